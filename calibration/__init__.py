@@ -1,0 +1,1 @@
+"""Finds a board, learns its colours and direction of play, and keeps them as a profile."""

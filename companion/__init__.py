@@ -1,0 +1,1 @@
+"""Joins the rules, the eyes and the box: the table loop, storage, commands and the page."""

@@ -1,0 +1,59 @@
+"""The `bgref` command."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from companion.errors import BadInput
+
+COMMANDS = {
+    "play": "referee a game on the board under the camera",
+    "demo": "referee a short film that ships with bgref; needs no hardware",
+    "calibrate": "learn a board from one picture of the start position",
+    "doctor": "check the camera, button, lights, speaker and storage",
+    "read": "count the checkers in photos",
+    "judge": "list or judge plays, one JSON object a line on standard input",
+    "replay": "referee a recorded film",
+    "games": "list the stored games",
+    "export": "write a stored game or match as a .mat file",
+    "review": "analyse a stored game or match with GNU Backgammon",
+    "check": "referee a .mat match file",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BadInput(f"{message} (see '{self.prog} --help')")
+
+
+def _run(argv: Sequence[str]) -> int:
+    parser = _Parser(prog="bgref", description="A camera referee for a real backgammon board.")
+    parser.add_argument("--version", action="version", version=version("backgammon-referee"))
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        # Only the chosen command is imported, so `judge` and `check` never wait for OpenCV.
+        if argv and argv[0] == name:
+            module = importlib.import_module(f"companion.commands.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(argv)
+    return int(args.run(args))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return _run(sys.argv[1:] if argv is None else argv)
+    except BadInput as error:
+        print("bgref:", *str(error).splitlines(), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has left, as `head` does; Python's last flush must not complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

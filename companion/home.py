@@ -1,0 +1,11 @@
+"""Where settings, the board's profile and games are kept."""
+
+import os
+from pathlib import Path
+
+
+def home_folder() -> Path:
+    """`BGREF_HOME`, or else the user's data folder. It may not exist yet."""
+    if chosen := os.environ.get("BGREF_HOME"):
+        return Path(chosen).expanduser()
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "bgref"

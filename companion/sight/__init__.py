@@ -1,0 +1,1 @@
+"""Turns camera frames into evidence about a position."""

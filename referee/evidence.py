@@ -1,0 +1,65 @@
+"""What one view of the board says about each point, before any rule is applied."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from referee.position import BAR, CHECKERS, Counts, Position, Side
+
+Costs = tuple[float, ...]
+"""For each count from 0 to 15, how badly it fits the picture, in nats. The best fit costs 0."""
+
+NO_IDEA: Costs = (0.0,) * (CHECKERS + 1)
+_PLAIN_TO_SEE = 20.0
+
+
+class Seat(StrEnum):
+    """A side of the table. It stays put when the players swap colours."""
+
+    NEAR = "near"
+    FAR = "far"
+
+
+@dataclass(frozen=True, slots=True)
+class Seating:
+    light: Seat = Seat.NEAR
+    homes_on_right: bool = True  # as seen from the near seat
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A place on the board, in one side's numbers; 25 is the bar."""
+
+    side: Side
+    point: int
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Costs for each side's 26 places, indexed like a position. Borne-off checkers are not seen."""
+
+    light: tuple[Costs, ...]
+    dark: tuple[Costs, ...]
+    hidden: frozenset[int] = frozenset()  # light's numbers of the places that something covers
+    seating: Seating = Seating()  # noqa: RUF009 (frozen)
+
+    @classmethod
+    def exactly(cls, position: Position, hidden: Iterable[int] = ()) -> "Evidence":
+        """What a perfect camera would report, with a hand over light's points `hidden`."""
+        covered = frozenset(hidden)
+
+        def costs(counts: Counts, unseen: set[int]) -> tuple[Costs, ...]:
+            return tuple(
+                NO_IDEA
+                if point in unseen
+                else tuple(_PLAIN_TO_SEE * abs(n - count) for n in range(CHECKERS + 1))
+                for point, count in enumerate(counts)
+            )
+
+        mirrored = {point if point == BAR else BAR - point for point in covered}
+        return cls(
+            costs(position.light, {0, *covered}), costs(position.dark, {0, *mirrored}), covered
+        )
+
+    def costs(self, side: Side) -> tuple[Costs, ...]:
+        return self.light if side is Side.LIGHT else self.dark

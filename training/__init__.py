@@ -1,0 +1,1 @@
+"""The picture generator and the training of the networks. Not installed."""

@@ -1,0 +1,1 @@
+"""Frames in, evidence out. Knows what checkers look like, and no rules."""
