@@ -1,0 +1,241 @@
+"""Judges a play from the positions before and after, and names the fault that a person would."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import accumulate
+from operator import sub
+
+from referee.evidence import Spot
+from referee.explanation import Leg, Scene, explain
+from referee.moves import hit_points
+from referee.plays import lifted_blots
+from referee.position import BAR, CHECKERS, OFF, Counts, Dice, Position, Side
+from referee.ruling import Fault, Ruling, Shift
+from referee.stages import Stage, stages_of
+from referee.steps import HOME, WAITING, Step, net_change, places, position_from
+from referee.variants import Variant
+
+__all__ = ["Fault", "Ruling", "Shift", "judge"]
+
+# Of several faults in one play, the one that a person would speak of first.
+_PRECEDENCE = (
+    Fault.BAR_FIRST,
+    Fault.BLOCKED,
+    Fault.CHECKER_COUNT,
+    Fault.BACKWARDS,
+    Fault.EARLY_BEAR_OFF,
+    Fault.WRONG_BEAR_OFF,
+    Fault.WRONG_DISTANCE,
+    Fault.TOO_MANY_MOVES,
+)
+
+
+def judge(variant: Variant, before: Position, player: Side, dice: Dice, after: Position) -> Ruling:
+    """The ruling on a play. `before` must be possible; `after` may be anything."""
+    stages = stages_of(variant, before, player, dice)
+    complete = [stage for stage in stages if stage.complete]
+    if there := [stage for stage in complete if stage.position == after]:
+        steps = there[-1].steps
+        return Ruling(
+            fault=None, player=player, dice=dice, steps=steps, nearest=after, nearest_steps=steps
+        )
+    return _Inquiry(variant, before, player, dice, after, stages).ruling()
+
+
+class _Inquiry:
+    """The questions about one illegal play, in the order in which a person asks them."""
+
+    def __init__(
+        self,
+        variant: Variant,
+        before: Position,
+        player: Side,
+        dice: Dice,
+        after: Position,
+        stages: tuple[Stage, ...],
+    ) -> None:
+        self.variant, self.before, self.player, self.stages = variant, before, player, stages
+        self.surplus = {side: _total(after, side) - CHECKERS for side in Side}
+        self.own, self.other = _balanced(after, player), _balanced(after, player.opponent)
+        self.after = position_from(player, self.own, self.other)
+        nearest = self._nearest(stage for stage in stages if stage.complete)
+        self.blank = Ruling(
+            fault=None,
+            player=player,
+            dice=dice,
+            steps=(),
+            nearest=nearest.position,
+            nearest_steps=nearest.steps,
+        )
+
+    def ruling(self) -> Ruling:
+        if self.surplus[self.player] or self.surplus[self.player.opponent] > 0:
+            return self._miscounted_set()
+        reached = [stage for stage in self.stages if stage.own == self.own]
+        if not reached:
+            return self._wrong_move() if not self._opponent_lacks_one() else self._miscounted_set()
+        stage = self._nearest(
+            [stage for stage in reached if stage.complete]
+            or [stage for stage in reached if stage.endings]
+            or reached
+        )
+        if stage.complete or not self._is_only_unfinished(stage):
+            return self._wrong_opponent(stage)
+        return self._unfinished(stage)
+
+    def _is_only_unfinished(self, stage: Stage) -> bool:
+        """Whether the opponent's checkers are as they should be, or as a next hit needs them."""
+        if stage.position == self.after:
+            return not self.surplus[self.player.opponent]
+        lifted = lifted_blots(self.before, self.after, self.player)
+        return (
+            lifted is not None
+            and hit_points(stage.state) < lifted
+            and self.other[OFF] == self.before.counts(self.player.opponent)[OFF]
+            and any(lifted <= hits for hits in stage.endings)
+        )
+
+    def _opponent_lacks_one(self) -> bool:
+        missing = self.surplus[self.player.opponent] < 0
+        return missing and not lifted_blots(self.before, self.after, self.player)
+
+    def _unfinished(self, stage: Stage) -> Ruling:
+        if stage.endings:
+            fault = Fault.DICE_UNUSED if stage.parent else Fault.NOT_MOVED
+            return replace(self.blank, fault=fault, steps=stage.steps, dice_left=stage.dice_left)
+        # A dead end: the smaller die was played, in a way that leaves the larger unplayable.
+        start, (step,) = self.stages[0], stage.steps
+        return replace(
+            self.blank,
+            fault=Fault.LARGER_DIE if len(start.owed) == 1 else Fault.DICE_UNUSED,
+            steps=stage.steps,
+            culprit=step,
+            culprit_dice=tuple(die for die in start.unplayed if die not in stage.unplayed),
+            checkers=(self._spot(step),),
+            put_back=self._shifts_to(start),
+            dice_left=start.dice_left,
+        )
+
+    def _wrong_opponent(self, stage: Stage) -> Ruling:
+        """The mover's own checkers are where `stage` has them, but the opponent's are not."""
+        opponent = self.player.opponent
+        expected = places(stage.position, opponent)
+        lost, gained = net_change(expected, self.other)
+        goal = stage if stage.endings else self.stages[0]
+        ruling = replace(
+            self.blank, steps=stage.steps, put_back=self._shifts_to(goal), dice_left=goal.dice_left
+        )
+        hits = [step for step in stage.steps if step.hit]
+        if hits and BAR in lost:
+            left = [step for step in hits if BAR - step.target in gained] or hits
+            checkers = tuple(Spot(opponent, BAR - step.target) for step in left)
+            return replace(ruling, fault=Fault.HIT_NOT_BARRED, culprit=left[0], checkers=checkers)
+        is_bearing_off = not any(expected[HOME + 1 :])
+        if self.surplus[opponent] or (OFF in gained and not is_bearing_off):
+            checkers = tuple(Spot(opponent, place) for place in dict.fromkeys(lost or [OFF]))
+            surplus = self.surplus[opponent] or -gained.count(OFF)
+            return replace(ruling, fault=Fault.CHECKER_COUNT, checkers=checkers, surplus=surplus)
+        shown = [place for place in gained if OFF < place < WAITING] or lost
+        checkers = tuple(Spot(opponent, place) for place in dict.fromkeys(shown))
+        return replace(ruling, fault=Fault.OPPONENT_MOVED, checkers=checkers)
+
+    def _miscounted_set(self) -> Ruling:
+        side = self.player if self.surplus[self.player] else self.player.opponent
+        goal = self._nearest(stage for stage in reversed(self.stages) if stage.endings)
+        lost, gained = net_change(places(goal.position, side), places(self.after, side))
+        involved = [place for place in (gained if self.surplus[side] > 0 else lost) if place != OFF]
+        return replace(
+            self.blank,
+            fault=Fault.CHECKER_COUNT,
+            steps=goal.steps,
+            checkers=tuple(Spot(side, place) for place in dict.fromkeys(involved or [OFF])),
+            surplus=self.surplus[side],
+            put_back=self._shifts_to(goal),
+            dice_left=goal.dice_left,
+        )
+
+    def _wrong_move(self) -> Ruling:
+        start = self.stages[0]
+        other = self.before.counts(self.player.opponent)
+        held = frozenset(point for point in range(1, BAR) if other[BAR - point] > 1)
+        exact = self.variant.exact_bear_off
+        legs = explain(Scene(start.own, self.own, held, start.unplayed, len(start.owed), exact))
+        faulty = [leg for leg in legs if leg.fault] or [_out_of_order(legs)]
+        worst = min(faulty, key=lambda leg: _PRECEDENCE.index(leg.fault or _PRECEDENCE[-1]))
+
+        # Good moves may stay, if a legal play goes through them.
+        undo = [_part_at_fault(leg) for leg in faulty]
+        kept = list(self.own)
+        for step in undo:
+            kept[step.target] -= 1
+            kept[step.source] += 1
+        goals = [stage for stage in self.stages if stage.endings and stage.own == tuple(kept)]
+        goal = self._nearest(goals) if goals else start
+        undo = undo if goals else [leg.step for leg in legs]
+        vanished = sum(leg.fault is Fault.CHECKER_COUNT for leg in legs)
+        return replace(
+            self.blank,
+            fault=worst.fault,
+            steps=tuple(self._with_hit(leg.step) for leg in legs),
+            culprit=self._with_hit(_part_at_fault(worst)),
+            culprit_dice=() if worst.fault is Fault.TOO_MANY_MOVES else worst.dice,
+            checkers=tuple(dict.fromkeys(self._spot(leg.step) for leg in (worst, *faulty))),
+            blocked_points=worst.blocked_points,
+            surplus=-vanished if worst.fault is Fault.CHECKER_COUNT else 0,
+            put_back=(
+                *(Shift(self.player, step.target, step.source) for step in undo),
+                *self._shifts_to(goal, [self.player.opponent]),
+            ),
+            dice_left=goal.dice_left,
+        )
+
+    def _with_hit(self, step: Step) -> Step:
+        other = self.before.counts(self.player.opponent)
+        return replace(step, hit=OFF < step.target < BAR and other[BAR - step.target] == 1)
+
+    def _spot(self, step: Step) -> Spot:
+        return Spot(self.player, step.target if OFF < step.target < WAITING else step.source)
+
+    def _shifts_to(self, goal: Stage, sides: Iterable[Side] = ()) -> tuple[Shift, ...]:
+        shifts = []
+        for side in sides or (self.player, self.player.opponent):
+            lost, gained = net_change(places(self.after, side), places(goal.position, side))
+            shifts += [Shift(side, *way) for way in zip(lost, gained, strict=True)]
+        return tuple(shifts)
+
+    def _nearest(self, stages: Iterable[Stage]) -> Stage:
+        """The stage for which the fewest checkers must move, and then the fewest pips."""
+        opponent = self.player.opponent
+
+        def remoteness(stage: Stage) -> tuple[int, int]:
+            own = list(map(sub, stage.own, self.own))
+            other = map(sub, stage.position.counts(opponent), self.other)
+            return sum(map(abs, own)) + sum(map(abs, other)), sum(map(abs, accumulate(own)))
+
+        return min(stages, key=remoteness)
+
+
+def _total(position: Position, side: Side) -> int:
+    counts = places(position, side)
+    return max(counts[OFF], 0) + sum(counts[1:])
+
+
+def _balanced(position: Position, side: Side) -> Counts:
+    """The side's places, with the count beside the board set so that they add up to fifteen."""
+    _, *rest = places(position, side)
+    return (CHECKERS - sum(rest), *rest)
+
+
+def _part_at_fault(leg: Leg) -> Step:
+    """The whole step, or only its end where a good move was carried on by a die too many."""
+    if leg.dice and leg.excess > 0:
+        return Step(leg.step.target + leg.excess, leg.step.target)
+    return leg.step
+
+
+def _out_of_order(legs: tuple[Leg, ...]) -> Leg:
+    """Blames a leg when each is good by itself, but no order of them is."""
+    for leg in legs:
+        if leg.step.target == OFF:
+            return replace(leg, fault=Fault.WRONG_BEAR_OFF)
+    return replace(legs[0], fault=Fault.BLOCKED)

@@ -1,0 +1,112 @@
+"""What happened in a match, with everything that was undone left out.
+
+The two people are "first" and "second", in that order in every pair of names or scores. They may
+swap colours between games, so each game says which colour the first one has.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from referee.position import Dice, Position, Side
+from referee.variants import BACKGAMMON, Variant
+
+
+class Acceptance(StrEnum):
+    LEGAL = "legal"
+    OVERRULED = "overruled"  # the referee objected or was unsure, and the players said it was legal
+    LET_STAND = "let-stand"
+    UNCHECKED = "unchecked"  # the camera was down
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """A turn. With no move, `after` is the position before; it is None if nobody saw it."""
+
+    player: Side
+    dice: Dice
+    after: Position | None
+    acceptance: Acceptance = Acceptance.LEGAL
+    bonus: bool = False  # the dice are an Acey-Deucey named double
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """The players said that the board is like this."""
+
+    position: Position
+
+
+class CubeAction(StrEnum):
+    DOUBLE = "double"
+    TAKE = "take"
+    DROP = "drop"
+
+
+@dataclass(frozen=True, slots=True)
+class CubeEntry:
+    player: Side
+    action: CubeAction
+
+
+@dataclass(frozen=True, slots=True)
+class Resignation:
+    """`player` gave up, and the opponent accepted."""
+
+    player: Side
+    level: int = 1  # 1 a single game, 2 a gammon, 3 a backgammon
+
+
+@dataclass(frozen=True, slots=True)
+class UnplayedRoll:
+    """Dice that were up when the game stopped."""
+
+    player: Side
+    dice: Dice
+
+
+Entry = Play | Correction | CubeEntry | Resignation | UnplayedRoll
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    winner: Side
+    points: int  # with the cube; in Acey-Deucey, the loser's penalty
+
+
+@dataclass(frozen=True, slots=True)
+class GameRecord:
+    start: Position
+    entries: tuple[Entry, ...] = ()
+    result: Result | None = None  # None while it goes on, and if it was abandoned
+    score: tuple[int, int] = (0, 0)  # points won before this game
+    first_plays: Side = Side.LIGHT
+    is_crawford: bool = False
+    cube: int = 1  # at the start; more only in a game begun from a position
+    cube_owner: Side | None = None
+    id: int | None = None  # its number in `bgref games`
+
+    def person(self, side: Side) -> int:
+        """The index, in names and scores, of the person who has this colour."""
+        return 0 if side is self.first_plays else 1
+
+
+@dataclass(frozen=True, slots=True)
+class MatchRecord:
+    games: tuple[GameRecord, ...]
+    variant: Variant = BACKGAMMON
+    names: tuple[str, str] = ("Light", "Dark")
+    length: int = 0  # the points to play to; 0 for money play, single games and an open series
+    crawford: bool = True
+    jacoby: bool = False
+    date: str = ""  # the day on which it began, as YYYY-MM-DD
+
+    @property
+    def score(self) -> tuple[int, int]:
+        """The points that each person has won, the last game included."""
+        if not self.games:
+            return 0, 0
+        last = self.games[-1]
+        score = list(last.score)
+        if last.result:
+            score[last.person(last.result.winner)] += last.result.points
+        return score[0], score[1]
