@@ -1,0 +1,186 @@
+"""Reads the settings file, however an editor saved it, and names what is wrong with it."""
+
+import codecs
+import contextlib
+import difflib
+import logging
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from companion.errors import BadInput
+from companion.home import home_folder
+from companion.settings.schema import CHECKS, FORMAT_VERSION, Settings
+from companion.settings.values import BadValue, folded, nearest, spelled, whole
+from hardware.system import is_appliance
+from hardware.wiring import Wiring
+
+log = logging.getLogger(__name__)
+
+MAX_BYTES = 64 * 1024
+# What word processors and web pages put in place of plain quotes and spaces.
+TYPOGRAPHY = str.maketrans(
+    {0x201C: '"', 0x201D: '"', 0x201E: '"', 0x2018: "'", 0x2019: "'", 0xA0: " ", 0x202F: " "}
+    | dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
+)
+BARE_VALUE = re.compile(r"""(\s*[\w.-]+\s*=\s*)([^\s"'\[{#][^"'#]*?)(\s*(?:#.*)?)""")
+SECTION_OF = {key: section for section, checks in CHECKS.items() for key in checks}
+
+
+def settings_path() -> Path:
+    return home_folder() / "settings.toml"
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """The settings; the defaults if there is no file. Raises `BadInput` for the first mistake.
+
+    The installed box has no screen to complain on, so it logs each mistake and plays on.
+    """
+    settings, problems = read_settings(path)
+    if problems and not is_appliance():
+        more = f" (and {len(problems) - 1} more: run bgref doctor)" if problems[1:] else ""
+        raise BadInput(problems[0] + more)
+    for problem in problems:
+        log.warning("%s", problem)
+    return settings
+
+
+def read_settings(path: Path | None = None) -> tuple[Settings, list[str]]:
+    """The settings, with the default for each bad one, and one line for each mistake."""
+    path = path or settings_path()
+    try:
+        document = _parse(_read_text(path))
+        _check_version(document)
+    except BadInput as error:
+        return Settings(), [f"{path}: {error}"]
+    problems: list[str] = []
+    chosen: dict[str, dict[str, Any]] = {section: {} for section in CHECKS}
+    for section, key, value in _entries(document, problems):
+        try:
+            if key in chosen[section]:
+                raise BadValue("is set twice")
+            chosen[section][key] = CHECKS[section][key](value)
+        except BadValue as error:
+            problems.append(f"{section}.{key} = {spelled(value)} {error}")
+    defaults = Settings()
+    settings = Settings(**{s: replace(getattr(defaults, s), **chosen[s]) for s in CHECKS})
+    if clashes := list(_clashes(settings.pins)):
+        problems += clashes
+        settings = replace(settings, pins=defaults.pins)
+    return settings, [f"{path}: {problem}" for problem in problems]
+
+
+def _read_text(path: Path) -> str:
+    try:
+        if path.exists() and not path.is_file():
+            raise BadInput("is not a file")
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}") from error
+    if len(data) > MAX_BYTES:
+        raise BadInput(f"is larger than the limit of {MAX_BYTES // 1024} KB")
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32", "replace")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    with contextlib.suppress(UnicodeDecodeError):
+        return data.decode()
+    return data.decode("cp1252", "replace")
+
+
+def _parse(text: str) -> dict[str, Any]:
+    if text.startswith("{\\rtf"):
+        raise BadInput("was saved as rich text; save it as plain text")
+    lines = [_mended(line) for line in re.split(r"\r*\n|\r", text.rstrip("\0"))]
+    try:
+        return tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = lines[int(place[1]) - 1] if place else "\n".join(lines).strip().split("\n")[-1]
+        raise BadInput(f"is not valid TOML: {error}: {spelled(line.strip())}") from error
+
+
+def _mended(line: str) -> str:
+    """A line that is not TOML, with plain quotes, and with quotes round a bare word like True."""
+    if _is_toml(line):
+        return line
+    line = line.translate(TYPOGRAPHY)
+    bare = None if _is_toml(line) else BARE_VALUE.fullmatch(line)
+    return f"{bare[1]}'{bare[2]}'{bare[3]}" if bare else line
+
+
+def _is_toml(line: str) -> bool:
+    try:
+        tomllib.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _check_version(document: dict[str, Any]) -> None:
+    for key in [key for key in document if folded(key) == "version"]:
+        value = document.pop(key)
+        try:
+            version = whole(value, str(FORMAT_VERSION))
+        except BadValue as error:
+            raise BadInput(f"version = {spelled(value)} {error}") from None
+        if version != FORMAT_VERSION:
+            advice = "; update bgref" if version > FORMAT_VERSION else ""
+            raise BadInput(
+                f"has format version {version}, and this bgref reads {FORMAT_VERSION}{advice}"
+            )
+
+
+def _entries(document: dict[str, Any], problems: list[str]) -> Iterator[tuple[str, str, object]]:
+    """Each known (section, key, value). The others go to `problems`."""
+    for heading, content in document.items():
+        section = folded(heading)
+        if not isinstance(content, dict):
+            problems.append(_unknown(heading, None))
+        elif section not in CHECKS:
+            guess = nearest(section, CHECKS)
+            problems.append(f"unknown section {spelled(heading)}; the nearest is [{guess}]")
+        else:
+            for key, value in content.items():
+                if folded(key) in CHECKS[section]:
+                    yield section, folded(key), value
+                else:
+                    problems.append(_unknown(key, section))
+
+
+def _unknown(key: str, section: str | None) -> str:
+    word = folded(key)
+    if word in SECTION_OF:
+        return f"{spelled(key)} belongs under [{SECTION_OF[word]}]"
+    if word == "version":
+        return '"version" belongs at the top, before the first section'
+    within = [*CHECKS[section]] if section else ["version", *SECTION_OF]
+    guess = (
+        difflib.get_close_matches(word[:60], within, n=1)
+        or difflib.get_close_matches(word[:60], SECTION_OF, n=1)
+        or [nearest(word, within)]
+    )[0]
+    home = SECTION_OF.get(guess)
+    where = f" under [{home}]" if home and home != section else ""
+    inside = f" in [{section}]" if section else ""
+    return f'unknown key {spelled(key)}{inside}; the nearest is "{guess}"{where}'
+
+
+def _clashes(wiring: Wiring) -> Iterator[str]:
+    users: dict[int, str] = {}
+    for name, pin in wiring.pins().items():
+        key = name.split(".")[0]
+        if pin in users:
+            yield (
+                f"pins.{users[pin]} and pins.{key} are both on GPIO {pin}; "
+                "move one, or set one to false"
+            )
+        users[pin] = key

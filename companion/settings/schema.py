@@ -1,0 +1,98 @@
+"""Every setting, with its default and its check. One class is one section of the file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Literal
+
+from companion.settings import values
+from companion.settings.values import Check, between, flag, one_of, text
+from hardware.system import is_appliance
+from hardware.wiring import Wiring
+
+FORMAT_VERSION = 1
+PHRASES = Path(__file__).resolve().parents[1] / "phrases"
+
+
+def languages() -> list[str]:
+    """One for each phrase file."""
+    return sorted({"en", *(file.stem for file in PHRASES.glob("*.toml"))})
+
+
+@dataclass(frozen=True, slots=True)
+class GameSettings:
+    # "auto" goes by the set-up: the start position is backgammon, an empty board Acey-Deucey.
+    variant: Literal["auto", "backgammon", "acey-deucey"] = "auto"
+    # "play": the two opening dice are the first play. "reroll": the starter rolls both dice.
+    # "auto": "play" in a match, else "reroll".
+    opening: Literal["auto", "play", "reroll"] = "auto"
+    jacoby: bool = False
+    bear_off_as_backgammon: bool = False  # Acey-Deucey house rule
+    never_lose_bonus: bool = False  # Acey-Deucey house rule: keep the double and the extra roll
+
+
+@dataclass(frozen=True, slots=True)
+class SpeechSettings:
+    language: str = "en"
+    volume: int = 80
+    voice: Literal["espeak", "piper"] = "espeak"
+    words_per_minute: int = 150
+    device: str = "auto"
+    piper_models: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class CameraSettings:
+    source: str = "auto"
+    focus_cm: int = 65
+    mains_hz: int = 50
+
+
+@dataclass(frozen=True, slots=True)
+class StorageSettings:
+    pictures_mb: int = 200
+
+
+@dataclass(frozen=True, slots=True)
+class PageSettings:
+    enabled: bool = True
+    host: str = field(default_factory=lambda: "0.0.0.0" if is_appliance() else "127.0.0.1")
+    port: int = 8080
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    game: GameSettings = field(default_factory=GameSettings)
+    speech: SpeechSettings = field(default_factory=SpeechSettings)
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    pins: Wiring = field(default_factory=Wiring)
+    storage: StorageSettings = field(default_factory=StorageSettings)
+    page: PageSettings = field(default_factory=PageSettings)
+
+
+CHECKS: dict[str, dict[str, Check]] = {
+    "game": {
+        "variant": one_of(("auto", "backgammon", "acey-deucey")),
+        "opening": one_of(("auto", "play", "reroll")),
+        "jacoby": flag,
+        "bear_off_as_backgammon": flag,
+        "never_lose_bonus": flag,
+    },
+    "speech": {
+        "language": values.language(languages),
+        "volume": between(0, 100),
+        "voice": one_of(("espeak", "piper")),
+        "words_per_minute": between(80, 300),
+        "device": text,
+        "piper_models": values.paths_by_language,
+    },
+    "camera": {"source": values.camera, "focus_cm": between(10, 300), "mains_hz": values.mains},
+    "pins": {
+        **{part.name: values.optional_pin for part in fields(Wiring)},
+        "button": values.pin,
+        "die_1": values.die_pins,
+        "die_2": values.die_pins,
+    },
+    "storage": {"pictures_mb": between(0, 100_000)},
+    "page": {"enabled": flag, "host": text, "port": between(1, 65535)},
+}

@@ -1,0 +1,146 @@
+"""Turns a sentence into sound: espeak-ng, or Piper with a cache."""
+
+import contextlib
+import hashlib
+import importlib
+import io
+import logging
+import re
+import subprocess
+import unicodedata
+import wave
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hardware.events import Cause, PartFailed
+
+log = logging.getLogger(__name__)
+
+LONGEST_TEXT = 600
+WORDS_PER_MINUTE = 150
+CACHE_BYTES = 50_000_000
+ESPEAK_VOICES = {"en": "en-us"}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sound:
+    samples: NDArray[np.int16]  # mono
+    rate: int
+
+    @classmethod
+    def from_wav(cls, data: bytes) -> "Sound":
+        with wave.open(io.BytesIO(data)) as wav:
+            return cls(np.frombuffer(wav.readframes(wav.getnframes()), "<i2"), wav.getframerate())
+
+    @classmethod
+    def tone(cls, hertz: float, seconds: float, rate: int = 22050) -> "Sound":
+        count = int(seconds * rate)
+        swing = np.sin(2 * np.pi * hertz * np.arange(count) / rate) * np.hanning(count)
+        return cls((swing * 20000).astype(np.int16), rate)
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+    def to_wav(self, gain: float = 1.0) -> bytes:
+        data = io.BytesIO()
+        with wave.open(data, "wb") as wav:
+            wav.setparams((1, 2, self.rate, 0, "NONE", ""))
+            wav.writeframes((self.samples * gain).astype("<i2").tobytes())
+        return data.getvalue()
+
+
+class Voice(Protocol):
+    def render(self, text: str, language: str) -> Sound:
+        """Raises `PartFailed`."""
+
+
+def plain_words(text: str) -> str:
+    """Without what a synthesiser would obey: [[phonemes]], <tags> and control characters."""
+    kept = (" " if unicodedata.category(c)[0] == "C" or c in "[]<>" else c for c in text)
+    return re.sub(r"\s+", " ", "".join(kept)).strip()[:LONGEST_TEXT]
+
+
+class Espeak:
+    def __init__(self, words_per_minute: int = WORDS_PER_MINUTE) -> None:
+        self._speed = words_per_minute
+
+    def render(self, text: str, language: str) -> Sound:
+        # Left to play the sound itself, espeak-ng reports success with no sound device.
+        voice = ESPEAK_VOICES.get(language, language)
+        command = ["espeak-ng", "-v", voice, "-s", str(self._speed), "-b1", "--stdin", "--stdout"]
+        words = (plain_words(text) or ".").encode() + b"\n"
+        try:
+            done = subprocess.run(
+                command, input=words, capture_output=True, timeout=10, check=False
+            )
+        except FileNotFoundError as error:
+            raise PartFailed(Cause.NO_DRIVER, "espeak-ng is not installed") from error
+        except subprocess.TimeoutExpired as error:
+            raise PartFailed(Cause.HUNG, "espeak-ng does not answer") from error
+        if done.returncode or not done.stdout:
+            said = done.stderr.decode(errors="replace")
+            raise PartFailed(Cause.BROKEN, f"espeak-ng cannot speak {language!r}: {said}")
+        return Sound.from_wav(done.stdout)
+
+
+class Piper:
+    """Speaks the languages that have a model, and leaves the rest, or a failure, to `fallback`.
+
+    Piper is slow on a Pi, so each sentence is rendered once and kept in `cache`.
+    """
+
+    def __init__(self, models: Mapping[str, Path], cache: Path, fallback: Voice) -> None:
+        self._models = dict(models)
+        self._cache = cache
+        self._fallback = fallback
+        self._loaded: dict[Path, Any] = {}
+
+    def render(self, text: str, language: str) -> Sound:
+        if model := self._models.get(language):
+            try:
+                return self.render_with(model, text)
+            except Exception as error:
+                log.warning("Piper failed, so espeak-ng speaks: %s", PartFailed.of(error))
+                del self._models[language]
+        return self._fallback.render(text, language)
+
+    def render_with(self, model: Path, text: str) -> Sound:
+        """Raises whatever Piper does."""
+        sentences = re.split(r"(?<=[.!?]) ", plain_words(text))
+        sounds = [self._sentence(model, s) for s in sentences if any(map(str.isalnum, s))]
+        if not sounds:
+            return Sound.tone(0, 0.05)
+        pause = np.zeros(sounds[0].rate // 5, np.int16)
+        pieces = [piece for sound in sounds for piece in (sound.samples, pause)]
+        return Sound(np.concatenate(pieces[:-1]), sounds[0].rate)
+
+    def _sentence(self, model: Path, sentence: str) -> Sound:
+        key = f"{model}\n{model.stat().st_mtime_ns}\n{sentence}"
+        kept = self._cache / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.wav"
+        with contextlib.suppress(OSError, EOFError, ValueError, wave.Error):
+            return Sound.from_wav(kept.read_bytes())
+        if model not in self._loaded:
+            self._loaded[model] = importlib.import_module("piper").PiperVoice.load(str(model))
+        data = io.BytesIO()
+        with wave.open(data, "wb") as wav:
+            self._loaded[model].synthesize_wav(sentence, wav)
+        with contextlib.suppress(OSError):  # a full disk only makes it slower
+            self._keep(kept, data.getvalue())
+        return Sound.from_wav(data.getvalue())
+
+    def _keep(self, path: Path, data: bytes) -> None:
+        self._cache.mkdir(parents=True, exist_ok=True)
+        size = len(data)
+        for old in sorted(self._cache.iterdir(), key=lambda file: -file.stat().st_mtime):
+            size += old.stat().st_size
+            if size > CACHE_BYTES:
+                old.unlink()
+        unfinished = path.with_suffix(".part")
+        unfinished.write_bytes(data)
+        unfinished.replace(path)
