@@ -1,0 +1,85 @@
+"""The training loop, with checkpoints."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import torch
+from torch import Tensor
+
+from training import finder_lessons, networks, reader_lessons
+from training.muon import Muon
+from training.pictures.chance import Array, Chance
+from training.pool import Shard
+
+_CHECKPOINT_EVERY = 250
+_WARM_UP = 60
+
+
+@dataclass(frozen=True)
+class Course:
+    network: Callable[[], networks.UNet]
+    batch: Callable[[Chance, Shard], list[Array]]
+    losses: Callable[..., dict[str, Tensor]]
+
+
+COURSES = {
+    "reader": Course(networks.reader, reader_lessons.batch, reader_lessons.losses),
+    "finder": Course(networks.finder, finder_lessons.batch, finder_lessons.losses),
+}
+
+
+def fit(
+    course: Course,
+    pool: Shard,
+    checkpoint: Path,
+    seed: int,
+    steps: int,
+    rate: float,
+    start: Path | None,
+) -> networks.UNet:
+    """Goes on from `checkpoint` if it exists, or else from the weights in the checkpoint `start`."""
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(seed)
+    network, done = course.network(), 0
+    if source := checkpoint if checkpoint.exists() else start:
+        saved = torch.load(source)
+        network.load_state_dict(saved["weights"])
+        done = saved["step"] if source == checkpoint else 0
+    network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    hidden = {
+        p: p.ndim == 4 and not name.startswith("head") for name, p in network.named_parameters()
+    }
+    muon = Muon(parameter for parameter, kernel in hidden.items() if kernel)
+    adam = torch.optim.Adam([p for p, kernel in hidden.items() if not kernel], betas=(0.9, 0.98))
+    totals: Counter[str] = Counter()
+    for step in range(done + 1, steps + 1):
+        share = min((step - done) / _WARM_UP, 1.01 - step / steps)
+        pictures, *labels = map(torch.from_numpy, course.batch(Chance(seed, step), pool))
+        losses = course.losses(
+            network(pictures.contiguous(memory_format=torch.channels_last)), *labels
+        )
+        network.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
+        adam.param_groups[0]["lr"] = rate * share / 3
+        adam.step()
+        muon.step(rate * share)
+        totals.update({name: loss.item() / _CHECKPOINT_EVERY for name, loss in losses.items()})
+        if step % _CHECKPOINT_EVERY == 0 or step == steps:
+            torch.save(
+                {"weights": network.state_dict(), "step": step}, checkpoint.with_suffix(".part")
+            )
+            checkpoint.with_suffix(".part").replace(checkpoint)
+            figures = ", ".join(f"{name} {total:.3f}" for name, total in totals.items())
+            print(
+                f"{checkpoint.stem} {step}/{steps} {time.process_time():.0f} s: {figures}",
+                flush=True,
+            )
+            totals.clear()
+    return network
