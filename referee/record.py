@@ -99,6 +99,7 @@ class MatchRecord:
     crawford: bool = True
     jacoby: bool = False
     date: str = ""  # the day on which it began, as YYYY-MM-DD
+    uses_cube: bool = True  # false for single games
 
     @property
     def score(self) -> tuple[int, int]:

@@ -1,0 +1,1 @@
+"""Has GNU Backgammon analyse a match, without ever slowing a game."""

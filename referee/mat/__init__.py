@@ -1,0 +1,1 @@
+"""Match files (`.mat`): bytes to text, text to entries, entries to a report, and writing."""

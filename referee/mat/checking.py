@@ -1,0 +1,68 @@
+"""Referees a whole match file."""
+
+from referee.errors import InvalidMatchFile
+from referee.mat.decoding import lines_of
+from referee.mat.layout import LEFT, RIGHT, GameText, MatchText, read_layout
+from referee.mat.replaying import GameReplay
+from referee.mat.report import Damage, IllegalPlay, MatchReport
+from referee.position import START, Position, Side
+from referee.record import GameRecord, MatchRecord
+
+_NACKGAMMON = {24: 2, 23: 2, 13: 4, 8: 3, 6: 4}
+_STARTS = {"backgammon": START, "nackgammon": Position.of(_NACKGAMMON, _NACKGAMMON)}
+
+
+def check_match(data: bytes | str) -> MatchReport:
+    """Referees the content of a `.mat` file. Raises `InvalidMatchFile` only if it is none."""
+    lines = lines_of(data)
+    text = read_layout(lines)
+    start, length = _start_position(text), text.length or 0
+    crawford = text.tags.get("crawford", "on").lower() != "off"
+    jacoby = not length and text.tags.get("jacoby", "off").lower() == "on"
+
+    games: list[GameRecord] = []
+    illegal: list[IllegalPlay] = []
+    damaged: list[Damage] = []
+    plays = 0
+    for game, following in zip(text.games, [*text.games[1:], None], strict=False):
+        reached = MatchRecord(tuple(games[-1:])).score
+        score = game.score or reached
+        if game.score is None:
+            damaged.append(Damage(game.number, 0, game.line, "the names and scores are missing"))
+        elif games and score != reached:
+            reason = "the score is {}-{}, but the games so far make it {}-{}"
+            damaged.append(Damage(game.number, 0, game.line, reason.format(*score, *reached)))
+        # A record that begins at match point does not say whether Crawford is past.
+        just_got_there = bool(games) and max(games[-1].score) < max(score) == length - 1
+        blank = GameRecord(start, score=score, is_crawford=crawford and just_got_there)
+        replay = GameReplay(game, blank, jacoby=jacoby, cut_line=len(lines))
+        replay.run()
+        replay.finish(_winner_by_score(score, following))
+        games.append(replay.record)
+        plays += replay.plays
+        illegal += replay.illegal
+        damaged += replay.damaged
+
+    record = MatchRecord(
+        tuple(games),
+        names=next((game.names for game in text.games if game.names), ("", "")),
+        length=length,
+        crawford=crawford,
+        jacoby=jacoby,
+        date=text.tags.get("eventdate", "").replace(".", "-"),
+        uses_cube=text.tags.get("cubelimit") != "1",
+    )
+    return MatchReport(record, plays, tuple(illegal), tuple(damaged))
+
+
+def _start_position(text: MatchText) -> Position:
+    variation = text.tags.get("variation", "backgammon").strip().lower()
+    if variation.startswith("hypergammon"):
+        raise InvalidMatchFile("this is a hypergammon match, which bgref does not referee")
+    return _STARTS.get(variation, START)
+
+
+def _winner_by_score(score: tuple[int, int], following: GameText | None) -> Side | None:
+    if following is None or following.score in (None, score):
+        return None
+    return LEFT if following.score and following.score[0] > score[0] else RIGHT

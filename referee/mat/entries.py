@@ -1,0 +1,104 @@
+"""Splits one row of a match file into entries. Columns are not fixed, so entries are told apart by
+how they begin."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from referee.position import BAR, OFF, Dice
+from referee.steps import Step
+
+_PLACE = r"(?:bar|off|[01]?[0-9]|2[0-5])"
+_MOVE = re.compile(rf"({_PLACE}(?:/{_PLACE}\*?)+)(?: ?\(([1-4])\))?(\*?)(?![^ ,])", re.I | re.A)
+_ENTRY = re.compile(
+    r"""
+      (?P<row>[0-9]{1,4})\)
+    | (?P<roll>(?P<dice>[1-6][1-6]|00)\ ?:\ *
+        (?: illegal\ +play\ *\((?P<board>.*?;\ *)\)
+          | (?P<unplayed>\?+)
+          | can(?:\ ?no|.)t\ +move | no\ +(?:move|play) )? )
+    | (?P<double>(?:re)?doubles?(?:\ *(?:=>|to)\ *[0-9]{1,6})?)
+    | (?P<beaver>(?:beavers?|raccoons?)(?:\ *=>\ *[0-9]{1,6})?)
+    | (?P<take>takes?|accepts?)
+    | (?P<drop>drops?|pass(?:es)?|rejects?)
+    | (?P<win>wins?\ +(?P<points>[0-9]{1,6})(?:\ +points?)?(?:\ +and\ +the\ +match)?)
+    | (?P<loss>(?:losses|loses|resigns?|concedes?)(?:\ +[0-9]{1,6}(?:\ +points?)?)?)
+    """,
+    re.I | re.X | re.A,
+)
+_GAP = re.compile("[ ,]*")
+
+
+class Kind(StrEnum):
+    ROW = "row"  # a row's number
+    ROLL = "roll"
+    DOUBLE = "double"
+    BEAVER = "beaver"
+    TAKE = "take"
+    DROP = "drop"
+    WIN = "win"
+    LOSS = "loss"
+    SET_POSITION = "set-position"
+    UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """One entry, as it stands in the file."""
+
+    kind: Kind
+    text: str
+    column: int = 0
+    number: int = 0  # of a row, or of the points won
+    dice: Dice | None = None
+    steps: tuple[Step, ...] = ()
+    board: str | None = None  # the position that stands in place of the steps
+    is_unplayed: bool = False  # marked with question marks
+
+
+def split_row(line: str) -> list[Written]:
+    """The line's entries. Whatever cannot be read ends it, as one `UNREADABLE` entry."""
+    entries: list[Written] = []
+    at = _skip_gap(line, 0)
+    while at < len(line):
+        found = _ENTRY.match(line, at)
+        if found is None:
+            return [*entries, Written(Kind.UNREADABLE, line[at:], at)]
+        kind = next(kind for kind in Kind if kind in _ENTRY.groupindex and found[kind])
+        end = found.end()
+        steps: list[Step] = []
+        while kind is Kind.ROLL and (move := _MOVE.match(line, _skip_gap(line, end))):
+            steps += _steps(*move.groups())
+            end = move.end()
+        dice = found["dice"]
+        entries.append(
+            Written(
+                kind,
+                line[at:end].rstrip(),
+                at,
+                int(found["row"] or found["points"] or 0),
+                (int(dice[0]), int(dice[1])) if dice and dice != "00" else None,
+                tuple(steps),
+                found["board"],
+                bool(found["unplayed"]),
+            )
+        )
+        at = _skip_gap(line, end)
+    return entries
+
+
+def _skip_gap(line: str, at: int) -> int:
+    gap = _GAP.match(line, at)
+    return gap.end() if gap else at
+
+
+def _steps(path: str, times: str | None, star: str) -> list[Step]:
+    """The steps of a move such as `13/7*/1` or `6/4*(2)`. Only the first of a repeat can hit."""
+    stops = (path + star).lower().split("/")
+    names = [stop.rstrip("*") for stop in stops]
+    points = [BAR if name == "bar" else OFF if name == "off" else int(name) for name in names]
+    return [
+        Step(source, target, hit=stop.endswith("*") and repeat == 0)
+        for repeat in range(int(times or 1))
+        for source, target, stop in zip(points, points[1:], stops[1:], strict=False)
+    ]

@@ -1,0 +1,35 @@
+"""What refereeing a match file finds. The left player is "first", and plays light."""
+
+from dataclasses import dataclass
+
+from referee.position import Position
+from referee.record import MatchRecord
+from referee.ruling import Ruling
+
+
+@dataclass(frozen=True, slots=True)
+class IllegalPlay:
+    game: int  # as the file numbers it
+    move: int  # the row's number
+    line: int
+    written: str
+    before: Position
+    ruling: Ruling
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    """A fault in the record, for which no player is to blame."""
+
+    game: int
+    move: int
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class MatchReport:
+    record: MatchRecord
+    plays: int  # turns on which a checker moved
+    illegal: tuple[IllegalPlay, ...]
+    damaged: tuple[Damage, ...]

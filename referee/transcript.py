@@ -1,0 +1,106 @@
+"""A match as plain text, for the games that a `.mat` file cannot hold."""
+
+from collections.abc import Iterator
+
+from referee.faults import judge
+from referee.position import Position, Side
+from referee.record import (
+    Acceptance,
+    Correction,
+    CubeEntry,
+    GameRecord,
+    MatchRecord,
+    Play,
+    Resignation,
+)
+from referee.steps import notation, place_name, places
+from referee.turns import Turn, turns_of
+from referee.variants import AceyDeucey, Variant
+
+_REMARKS = {
+    Acceptance.OVERRULED: "the players overruled the referee",
+    Acceptance.LET_STAND: "let stand",
+    Acceptance.UNCHECKED: "unchecked",
+}
+
+
+def write_transcript(record: MatchRecord) -> str:
+    """One line for each turn, with each player counting points from their own side."""
+    variant = record.variant
+    first, second = (
+        " ".join("".join(c if c.isprintable() else " " for c in name).split()) or f"Player {number}"
+        for number, name in enumerate(record.names, 1)
+    )
+    lines = [f"{variant.name.title()}: {first} and {second}"]
+    lines += [f"Date: {record.date}"] * bool(record.date)
+    lines += [f"Played to {record.length} points"] * bool(record.length)
+    if isinstance(variant, AceyDeucey):
+        lines += ["House rule: bear off as in backgammon"] * variant.bear_off_as_backgammon
+        lines += ["House rule: never lose the double or the extra roll"] * variant.never_lose_bonus
+        lines += ["Each player moves from 24 to 1; 'in' is a checker that enters, * is a hit."]
+    for number, game in enumerate(record.games, 1):
+        names = {side: (first, second)[game.person(side)] for side in Side}
+        lines += ["", f"Game {number}: {names[Side.LIGHT]} light, {names[Side.DARK]} dark"]
+        lines += _game_lines(variant, game, names)
+    won, lost = record.score
+    if isinstance(variant, AceyDeucey):
+        lines += ["", f"Penalty points: {first} {lost}, {second} {won}"]
+    else:
+        lines += ["", f"Score: {first} {won}, {second} {lost}"]
+    return "\n".join(lines) + "\n"
+
+
+def _game_lines(variant: Variant, game: GameRecord, names: dict[Side, str]) -> Iterator[str]:
+    width = max(map(len, names.values()))
+    if game.start != variant.start:
+        yield f"     From {_position(game.start)}"
+    number = 0
+    for turn in turns_of(variant, game):
+        if isinstance(turn.entry, Correction):
+            yield f"     Corrected to {_position(turn.entry.position)}"
+        else:
+            number += 1
+            yield f"{number:3}. {names[turn.entry.player]:<{width}}  {_action(variant, turn)}"
+    if game.result is None:
+        yield "     Not finished."
+        return
+    winner, loser = names[game.result.winner], names[game.result.winner.opponent]
+    points = f"{game.result.points} point{'s' * (game.result.points != 1)}"
+    if isinstance(variant, AceyDeucey):
+        yield f"     {winner} wins; {loser} is penalised {points}."
+    else:
+        yield f"     {winner} wins {points}."
+
+
+def _action(variant: Variant, turn: Turn) -> str:
+    entry = turn.entry
+    assert not isinstance(entry, Correction)
+    if isinstance(entry, CubeEntry):
+        return f"{entry.action}s"
+    if isinstance(entry, Resignation):
+        return "resigns"
+    roll = f"{max(entry.dice)}-{min(entry.dice)}"
+    if not isinstance(entry, Play):
+        return f"{roll}  not played"
+    remarks = ["named double"] * entry.bonus
+    if entry.after is None:
+        moves = "not seen"
+    elif turn.before is None:
+        moves = f"ends at {_position(entry.after)}"
+    elif turn.steps is None:
+        ruling = judge(variant, turn.before, entry.player, entry.dice, entry.after)
+        moves = notation(ruling.steps) or "no move"
+        remarks.append(f"illegal: {ruling.fault}")
+    else:
+        moves = notation(turn.steps) or "no move"
+    if entry.acceptance in _REMARKS:
+        remarks.append(_REMARKS[entry.acceptance])
+    return f"{roll}  {moves}" + (f"  ({'; '.join(remarks)})" if remarks else "")
+
+
+def _position(position: Position) -> str:
+    def occupied(side: Side) -> str:
+        counts = reversed(list(enumerate(places(position, side))))
+        return " ".join(f"{place_name(place)}:{count}" for place, count in counts if count)
+
+    return ", ".join(f"{side} {occupied(side)}" for side in Side)
