@@ -81,7 +81,7 @@ def pick_up(table: Table, game: Game, assessment: Assessment, throw: Throw | Non
 
 
 def overrule(table: Table, game: Game, assessment: Assessment | None, throw: Throw | None) -> None:
-    """ "It was legal": takes the likeliest legal result, and reads it back."""
+    """The players say that it was legal: takes the likeliest legal result, and reads it back."""
     variant, standing = game.setup.variant, game.standing
     results = results_of(variant, standing)
     fitting = [p for p in assessment.finding.likeliest if p in results] if assessment else []

@@ -1,0 +1,69 @@
+"""The game's announcements in words."""
+
+from companion.phrases.book import Book, load
+from companion.phrases.rulings import play_words, ruling_words
+from referee.evidence import Spot
+from referee.game import Act, Action, Cue, Difference, Reason, Say
+from referee.position import Side
+from referee.ruling import Ruling
+
+
+def announcement_words(book: Book, say: Say) -> str:
+    if isinstance(difference := say.facts.get("difference"), Difference):
+        return _difference(book, difference)
+    words = {name: _fact(book, say.cue, name, fact) for name, fact in say.facts.items()}
+    return book.text(f"cue.{say.cue}", **words)
+
+
+def _fact(book: Book, cue: Cue, name: str, fact: object) -> str:
+    match fact:
+        case Side():
+            return book.name(fact)
+        case Spot():
+            return book.place(fact.side, fact.point)
+        case Ruling() if cue is Cue.RULING:
+            return ruling_words(book, fact)
+        case Ruling():
+            return play_words(book, fact.player, fact.nearest_steps)
+        case Action():
+            return _menu_item(book, fact)
+        case Reason():
+            return book.text(f"reason.{fact}")
+        case tuple():
+            return book.roll(fact)
+        case int() if name == "points":
+            is_penalty = cue in (Cue.WON_PENALTY, Cue.SERIES)
+            return book.counted("words.penalty" if is_penalty else "words.points", fact)
+        case int() if name == "level":
+            return book.text(f"words.level-{fact}")
+        case int():
+            return book.number(fact)
+    return book.text(f"{name}.{fact}")
+
+
+def _difference(book: Book, difference: Difference) -> str:
+    side, seen = difference.spot.side, difference.seen
+    place = book.place(side, difference.spot.point)
+    if difference.expected == 0:
+        return book.text("cue.difference-extra", checkers=book.checkers(side, seen), place=place)
+    return book.text(
+        "cue.difference",
+        checkers=book.checkers(side, difference.expected),
+        place=place,
+        seen=book.number(seen) if seen else book.text("words.none"),
+    )
+
+
+def _menu_item(book: Book, item: Action) -> str:
+    if item.text is not None:
+        return str(load(item.text)["language"])
+    if item.number is None:
+        return book.text(f"menu.{item.act}")
+    if item.act is Act.NAME_DOUBLE:
+        return book.faces(item.number)
+    if item.act is Act.RESIGN and item.side:
+        level = book.text(f"words.level-{item.number}")
+        return book.text("menu.resigns", player=book.name(item.side), level=level)
+    if item.act is Act.VOLUME:
+        return book.text("menu.volume-step", number=book.number(item.number))
+    return book.counted("words.points", item.number)

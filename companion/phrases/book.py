@@ -1,0 +1,104 @@
+"""One language's phrase file, and the small words that sentences are built from."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from referee.position import BAR, Side
+
+FOLDER = Path(__file__).parent
+_QUARTER = 6
+_SENTENCE_START = re.compile(r"(?:^|(?<=\. ))\w")
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    return tuple(sorted(file.stem for file in FOLDER.glob("*.toml")))
+
+
+@cache
+def load(language: str) -> Mapping[str, Any]:
+    """By dotted key. Whatever a translation lacks is said in English."""
+    document = tomllib.loads((FOLDER / f"{language}.toml").read_text("utf-8-sig"))
+    phrases = {} if language == "en" else dict(load("en"))
+    for name, value in document.items():
+        is_section = isinstance(value, dict)
+        phrases |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
+    return phrases
+
+
+def capitalised(text: str) -> str:
+    return _SENTENCE_START.sub(lambda letter: letter[0].upper(), text)
+
+
+class Book:
+    """`names` are light's and dark's; an empty one is said as the colour."""
+
+    def __init__(self, language: str = "en", names: tuple[str, str] = ("", "")) -> None:
+        self._phrases = load(language)
+        self._names = dict(zip(Side, names, strict=True))
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._phrases
+
+    def text(self, key: str, /, **words: str) -> str:
+        return str(self._phrases[key]).format(**words)
+
+    def counted(self, key: str, count: int, /, **words: str) -> str:
+        form: str = self._phrases[key]["one" if count == 1 else "other"]
+        return form.format(count=self.number(count), **words)
+
+    def number(self, number: int) -> str:
+        numbers: list[str] = self._phrases["numbers"]
+        return numbers[number] if 0 <= number < len(numbers) else str(number)
+
+    def name(self, side: Side) -> str:
+        return self._names[side] or self.text(f"words.{side}")
+
+    def listed(self, parts: Sequence[str], separator: str = ", ") -> str:
+        if len(parts) < 2:
+            return "".join(parts)
+        return self.text("words.and", first=separator.join(parts[:-1]), last=parts[-1])
+
+    def roll(self, dice: Sequence[int]) -> str:
+        """Such as "five three" or "double fours"."""
+        high, low = max(dice), min(dice)
+        if high == low:
+            return self.text("words.double", dice=self.faces(high))
+        return self.text("words.roll", first=self.number(high), second=self.number(low))
+
+    def faces(self, die: int) -> str:
+        """Such as "fours"."""
+        return str(self._phrases["dice-of"][die - 1])
+
+    def dice(self, dice: Iterable[int]) -> str:
+        """Such as "a five and a three" or "two fours"."""
+        return self.listed(
+            [
+                self._phrases["a-die"][die - 1]
+                if count == 1
+                else self.text("words.several-dice", count=self.number(count), dice=self.faces(die))
+                for die, count in Counter(sorted(dice, reverse=True)).items()
+            ]
+        )
+
+    def checkers(self, side: Side, count: int) -> str:
+        return self.counted(f"words.{side}-checkers", count)
+
+    def place(self, side: Side, point: int) -> str:
+        """A point in `side`'s numbers, or the bar, by its landmarks."""
+        if not 0 < point < BAR:
+            return self.text("place.bar")
+        if point > 2 * _QUARTER:
+            side, point = side.opponent, BAR - point
+        is_home = point <= _QUARTER
+        from_bar = _QUARTER + 1 - point if is_home else point - _QUARTER
+        return self.text(
+            "place.home" if is_home else "place.outer",
+            point=self.text(f"place.from-bar-{from_bar}"),
+            owner=self.name(side),
+        )
