@@ -70,11 +70,12 @@ class Status:
             _write(self._home / ANSWER, {"id": self._answered, "report": asdict(report)})
 
     def answer(self, test: str = "") -> Report:
-        """`test` is "start" (lights, sound and buttons), "stop", or empty."""
+        """`test` is "lights" (with sound), "buttons", "stop" (gives the buttons back), or empty."""
         box, sight = self._box, self._sight
-        if test == "start":
+        if test == "buttons":
             box.test_presses.clear()
             box.divert_presses(BUTTON_SECONDS)
+        elif test == "lights":
             box.lights.self_test()
             box.speaker.say(TEST_WORDS)
         elif test == "stop":

@@ -1,5 +1,6 @@
 """Holds a Pi camera's exposure steady under passing hands, yet follows a change of light."""
 
+from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from hardware.frames import Frame
 
-METERING_FRAMES = 15
+FEWEST_METERING_FRAMES, MOST_METERING_FRAMES = 12, 60
 CONTROL_DELAY_FRAMES = 6  # controls apply several frames after they are set
 CHANGE_FRAMES = 25  # longer than a hand covers most of the view
 CHANGE_RATIO = 1.3
@@ -19,12 +20,15 @@ Controls = dict[str, Any]
 class Exposure:
     def __init__(self, mains_hz: int) -> None:
         self._period_us = round(1_000_000 / (2 * mains_hz))  # lamps flicker at twice the mains
-        self._frames = 0
+        self._metering = True
+        self._frames = 0  # since metering began or ended
+        self._readings: deque[float] = deque(maxlen=4)
         self._changed_frames = 0
         self._brightness = 0.0
 
     def automatic(self) -> Controls:
         """The controls that start metering. Zero hands a value back to the camera."""
+        self._metering = True
         self._frames = self._changed_frames = 0
         return {
             "ExposureTime": 0,
@@ -37,11 +41,16 @@ class Exposure:
     def follow(self, frame: Frame, metadata: Mapping[str, Any]) -> Controls:
         """Takes every frame, and answers the controls to set now; mostly none."""
         self._frames += 1
-        if self._frames == METERING_FRAMES:
+        if self._metering:
+            self._readings.append(metadata.get("ExposureTime", 0) * metadata.get("AnalogueGain", 1))
+            settled = max(self._readings) <= 1.03 * min(self._readings)
+            if self._frames < (FEWEST_METERING_FRAMES if settled else MOST_METERING_FRAMES):
+                return {}
+            self._metering, self._frames = False, 0
             return self._locked(metadata)
         # The offset keeps the noise of a dark room from looking like a change.
         brightness = float(np.median(frame[::32, ::32])) + 8
-        if self._frames <= METERING_FRAMES + CONTROL_DELAY_FRAMES:
+        if self._frames <= CONTROL_DELAY_FRAMES:
             self._brightness = brightness
             return {}
         steady = 1 / CHANGE_RATIO < brightness / self._brightness < CHANGE_RATIO

@@ -42,6 +42,7 @@ TEST_STEPS: tuple[dict[str, bool], ...] = (
         for face in range(1, 7)
     ),
 )
+TEST_SECONDS = len(TEST_STEPS) * TEST_STEP_SECONDS
 
 
 def blink_seconds(number: int) -> float:
@@ -82,12 +83,11 @@ class Lights:
             self._beep_until = self._clock() + BEEP_SECONDS
             self.refresh()
 
-    def self_test(self) -> float:
-        """Lights each LED in turn and then shows the game again. Answers how long that takes."""
+    def self_test(self) -> None:
+        """Lights each LED in turn, for `TEST_SECONDS` in all, and then shows the game again."""
         with self._changed:
             self._test_since = self._clock()
             self.beep()
-        return len(TEST_STEPS) * TEST_STEP_SECONDS
 
     def refresh(self) -> None:
         """Brings the pins up to the clock."""

@@ -20,6 +20,7 @@ from hardware.voices import Sound, Voice
 ALSA = Path("/proc/asound")
 STALE_SECONDS = 12.0
 MOST_WAITING = 8
+PLAYING_SLACK = 5.0  # seconds past its length at which a sound counts as hung
 
 
 @dataclass(slots=True)
@@ -153,7 +154,7 @@ class Speaker:
             else:
                 command = ["aplay", "-q", f"--device={sound_device(self._device)}", "-"]
                 data = sound.to_wav(gain)
-            self._play(utterance, command, data, sound.seconds + 5)
+            self._play(utterance, command, data, sound.seconds + PLAYING_SLACK)
         if not utterance.dropped:
             self.health.up()
         return not utterance.dropped and gain > 0
