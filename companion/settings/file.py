@@ -112,6 +112,8 @@ def _mended(line: str) -> str:
     """A line that is not TOML, with plain quotes, and with quotes round a bare word like True."""
     if _is_toml(line):
         return line
+    if line.lstrip().startswith("```"):  # copied along with an example
+        return ""
     line = line.translate(TYPOGRAPHY)
     bare = None if _is_toml(line) else BARE_VALUE.fullmatch(line)
     return f"{bare[1]}'{bare[2]}'{bare[3]}" if bare else line

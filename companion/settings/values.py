@@ -3,6 +3,7 @@
 import difflib
 import json
 import math
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 
 from hardware.wiring import DIE_GROUPS, HEADER_PIN
@@ -24,7 +25,7 @@ def spelled(value: object) -> str:
 
 
 def folded(word: str) -> str:
-    return "_".join(word.casefold().replace("-", " ").split())
+    return "_".join(unicodedata.normalize("NFKC", word).casefold().replace("-", " ").split())
 
 
 def nearest(word: str, valid: Collection[str]) -> str:

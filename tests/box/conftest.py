@@ -1,0 +1,13 @@
+import pytest
+
+from tests.hardware.conftest import factory, posted, rig, sound_card  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("BGREF_HOME", str(folder))
+    for name in "BGREF_APPLIANCE", "NOTIFY_SOCKET", "GPIOZERO_PIN_FACTORY":
+        monkeypatch.delenv(name, raising=False)
+    return folder
