@@ -89,6 +89,10 @@ class Espeak:
         return Sound.from_wav(done.stdout)
 
 
+def load_piper(model: Path) -> Any:
+    return importlib.import_module("piper").PiperVoice.load(str(model))
+
+
 class Piper:
     """Speaks the languages that have a model, and leaves the rest, or a failure, to `fallback`.
 
@@ -104,13 +108,13 @@ class Piper:
     def render(self, text: str, language: str) -> Sound:
         if model := self._models.get(language):
             try:
-                return self.render_with(model, text)
+                return self._render_with(model, text)
             except Exception as error:
                 log.warning("Piper failed, so espeak-ng speaks: %s", PartFailed.of(error))
                 del self._models[language]
         return self._fallback.render(text, language)
 
-    def render_with(self, model: Path, text: str) -> Sound:
+    def _render_with(self, model: Path, text: str) -> Sound:
         """Raises whatever Piper does."""
         sentences = re.split(r"(?<=[.!?]) ", plain_words(text))
         sounds = [self._sentence(model, s) for s in sentences if any(map(str.isalnum, s))]
@@ -126,7 +130,7 @@ class Piper:
         with contextlib.suppress(OSError, EOFError, ValueError, wave.Error):
             return Sound.from_wav(kept.read_bytes())
         if model not in self._loaded:
-            self._loaded[model] = importlib.import_module("piper").PiperVoice.load(str(model))
+            self._loaded[model] = load_piper(model)
         data = io.BytesIO()
         with wave.open(data, "wb") as wav:
             self._loaded[model].synthesize_wav(sentence, wav)

@@ -21,6 +21,7 @@ class BadValue(Exception):
 def spelled(value: object) -> str:
     """As it would stand in the file, kept short."""
     text = json.dumps(value, ensure_ascii=False, default=str)
+    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
     return text if len(text) <= 60 else text[:57] + "..."
 
 

@@ -11,3 +11,13 @@ def home(tmp_path, monkeypatch):
     for name in "BGREF_APPLIANCE", "NOTIFY_SOCKET", "GPIOZERO_PIN_FACTORY":
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _no_real_sound(sound_card):  # noqa: F811
+    pass
+
+
+@pytest.fixture
+def no_pins(monkeypatch):
+    monkeypatch.setattr("hardware.pins.on_raspberry_pi", lambda: False)

@@ -1,0 +1,65 @@
+"""The checks that need no hardware: settings, the chosen voice, and storage."""
+
+import os
+import shutil
+import tempfile
+
+from companion.box import piper_models
+from companion.doctor.findings import Finding, State
+from companion.errors import BadInput
+from companion.home import home_folder
+from companion.settings import Settings, settings_path
+from companion.storage import check_database
+from hardware.events import PartFailed
+from hardware.voices import load_piper
+
+FEWEST_FREE_MB = 50
+
+
+def settings_file(problems: list[str]) -> list[Finding]:
+    advice = "Mend the file, and start bgref again."
+    path = settings_path()
+    sound = f"{path} is valid" if os.path.lexists(path) else f"the defaults, as there is no {path}"
+    failures = [Finding("settings", State.FAILED, problem, advice) for problem in problems]
+    return failures or [Finding("settings", State.OK, sound)]
+
+
+def voice(settings: Settings) -> list[Finding]:
+    """Piper's failure is otherwise easy to miss, since espeak-ng takes over."""
+    if settings.speech.voice != "piper":
+        return []
+    language = settings.speech.language
+    model = piper_models(settings).get(language)
+    if model is None or not model.is_file():
+        detail = f"there is no {model}" if model else f"Piper has no model for {language}"
+        advice = "Name a voice's .onnx file in speech.piper_models."
+        return [Finding("voice", State.FAILED, detail, advice)]
+    try:
+        load_piper(model)
+    except Exception as error:
+        advice = "Install Piper (install.sh --piper), and keep the .onnx.json beside the model."
+        return [Finding("voice", State.FAILED, f"Piper: {PartFailed.of(error)}", advice)]
+    return [Finding("voice", State.OK, f"Piper loads {model}")]
+
+
+def storage() -> Finding:
+    home = home_folder()
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=home, buffering=0) as probe:
+            probe.write(bytes(4096))
+            os.fsync(probe.fileno())
+        free_mb = shutil.disk_usage(home).free // 1_000_000
+    except OSError as error:
+        advice = "Make room on the disk, and run bgref as the user who owns that folder."
+        return Finding("storage", State.FAILED, f"cannot write in {home}: {error.strerror}", advice)
+    try:
+        games = check_database()
+    except BadInput as error:
+        advice = "The file is untouched. Stop bgref and keep a copy before you move it."
+        return Finding("storage", State.FAILED, str(error), advice)
+    if free_mb < FEWEST_FREE_MB:
+        advice = "Make room, for example with sudo apt clean."
+        return Finding("storage", State.FAILED, f"only {free_mb} MB are free in {home}", advice)
+    count = "1 game" if games == 1 else f"{games} games"
+    return Finding("storage", State.OK, f"{count} in {home}, with {free_mb:,} MB free")
