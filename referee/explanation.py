@@ -22,6 +22,7 @@ _WRONG_WAY = 2.1
 _DIE_PLAYED_AGAIN = 2.3
 _FITS_NO_DIE = 4.5
 _EACH_DIE_JOINED = 0.05  # a miscount is likelier told of one die than of two
+_ENTRY_WITHOUT_DIE = 0.5  # entering comes first, so it is seldom the move too many
 _MOST_CHECKERS_TO_PAIR = 6  # beyond this it is no play at all, and any pairing will do
 _SMALLEST_DIE_PLAYED_TWICE = 3  # an excess of one or two pips is a miscount
 
@@ -89,6 +90,7 @@ def _shares(dice: DiceLeft) -> tuple[tuple[DiceLeft, DiceLeft], ...]:
 def _judge_leg(scene: Scene, step: Step, dice: DiceLeft) -> Leg:
     fault, cost = _count_fault(scene, step, dice)
     cost += _EACH_DIE_JOINED * max(len(dice) - 1, 0) * (fault is not None)
+    cost += _ENTRY_WITHOUT_DIE * (step.source == BAR and not dice)
     if step.target in scene.held:
         return Leg(step, dice, Fault.BLOCKED, cost + _RULE_OVERLOOKED, (step.target,))
     moved_on = step.source != BAR or len(dice) > 1

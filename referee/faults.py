@@ -103,7 +103,7 @@ class _Inquiry:
         if stage.endings:
             fault = Fault.DICE_UNUSED if stage.parent else Fault.NOT_MOVED
             return replace(self.blank, fault=fault, steps=stage.steps, dice_left=stage.dice_left)
-        # A dead end: the smaller die was played, in a way that leaves the larger unplayable.
+        # A dead end: one die was played, in a way that leaves the other unplayable.
         start, (step,) = self.stages[0], stage.steps
         return replace(
             self.blank,
@@ -172,10 +172,13 @@ class _Inquiry:
         goals = [stage for stage in self.stages if stage.endings and stage.own == tuple(kept)]
         goal = self._nearest(goals) if goals else start
         undo = undo if goals else [leg.step for leg in legs]
+        nearest = self._nearest((stage for stage in self.stages if stage.complete), like=goal)
         vanished = sum(leg.fault is Fault.CHECKER_COUNT for leg in legs)
         return replace(
             self.blank,
             fault=worst.fault,
+            nearest=nearest.position,
+            nearest_steps=nearest.steps,
             steps=tuple(self._with_hit(leg.step) for leg in legs),
             culprit=self._with_hit(_part_at_fault(worst)),
             culprit_dice=() if worst.fault is Fault.TOO_MANY_MOVES else worst.dice,
@@ -203,16 +206,28 @@ class _Inquiry:
             shifts += [Shift(side, *way) for way in zip(lost, gained, strict=True)]
         return tuple(shifts)
 
-    def _nearest(self, stages: Iterable[Stage]) -> Stage:
-        """The stage for which the fewest checkers must move, and then the fewest pips."""
+    def _nearest(self, stages: Iterable[Stage], like: Stage | None = None) -> Stage:
+        """The stage for which the fewest checkers must move, and then the fewest pips.
+
+        Of equals, the one that is most `like` the moves that may stay.
+        """
         opponent = self.player.opponent
 
-        def remoteness(stage: Stage) -> tuple[int, int]:
-            own = list(map(sub, stage.own, self.own))
-            other = map(sub, stage.position.counts(opponent), self.other)
-            return sum(map(abs, own)) + sum(map(abs, other)), sum(map(abs, accumulate(own)))
+        def checkers(stage: Stage) -> int:
+            other = stage.position.counts(opponent)
+            return _difference(stage.own, self.own) + _difference(other, self.other)
 
-        return min(stages, key=remoteness)
+        def detail(stage: Stage) -> tuple[int, int]:
+            pips = sum(map(abs, accumulate(map(sub, stage.own, self.own))))
+            return pips, _difference(stage.own, like.own) if like else 0
+
+        counted = [(checkers(stage), stage) for stage in stages]
+        fewest = min(count for count, _ in counted)
+        return min((stage for count, stage in counted if count == fewest), key=detail)
+
+
+def _difference(one: Counts, other: Counts) -> int:
+    return sum(map(abs, map(sub, one, other)))
 
 
 def _total(position: Position, side: Side) -> int:

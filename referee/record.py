@@ -101,6 +101,11 @@ class MatchRecord:
     date: str = ""  # the day on which it began, as YYYY-MM-DD
     uses_cube: bool = True  # false for single games
 
+    def name(self, person: int) -> str:
+        """The person's name on one line, or a number if none was given."""
+        name = "".join(c if c.isprintable() else " " for c in self.names[person])
+        return " ".join(name.split()) or f"Player {person + 1}"
+
     @property
     def score(self) -> tuple[int, int]:
         """The points that each person has won, the last game included."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from referee.moves import DiceLeft, Mover, State, hit_points, own_places, step_between
+from referee.moves import DiceLeft, Mover, State, dice_to_play, hit_points, own_places, step_between
 from referee.position import Counts, Dice, Position, Side
 from referee.steps import Step
 from referee.variants import Variant
@@ -34,9 +34,14 @@ class Stage:
         return (*self.parent.steps, step_between(self.parent.state, self.state))
 
 
-@lru_cache(maxsize=4)  # the table asks about one roll many times
 def stages_of(variant: Variant, before: Position, player: Side, dice: Dice) -> tuple[Stage, ...]:
     """All stages, from `before` outwards, the larger die first. Callers must not change them."""
+    high, low, *_ = dice_to_play(dice)
+    return _stages(variant, before, player, (high, low))
+
+
+@lru_cache(maxsize=4)  # the table asks about one roll many times
+def _stages(variant: Variant, before: Position, player: Side, dice: Dice) -> tuple[Stage, ...]:
     mover = Mover(variant, before, player, dice)
 
     def stage_at(state: State, unplayed: DiceLeft, parent: Stage | None) -> Stage:

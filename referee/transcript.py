@@ -27,10 +27,7 @@ _REMARKS = {
 def write_transcript(record: MatchRecord) -> str:
     """One line for each turn, with each player counting points from their own side."""
     variant = record.variant
-    first, second = (
-        " ".join("".join(c if c.isprintable() else " " for c in name).split()) or f"Player {number}"
-        for number, name in enumerate(record.names, 1)
-    )
+    first, second = record.name(0), record.name(1)
     lines = [f"{variant.name.title()}: {first} and {second}"]
     lines += [f"Date: {record.date}"] * bool(record.date)
     lines += [f"Played to {record.length} points"] * bool(record.length)

@@ -25,12 +25,15 @@ def turns_of(variant: Variant, game: GameRecord) -> Iterator[Turn]:
     """
     board: Position | None = game.start
     entries = list(reversed(game.entries))
+    while entries and entries[-1] == Correction(game.start):
+        entries.pop()
     while entries:
         entry, steps, before = entries.pop(), None, board
         if isinstance(entry, Play):
             legal = legal_results(variant, before, entry.player, entry.dice) if before else ()
             while entries and isinstance(fix := entries[-1], Correction) and fix.position in legal:
-                entry = replace(entry, after=fix.position, acceptance=Acceptance.OVERRULED)
+                if fix.position != entry.after:
+                    entry = replace(entry, after=fix.position, acceptance=Acceptance.OVERRULED)
                 entries.pop()
                 if _goes_again(entry, entries):
                     entries.append(fix)

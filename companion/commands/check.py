@@ -65,7 +65,7 @@ def _as_json(report: MatchReport) -> dict[str, Any]:
 
 def _as_text(report: MatchReport) -> Iterator[str]:
     record = report.record
-    names = (record.names[0] or "Left", record.names[1] or "Right")
+    names = (record.name(0), record.name(1))
     kind = f"match to {record.length}" if record.length else "money play"
     yield f"{names[0]} {record.score[0]}, {names[1]} {record.score[1]} ({kind})"
     yield ", ".join(

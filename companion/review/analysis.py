@@ -22,6 +22,12 @@ _LONGEST_MATCH = 64  # the size of GNU Backgammon's match equity table
 _SMALLEST_LOSS = 0.005  # less is within the noise of the evaluation
 _COLUMNS = "XO"  # GNU Backgammon's names for the left and the right player
 _CUBE_ERRORS = ("missed-double", "wrong-double", "wrong-take", "wrong-drop")
+# Not `set cube use off`, after which GNU Backgammon imports a set position for the wrong player.
+_CUBELESS = (
+    "set analysis cube off",
+    "set analysis chequerplay evaluation cubeful off",
+    "set analysis luckanalysis cubeful off",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +83,12 @@ def review_match(
         raise ReviewError("there is no play to review yet")
     settings = [
         f"set jacoby {'on' if record.jacoby else 'off'}",
-        f"set cube use {'on' if record.uses_cube else 'off'}",
         "set beavers 0",
         f"set analysis chequerplay evaluation plies {plies}",
         f"set analysis cubedecision evaluation plies {plies}",
     ]
+    if not record.uses_cube:
+        settings += _CUBELESS
     found = analyse(
         write_match(record), settings, must_wait=must_wait, cancel=cancel or threading.Event()
     )
@@ -92,8 +99,8 @@ def review_match(
         for mistake in _mistakes(record, number, game, analysed["game"])
     ]
     first, second = (
-        _player(name, found.get("stats", {}).get(column, {}))
-        for name, column in zip(record.names, _COLUMNS, strict=True)
+        _player(record.name(person), found.get("stats", {}).get(column, {}))
+        for person, column in enumerate(_COLUMNS)
     )
     return Review((first, second), tuple(sorted(mistakes, key=lambda m: -m.loss)), plies)
 
@@ -157,7 +164,7 @@ def _mistakes(
         yield Mistake(
             number,
             count,
-            record.names[game.person(play.player)],
+            record.name(game.person(play.player)),
             play.player,
             play.dice,
             round(loss, 3),

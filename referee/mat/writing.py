@@ -95,8 +95,9 @@ class _Sheet:
             if column == 1 or left is not None:
                 row += 1
                 right = text if column == 1 else ""
-                # GNU Backgammon needs two spaces before an entry that has no dice.
-                yield f"{row:3}) {left or '':<{_COLUMN - 2}}  {right}".rstrip()
+                # GNU Backgammon needs two spaces before an entry that has no dice, and after a
+                # row that is not padded it reads the right entry of the row above once more.
+                yield f"{row:3}) {left or '':<{_COLUMN - 2}}  {right}"
             left = text if column == 0 else None
             if column is None and text:
                 yield text
@@ -110,7 +111,7 @@ class _Sheet:
         text = f" Wins {points}{' and the match' * wins_match}"
         dropped = CubeEntry(result.winner.opponent, CubeAction.DROP)
         if winner == 1 and self._game.entries[-1:] == (dropped,):
-            yield 1, text  # on a line of its own, GNU Backgammon would count the game twice
+            yield 1, text  # shares the row of the drop
         else:
             yield None, " " * (5 + _COLUMN * winner) + text
 

@@ -1,0 +1,79 @@
+"""Stored games in the forms that people take home: a match file, a transcript, position IDs."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.storage import match_record, stored_game
+from referee.errors import InvalidPositionId
+from referee.game.history import Game, Kind, Phase, Standing
+from referee.game.terms import Setup
+from referee.mat.writing import write_match
+from referee.position import Side
+from referee.position_ids import Situation, gnubg_id, xgid
+from referee.record import MatchRecord
+from referee.transcript import write_transcript
+from referee.variants import BACKGAMMON
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    text: str
+    filename: str  # ASCII letters, digits and hyphens, so it is safe in a header or a path
+    is_transcript: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PositionIds:
+    gnubg: str
+    xgid: str
+
+
+def stored_match(game_id: int | None = None, path: Path | None = None) -> MatchRecord:
+    """A stored game, by default the latest, with the rest of its match. Raises `BadInput`."""
+    stored = stored_game(game_id, path)
+    return replace(match_record(stored.id, path), uses_cube=stored.game.setup.uses_cube)
+
+
+def export_match(record: MatchRecord) -> Export:
+    """A `.mat` file, or for Acey-Deucey a transcript."""
+    title = unicodedata.normalize("NFKD", " ".join((*record.names, record.date)))
+    stem = "-".join(re.findall("[A-Za-z0-9]+", title.encode("ascii", "ignore").decode())) or "match"
+    if record.variant == BACKGAMMON:
+        return Export(write_match(record), f"{stem}.mat", is_transcript=False)
+    return Export(write_transcript(record), f"{stem}.txt", is_transcript=True)
+
+
+def position_ids(setup: Setup, standing: Standing) -> PositionIds:
+    """Raises `BadInput` if no ID can hold the position."""
+    situation = Situation(
+        standing.position,
+        standing.player,
+        standing.dice if standing.phase is Phase.TO_PLAY else None,
+        cube=standing.cube,
+        cube_owner=standing.cube_owner,
+        score=(setup.score[setup.person(Side.LIGHT)], setup.score[setup.person(Side.DARK)]),
+        length=setup.terms.length,
+        is_crawford=setup.is_crawford,
+        jacoby=setup.terms.jacoby and setup.terms.money,
+    )
+    try:
+        return PositionIds(gnubg_id(situation), xgid(situation))
+    except InvalidPositionId as error:
+        raise BadInput(str(error)) from None
+
+
+def standing_before(game: Game, play: int | None) -> Standing:
+    """How the game stood before its play of this number, from 1; for None, how it stands."""
+    if play is None:
+        standing = game.standing
+    else:
+        indices = [index for index, entry in enumerate(game.line) if entry.kind is Kind.PLAYED]
+        if not 1 <= play <= len(indices):
+            raise BadInput(f"there is no play {play}; the game has {len(indices)}")
+        standing = game.line[indices[play - 1] - 1].standing
+    if standing.lost:
+        raise BadInput("that position is not known, since the camera was down")
+    return standing

@@ -1,0 +1,38 @@
+"""Tells whether a review would compete with a game on this machine."""
+
+import contextlib
+import time
+from functools import lru_cache
+
+from companion.box import lock_path
+from companion.errors import BadInput
+from companion.storage import database_path, stored_game
+from hardware.system import InstanceLock
+
+QUIET_SECONDS = 180
+"""The box is always on and a game may be left for days, so recent play is what counts."""
+
+_REREAD_SECONDS = 5
+
+
+def is_game_on() -> bool:
+    """Whether a referee is running, and has stored a roll or a play in the last few minutes."""
+    if not InstanceLock.is_held(lock_path()):
+        return False
+    database = database_path()
+    for file in (database.with_name(f"{database.name}-wal"), database):
+        with contextlib.suppress(OSError):
+            written, now = file.stat().st_mtime, time.time()
+            if 0 <= now - written < QUIET_SECONDS:
+                return _is_unfinished(written, now // _REREAD_SECONDS)
+    return False
+
+
+@lru_cache(maxsize=1)
+def _is_unfinished(*_fresh_while: float) -> bool:
+    """Cached, since reading the game ten times a second would itself slow it."""
+    try:
+        game = stored_game().game
+    except BadInput:
+        return False
+    return not (game.is_over or game.standing.paused)

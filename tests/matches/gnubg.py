@@ -1,0 +1,80 @@
+"""The real GNU Backgammon, as the judge of what is written for it."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from referee.record import Play, UnplayedRoll
+
+GNUBG = shutil.which("gnubg", path=os.pathsep.join((os.environ["PATH"], "/usr/games")))
+needs_gnubg = pytest.mark.skipif(GNUBG is None, reason="gnubg is not installed")
+
+# All that it says after a good import: it confirms a set position, and draws the board.
+_ORDINARY = re.compile(
+    r"$|The cube has been |.* now owns the cube|The cube is disabled during the Crawford"
+    r"|Will (not )?use the Jacoby|.[|+]|.*(Position|Match) ID|.* wins a .* and \d+ point"
+)
+
+
+def run_gnubg(folder, script):
+    """Runs Python in gnubg. Gives the script's `answer`, and the lines that gnubg printed."""
+    (folder / "script.py").write_text(
+        "import gnubg, json\n"
+        "gnubg.command('set confirm new off')\n"
+        "gnubg.command('set player 0 human')\n"
+        "gnubg.command('set display off')\n"
+        f"{script}\n"
+        "with open('answer.json', 'w') as file: json.dump(answer, file)\n"
+    )
+    done = subprocess.run(
+        [GNUBG, "-t", "-q", "-r", "-s", folder, "-p", "script.py"],
+        cwd=folder,
+        env=os.environ | {"LC_ALL": "C.UTF-8"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    )
+    said = done.stdout.partition("for computer moves.")[2] + done.stderr
+    return json.loads((folder / "answer.json").read_text()), said.splitlines()
+
+
+def imported(folder, texts):
+    """Each `.mat` text as gnubg holds it, with its final board; fails on any complaint."""
+    for number, text in enumerate(texts):
+        (folder / f"{number}.mat").write_text(text, encoding="utf-8")
+    jacoby = ["on" if '[Jacoby "On"]' in text else "off" for text in texts]
+    matches, said = run_gnubg(
+        folder,
+        "answer = []\n"
+        f"for number, jacoby in enumerate({jacoby}):\n"
+        "    gnubg.command('set jacoby ' + jacoby)\n"
+        "    gnubg.command(f'import mat {number}.mat')\n"
+        "    answer.append(gnubg.match(boards=0) | {'board': gnubg.board()})",
+    )
+    assert [line for line in said if not _ORDINARY.match(line)] == []
+    return matches
+
+
+def assert_same_match(match, record):
+    """The same rolls and cube actions by the same people, and the same scores."""
+    for theirs, game in zip(match["games"], record.games, strict=True):
+        rolls = [(a["player"], sorted(a["dice"])) for a in theirs["game"] if "dice" in a]
+        assert rolls == [
+            ("XO"[game.person(entry.player)], sorted(entry.dice))
+            for entry in game.entries
+            if isinstance(entry, Play | UnplayedRoll)
+        ]
+        cube = [a["action"] for a in theirs["game"] if a["action"] in ("double", "take", "drop")]
+        assert cube == [entry.action for entry in game.entries if hasattr(entry, "action")]
+        info = theirs["info"]
+        assert (info["score-X"], info["score-O"]) == game.score
+        if game.result:
+            winner = "XO"[game.person(game.result.winner)]
+            assert (info["winner"], info["points-won"]) == (winner, game.result.points)
+        else:
+            assert info["winner"] is None

@@ -1,0 +1,103 @@
+"""Matches of random plays, with everything that a record can hold."""
+
+import random
+
+from referee.codec import is_possible
+from referee.plays import legal_results
+from referee.position import START, Position, Side
+from referee.record import (
+    Acceptance,
+    Correction,
+    CubeAction,
+    CubeEntry,
+    GameRecord,
+    MatchRecord,
+    Play,
+    Resignation,
+    Result,
+    UnplayedRoll,
+)
+from referee.steps import Step, apply_steps, pip_count
+from referee.variants import BACKGAMMON
+
+ENDGAME = Position.of({13: 1, 8: 2, 6: 3, 4: 2, 25: 1}, {18: 1, 7: 1, 5: 3, 3: 4, 2: 6})
+
+
+def roll(rng):
+    return tuple(sorted((rng.randint(1, 6), rng.randint(1, 6)), reverse=True))
+
+
+def nudged(rng, position, side):
+    """The position with one checker a pip out, or None."""
+    points = [point for point in range(2, 24) if position.counts(side)[point]]
+    if not points:
+        return None
+    point = rng.choice(points)
+    moved = apply_steps(position, side, [Step(point, point + rng.choice((-1, 1)))])
+    return moved if is_possible(BACKGAMMON, moved) else None
+
+
+def random_game(rng, blank, *, may_double, jacoby=False, mishaps=0.0):
+    board, player = blank.start, rng.choice(list(Side))
+    cube, owner, entries = blank.cube, blank.cube_owner, []
+
+    def ended(winner, points):
+        fields = {name: getattr(blank, name) for name in GameRecord.__slots__}
+        return GameRecord(**fields | {"entries": tuple(entries), "result": Result(winner, points)})
+
+    while True:
+        single = jacoby and cube == 1
+        if entries and may_double and owner in (None, player) and cube < 8 and rng.random() < 0.03:
+            entries.append(CubeEntry(player, CubeAction.DOUBLE))
+            if rng.random() < 0.4:
+                entries.append(CubeEntry(player.opponent, CubeAction.DROP))
+                return ended(player, cube)
+            entries.append(CubeEntry(player.opponent, CubeAction.TAKE))
+            cube, owner = cube * 2, player.opponent
+            single = False
+        dice = roll(rng)
+        results = legal_results(BACKGAMMON, board, player, dice)
+        if entries and rng.random() < 0.01:
+            if rng.random() < 0.5 and len(results) > 1:
+                entries.append(UnplayedRoll(player, dice))
+            loser, level = rng.choice(list(Side)), 1 if single else rng.randint(1, 3)
+            entries.append(Resignation(loser, level))
+            return ended(loser.opponent, level * cube)
+
+        board = rng.choice(results)
+        slip = nudged(rng, board, player) if rng.random() < mishaps else None
+        if slip is None or slip in results:
+            entries.append(Play(player, dice, board))
+        elif rng.random() < 0.5:
+            entries.append(Play(player, dice, board := slip, Acceptance.LET_STAND))
+        else:
+            entries += [Play(player, dice, board), Correction(board := slip)]
+            player = rng.choice(list(Side))
+        if pip_count(board, player) == 0:
+            return ended(player, cube * (1 if single else BACKGAMMON.points(board, player)))
+        player = player.opponent
+
+
+def random_match(seed, *, mishaps=0.02, swaps=True):
+    rng = random.Random(seed)
+    length = rng.choice((0, 1, 3, 5))
+    jacoby = length == 0 and rng.random() < 0.5
+    games, score, is_crawford = [], (0, 0), False
+    while max(score) < length if length else len(games) < 2:
+        from_position = mishaps and rng.random() < 0.3
+        cubed = from_position and length != 1 and not is_crawford and rng.random() < 0.5
+        blank = GameRecord(
+            ENDGAME if from_position else START,
+            score=score,
+            first_plays=rng.choice(list(Side)) if swaps else Side.LIGHT,
+            is_crawford=is_crawford,
+            cube=2 if cubed else 1,
+            cube_owner=rng.choice(list(Side)) if cubed else None,
+        )
+        may_double = length != 1 and not is_crawford
+        games.append(random_game(rng, blank, may_double=may_double, jacoby=jacoby, mishaps=mishaps))
+        before, score = score, MatchRecord(tuple(games)).score
+        is_crawford = max(before) < max(score) == length - 1
+    return MatchRecord(
+        tuple(games), names=("Åse", "Bo Li"), length=length, jacoby=jacoby, date="2025-03-09"
+    )

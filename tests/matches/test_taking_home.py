@@ -1,0 +1,218 @@
+"""`bgref export` and `bgref review`, on stored games."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+from companion.box import lock_path
+from companion.cli import main
+from companion.export import export_match, stored_match
+from companion.review import gnubg
+from companion.review.analysis import review_match
+from companion.review.giving_way import QUIET_SECONDS, is_game_on
+from companion.storage import Store, database_path
+from hardware.system import InstanceLock
+from referee.codec import position_from_json
+from referee.game import Entry, Kind, Noted, Phase, Setup, Standing, Terms
+from referee.mat.checking import check_match
+from referee.plays import legal_results
+from referee.position import START, Side
+from referee.position_ids import Situation, situation_from_id
+from referee.record import MatchRecord
+from referee.variants import ACEY_DEUCEY, BACKGAMMON
+from tests.matches.gnubg import assert_same_match, imported, needs_gnubg
+from tests.matches.random_matches import random_match
+from tests.rules.boards import played
+from tests.shared import SHARED, needs_shared
+
+# Book plays, but for the fourth, which should make the 5-point.
+OPENING = [
+    ((4, 2), "8/4 6/4"),
+    ((6, 1), "13/7 8/7"),
+    ((6, 5), "24/13"),
+    ((3, 1), "6/2"),
+    ((3, 1), "8/5 6/5"),
+]
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("BGREF_HOME", str(tmp_path / "home"))
+
+
+def store_game(plays=OPENING, variant=BACKGAMMON, last=Phase.TO_ROLL, **terms):
+    setup = Setup(variant=variant, terms=Terms(names=("Åse", "Bo"), **terms))
+    board, player = variant.start, Side.LIGHT
+    entries = [Entry(Kind.BEGUN, Standing(board, player))]
+    for dice, moves in plays:
+        entries.append(
+            Entry(Kind.ROLLED, Standing(board, player, Phase.TO_PLAY, dice), player, dice)
+        )
+        board = played(board, moves, player)
+        entries.append(Entry(Kind.PLAYED, Standing(board, player.opponent), player, dice))
+        player = player.opponent
+    if last is Phase.OVER:
+        entries.append(Entry(Kind.ABANDONED, Standing(board, player, last)))
+    store = Store()
+    store.save(Noted(setup, entry) for entry in entries)
+    store.close()
+
+
+def test_export_writes_the_latest_game_or_a_chosen_one(tmp_path, capsys):
+    store_game(length=7)
+    store_game(OPENING[:2])
+    assert main(["export"]) == 0
+    latest = check_match(capsys.readouterr().out)
+    assert (latest.plays, latest.record.uses_cube) == (2, False)
+    assert main(["export", "1", "-o", str(tmp_path / "a.mat")]) == 0
+    report = check_match((tmp_path / "a.mat").read_bytes())
+    assert (report.plays, report.record.length, report.record.names) == (5, 7, ("Åse", "Bo"))
+
+
+def test_export_gives_the_ids_of_any_position(capsys):
+    store_game(length=7)
+    assert main(["export", "--play", "2"]) == 0
+    expected = Situation(played(START, "8/4 6/4"), Side.DARK, (6, 1), length=7)
+    assert [situation_from_id(line) for line in capsys.readouterr().out.split()] == [expected] * 2
+    assert main(["export", "--ids"]) == 0
+    now = situation_from_id(capsys.readouterr().out.split()[0])
+    assert (now.position, now.dice) == (stored_match().games[0].entries[-1].after, None)
+
+
+def test_acey_deucey_is_exported_as_a_transcript_and_not_reviewed(capsys):
+    store_game([((4, 2), "in/21 in/23")], ACEY_DEUCEY)
+    assert main(["export"]) == 0
+    assert "1. Åse  4-2  in/21 in/23" in capsys.readouterr().out
+    assert [main(["export", "--ids"]), main(["review"])] == [2, 2]
+    assert "cannot analyse acey-deucey" in capsys.readouterr().err
+
+
+def test_a_download_has_a_safe_name():
+    record = MatchRecord((), names=('../"Åse\r\n', "李"), date="2025-03-09")
+    assert export_match(record).filename == "Ase-2025-03-09.mat"
+
+
+def test_export_names_what_is_wrong_and_never_overwrites_the_games(tmp_path, capsys):
+    assert main(["export"]) == 2
+    assert "no game is stored" in capsys.readouterr().err
+    store_game()
+    for arguments, cause in [
+        (["9"], "no game 9"),
+        (["--play", "6"], "no play 6"),
+        (["-o", str(tmp_path / "missing/a.mat")], "cannot write"),
+        (["-o", str(tmp_path)], "cannot write"),
+        (["-o", str(database_path())], "where the games are stored"),
+    ]:
+        assert main(["export", *arguments]) == 2
+        assert cause in capsys.readouterr().err
+    assert len(stored_match().games[0].entries) == len(OPENING)
+
+
+@needs_gnubg
+@pytest.mark.parametrize("terms", [{}, {"length": 5}], ids=["single game", "match"])
+def test_a_planted_blunder_comes_first(capsys, terms):
+    store_game(**terms)
+    assert main(["review", "--json", "--plies", "1"]) == 0
+    review = json.loads(capsys.readouterr().out)
+    worst = review["worst"][0]
+    assert (worst["play"], worst["name"], worst["better_steps"]) == (4, "Bo", "8/5 6/5")
+    before = position_from_json(worst["before"])
+    assert position_from_json(worst["better"]) == played(before, "8/5 6/5", Side.DARK)
+    careful, careless = review["players"]
+    assert careless["error_rate"] > careful["error_rate"] + 50
+    assert careful["luck"] > 0  # 4-2, 6-5 and 3-1 are all good rolls
+
+
+@needs_gnubg
+def test_the_worst_play_is_drawn_beside_the_better_one(capsys):
+    store_game()
+    assert main(["review", "--plies", "0", "--worst", "1"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert any(line.startswith("Played: 6/3 3/2") and "Better: 8/5 6/5" in line for line in lines)
+    assert lines[-2].count("+12-11-10") == 2
+
+
+@needs_gnubg
+@pytest.mark.parametrize("seed", [0, 7, 30])
+def test_a_review_follows_swaps_corrections_and_plays_that_were_let_stand(seed):
+    review = review_match(random_match(seed), plies=0)
+    assert len(review.mistakes) > 20
+    for mistake in review.mistakes:
+        results = legal_results(BACKGAMMON, mistake.before, mistake.player, mistake.dice)
+        assert mistake.better in set(results) - {mistake.played}
+    for player in review.players:
+        lost = sum(mistake.loss for mistake in review.mistakes if mistake.name == player.name)
+        assert lost == pytest.approx(player.checker_loss, abs=0.1)
+
+
+def test_a_missing_gnubg_says_how_to_install_it(tmp_path, monkeypatch, capsys):
+    store_game()
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(gnubg, "_DEBIAN_GAMES", str(tmp_path))
+    assert main(["review"]) == 2
+    assert "sudo apt install gnubg" in capsys.readouterr().err
+
+
+@needs_gnubg
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_analysis_is_idle_work_that_stands_still_for_a_game_and_can_be_cancelled(monkeypatch):
+    started, seen, cancel = [], [], threading.Event()
+    popen = subprocess.Popen
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda *args, **kw: started.append(popen(*args, **kw)) or started[0]
+    )
+
+    def must_wait():
+        if not started:
+            return False
+        pid = started[0].pid
+        _, name, state = Path(f"/proc/{pid}/stat").read_text().split()[:3]
+        if state == "T":
+            seen.append((os.getpriority(os.PRIO_PROCESS, pid), os.sched_getscheduler(pid)))
+            cancel.set()
+        return name == "(gnubg)"
+
+    with pytest.raises(gnubg.ReviewCancelled):
+        review_match(random_match(0), must_wait=must_wait, cancel=cancel)
+    assert seen == [(19, os.SCHED_IDLE)]
+    assert started[0].returncode is not None
+
+
+def test_a_game_is_on_while_a_referee_runs_and_somebody_plays():
+    store_game()
+    assert not is_game_on()
+    lock = InstanceLock(lock_path())
+    assert is_game_on()
+    for file in database_path().parent.glob("games.sqlite*"):
+        os.utime(file, (0, time.time() - QUIET_SECONDS - 1))
+    assert not is_game_on()
+    store_game(last=Phase.OVER)
+    assert not is_game_on()
+    lock.close()
+
+
+@needs_gnubg
+@needs_shared
+def test_gnubg_imports_a_filmed_game(tmp_path, capsys):
+    film = SHARED / "films/film-01"
+    assert main(["replay", str(film), "--json", "--save"]) == 0
+    capsys.readouterr()
+    assert main(["export"]) == 0
+    text = capsys.readouterr().out
+    (match,) = imported(tmp_path, [text])
+    assert_same_match(match, stored_match())
+
+    truth = map(json.loads, (film / "truth.jsonl").read_text().splitlines())
+    legal = [row for row in truth if row["verdict"] == "legal"]
+    rolls = [sorted(action["dice"]) for action in match["games"][0]["game"] if "move" in action]
+    assert rolls == [sorted(row["dice"]) for row in legal]
+    end = position_from_json(legal[-1])
+    assert match["games"][0]["info"]["points-won"] == BACKGAMMON.points(end, BACKGAMMON.winner(end))
+    report = check_match(text)
+    assert (report.illegal, report.damaged) == ((), ())
