@@ -139,6 +139,9 @@ class Referee:
         """Without a speaker the menu is slower, and amber blinks each item's number."""
         self._table.audible = audible
 
+    def set_patience(self, seconds: float) -> None:
+        self._table.patience = seconds
+
     def _press(self, event: Press) -> None:
         table = self._table
         is_repeat = self._is_repeat(event)

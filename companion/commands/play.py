@@ -1,0 +1,224 @@
+"""`bgref play`: referees the board under the camera."""
+
+import argparse
+import contextlib
+import json
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.phrases import languages
+from companion.settings import Settings, load_settings
+from companion.settings.values import BadValue, camera
+from companion.sight.contract import Eyes
+from companion.table.film_camera import FilmCamera
+from companion.table.film_events import read_events
+from companion.table.film_folder import file_in, film_eyes, learn_board, open_eyes, open_video
+from companion.table.live import LiveTable, Wishes, profile_path
+from companion.table.recorder import check_folder
+from hardware.system import is_appliance
+from referee.codec import check_possible, position_from_json
+from referee.errors import RefereeError
+from referee.game import Begin, Opening, StartingPoint, Terms
+from referee.position import Side
+from referee.position_ids import situation_from_id
+from referee.variants import BACKGAMMON, AceyDeucey
+
+_LARGEST_POSITION_FILE = 65_536
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    game = parser.add_argument_group("the game")
+    game.add_argument(
+        "--variant",
+        choices=("backgammon", "acey-deucey"),
+        type=str.lower,
+        help="by default the set-up decides: the start position, or an empty board",
+    )
+    stakes = game.add_mutually_exclusive_group()
+    stakes.add_argument(
+        "--match",
+        type=int,
+        metavar="POINTS",
+        help="a match; in Acey-Deucey, the penalty that loses",
+    )
+    stakes.add_argument("--money", action="store_true", help="money play, with the cube")
+    game.add_argument("--jacoby", action="store_true", help="gammons count single until a double")
+    game.add_argument(
+        "--no-crawford", action="store_true", help="a match without the Crawford rule"
+    )
+    game.add_argument("--opening", choices=[*Opening], help="whether the opening dice are played")
+    game.add_argument("--names", nargs=2, metavar=("LIGHT", "DARK"), help="the players' names")
+    game.add_argument("--own-dice", action="store_true", help="the players enter rolls on the page")
+    game.add_argument(
+        "--bear-off-as-backgammon", action="store_true", help="Acey-Deucey house rule"
+    )
+    game.add_argument("--never-lose-bonus", action="store_true", help="Acey-Deucey house rule")
+    game.add_argument(
+        "--position",
+        help="start from an XGID, a GNU Backgammon ID, or JSON, given here or in a file",
+    )
+    game.add_argument(
+        "--first", choices=[*Side], type=str.lower, help="who starts, with no roll for it"
+    )
+    game.add_argument(
+        "--new", action="store_true", help="give up a game or match that is under way"
+    )
+    box = parser.add_argument_group("the box")
+    source = box.add_mutually_exclusive_group()
+    source.add_argument("--camera", help="auto, pi, usb, or a webcam's number or path")
+    source.add_argument(
+        "--film",
+        type=Path,
+        metavar="DIR",
+        help="watch a film folder, with its dice; stores nothing",
+    )
+    box.add_argument("--record", type=Path, metavar="DIR", help="save the session as a film folder")
+    box.add_argument("--language", choices=languages(), help="of the speech")
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = _with_camera(load_settings(), args.camera)
+    wishes = wishes_from(args, settings)
+    if args.record:
+        check_folder(args.record)
+    with contextlib.ExitStack() as opened:
+        if args.film:
+            table = _film_table(settings, wishes, args.film, opened)
+        else:
+            table = LiveTable(settings, _eyes(), wishes, keys=sys.stdin)
+        opened.callback(table.close)
+        table.run()
+    return 0
+
+
+def wishes_from(args: argparse.Namespace, settings: Settings) -> Wishes:
+    try:
+        usual = _terms(argparse.Namespace(**dict.fromkeys(vars(args))), settings)
+        terms = _terms(args, settings)
+        start = None
+        if args.position is not None:
+            terms, start = _from_position(args.position, terms)
+        if args.first:
+            terms = replace(terms, variant=terms.variant or BACKGAMMON)
+            usual_start = StartingPoint((terms.variant or BACKGAMMON).start)
+            start = replace(start or usual_start, player=Side(args.first))
+    except (RefereeError, ValueError) as error:
+        raise BadInput(str(error)) from error
+    return Wishes(
+        terms=terms,
+        insists=terms != usual,
+        start=start,
+        new_game=args.new,
+        language=args.language,
+        record=args.record,
+        saves=args.film is None,
+    )
+
+
+def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
+    usual = settings.game
+    house_rules = AceyDeucey(
+        bear_off_as_backgammon=args.bear_off_as_backgammon or usual.bear_off_as_backgammon,
+        never_lose_bonus=args.never_lose_bonus or usual.never_lose_bonus,
+    )
+    variant = {v.name: v for v in (BACKGAMMON, house_rules)}.get(args.variant or usual.variant)
+    if args.match is not None and args.match < 1:
+        raise BadInput(f"a match is at least 1 point, not {args.match}")
+    if args.money and variant and not variant.has_cube:
+        raise BadInput("Acey-Deucey has no cube, so it has no money play")
+    light, dark = args.names or ("", "")
+    return Terms(
+        variant=variant,
+        house_rules=house_rules,
+        length=args.match or 0,
+        money=bool(args.money),
+        crawford=not args.no_crawford,
+        jacoby=args.jacoby or usual.jacoby,
+        opening=Opening(args.opening or usual.opening),
+        own_dice=bool(args.own_dice),
+        names=(" ".join(light.split()), " ".join(dark.split())),
+    )
+
+
+def _from_position(given: str, terms: Terms) -> tuple[Terms, StartingPoint]:
+    text = _contents(given).strip().lstrip("\ufeff")
+    variant = terms.variant or BACKGAMMON
+    if text.startswith("{"):
+        try:
+            start = StartingPoint(position_from_json(json.loads(text)))
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise BadInput(f"the position is not valid JSON: {error}") from error
+    elif not variant.has_cube:
+        raise BadInput("an ID holds a backgammon position; give an Acey-Deucey one as JSON")
+    else:
+        found = situation_from_id(text)
+        if not (terms.length or terms.money) and (found.length or found.cube > 1):
+            terms = replace(terms, length=found.length, money=not found.length, jacoby=found.jacoby)
+        same_match = terms.length == found.length
+        start = StartingPoint(
+            found.position,
+            found.player,
+            found.dice,
+            found.cube,
+            found.cube_owner,
+            found.score if same_match else (0, 0),
+            found.is_crawford and same_match,
+        )
+    check_possible(variant, start.position)
+    if variant.winner(start.position) or 0 < terms.length <= max(start.score):
+        raise BadInput("the game or match is already over in this position")
+    return replace(terms, variant=variant), start
+
+
+def _contents(given: str) -> str:
+    """Of the file that `given` names, if there is one."""
+    try:
+        with Path(given).open("rb") as file:
+            data = file.read(_LARGEST_POSITION_FILE + 1)
+    except (OSError, ValueError) as error:
+        if given.lower().endswith((".json", ".txt")):
+            raise BadInput(f"{given}: {getattr(error, 'strerror', error)}") from error
+        return given
+    if len(data) > _LARGEST_POSITION_FILE:
+        raise BadInput(f"{given} is too large to be a position")
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def _with_camera(settings: Settings, choice: str | None) -> Settings:
+    if choice is None:
+        return settings
+    try:
+        return replace(settings, camera=replace(settings.camera, source=camera(choice)))
+    except BadValue as error:
+        raise BadInput(f"--camera {choice} {error}") from error
+
+
+def _eyes() -> Eyes:
+    try:
+        return open_eyes(profile_path())
+    except BadInput as error:
+        if not is_appliance():
+            raise
+        # Nobody would see the box refuse to start. It learns the board anew, and keeps the file.
+        print(f"bgref: {error}", file=sys.stderr)
+        return open_eyes(None)
+
+
+def _film_table(
+    settings: Settings, wishes: Wishes, folder: Path, opened: contextlib.ExitStack
+) -> LiveTable:
+    video = open_video(folder)  # read on the camera's thread until the process ends
+    events = read_events(file_in(folder, "events.jsonl"))
+    start = next((event for event in events if isinstance(event.input, Begin)), None)
+    if start is None or not isinstance(start.input, Begin):
+        raise BadInput(f"{folder}: the film has no start event")
+    eyes = opened.enter_context(film_eyes(folder))
+    learn_board(eyes, folder, start)
+    film = FilmCamera(video, events)
+    table = LiveTable(settings, eyes, wishes, source=lambda: film, keys=sys.stdin)
+    table.loop.press_for = film.press
+    table.loop.inbox.post(replace(start.input, t=time.monotonic()))
+    return table

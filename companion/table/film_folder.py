@@ -1,0 +1,75 @@
+"""A film folder: its video, its events, and eyes that know its board."""
+
+import contextlib
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+
+from companion.errors import BadInput
+from companion.sight.contract import Eyes
+from companion.table.film_events import FilmEvent
+from companion.table.recorder import PROFILE
+from hardware.events import PartFailed
+from hardware.film import Film
+
+DEMO_FILM = Path(__file__).resolve().parents[1] / "demo_film"
+
+
+def open_eyes(profile: Path | None) -> Eyes:
+    """Imported late, so that a bad argument is answered without loading the networks."""
+    from companion.sight.eyes import BoardEyes
+
+    cv2.setNumThreads(1)  # more threads cost more CPU than they save time
+    return BoardEyes(profile)
+
+
+def open_video(folder: Path) -> Film:
+    if not folder.is_dir():
+        problem = "is not a folder" if folder.exists() else "does not exist"
+        raise BadInput(f"{folder} {problem}; a film is a folder with video.mp4 and start.jpg")
+    try:
+        return Film(file_in(folder, "video.mp4"))
+    except PartFailed as failure:
+        raise BadInput(failure.detail) from failure
+
+
+def file_in(folder: Path, name: str) -> Path:
+    """Cameras and other systems change the case of a name."""
+    if not (folder / name).exists():
+        with contextlib.suppress(OSError):
+            return next((f for f in folder.iterdir() if f.name.lower() == name), folder / name)
+    return folder / name
+
+
+@contextlib.contextmanager
+def film_eyes(folder: Path) -> Iterator[Eyes]:
+    """They save nothing, in the film's folder or at home."""
+    profile = file_in(folder, PROFILE)
+    if not profile.is_file():
+        if not file_in(folder, "start.jpg").is_file():
+            raise BadInput(f"{folder / 'start.jpg'}: no such file")
+        yield open_eyes(None)
+        return
+    with tempfile.TemporaryDirectory(prefix="bgref-") as scratch:
+        try:
+            eyes = open_eyes(Path(shutil.copyfile(profile, Path(scratch, PROFILE))))
+        except (BadInput, OSError) as error:
+            raise BadInput(str(error).replace(scratch, str(folder))) from error
+        yield eyes
+
+
+def learn_board(eyes: Eyes, folder: Path, start: FilmEvent) -> None:
+    """From `start.jpg`, unless the film brings a profile."""
+    from companion.sight.pictures import load_picture
+
+    if file_in(folder, PROFILE).is_file():
+        return
+    path = file_in(folder, "start.jpg")
+    picture = load_picture(path)
+    try:
+        eyes.calibrate(picture, start.position)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from error

@@ -1,0 +1,155 @@
+"""Drives the table loop from a film: its frames and its events, in the order of their times."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from companion.errors import BadInput
+from companion.phrases import Book
+from companion.sight.contract import Eyes
+from companion.storage import Store
+from companion.table.film_events import PATIENCE, FilmEvent
+from companion.table.loop import TableLoop
+from companion.table.outlets import Outlet
+from hardware.frames import Shot
+from referee.game import (
+    Begin,
+    Call,
+    Cue,
+    Game,
+    Output,
+    Press,
+    Referee,
+    Refused,
+    Say,
+    Tick,
+    Verdict,
+)
+from referee.position import Dice, Position, Side
+
+_SAME_TIME = 1e-4
+_MISSING_SECONDS = 2.0  # a video that ends this much sooner than it says is damaged
+_TICK_SECONDS = 0.1
+
+
+class Video(Protocol):
+    seconds: float
+
+    @property
+    def next_t(self) -> float | None: ...
+
+    def read(self) -> Shot | None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What became of one event."""
+
+    t: float
+    verdict: Verdict | None
+    message: str
+    position: Position | None  # what the referee takes to be on the board
+    decided: float
+    game: Game | None
+
+    @property
+    def winner(self) -> Side | None:
+        result = self.game.standing.result if self.game else None
+        return result.winner if result else None
+
+
+class FilmRun:
+    """`learn_board` is called with the first start. With `paced`, it keeps to the film's speed and
+    serves whatever is posted meanwhile; `roll` is then for presses that are not the film's."""
+
+    def __init__(
+        self,
+        video: Video,
+        eyes: Eyes,
+        outlet: Outlet,
+        learn_board: Callable[[FilmEvent], None],
+        *,
+        store: Store | None = None,
+        paced: bool = False,
+        roll: Callable[[], Dice | None] = lambda: None,
+    ) -> None:
+        self._video, self._outlet, self._paced = video, outlet, paced
+        self._learn_board: Callable[[FilmEvent], None] | None = learn_board
+        self._now = self._last_frame = 0.0
+        self._began: float | None = None
+        self.loop = TableLoop(
+            lambda game: Referee(roll, game=game, patience=PATIENCE),
+            eyes,
+            outlet,
+            clock=lambda: self._now,
+            store=store,
+        )
+
+    def play(self, event: FilmEvent) -> Reply:
+        """Runs the film up to the event, and on until the referee has answered it."""
+        loop = self.loop
+        if isinstance(event.input, Begin):
+            if self._learn_board:
+                self._learn_board(event)
+            self._learn_board = None
+            loop.referee.set_patience(event.patience)
+        self.run_to(event.t)
+        outputs = loop.step(event.input)
+        while loop.referee.is_deciding and not loop.is_stopped:
+            outputs += self._advance()
+        return self._reply(event, outputs)
+
+    def run_to(self, t: float) -> None:
+        video = self._video
+        while video.next_t is not None and video.next_t <= t + _SAME_TIME:
+            if self.loop.is_stopped:
+                return
+            if self._learn_board and not self._paced:
+                video.read()  # before the first start, the board is not known yet
+            else:
+                self._advance()
+        if video.next_t is None and self._learn_board is None:
+            ended = self._last_frame + _MISSING_SECONDS
+            if t > ended and video.seconds > ended:
+                raise BadInput(
+                    f"the video is damaged: it breaks off at {self._last_frame:.1f} s "
+                    f"of {video.seconds:.1f} s"
+                )
+        self._now = max(self._now, t)
+
+    def linger(self) -> None:
+        """After the film: serves what is posted until the loop is stopped."""
+        while not self.loop.is_stopped:
+            self._advance()
+
+    def _advance(self) -> list[Output]:
+        """One frame or, past the last, a moment."""
+        shot = self._video.read()
+        t = shot.t if shot else self._now + _TICK_SECONDS
+        if self._paced:
+            self._wait_for(t)
+        self._now = max(self._now, t)
+        self._last_frame = shot.t if shot else self._last_frame
+        return self.loop.step(shot or Tick(t))
+
+    def _wait_for(self, t: float) -> None:
+        if self._began is None:
+            self._began = time.monotonic() - t
+        while not self.loop.is_stopped and self.loop.serve(self._began + t - time.monotonic()):
+            pass
+
+    def _reply(self, event: FilmEvent, outputs: list[Output]) -> Reply:
+        referee, book = self.loop.referee, Book(self._outlet.language)
+        verdict = next((o for o in reversed(outputs) if isinstance(o, Verdict)), None)
+        said = [o for o in outputs if isinstance(o, Say) and o.cue is not Cue.WAITING]
+        message = self.loop.presenter.words(referee, said)
+        if verdict and verdict.call is Call.LEGAL:
+            message = f"{book.text('fault.legal')} {message}"
+        elif not message and (refusals := [o for o in outputs if isinstance(o, Refused)]):
+            message = book.text(f"reason.{refusals[0].reason}")
+        elif not message and isinstance(event.input, Press):
+            message = book.text("reason.not-now")
+        record = referee.game.standing.position if referee.game else None
+        position = verdict.position if verdict else record
+        return Reply(event.t, verdict, message, position, self._last_frame, referee.game)

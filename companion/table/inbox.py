@@ -1,0 +1,35 @@
+"""The one queue through which everything reaches the loop."""
+
+import queue
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from companion.table.handle import Request
+from hardware import events as parts
+from hardware.frames import Shot
+from referee.game import Input
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """Ends the loop, as on SIGTERM."""
+
+
+Event = Input | Shot | Request | Stop | parts.Event
+
+
+class Inbox:
+    """Any thread or signal handler may post, and the event gets its time then."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._queue: queue.SimpleQueue[tuple[float, Event]] = queue.SimpleQueue()
+
+    def post(self, event: Event) -> None:
+        self._queue.put((self._clock(), event))
+
+    def take(self, seconds: float) -> tuple[float, Event] | None:
+        try:
+            return self._queue.get(timeout=seconds) if seconds > 0 else self._queue.get_nowait()
+        except queue.Empty:
+            return None

@@ -1,0 +1,99 @@
+"""Where the loop's lights and words go: the box, a terminal, or nowhere."""
+
+import sys
+
+from companion.box import Box
+from companion.table.preferences import Preferences
+from hardware.lights import Display
+from hardware.speaker import Speaker
+from hardware.terminal import Terminal
+
+
+class Outlet:
+    """Shows nothing, as in a replay, and names faults on standard error."""
+
+    language = "en"
+    draws_board = False
+
+    @property
+    def is_audible(self) -> bool:
+        return True
+
+    def show(self, display: Display, *, tumble: bool = False) -> None: ...
+
+    def draw_board(self, text: str) -> None: ...
+
+    def say(self, text: str, *, interrupt: bool = False) -> None: ...
+
+    def beep(self) -> None: ...
+
+    def complain(self, line: str) -> None:
+        print(f"bgref: {line}", file=sys.stderr)
+
+    def set_volume(self, percent: int) -> None: ...
+
+    def set_language(self, language: str) -> None:
+        self.language = language
+
+
+class TerminalOutlet(Outlet):
+    def __init__(self, terminal: Terminal, speaker: Speaker | None, language: str) -> None:
+        self.terminal = terminal
+        self.speaker = speaker
+        self.language = language
+        self.draws_board = terminal.is_screen
+
+    def show(self, display: Display, *, tumble: bool = False) -> None:
+        self.terminal.show(display)
+
+    def draw_board(self, text: str) -> None:
+        self.terminal.show_board(text)
+
+    def say(self, text: str, *, interrupt: bool = False) -> None:
+        if self.speaker:
+            self.speaker.say(text, interrupt=interrupt)
+        self.terminal.tell(text)
+
+    def complain(self, line: str) -> None:
+        if self.terminal.is_screen:
+            self.terminal.tell(line)
+        else:
+            super().complain(line)
+
+    def set_volume(self, percent: int) -> None:
+        if self.speaker:
+            self.speaker.volume = percent
+
+    def set_language(self, language: str) -> None:
+        self.language = language
+        if self.speaker:
+            self.speaker.language = language
+
+
+class BoxOutlet(TerminalOutlet):
+    """The volume and language that are chosen from the menu outlive a restart."""
+
+    def __init__(self, box: Box, language: str | None = None) -> None:
+        self._box = box
+        self._preferences = Preferences(box.settings.speech)
+        box.speaker.language = language or self._preferences.language
+        box.speaker.volume = self._preferences.volume
+        super().__init__(box.terminal, box.speaker, box.speaker.language)
+
+    @property
+    def is_audible(self) -> bool:
+        return self._box.speaker.audible
+
+    def show(self, display: Display, *, tumble: bool = False) -> None:
+        self._box.show(display, tumble=tumble)
+
+    def beep(self) -> None:
+        self._box.beep()
+
+    def set_volume(self, percent: int) -> None:
+        super().set_volume(percent)
+        self._preferences.choose("volume", percent)
+
+    def set_language(self, language: str) -> None:
+        super().set_language(language)
+        self._preferences.choose("language", language)
