@@ -14,6 +14,8 @@ from hardware.picamera import PiCamera
 from hardware.system import on_raspberry_pi
 from hardware.webcam import Webcam, find_webcam
 
+MOST_OPENINGS = 120  # each that fails may leak a file descriptor, even if the camera never worked
+
 
 def open_camera(choice: str, *, focus_metres: float, mains_hz: int) -> FrameSource:
     """`choice` is "auto", "pi", "usb", or a webcam's number or path."""
@@ -120,13 +122,15 @@ class LiveCamera:
                 failures += 1
             else:
                 pause = patience.stuck
+                failures += 1
                 if failure.cause is not Cause.BUSY:
                     failure = PartFailed(Cause.STUCK, f"reopening does not help: {failure.detail}")
             self.health.down(failure)
-            if failure.cause is Cause.STUCK and self._has_worked:
+            if self._closing.wait(pause):  # which also lets the players hear of it
+                return
+            if (failure.cause is Cause.STUCK and self._has_worked) or failures == MOST_OPENINGS:
                 self._has_worked = False
                 self._on_stuck()
-            self._closing.wait(pause)
 
 
 class _Session:

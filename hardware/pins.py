@@ -50,7 +50,7 @@ class Pins:
 
     def buzz(self, hertz: int | None) -> None:
         with self._lock:
-            if hertz:
+            if hertz and hasattr(self._devices.get("buzzer"), "frequency"):
                 self._drive("buzzer", "frequency", hertz)
             self._drive("buzzer", "value", 0.5 if hertz else 0)
 
@@ -92,7 +92,8 @@ class Pins:
 
     def _open(self, name: str, pin: int) -> Any:
         if name == "buzzer":
-            return gpiozero.PWMOutputDevice(pin, pin_factory=self._factory)
+            with contextlib.suppress(gpiozero.PinPWMUnsupported):  # then it can only click
+                return gpiozero.PWMOutputDevice(pin, pin_factory=self._factory)
         if name not in BUTTONS:
             lit = self._levels.get(name, False)
             return gpiozero.LED(pin, initial_value=lit, pin_factory=self._factory)

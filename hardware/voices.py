@@ -24,7 +24,8 @@ log = logging.getLogger(__name__)
 LONGEST_TEXT = 600
 WORDS_PER_MINUTE = 150
 CACHE_BYTES = 50_000_000
-ESPEAK_VOICES = {"en": "en-us"}
+ESPEAK_VOICES = {"en": "en-us"}  # without its r, "Dark three" is heard as "dot three"
+WORD_GAP = "3"  # hundredths of a second; words that run together are misheard more often
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -73,7 +74,8 @@ class Espeak:
     def render(self, text: str, language: str) -> Sound:
         # Left to play the sound itself, espeak-ng reports success with no sound device.
         voice = ESPEAK_VOICES.get(language, language)
-        command = ["espeak-ng", "-v", voice, "-s", str(self._speed), "-b1", "--stdin", "--stdout"]
+        command = ["espeak-ng", "-v", voice, "-s", str(self._speed), "-g", WORD_GAP]
+        command += ["-b1", "--stdin", "--stdout"]
         words = (plain_words(text) or ".").encode() + b"\n"
         try:
             done = subprocess.run(

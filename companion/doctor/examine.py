@@ -10,6 +10,7 @@ from companion import status
 from companion.box import Box, lock_path
 from companion.doctor import findings
 from companion.doctor.findings import PIN_PARTS, Finding, State
+from companion.errors import BadInput
 from companion.home import home_folder
 from companion.settings import Settings
 from companion.sight.contract import Sight
@@ -53,7 +54,12 @@ def examine(settings: Settings, person: Person | None) -> list[Finding]:
             return [silence.finding]
     with Box(settings, lambda event: None, screen=io.StringIO()) as box:
         own = Status(box)
-        own.tick(_look(box))
+        try:
+            own.tick(_look(box))
+        except BadInput as error:
+            advice = "Move board.json away, and set up the start position once."
+            view = Finding("view", State.FAILED, str(error), advice)
+            return [view if f.part == "view" else f for f in _test(own.answer, person)]
         return list(_test(own.answer, person))
 
 
@@ -97,7 +103,7 @@ def _test(ask: Ask, person: Person | None) -> Iterator[Finding]:
         )
     began = time.monotonic()
     ask("lights")
-    if person and wired:
+    if wired:
         time.sleep(max(0, began + TEST_SECONDS - time.monotonic()))
     report = _until(ask, lambda now: not now.speaking and not now.untried, 15)
     yield findings.camera(report)

@@ -2,21 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from pathlib import Path
 from typing import Literal
 
+from companion.phrases import languages
 from companion.settings import values
 from companion.settings.values import Check, between, flag, one_of, text
 from hardware.system import is_appliance
+from hardware.voices import WORDS_PER_MINUTE
 from hardware.wiring import Wiring
 
 FORMAT_VERSION = 1
-PHRASES = Path(__file__).resolve().parents[1] / "phrases"
-
-
-def languages() -> list[str]:
-    """One for each phrase file."""
-    return sorted({"en", *(file.stem for file in PHRASES.glob("*.toml"))})
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +31,7 @@ class SpeechSettings:
     language: str = "en"
     volume: int = 80
     voice: Literal["espeak", "piper"] = "espeak"
-    words_per_minute: int = 150
+    words_per_minute: int = WORDS_PER_MINUTE
     device: str = "auto"
     piper_models: Mapping[str, str] = field(default_factory=dict)
 

@@ -108,6 +108,13 @@ def test_the_real_eyes_say_when_there_is_no_board(factory, rig, doctor, home):
     assert not (home / "board.json").exists()
 
 
+def test_a_damaged_profile_fails_the_view_alone(factory, rig, doctor, home):
+    (home / "board.json").write_text("{")
+    failed, _ = doctor()
+    assert list(failed) == ["view"]
+    assert "board.json" in failed["view"]["detail"]
+
+
 def test_a_poor_view_and_a_busy_pin_get_their_cures(factory, rig, eyes, doctor):
     eyes.sight = Sight(0, READ.frame, None, (Advice.TOO_DARK, Advice.MOVE_AWAY))
     with gpiozero.LED(9):

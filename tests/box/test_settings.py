@@ -8,7 +8,8 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from companion.errors import BadInput
-from companion.settings import Settings, load_settings, read_settings, schema
+from companion.phrases import book
+from companion.settings import Settings, load_settings, read_settings
 from companion.settings.schema import CHECKS
 from hardware.wiring import Wiring
 
@@ -103,9 +104,11 @@ def test_a_mistake_is_named_on_one_line_and_the_file_is_untouched(load, home, co
     assert (home / "settings.toml").read_text() == content
 
 
-def test_a_further_language_is_one_phrase_file(load, tmp_path, monkeypatch):
-    monkeypatch.setattr(schema, "PHRASES", tmp_path)
-    for language in "nb", "pt-br":
+def test_a_further_language_is_one_phrase_file(load, tmp_path, monkeypatch, request):
+    monkeypatch.setattr(book, "FOLDER", tmp_path)
+    book.languages.cache_clear()
+    request.addfinalizer(book.languages.cache_clear)
+    for language in "en", "nb", "pt-br":
         (tmp_path / f"{language}.toml").touch()
     for written, language in ("pt_BR", "pt-br"), ("nb_NO", "nb"), ("no", "nb"), ("en-GB", "en"):
         assert load(f"speech.language = '{written}'").speech.language == language

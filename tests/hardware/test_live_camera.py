@@ -140,6 +140,13 @@ def test_reopening_is_spaced_and_capped_and_a_camera_that_never_worked_restarts_
     assert not restarts
 
 
+def test_a_camera_that_is_busy_for_hours_ends_in_a_new_process(rig, start, posted):
+    rig.busy, restarts = True, []
+    start(on_stuck=lambda: restarts.append(1), pauses=(0,), stuck=0)
+    eventually(lambda: restarts)
+    assert [fault.cause for fault in posted.of(PartDown)] == [Cause.BUSY]
+
+
 def test_closing_lets_go_of_the_camera_and_its_threads(rig, start):
     before = set(threading.enumerate())
     camera = start()

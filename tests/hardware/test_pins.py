@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 import gpiozero
+from gpiozero.pins.mock import MockPin
 
 from hardware import pins as driver
 from hardware.events import Cause, Held, PartDown, PartUp, Pressed
@@ -107,6 +108,14 @@ def test_a_pi_insists_on_lgpio_from_a_writable_folder_and_tries_again(factory, p
     assert posted.of(Pressed)
     assert attempts[0][0] == "lgpio"
     assert attempts[0][1] != folder
+
+
+def test_a_buzzer_on_a_pin_without_pwm_is_no_fault(factory, posted):
+    factory.pin(12, pin_class=MockPin)
+    with closing(Pins(Wiring(), posted)) as pins:
+        pins.buzz(880)
+        assert factory.pin(12).state == 1
+    assert posted.events == []
 
 
 def test_only_the_button_need_be_fitted(factory, posted):
