@@ -13,7 +13,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.phrases import Book, capitalised
+from companion.phrases.book import Book, capitalised
 from hardware.voices import WORDS_PER_MINUTE, Espeak, Sound, Voice
 from referee.position import Side
 
