@@ -34,8 +34,9 @@ def position_from_json(value: object) -> Position:
 def dice_from_json(value: object) -> Dice:
     if not isinstance(value, list | tuple):
         raise InvalidDice(f"the dice must be a list such as [3, 1], not {value!r:.40}")
-    dice_to_play(tuple(value))
-    return value[0], value[1]
+    dice = tuple(map(_whole, value))
+    dice_to_play(dice)
+    return dice[0], dice[1]
 
 
 def is_possible(variant: Variant, position: Position) -> bool:
@@ -54,10 +55,16 @@ def _counts(name: str, value: object, length: int) -> Counts:
         raise InvalidPosition(f'"{name}" must be a list of {length} counts')
     if len(value) != length:
         raise InvalidPosition(f'"{name}" must have {length} counts, not {len(value)}')
-    for index, count in enumerate(value):
+    counts = tuple(map(_whole, value))
+    for index, count in enumerate(counts):
         if type(count) is not int or not 0 <= count <= _LARGEST_COUNT:
             raise InvalidPosition(f'"{name}"[{index}] is {count!r:.40}, not a count of checkers')
-    return tuple(value)
+    return counts
+
+
+def _whole(number: Any) -> Any:
+    """JSON has one kind of number, and some programs write 2 as 2.0."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
 
 
 def _defect(variant: Variant, position: Position) -> str | None:

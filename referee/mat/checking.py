@@ -37,7 +37,7 @@ def check_match(data: bytes | str) -> MatchReport:
         blank = GameRecord(start, score=score, is_crawford=crawford and just_got_there)
         replay = GameReplay(game, blank, jacoby=jacoby, cut_line=len(lines))
         replay.run()
-        replay.finish(_winner_by_score(score, following))
+        replay.finish(_winner_by_score(score, following), length)
         games.append(replay.record)
         plays += replay.plays
         illegal += replay.illegal

@@ -23,6 +23,7 @@ _MAIL_HEADER = re.compile(
 )
 _QUOTED_PRINTABLE = re.compile(r"=3D(?:>|&gt;)|=20\r?$|\S=\r?\n.|=0D=?\r?$", re.M)
 _QUOTE = re.compile(r"(?: ?>)+ ?")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _FIRST_ROW = re.compile(r"\d\)\s+[1-6][1-6]:")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\xad\x00\x1a"))
 
@@ -38,7 +39,7 @@ def lines_of(data: bytes | str) -> list[str]:
         text = _decode(quopri.decodestring(text.encode()))
     if "=&gt;" in text or "&nbsp;" in text:
         text = html.unescape(text)
-    text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
+    text = unicodedata.normalize("NFC", _COLOUR_CODE.sub("", text)).translate(_INVISIBLE)
     # A line end that was converted twice is still one line end.
     return [_plain(line) for line in re.split("\r{0,2}\n|[\r\u2028\u2029]", text)]
 

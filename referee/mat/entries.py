@@ -26,6 +26,7 @@ _ENTRY = re.compile(
     """,
     re.I | re.X | re.A,
 )
+_RESULT = re.compile("wins +[0-9]", re.I | re.A)
 _GAP = re.compile("[ ,]*")
 
 
@@ -57,13 +58,19 @@ class Written:
 
 
 def split_row(line: str) -> list[Written]:
-    """The line's entries. Whatever cannot be read ends it, as one `UNREADABLE` entry."""
+    """The line's entries. From what cannot be read up to any result is one `UNREADABLE` entry."""
     entries: list[Written] = []
     at = _skip_gap(line, 0)
     while at < len(line):
         found = _ENTRY.match(line, at)
         if found is None:
-            return [*entries, Written(Kind.UNREADABLE, line[at:], at)]
+            # The result of a game is worth saving from a garbled row.
+            is_row = bool(entries) and entries[0].kind is Kind.ROW
+            result = _RESULT.search(line, at + 1) if is_row else None
+            end = result.start() if result else len(line)
+            entries.append(Written(Kind.UNREADABLE, line[at:end].rstrip(), at))
+            at = end
+            continue
         kind = next(kind for kind in Kind if kind in _ENTRY.groupindex and found[kind])
         end = found.end()
         steps: list[Step] = []

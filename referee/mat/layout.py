@@ -11,6 +11,7 @@ from referee.position import Side
 LEFT, RIGHT = Side.LIGHT, Side.DARK
 
 _LONGEST_LINE = 1000
+_MOST_WRAPS = 6
 _MIDDLE = 24  # a right entry starts beyond this column, if the spaces have been kept
 _LENGTH = re.compile(r"([0-9]{1,4}) +point +match\b", re.I)
 _GAME = re.compile(r"game +([0-9]{1,5})\W*$", re.I)
@@ -72,27 +73,27 @@ def read_layout(lines: list[str]) -> MatchText:
 def _unwrapped(lines: list[str]) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with rows that a mail program wrapped joined up again."""
     first, row = 0, ""
-    for number, line in enumerate(lines, 1):
-        if not line:
+    for number, whole in enumerate(lines, 1):
+        if not (line := whole[:_LONGEST_LINE].rstrip()):
             continue
-        if _continues(row, line):
+        if number - first <= _MOST_WRAPS and _continues(row, line):
             row = f"{row} {line}"
             continue
         if row:
             yield first, row
-        first, row = number, line[:_LONGEST_LINE]
+        first, row = number, line
     if row:
         yield first, row
 
 
 def _continues(row: str, line: str) -> bool:
-    if not row or line[0] in " ;" or _ROW_START.match(line) or len(row + line) > _LONGEST_LINE:
+    if not row or line[0] == " " or _ROW_START.match(line) or len(row + line) > _LONGEST_LINE:
         return False
     if re.match("win|game ", line, re.I) or not re.match(r" *([0-9]+\)|win)", row, re.I):
         return False
     joined = f"{row} {line}"
     is_open = re.search(r"illegal( +play *(\([^)]*)?)?$", joined, re.I)
-    return bool(is_open) or split_row(joined)[-1].kind is not Kind.UNREADABLE
+    return bool(is_open) or all(entry.kind is not Kind.UNREADABLE for entry in split_row(joined))
 
 
 def _read_line(match: MatchText, number: int, line: str) -> None:
@@ -145,7 +146,7 @@ def _placed(game: GameText, has_columns: bool) -> Iterator[Placed]:
             rest = entries[at + 1 :]
             is_alone = not rest or rest[0].kind in (Kind.ROW, Kind.UNREADABLE)
             if side is not None:
-                side = side.opponent
+                side = _side_after(side, entries[at - 1], entry)
             elif is_glued or not is_alone:
                 # `Wins` may also follow a right entry, in a row whose left one is blank.
                 is_right = has_columns and not is_glued and entry.column > _MIDDLE
@@ -157,6 +158,14 @@ def _placed(game: GameText, has_columns: bool) -> Iterator[Placed]:
             is_third = entry.kind is Kind.WIN and side is LEFT and at > 1
             yield Placed(entry, None if is_third else side, line, row, is_in_row, follows_gap)
             follows_gap = False
+
+
+def _side_after(side: Side, earlier: Written, entry: Written) -> Side:
+    """The side of an entry that follows one of `side` in the same row."""
+    if earlier.kind is Kind.UNREADABLE:
+        return RIGHT
+    is_next_to_roll = earlier.kind is Kind.ROLL and entry.column == earlier.column + len("53: ")
+    return side if entry.kind is Kind.LOSS and is_next_to_roll else side.opponent
 
 
 def _has_more_plays(game: GameText) -> bool:

@@ -30,7 +30,7 @@ from referee.record import (
     UnplayedRoll,
 )
 from referee.ruling import Fault
-from referee.steps import apply_steps
+from referee.steps import apply_steps, pip_count
 from referee.variants import BACKGAMMON
 
 # A step's own numbers show these, whatever else is on the board.
@@ -93,7 +93,7 @@ class GameReplay:
                 self._roll(placed, side, entry.dice, placed is actions[-1], has_result)
         self.record = replace(self.record, entries=tuple(self._entries))
 
-    def finish(self, winner: Side | None) -> None:
+    def finish(self, winner: Side | None, length: int) -> None:
         """Settles the result. `winner` is what the next game's score says, if anything."""
         result = self.decided
         if stated := self.stated:
@@ -101,9 +101,7 @@ class GameReplay:
             winner = (
                 stated.side or (result and result.winner) or (loser and loser.opponent) or winner
             )
-            if winner is None:
-                self._damage(stated, "the columns are lost, so the winner cannot be told")
-                return
+            winner = winner or self._likeliest_winner(stated, length)
             if result and result.winner is not winner:
                 self._damage(stated, "the points go to the player who lost")
             if result is None:
@@ -111,6 +109,17 @@ class GameReplay:
                 self._entries.append(Resignation(winner.opponent, level))
             result = Result(winner, stated.entry.number)
         self.record = replace(self.record, entries=tuple(self._entries), result=result)
+
+    def _likeliest_winner(self, stated: Placed, length: int) -> Side:
+        """For a resigned last game in a file that has lost its columns."""
+        score = dict(zip((LEFT, RIGHT), self.record.score, strict=True))
+        able = [side for side in Side if score[side] + stated.entry.number >= length]
+        if len(able) == 1 and "match" in stated.entry.text.lower():
+            return able[0]
+        self._damage(stated, "the columns are lost, so the leader of the race is taken as winner")
+        boards = (e.after for e in reversed(self._entries) if isinstance(e, Play) and e.after)
+        board = next(boards, self.record.start)
+        return min(Side, key=lambda side: pip_count(board, side))
 
     def _roll(
         self, placed: Placed, side: Side, dice: Dice, is_last: bool, has_result: bool
@@ -182,6 +191,7 @@ class GameReplay:
             self._accuse(placed, side, dice, before, after)
             self._accept(Play(side, dice, after, Acceptance.LET_STAND))
             if not is_possible(BACKGAMMON, after):
+                self._damage(placed, f"no game can go on from the board after {written!r}")
                 self._board = None
 
     def _accuse(

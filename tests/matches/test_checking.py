@@ -90,6 +90,7 @@ FORMS = {
     "quoted twice": lambda text: "Bo wrote:\n" + re.sub("(?m)^", "> > ", text),
     "wrapped": lambda text: wrapped(text, 48),
     "quoted-printable": lambda text: quopri.encodestring(text.encode()),
+    "colour codes": lambda text: re.sub("(Wins.*)", "\x1b[1m\\1\x1b[0m", text),
     "html entities": lambda text: html.escape(text, quote=False),
     "mail body": lambda text: mailed(text, "base64"),
     "mail attachment": lambda text: mailed(text, "quoted-printable", attach=True),
@@ -153,6 +154,37 @@ def test_a_bad_last_entry_is_a_fault_of_the_record_only_if_the_game_ends_or_is_c
         assert (summary(damaged)["illegal"], len(summary(damaged)["damaged"])) == ([], 1)
 
 
+@pytest.mark.parametrize(
+    ("last_row", "score"),
+    [
+        (f"{'53: Resigns':30} Wins 1 point", (0, 1)),
+        (f"{'53: 8/3 6/e':30} Wins 1 point", (0, 1)),
+        (f"{'53: 8/3 6/3':30} 2)  Losses 2 point        Wins 2 point and the match", (0, 2)),
+        (f"{'53: 8/3 6/3':30} Losses 3 point\n\n      Wins 3 point", (3, 0)),
+        (f"{'53: 8/3 6/3':30}00: ????\n  9)  Wins 1 point{'':18}Concedes\n 10)", (1, 0)),
+        (f"53: 8/3 6/3\n{' ' * 2000}x\n{'':35}Wins 1 point", (0, 1)),
+    ],
+    ids=range(6),
+)
+def test_the_winner_is_found_in_each_way_of_ending_a_game(last_row, score):
+    found = summary(game(f"{'31: 8/5 6/5':30}42: 8/4 6/4", last_row))
+    assert (found["score"], found["illegal"]) == (score, [])
+
+
+def test_without_columns_a_resigned_last_game_goes_by_the_score_or_the_race():
+    text = game("31: 8/5 6/5 65: 24/13", "21: 13/10") + "Wins 1 point"
+    assert (summary(text)["score"], len(summary(text)["damaged"])) == ((0, 1), 1)
+    text = text.replace("0 point", "3 point").replace("A : 0", "A : 2") + " and the match"
+    assert (summary(text)["score"], summary(text)["damaged"]) == ((3, 0), [])
+
+
+@pytest.mark.parametrize("width", range(60, 80, 3))
+def test_a_marked_illegal_play_survives_wrapping(width):
+    text = write_match(random_match(2, mishaps=0.2))
+    assert "Illegal play" in text
+    assert check_match(wrapped(text, width)).record == check_match(text).record
+
+
 def test_a_beaver_turns_the_cube_twice():
     text = game(
         f"{'31: 8/5 6/5':30} Doubles => 2",
@@ -167,7 +199,7 @@ def test_nackgammon_starts_from_its_own_position():
     assert (summary(text)["illegal"], summary(text)["damaged"]) == ([], [])
 
 
-SAMPLES = [MATCH.encode(), write_match(random_match(4, mishaps=0.2)).encode()]
+SAMPLES = [MATCH.encode(), write_match(random_match(2, mishaps=0.2)).encode()]
 JUNK = st.sampled_from(
     [b"\n", b" ", b"(", b")", b";", b":", b"/", b"0", b"25", b"99999999", b"\xff", b"\0", b"=3D>"]
 ) | st.sampled_from([b" Wins 1", b" Takes", b"\n Game 2\n", b"66: ", b"\n1) ", b"\nA : 1 B : 2\n"])

@@ -14,6 +14,7 @@ JSON = position_to_json(START)
 def test_positions_survive_json_and_waiting_may_be_left_out():
     assert position_from_json(position_to_json(ALL_WAITING)) == ALL_WAITING
     assert position_from_json({"light": JSON["light"], "dark": JSON["dark"]}) == START
+    assert position_from_json(JSON | {"light": list(map(float, JSON["light"]))}) == START
 
 
 def test_a_side_with_sixteen_on_the_board_has_none_off():
