@@ -132,7 +132,7 @@ class _Parser:
     def _start(self, t: float, value: dict[str, Any]) -> FilmEvent:
         if (version := value.get("version", FORMAT_VERSION)) != FORMAT_VERSION:
             raise BadInput(
-                f"the film has format version {version!r:.20}, and this bgref reads {FORMAT_VERSION}"
+                f"the film's format is version {version!r:.20}; this bgref reads {FORMAT_VERSION}"
             )
         setup = Setup(variant=variant_named(_word(value, "variant")))
         setup = setup_from_json(value["setup"]) if "setup" in value else setup
