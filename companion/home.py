@@ -9,3 +9,7 @@ def home_folder() -> Path:
     if chosen := os.environ.get("BGREF_HOME"):
         return Path(chosen).expanduser()
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "bgref"
+
+
+def profile_path() -> Path:
+    return home_folder() / "board.json"

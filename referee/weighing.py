@@ -1,11 +1,31 @@
-"""Weighs the positions that the game expects against every other explanation of a view."""
+"""Weighs the positions that the game expects against every other explanation of a view.
 
-from collections.abc import Collection
-from dataclasses import dataclass
+One miscounted checker is the commonest fault, and it lies right next to a legal play. So the view
+is never rounded to the nearest expected position: that position has to beat its best rival. All
+costs are in nats. A rival pays for its misfit, and also for how seldom people do such a thing.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from operator import getitem
 
-from referee.evidence import Evidence, Spot
-from referee.position import BAR, CHECKERS, Position, Side
+from referee.evidence import Costs, Evidence, Spot
+from referee.position import BAR, CHECKERS, OFF, Position, Side
+
+_ANY_FAULT = 2.0
+_OWN_CHECKER = 1.0  # each of the mover's checkers that stands elsewhere
+_OPPONENTS_CHECKER = 3.0
+_ODD_EXIT = 3.5  # a checker leaves the board, or comes back, with no reason to
+_UNSEEN_ON_BAR = 1.0  # people put hit checkers beside the board
+
+_TO_ACCEPT = 1.5
+_TO_ACCEPT_UNDER_A_HAND = 6.0
+_TO_ACCUSE = 4.0
+_TO_TELL_APART = 1.5  # two expected positions
+_AS_LIKELY = 3.0
+_WORST_MISFIT = 24.0  # beyond this, nothing explains the view
+_NEARLY_HOME = 11
 
 
 class Clarity(Enum):
@@ -23,30 +43,125 @@ class Finding:
     hit_beside_board: bool = False  # a hit checker was counted as on the bar without being seen
 
 
+def _misfit(evidence: Evidence, position: Position) -> float:
+    light: float = sum(map(getitem, evidence.light, position.light))
+    dark: float = sum(map(getitem, evidence.dark, position.dark))
+    return light + dark
+
+
+def _forgiving_the_bar(evidence: Evidence, positions: Collection[Position]) -> Evidence:
+    """A checker that belongs on the bar need not be seen there."""
+
+    def forgiven(side: Side) -> tuple[Costs, ...]:
+        owed, bar = max(p.counts(side)[BAR] for p in positions), list(evidence.costs(side)[BAR])
+        for count in range(1, owed + 1):
+            bar[count] = min(bar[count], bar[count - 1] + _UNSEEN_ON_BAR)
+        return (*evidence.costs(side)[:BAR], tuple(bar))
+
+    return replace(evidence, light=forgiven(Side.LIGHT), dark=forgiven(Side.DARK))
+
+
+def _shifted(position: Position, before: Position, side: Side, start: int, end: int) -> Position:
+    """With one checker elsewhere. Only the history tells waiting checkers from those borne off."""
+    counts, waiting = list(position.counts(side)), position.waiting_of(side)
+    if start == OFF and waiting and counts[OFF] <= before.counts(side)[OFF]:
+        waiting -= 1
+    else:
+        counts[start] -= 1
+    if end == OFF and waiting < before.waiting_of(side):
+        waiting += 1
+    else:
+        counts[end] += 1
+    if side is Side.LIGHT:
+        return Position(tuple(counts), position.dark, (waiting, position.waiting[1]))
+    return Position(position.light, tuple(counts), (position.waiting[0], waiting))
+
+
+def _slips(
+    evidence: Evidence, position: Position, before: Position, side: Side, mover: Side
+) -> Iterator[tuple[float, Side, int, int]]:
+    """The cheapest ways to put one checker elsewhere: the added cost, side, start and end."""
+    counts, waiting = position.counts(side), position.waiting_of(side)
+    places = list(enumerate(zip(evidence.costs(side), counts, strict=True)))[1:]
+    takes = [(costs[n - 1] - costs[n], point) for point, (costs, n) in places if n]
+    puts = [(costs[n + 1] - costs[n], point) for point, (costs, n) in places if n < CHECKERS]
+    was = before.counts(side)
+    if waiting or counts[OFF]:
+        takes.append((0 if waiting or counts[OFF] > was[OFF] else _ODD_EXIT, OFF))
+    bearing_off = side is mover and sum(was[:7]) >= _NEARLY_HOME
+    puts.append((0 if bearing_off or waiting < before.waiting_of(side) else _ODD_EXIT, OFF))
+    rarity = _OWN_CHECKER if side is mover else _OPPONENTS_CHECKER
+    cheapest_puts = sorted(puts)[:5]
+    for take, start in sorted(takes)[:5]:
+        for put, end in cheapest_puts:
+            if start != end:
+                yield take + put + rarity, side, start, end
+
+
+def _best_rival(
+    evidence: Evidence,
+    best: Position,
+    before: Position,
+    mover: Side,
+    expected: Collection[Position],
+) -> tuple[Position, float]:
+    """The likeliest position that is not expected, and how much more than `best` it costs."""
+    rival, extra = best, _ANY_FAULT
+    while True:
+        slips = (slip for side in Side for slip in _slips(evidence, rival, before, side, mover))
+        for cost, side, start, end in sorted(slips):
+            if cost >= 0 and rival is not best:
+                return rival, extra
+            if (further := _shifted(rival, before, side, start, end)) not in expected:
+                rival, extra = further, extra + cost
+                break
+        else:
+            return rival, extra if rival is not best else float("inf")
+
+
+def _doubts(evidence: Evidence, first: Position, second: Position) -> tuple[Spot, ...]:
+    """Where two explanations differ or misfit: the worst fit first, then the closest call."""
+    found = [
+        (-costs[one], abs(costs[one] - costs[other]), side, point)
+        for side in Side
+        for point, (costs, one, other) in enumerate(
+            zip(evidence.costs(side), first.counts(side), second.counts(side), strict=True)
+        )
+        if point != OFF and (one != other or costs[one] > _AS_LIKELY)
+    ]
+    return tuple(Spot(side, point) for *_, side, point in sorted(found))
+
+
+def _is_covered(evidence: Evidence, spot: Spot) -> bool:
+    in_lights_numbers = spot.side is Side.LIGHT or spot.point == BAR
+    return (spot.point if in_lights_numbers else BAR - spot.point) in evidence.hidden
+
+
 def weigh(
     evidence: Evidence, before: Position, mover: Side, expected: Collection[Position]
 ) -> Finding:
     """What is on the board, given that it was `before` and should now be one of `expected`."""
+    expected = dict.fromkeys(expected or (before,))
+    as_seen, evidence = evidence, _forgiving_the_bar(evidence, (before, *expected))
+    misfits = {position: _misfit(evidence, position) for position in expected}
+    ranked = sorted(misfits, key=misfits.__getitem__)
+    best = ranked[0]
+    likeliest = tuple(p for p in ranked if misfits[p] <= misfits[best] + _AS_LIKELY)
+    rival, lead = _best_rival(evidence, best, before, mover, expected)
+    position, other = (best, rival) if lead >= 0 else (rival, best)
+    is_clear = lead >= _TO_ACCEPT or lead <= -_TO_ACCUSE
+    if lead >= 0 and len(ranked) > 1 and misfits[ranked[1]] - misfits[best] < _TO_TELL_APART:
+        is_clear, other = False, ranked[1]
+    is_clear &= _misfit(evidence, position) <= _WORST_MISFIT
 
-    def cost(position: Position) -> float:
-        return sum(
-            costs[min(count, CHECKERS)]
-            for side in Side
-            for costs, count in zip(evidence.costs(side), position.counts(side), strict=True)
-        )
-
-    ranked = sorted(expected, key=cost)
-    likeliest = tuple(p for p in ranked if cost(p) <= cost(ranked[0]) + 3)
     if evidence.hidden:
-        spots = tuple(Spot(Side.LIGHT, point) for point in sorted(evidence.hidden))
-        return Finding(Clarity.HIDDEN, before, spots, likeliest)
-    if ranked and cost(ranked[0]) == 0:
-        return Finding(Clarity.CLEAR, ranked[0], (), likeliest)
-    sides, waiting = [], []
-    for side in Side:
-        seen = [costs.index(min(costs)) for costs in evidence.costs(side)[1 : BAR + 1]]
-        away = max(CHECKERS - sum(seen), 0)
-        waiting.append(min(away, before.waiting_of(side)))
-        sides.append((away - waiting[-1], *seen))
-    position = Position(sides[0], sides[1], (waiting[0], waiting[1]))
-    return Finding(Clarity.CLEAR, position, (), likeliest)
+        played = [s for s in _doubts(evidence, position, before) if _is_covered(evidence, s)]
+        if played or not is_clear or lead < _TO_ACCEPT_UNDER_A_HAND:
+            covered = (Spot(Side.LIGHT, point) for point in sorted(evidence.hidden))
+            return Finding(Clarity.HIDDEN, position, tuple(played or covered), likeliest)
+    if not is_clear:
+        return Finding(Clarity.DOUBTFUL, position, _doubts(evidence, position, other), likeliest)
+    hits = position.counts(mover.opponent)[BAR]
+    unseen = as_seen.costs(mover.opponent)[BAR][hits] > _AS_LIKELY
+    just_hit = hits > before.counts(mover.opponent)[BAR]
+    return Finding(Clarity.CLEAR, position, (), likeliest, unseen and just_hit)

@@ -9,11 +9,19 @@ from training.pictures.chance import Array, Chance
 from training.pictures.sheet import box, turned
 from training.pool import SCALE, Example, Shard
 from training.recolour import colour_mix, recolour
-from vision.layers import FINDER_FILL, FINDER_SIDE, FINDER_STRIDE, Finder, brightening, to_input
+from vision.layers import (
+    FINDER_FILL,
+    FINDER_SIDE,
+    FINDER_STRIDE,
+    Finder,
+    brightening,
+    cell_centre,
+    to_input,
+)
 
 _BATCH = 16
 _SIZE = (FINDER_SIDE, FINDER_SIDE)
-_STEPS = np.arange(0, FINDER_SIDE, FINDER_STRIDE) + 0.5
+_STEPS = cell_centre(np.arange(FINDER_SIDE // FINDER_STRIDE), FINDER_STRIDE)
 _CELLS = np.stack(np.meshgrid(_STEPS, _STEPS), -1)
 
 
@@ -87,7 +95,7 @@ def _lay_board(
     down = cv2.perspectiveTransform(places + np.array([0, 0.1]), to_picture) - _CELLS
     angle = 2 * np.arctan2(down[..., 1], down[..., 0])
     field = (across > 0) & (across < 1) & (along < 1)
-    on_board = mask[::FINDER_STRIDE, ::FINDER_STRIDE] > 127
+    on_board = mask[FINDER_STRIDE // 2 :: FINDER_STRIDE, FINDER_STRIDE // 2 :: FINDER_STRIDE] > 127
     target[:, on_board] = np.stack([field, across, along, np.cos(angle), np.sin(angle)])[
         :, on_board
     ]

@@ -17,6 +17,7 @@ from training.pool import Shard
 
 _CHECKPOINT_EVERY = 250
 _WARM_UP = 60
+_RATE = 0.018
 
 
 @dataclass(frozen=True)
@@ -38,19 +39,17 @@ def fit(
     checkpoint: Path,
     seed: int,
     steps: int,
-    rate: float,
-    start: Path | None,
 ) -> networks.UNet:
-    """Goes on from `checkpoint` if it exists, or else from the weights in the checkpoint `start`."""
+    """Goes on from `checkpoint` if it exists."""
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     network, done = course.network(), 0
-    if source := checkpoint if checkpoint.exists() else start:
-        saved = torch.load(source)
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
         network.load_state_dict(saved["weights"])
-        done = saved["step"] if source == checkpoint else 0
+        done = saved["step"]
     network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     hidden = {
         p: p.ndim == 4 and not name.startswith("head") for name, p in network.named_parameters()
@@ -67,9 +66,9 @@ def fit(
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
-        adam.param_groups[0]["lr"] = rate * share / 3
+        adam.param_groups[0]["lr"] = _RATE * share / 3
         adam.step()
-        muon.step(rate * share)
+        muon.step(_RATE * share)
         totals.update({name: loss.item() / _CHECKPOINT_EVERY for name, loss in losses.items()})
         if step % _CHECKPOINT_EVERY == 0 or step == steps:
             torch.save(

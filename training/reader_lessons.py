@@ -9,7 +9,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 from training.pictures.chance import Array, Chance
 from training.pool import COVER_SHRINK, SCALE, Example, Shard
 from training.recolour import colour_mix, recolour
-from vision.layers import AREA, READER_STRIDE, SAME_SHADE, Reader, brightening, to_input
+from vision.layers import (
+    AREA,
+    READER_STRIDE,
+    SAME_SHADE,
+    Reader,
+    brightening,
+    cell_centre,
+    to_input,
+)
 
 PICTURES_IN_A_BATCH = 8
 _CROP = (128, 144)
@@ -18,9 +26,9 @@ _UNMARKED = 0.34  # and further than this must not
 _LABELS = Reader.SHADE
 _FACES_COMPARED = 24
 
-_CELLS = np.stack(
-    [*np.meshgrid(*(np.arange(0, side, READER_STRIDE) + 0.5 for side in _CROP))], -1
-).astype(np.float32)
+_CELLS = cell_centre(
+    np.indices(_CROP).T[::READER_STRIDE, ::READER_STRIDE] // READER_STRIDE, READER_STRIDE
+)
 
 
 def _crop_to_plane(chance: Chance, example: Example) -> Array:
@@ -28,7 +36,9 @@ def _crop_to_plane(chance: Chance, example: Example) -> Array:
     half = np.array([example.gap + 6, example.depth])
     step = 2 * half / AREA * np.exp(chance.spread(0.06) + chance.rng.normal(0, 0.03, 2))
     linear = (
-        (np.eye(2) + chance.rng.normal(0, 0.015, (2, 2))) * step * (chance.sign(), chance.sign())
+        (np.eye(2) + chance.rng.normal(0, chance.scale(0.008, 0.04), (2, 2)))
+        * step
+        * (chance.sign(), chance.sign())
     )
     reach = half + 0.9 - step * _CROP / 2
     centre = np.clip(chance.rng.uniform(-1.2, 1.2, 2), -1, 1) * reach
@@ -63,7 +73,11 @@ def _labels(example: Example, to_plane: Array, cover: Array) -> tuple[Array, Arr
         weight[Reader.DARK][distance < 0.45] = 0
         target[Reader.ON_BAR][centre], target[Reader.DARK][centre] = on_bar, dark
         weight[Reader.ON_BAR : Reader.DARK + 1, centre] = 1
-    weight[[Reader.FLOOR, Reader.UPPER, Reader.ON_BAR, Reader.DARK]] *= cover < 0.5
+    weight[[Reader.ON_BAR, Reader.DARK]] *= cover < 0.5
+    # Under a hand or a cup nothing is a checker, and at its edge anything may be.
+    layers = [Reader.FLOOR, Reader.UPPER]
+    weight[layers] *= (cover < 0.5) | (cover > 0.95) | (target[layers] == 0)
+    target[layers] *= cover < 0.5
     return target, weight
 
 
@@ -83,7 +97,13 @@ def batch(chance: Chance, pool: Shard) -> list[Array]:
             to_cover = to_picture / COVER_SHRINK * (READER_STRIDE, READER_STRIDE, 1)
             cover = cv2.warpAffine(example.cover, to_cover, _CELLS.shape[1::-1], flags=flags) / 255
             crop = recolour(chance, cv2.convertScaleAbs(crop, alpha=gain), mix)
-            samples.append((to_input(crop), *_labels(example, to_plane, cover)))
+            shown = np.ones(cover.shape, np.float32)
+            if chance.odds(0.05):  # the edge of the photo
+                cells, turns = chance.whole(1, 7), chance.whole(0, 3)
+                np.rot90(crop, turns)[: cells * READER_STRIDE] = 0
+                np.rot90(shown, turns)[:cells] = 0
+            target, weight = _labels(example, to_plane, cover)
+            samples.append((to_input(crop), target, weight * shown))
     return [np.stack(part) for part in zip(*samples, strict=True)]
 
 
@@ -108,12 +128,12 @@ def losses(maps: Tensor, target: Tensor, weight: Tensor) -> dict[str, Tensor]:
         (0, 2, 3)
     )
     return {
-        "floor": 16 * each[Reader.FLOOR],
-        "upper": 16 * each[Reader.UPPER],
-        "cover": 2 * each[Reader.COVER],
+        "floor": 24 * each[Reader.FLOOR],
+        "upper": 12 * each[Reader.UPPER],
+        "cover": 3 * each[Reader.COVER],
         "field": 0.7 * each[Reader.FIELD],
         "on bar": 8 * each[Reader.ON_BAR],
         "dark": 3 * each[Reader.DARK],
         "phase": 0.5 * ((maps[:, phase] - target[:, phase]).square() * weight[:, phase]).mean(),
-        "shade": 0.4 * _shade_loss(maps, target, weight),
+        "shade": 0.6 * _shade_loss(maps, target, weight),
     }

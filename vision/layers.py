@@ -1,6 +1,7 @@
 """What the two networks take in and give out. Training and reading both build on this."""
 
 from enum import IntEnum
+from typing import Any
 
 import cv2
 import numpy as np
@@ -8,10 +9,12 @@ from numpy.typing import NDArray
 
 Picture = NDArray[np.uint8]
 Maps = NDArray[np.float32]
+Array = NDArray[Any]
 
 # The reader sees the playing area upright at this size, whatever its real proportions.
 AREA = (336, 288)
 MARGIN = 24
+CANVAS = (AREA[0] + 2 * MARGIN, AREA[1] + 2 * MARGIN)
 READER_STRIDE = 4
 
 FINDER_SIDE = 192
@@ -56,3 +59,12 @@ def brightening(picture: Picture) -> float:
 def to_input(picture: Picture, gain: float = 1) -> Maps:
     bright = cv2.convertScaleAbs(picture, alpha=gain)
     return np.asarray(bright.transpose(2, 0, 1), np.float32, order="C") * np.float32(1 / 64) - 2
+
+
+def probability(log_odds: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
+
+
+def cell_centre(index: Array, stride: int) -> Array:
+    """The pixel that a cell of a map describes, midway between a picture and its mirror image."""
+    return np.asarray(index * stride + (stride - 1) / 2)

@@ -30,6 +30,8 @@ class Palette:
             pale = made("wood", "pale wood", "pale wood", "cream", "white", "wood")
             dark = made("wood", "dark wood", "dark wood", "black", "wood", "red", "any")
             frame = made(chance.pick({"wood": 6, "carved": 1}), *WOODS)
+            if chance.odds(0.2):
+                dark = replace(dark, colour=chance.near(field.colour * 0.7, 0.25))
             if chance.odds(0.4):
                 frame = replace(field, colour=chance.near(field.colour, 0.25))
         elif style == "paper":
@@ -109,7 +111,7 @@ def _paint_points(sheet: Sheet, build: Build, palette: Palette) -> float:
     kind = chance.pick(
         {
             "plain": 7,
-            "rounded": 1,
+            "rounded": 1.4,
             "blunt": 0.8,
             "curved": ornate,
             "shouldered": 0.4,
@@ -139,6 +141,12 @@ def _paint_points(sheet: Sheet, build: Build, palette: Palette) -> float:
     dot = chance.between(0.05, 0.17) if chance.odds(0.12) else 0
     cups = chance.odds(0.7 if kind == "ornament" else 0.06 * ornate)
     mirrored = chance.odds(0.15)
+    if chance.odds(0.3 * ornate):  # the wedges between the points are pieces of veneer too
+        wedge = np.array([(0, 0), (0.5, length), (-0.5, length)])
+        for x in (side * (build.gap + step) for side in (-1, 1) for step in range(1, 6)):
+            for end in (-1, 1):
+                veneer = replace(palette.field, colour=chance.near(palette.field.colour, 0.3))
+                sheet.draw(veneer, wedge * (1, -end) + (x, end * build.depth))
     for column in range(12):
         for end in (-1, 1):
             second = (column + (end > 0 and not mirrored)) % 2
@@ -148,7 +156,7 @@ def _paint_points(sheet: Sheet, build: Build, palette: Palette) -> float:
                 sheet.draw(tiles, here)
             elif fill == "both" or (fill == "one" and second):
                 material = palette.points[second]
-                vary = 0.1 if build.style == "wooden" else 0.02
+                vary = 0.16 if build.style == "wooden" else 0.02
                 sheet.draw(replace(material, colour=chance.near(material.colour, vary)), here)
             if extra == "nested" or (fill == "tiles" and shrink > 0.55):
                 sheet.draw(inner if second else palette.points[1], shape * shrink * flip + base)
@@ -189,8 +197,8 @@ def _medallion(sheet: Sheet, palette: Palette, centres: list[Array], room: float
         for centre in centres:
             sheet.draw(paint, shape + centre, line=line)
         size *= chance.between(0.55, 0.9)
-    if chance.odds(0.3):
-        away, radius = chance.between(1.2, 2.3), chance.between(0.12, 0.3)
+    if chance.odds(0.4):
+        away, radius = chance.between(1.2, 2.3), chance.between(0.12, 0.33)
         for side in (-1, 1):
             colour = palette.accent(chance)
             for x, y in centres:
@@ -216,7 +224,7 @@ def paint_field(sheet: Sheet, build: Build, palette: Palette) -> None:
             sheet.draw(border, build.field(side), half)
     room = _paint_points(sheet, build, palette)
     centres = [np.array([side * (build.gap + 3), 0]) for side in (-1, 1)]
-    if chance.odds(0.15 if wooden else 0.03):
+    if chance.odds(0.2 if wooden else 0.03):
         band = replace(
             palette.field,
             turned=not palette.field.turned,

@@ -73,6 +73,11 @@ def photograph(chance: Chance, linear: Array) -> Array:
     if chance.odds(0.35):
         picture = cv2.GaussianBlur(picture, (0, 0), chance.between(0.3, 0.8))
     picture = _retouch(chance, add_noise(chance, picture, chance.scale(0.3, 4)))
+    if chance.odds(0.3):  # webcams and video keep little detail in colour
+        grey, *colour = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))
+        softness = chance.between(0.7, 1.8)
+        colour = [cv2.GaussianBlur(channel, (0, 0), softness) for channel in colour]
+        picture = cv2.cvtColor(cv2.merge([grey, *colour]), cv2.COLOR_YCrCb2BGR)
     if chance.odds(0.7):
         picture = compress(picture, chance.whole(40, 95))
     return cv2.resize(picture, size)

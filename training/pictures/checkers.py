@@ -22,6 +22,7 @@ _PAIRS = {
     (("white", "cream", "yellow"), ("blue", "green", "grey", "any")): 2,
     (("red", "yellow"), ("blue", "green")): 1.5,
     (("any", "grey"), ("any", "black")): 1.5,
+    (("white", "cream"), ("grey", "pale wood")): 1.2,
 }
 
 
@@ -48,10 +49,12 @@ class CheckerSet:
     gloss: float
     sharpness: float
     unevenness: float
+    side_shade: float  # translucent and pale checkers show no dark edge
+    window: float  # how bright a window or a ceiling panel is in the polish
 
     @classmethod
     def random(cls, chance: Chance, build: Build, palette: Palette) -> "CheckerSet":
-        colours = _two_colours(chance, palette)
+        colours = _two_colours(chance, palette, 0.3 if chance.odds(0.75) else 0.2)
         wooden = 6 if build.style == "wooden" else 0.5
         kind = chance.pick({"plain": 5, "marble": 2.5, "wood": wooden, "carved": 0.08 * wooden})
         light = Material.random(chance, colours[0], kind)
@@ -72,6 +75,8 @@ class CheckerSet:
             gloss,
             chance.scale(8, 160),
             unevenness,
+            chance.scale(0.5, 2.2),
+            chance.scale(0.08, 0.9) * chance.odds(0.45) * min(gloss * 3, 1),
         )
 
     def face(self, checker: Checker) -> Array:
@@ -83,16 +88,16 @@ class CheckerSet:
         return face
 
 
-def _two_colours(chance: Chance, palette: Palette) -> list[Array]:
+def _two_colours(chance: Chance, palette: Palette, difference: float) -> list[Array]:
     while True:
         colours = [chance.colour(*families) for families in chance.pick(_PAIRS)]
         under = sorted((point.colour for point in palette.points), key=grey_level)
         for index in (0, 1):
-            if chance.odds(0.3):
+            if chance.odds(0.38):
                 colours[index] = chance.near(under[1 - index], 0.12)
             elif chance.odds(0.06):
                 colours[index] = chance.near(palette.field.colour, 0.15)
-        if np.linalg.norm(colours[0] ** (1 / GAMMA) - colours[1] ** (1 / GAMMA)) > 0.3:
+        if np.linalg.norm(colours[0] ** (1 / GAMMA) - colours[1] ** (1 / GAMMA)) > difference:
             return sorted(colours, key=grey_level, reverse=True)
 
 
@@ -109,7 +114,7 @@ def _profile(chance: Chance, flat: bool) -> tuple[Array, Array]:
         slope += _RADII * chance.between(0.03, 0.4)
     if chance.odds(0.4):  # a dish for the finger
         edge = chance.between(0.4, 0.85)
-        slope -= _RADII / edge * np.clip((edge - _RADII) * 16, 0, 1) * chance.between(0.1, 0.7)
+        slope -= _RADII / edge * np.clip((edge - _RADII) * 16, 0, 1) * chance.between(0.1, 0.9)
     for _ in range(chance.pick({0: 5, 1: 3, 2: 2, 3: 1.3, 4: 0.4})):
         at, width = chance.between(0.15, 0.85), chance.between(0.04, 0.08)
         ring = bump(at + width, width) - bump(at - width, width) * chance.pick({0: 1, 1: 2})
@@ -121,8 +126,8 @@ def _profile(chance: Chance, flat: bool) -> tuple[Array, Array]:
 def _inlay(chance: Chance, colours: list[Array]) -> tuple[Array, tuple[Array, Array]]:
     y, x = (np.indices((_FACE, _FACE), np.float32) - (_FACE - 1) / 2) / (_FACE / 2)
     radius, turn = np.hypot(x, y), np.arctan2(y, x)
-    kind = chance.pick({"": 15, "rim": 1.5, "ring": 1, "spot": 1, "star": 1.2, "tiles": 1})
-    size, rays = chance.between(0.3, 0.72), chance.whole(3, 8)
+    kind = chance.pick({"": 15, "rim": 1.5, "ring": 1, "spot": 1, "star": 1.2, "tiles": 2})
+    size, rays = chance.between(0.3, 0.78), chance.whole(3, 8)
     where = {
         "": radius < 0,
         "rim": radius > chance.between(0.78, 0.92),
@@ -171,7 +176,7 @@ def paint_checker(
         for lamp in lamps
     )
     side_light = side_light * (1 - 0.55 * down * np.hypot(out_x, out_y) ** 12).clip(0.3, 1)
-    blend(under, side_light[..., None] * look.sides[checker.dark], side_alpha)
+    blend(under, side_light[..., None] * look.sides[checker.dark] * look.side_shade, side_alpha)
 
     distance = np.hypot(x, y) / radius
     index = np.minimum(distance * (len(_RADII) - 1), len(_RADII) - 1).astype(np.intp)
@@ -192,6 +197,11 @@ def paint_checker(
         shine += facing(unit(lamp.direction + eye)) ** look.sharpness * (
             look.gloss * lamp.share * 0.6
         )
+    if look.window:
+        # No checker lies quite level, so each shows the window in a different place.
+        mirror = unit(lamps[0].direction + eye + Chance(checker.seed, 1).rng.normal(0, 0.05, 3))
+        reach = 0.004 + 0.3 / look.sharpness
+        shine += np.clip((facing(mirror) - 1 + reach) / reach * 3, 0, 1) * look.window
     spin, zoom = checker.seed % 628 / 100, _FACE / 2 / radius
     cos, sin = float(np.cos(spin)) * zoom, float(np.sin(spin)) * zoom
     across, along = x * cos - y * sin + (_FACE - 1) / 2, x * sin + y * cos + (_FACE - 1) / 2

@@ -26,7 +26,7 @@ class Build:
 
     @classmethod
     def random(cls, chance: Chance) -> "Build":
-        style = chance.pick({"case": 0.42, "wooden": 0.48, "paper": 0.1})
+        style = chance.pick({"case": 0.42, "wooden": 0.5, "paper": 0.12})
         paper = style == "paper"
         small = paper or chance.odds(0.15)
         diameter = chance.between(0.68, 0.95) if small else chance.between(0.88, 1.0)
@@ -130,12 +130,12 @@ class Lamp:
 
 def random_lamps(chance: Chance) -> tuple[Lamp, ...]:
     count = chance.pick({1: 3, 2: 2})
-    shares = chance.rng.dirichlet([3] * count) * chance.between(0.15, 0.88)
+    shares = chance.rng.dirichlet([3] * count) * chance.between(0.05, 0.88)
     lamps = []
     for share in shares:
         slant, bearing = chance.scale(0.12, 1.7), chance.angle()
         direction = unit(np.array([slant * np.cos(bearing), slant * np.sin(bearing), 1]))
-        lamps.append(Lamp(direction, float(share), chance.scale(0.06, 0.7)))
+        lamps.append(Lamp(direction, float(share), chance.scale(0.07, 1.1)))
     return tuple(lamps)
 
 

@@ -1,6 +1,6 @@
 """How people put checkers on points: in rows, crooked, with gaps, and in second layers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from training.pictures.chance import Chance
 from training.pictures.checkers import Checker
@@ -11,6 +11,7 @@ from training.pictures.design import Build
 class Habits:
     crookedness: float
     gaps: float
+    overlap: float  # how far each checker leans on the one before it
     longest_row: int
     straight_on_top: (
         float  # the odds that a second-layer checker hides one, rather than bridges two
@@ -22,6 +23,7 @@ class Habits:
         return cls(
             chance.scale(0.015, 0.13),
             chance.scale(0.008, 0.14),
+            chance.between(0.03, 0.25) * chance.odds(0.3 if build.style == "paper" else 0.05),
             min(chance.pick({4: 0.6, 5: 5, 6: 2, 7: 2, 9: 1}), room),
             chance.pick({0.0: 2, 0.5: 1, 1.0: 1.3}),
         )
@@ -47,7 +49,7 @@ def add_to_point(
         build.depth - end * floor[-1].y + size / 2 if floor else -build.end_border * (seed % 3 == 0)
     )
     if len(floor) < 2 or (len(floor) < habits.longest_row and used + size <= room):
-        gap = max(min(gap, room - used - size), 0)
+        gap = max(min(gap, room - used - size), 0) - chance.between(0, habits.overlap) * bool(floor)
         middle = build.column_x(column)
         drift = (floor[-1].x - middle) * 0.6 if floor else 0
         x = middle + max(min(drift + chance.spread(habits.crookedness), 0.3), -0.3)
@@ -87,7 +89,7 @@ def random_checkers(chance: Chance, build: Build) -> list[Checker]:
     """Any arrangement, and often more than thirty checkers, so that a picture teaches more."""
     habits = Habits.random(chance, build)
     filled = chance.pick({0.0: 0.3, 0.2: 1, 0.45: 4, 0.7: 3})
-    sizes = {1: 4, 2: 5, 3: 3.5, 4: 2, 5: 3, 6: 1.8, 7: 0.9, 8: 0.5, 10: 0.3}
+    sizes = {1: 7.5, 2: 6, 3: 3.5, 4: 2, 5: 3, 6: 1.8, 7: 0.9, 8: 0.5, 10: 0.3}
     checkers: list[Checker] = []
     for column in range(12):
         room = 2 * build.depth - 2.2 * build.diameter
@@ -102,7 +104,7 @@ def random_checkers(chance: Chance, build: Build) -> list[Checker]:
                     )
                 )
             if 0 < len(row) < 4 and chance.odds(0.03):
-                early = Habits(0, 0, 0, habits.straight_on_top)
+                early = replace(habits, longest_row=0)
                 row.append(add_to_point(chance, build, early, row, column, end, dark, room))
             room = build.depth + min(
                 (end * c.y - build.diameter / 2 for c in row), default=build.depth

@@ -33,7 +33,7 @@ class Scene:
         self.ambient = 1 - sum(lamp.share for lamp in self.lamps)
         palette = Palette.random(chance, build.style)
         self.look = CheckerSet.random(chance, build, palette)
-        self.occlusion = chance.between(0.15, 0.75)
+        self.occlusion = chance.between(0.08, 0.75)
         self.silhouette = hull(
             self.view.lift(build.outline(), -0.2), self.view.lift(build.outline(), build.height)
         )
@@ -174,7 +174,8 @@ class Scene:
                 sheet, checker, self.look, self.build, self.view, lamps, self.ambient
             )
             if face:
-                blend(gloss[face[0]], _ONE * min(0.15 + self.look.gloss * 0.5, 0.7), face[1])
+                polish = min(0.15 + self.look.gloss, 1.2) * (0.6 + checker.seed % 80 / 100)
+                blend(gloss[face[0]], _ONE * polish, face[1] ** 2)
 
     def paint(self, checkers: list[Checker], props: Sequence[Prop] = ()) -> tuple[Array, Array]:
         """The picture before the room's light, and how much glare each pixel would catch."""

@@ -1,0 +1,123 @@
+"""Finds a board in a picture: a coarse search, closer looks upright, then a snap to its points."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from calibration.fitting import Votes, fit_board
+from vision.geometry import Placement, area, homography, project, rectangle, rectify
+from vision.lattice import snap
+from vision.layers import FINDER_FILL, FINDER_SIDE, Array, Finder, Maps, Picture
+from vision.networks import run_finder
+from vision.view import View
+
+LEAST_FIT = 0.4  # below this, what was found is not a backgammon board
+_GOOD_FIT = 0.75
+_SEARCH_SIDES = (192, 288, 144, 448)
+_UPRIGHT = (rectangle(-1, -1, 1, 1) * FINDER_FILL + 1) * FINDER_SIDE / 2
+_USUAL_BAR = 0.9
+
+
+def _patches(maps: Maps) -> list[Array]:
+    """Masks of the places that look like a playing field, largest first."""
+    field = maps[Finder.FIELD] > -0.5
+    bridged = cv2.dilate(field.astype(np.uint8), np.ones((3, 3), np.uint8))
+    count, labels = cv2.connectedComponents(bridged)
+    return sorted(
+        (field & (labels == label) for label in range(1, count)), key=np.sum, reverse=True
+    )
+
+
+def _fit_patch(maps: Maps, patch: Array) -> Placement | None:
+    votes = Votes.of(maps, patch)
+    return fit_board(votes) if votes else None
+
+
+def _rough_guesses(picture: Picture, side: int) -> Iterator[Placement]:
+    scale = side / max(picture.shape[:2])
+    size = np.maximum(np.array(picture.shape[1::-1]) * scale, 1).round().astype(int)
+    padded = np.zeros((*(np.maximum(-(-size[::-1] // 32) * 32, 128)), 3), np.uint8)
+    left, top = corner = (padded.shape[1::-1] - size) // 2
+    small = cv2.resize(picture, tuple(size), interpolation=cv2.INTER_AREA)
+    padded[top : top + size[1], left : left + size[0]] = small
+    maps = run_finder(padded, flips=2)
+    for patch in _patches(maps)[:2]:
+        if placement := _fit_patch(maps, patch):
+            yield Placement((placement.halves - corner + 0.5) / scale - 0.5)
+
+
+def _look_closer(picture: Picture, placement: Placement) -> Placement | None:
+    for _ in range(4):
+        upright = rectify(picture, placement.corners, _UPRIGHT, (FINDER_SIDE, FINDER_SIDE))
+        maps = run_finder(upright, flips=2)
+        patches = _patches(maps)
+        found = _fit_patch(maps, patches[0]) if patches else None
+        if found is None:
+            return None
+        found = Placement(project(homography(_UPRIGHT, placement.corners), found.halves))
+        if not found.is_sound():
+            return None
+        placement, moved = (
+            found.facing_like(placement),
+            found.facing_like(placement).distance_to(placement),
+        )
+        if moved < 0.3:
+            break
+    return placement
+
+
+def _settle(picture: Picture, placement: Placement) -> View:
+    view = View.of(picture, placement)
+    for _ in range(3):
+        before, view = view, View.of(picture, snap(view))
+        if view.placement.distance_to(before.placement) < 0.15:
+            break
+    return view
+
+
+def _prominence(view: View) -> float:
+    """Of two boards in a picture, the whole and large one is meant."""
+    shown = float(view.cells.shown[view.cells.in_field].mean())
+    return float(view.fit * shown**2 * area(view.placement.corners) ** 0.15)
+
+
+def find_near(picture: Picture, placement: Placement) -> View | None:
+    """Finds a board again that has moved a little. Its top stays its top."""
+    closer = _look_closer(picture, placement)
+    view = _settle(picture, closer) if closer else None
+    return view if view and view.fit >= LEAST_FIT else None
+
+
+def find_board(picture: Picture) -> View | None:
+    views: list[View] = []
+    for side in _SEARCH_SIDES:
+        for guess in _rough_guesses(picture, side):
+            known = (
+                guess.facing_like(v.placement).distance_to(v.placement)
+                for v in views
+                if v.fit > _GOOD_FIT
+            )
+            if min(known, default=np.inf) > 2 and (view := find_near(picture, guess)):
+                views.append(view)
+        if side != _SEARCH_SIDES[0] and any(view.fit > _GOOD_FIT for view in views):
+            break
+    if not views:
+        return None
+    placement = max(views, key=_prominence).placement
+    # Of the two upright views, the one that is nearer to how the picture is held.
+    rightwards = (placement.corners[1] - placement.corners[0]) @ (1, -0.2)
+    return View.of(picture, placement if rightwards > 0 else placement.turned())
+
+
+def board_at(picture: Picture, corners: Array) -> View:
+    """The board whose outer corners somebody gave, clockwise from any one of them."""
+    views = []
+    for first in (0, 1):
+        given = Placement.flat(np.roll(corners, -first, 0), _USUAL_BAR)
+        tries = [View.of(picture, given), _settle(picture, given), find_near(picture, given)]
+        views += [view for view in tries if view and view.placement.distance_to(given) < 1.5]
+        if max(view.fit for view in views) > _GOOD_FIT:
+            break
+    best = max(views, key=lambda view: view.fit)
+    return best if best.fit >= LEAST_FIT else views[0]

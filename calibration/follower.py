@@ -1,0 +1,61 @@
+"""Keeps hold of the board from one still view to the next, with as little searching as will do."""
+
+from calibration.finder import LEAST_FIT, find_board, find_near
+from vision.geometry import Placement
+from vision.layers import Picture
+from vision.networks import run_reader
+from vision.tracking import Landmarks
+from vision.view import View
+
+# Points repeat, so landmarks that seem to have gone further than this may be their neighbours.
+_SAFE_NUDGE = 0.4  # points
+_AS_GOOD = 0.88  # of the usual fit
+_MOSTLY_COVERED = 0.3
+
+
+class Follower:
+    def __init__(self) -> None:
+        self.placement: Placement | None = None
+        self._landmarks: Landmarks | None = None
+        self._usual_fit = 1.0
+
+    def hold(self, placement: Placement, canvas: Picture, fit: float = 0.9) -> None:
+        """Later canvases are lined up with this one."""
+        self.placement, self._landmarks, self._usual_fit = placement, Landmarks(canvas), fit
+
+    def _lined_up(self, frame: Picture, placement: Placement) -> tuple[View, bool]:
+        """The view near `placement`, and whether the landmarks were found close by."""
+        canvas = placement.canvas(frame)
+        moved = self._landmarks.follow(canvas, placement) if self._landmarks else None
+        is_close = moved is not None and moved.distance_to(placement) < _SAFE_NUDGE
+        if moved and moved is not placement and is_close:
+            placement, canvas = moved, moved.canvas(frame)
+        return View(placement, frame.shape, canvas, run_reader(canvas)), is_close
+
+    def _search(self, frame: Picture, here: View | None) -> View | None:
+        found = find_near(frame, here.placement) if here else None
+        if found is None or found.fit < _AS_GOOD * self._usual_fit:
+            found = max(filter(None, (found, find_board(frame))), key=lambda v: v.fit, default=None)
+        if found is None or self.placement is None:
+            return found
+        lined_up, _ = self._lined_up(frame, found.placement.facing_like(self.placement))
+        return lined_up
+
+    def view(self, frame: Picture, *, search: bool = True) -> View | None:
+        """None when no board is in view. Without `search`, also when it is not where it was."""
+        here, is_close = self._lined_up(frame, self.placement) if self.placement else (None, False)
+        if here:
+            is_covered = here.cover[here.cells.in_field].mean() > _MOSTLY_COVERED
+            least = _AS_GOOD * self._usual_fit if is_close else 0.97 * self._usual_fit
+            if here.fit >= least or (is_covered and is_close):
+                self.placement = here.placement
+                return here
+        if not search:
+            return None
+        found = self._search(frame, here)
+        # A hand or a shadow can spoil the fit of a board that has not moved at all.
+        if here and here.fit >= LEAST_FIT and (found is None or found.fit < here.fit + 0.03):
+            found = here
+        if found:
+            self.placement = found.placement
+        return found

@@ -1,0 +1,108 @@
+"""A calibrated board, and the file in which it is kept.
+
+The file holds a picture of the board and where its checkers are, and nothing that a network
+computed, so it stays good when the networks are trained again.
+"""
+
+import base64
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.setup import Home, Setup
+from vision.colours import Shades
+from vision.geometry import Placement
+from vision.layers import CANVAS, READER_STRIDE, Array, Picture, Reader
+from vision.networks import run_reader
+
+FORMAT = 1
+_LARGEST_FILE = 2_000_000
+
+
+class ProfileError(ValueError):
+    """The file is not a profile that this release can use."""
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    size: tuple[int, int]  # of the camera's frames
+    placement: Placement
+    home: Home
+    canvas: Picture
+    light: Array  # the middles of the checkers on the canvas
+    dark: Array
+
+    @classmethod
+    def of(cls, setup: Setup) -> "Profile":
+        reading, view = setup.reading, setup.reading.view
+        places, dark = reading.marks.places[reading.seen], reading.dark_odds[reading.seen] > 0
+        size = (view.shape[1], view.shape[0])
+        return cls(size, view.placement, setup.home, view.canvas, places[~dark], places[dark])
+
+    def shades(self) -> Shades:
+        maps = run_reader(self.canvas)[Reader.SHADE :]
+        cells = ((places // READER_STRIDE).astype(int).T for places in (self.light, self.dark))
+        return Shades(*(np.median(maps[:, row, column], 1) for column, row in cells))
+
+    def placement_in(self, frame: Picture) -> Placement:
+        """Where the board was, in frames that may since have changed size."""
+        return Placement(self.placement.halves * frame.shape[1::-1] / np.array(self.size))
+
+    def save(self, path: Path) -> None:
+        """A power cut leaves either the old file or the new one."""
+        jpeg = cv2.imencode(".jpg", self.canvas, (cv2.IMWRITE_JPEG_QUALITY, 95))[1]
+        content = {
+            "format": FORMAT,
+            "size": self.size,
+            "halves": self.placement.halves.round(2).tolist(),
+            "light_home": self.home,
+            "light": (self.light / CANVAS).round(4).tolist(),
+            "dark": (self.dark / CANVAS).round(4).tolist(),
+            "picture": base64.b64encode(jpeg.tobytes()).decode(),
+        }
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(path.name + ".new")
+        with unfinished.open("w", encoding="utf-8") as file:
+            json.dump(content, file)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+
+    @classmethod
+    def load(cls, path: Path) -> "Profile":
+        try:
+            if path.stat().st_size > _LARGEST_FILE:
+                raise ProfileError("is too large to be a board's profile")
+            content = json.loads(path.read_bytes())
+            if content["format"] != FORMAT:
+                raise ProfileError(
+                    f"has format {content['format']}, and this release reads {FORMAT}"
+                )
+            jpeg = np.frombuffer(base64.b64decode(content["picture"]), np.uint8)
+            canvas = cv2.resize(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), CANVAS).astype(np.uint8)
+            placement = Placement(np.array(content["halves"], np.float64).reshape(2, 4, 2))
+            light, dark = (
+                np.array(content[side], np.float64).reshape(-1, 2) for side in ("light", "dark")
+            )
+            width, height = map(int, content["size"])
+            on_canvas = all(len(p) and ((p >= 0) & (p < 1)).all() for p in (light, dark))
+            if not (placement.is_sound() and on_canvas and min(width, height) > 0):
+                raise ProfileError("is damaged: its measurements are impossible")
+            return cls(
+                (width, height),
+                placement,
+                Home(content["light_home"]),
+                canvas,
+                light * CANVAS,
+                dark * CANVAS,
+            )
+        except ProfileError:
+            raise
+        except OSError as error:
+            raise ProfileError(f"cannot be read: {error.strerror}") from error
+        except (ValueError, KeyError, TypeError, OverflowError, RecursionError, cv2.error) as error:
+            raise ProfileError("is damaged") from error

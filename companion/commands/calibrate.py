@@ -1,0 +1,62 @@
+"""`bgref calibrate`: learns a board from one picture of the backgammon start position."""
+
+import argparse
+import json
+import sys
+import time
+from pathlib import Path
+
+from companion.box import Box
+from companion.errors import BadInput
+from companion.home import profile_path
+from companion.settings import load_settings
+from companion.sight.contract import Frame
+from companion.sight.eyes import BoardEyes
+from companion.sight.locating import parse_corners
+from companion.sight.pictures import load_picture
+
+_OPENING_SECONDS = 15
+_SETTLING_SECONDS = 1.5  # for the exposure
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "image",
+        nargs="?",
+        type=Path,
+        metavar="IMAGE",
+        help="a picture from the box's camera (default: take one)",
+    )
+    parser.add_argument(
+        "--corners",
+        metavar="X1,Y1,...,X4,Y4",
+        help="the playing area's outer corners, clockwise from the top left, if it is not found",
+    )
+    parser.add_argument("--json", action="store_true", help="answer with one JSON object")
+
+
+def _take_picture() -> Frame:
+    with Box(load_settings(), lambda _: None, screen=sys.stderr) as box:
+        deadline = time.monotonic() + _OPENING_SECONDS
+        while time.monotonic() < deadline:
+            if fault := box.camera.health.fault:
+                raise BadInput(f"cannot take a picture: {fault.detail}; give an IMAGE instead")
+            if box.camera.take():
+                time.sleep(_SETTLING_SECONDS)
+                if shot := box.camera.take():
+                    return shot.frame
+            time.sleep(0.05)
+    raise BadInput("the camera sent no picture; give an IMAGE instead")
+
+
+def run(args: argparse.Namespace) -> int:
+    corners = None if args.corners is None else parse_corners(args.corners)
+    eyes = BoardEyes(profile_path(), afresh=True)
+    eyes.calibrate(load_picture(args.image) if args.image else _take_picture(), corners=corners)
+    if args.json:
+        print(json.dumps({"profile": str(profile_path()), "light_1_point": eyes.home}))
+    else:
+        print(
+            f"Learned the board. Light's 1-point is at the {eyes.home}. Saved in {profile_path()}"
+        )
+    return 0

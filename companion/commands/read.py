@@ -1,0 +1,98 @@
+"""`bgref read`: counts the checkers in photos, with no calibration and no game."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from companion.errors import BadInput
+from companion.sight.contract import Corners
+from companion.sight.drawing import draw_reading
+from companion.sight.locating import locate, parse_corners
+from companion.sight.pictures import load_picture
+from vision.layers import probability
+from vision.photo import read_photo
+from vision.places import BAR, COLUMNS
+from vision.reading import Reading
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("images", nargs="+", type=Path, metavar="IMAGE")
+    parser.add_argument("--json", action="store_true", help="one JSON object a line")
+    parser.add_argument(
+        "--corners",
+        metavar="X1,Y1,...,X4,Y4",
+        help="the playing area's outer corners, clockwise from the top left, if it is not found",
+    )
+    parser.add_argument(
+        "--draw", type=Path, metavar="FILE", help="save the photo with what was seen drawn on it"
+    )
+
+
+def _answer(reading: Reading) -> dict[str, Any]:
+    counts = reading.counts
+    # A point that holds both colours goes to the one that has more, or is surer, there.
+    darkness = probability(reading.dark_odds[reading.seen]) - 0.5
+    is_dark = np.bincount(reading.shares[reading.seen].argmax(1), darkness, BAR + 1) > 0
+    points = (np.where(is_dark, -1, 1) * counts.sum(1)).tolist()
+    return {
+        "corners": reading.view.placement.corners.round(1).tolist(),
+        "top": points[:COLUMNS],
+        "bottom": points[COLUMNS:BAR],
+        "bar": counts[BAR].tolist(),
+        "mixed": np.flatnonzero(counts[:BAR].min(1)).tolist(),
+    }
+
+
+def _in_words(image: Path, answer: dict[str, Any]) -> str:
+    def row(counts: list[int]) -> str:
+        cells = [f"{abs(n)}{'L' if n > 0 else 'D'}" if n else "." for n in counts]
+        return " ".join(f"{cell:>3}" for cell in (*cells[:6], "|", *cells[6:]))
+
+    light, dark = answer["bar"]
+    return (
+        f"{image} (L light, D dark)\n  top    {row(answer['top'])}\n"
+        f"  bottom {row(answer['bottom'])}\n  bar      {light} light, {dark} dark"
+    )
+
+
+def _read(image: Path, corners: Corners | None, drawing: Path | None) -> dict[str, Any]:
+    frame = load_picture(image)
+    try:
+        reading = read_photo(frame, locate(frame, corners))
+    except BadInput as error:
+        raise BadInput(f"{image}: {error}") from error
+    if drawing:
+        try:
+            drawing.write_bytes(
+                cv2.imencode(drawing.suffix, draw_reading(frame, reading))[1].tobytes()
+            )
+        except OSError as error:
+            raise BadInput(f"cannot write {drawing}: {error.strerror}") from error
+    return _answer(reading)
+
+
+def run(args: argparse.Namespace) -> int:
+    corners = None if args.corners is None else parse_corners(args.corners)
+    if args.draw and len(args.images) > 1:
+        raise BadInput("--draw takes one image at a time")
+    if args.draw and args.draw.suffix.lower() not in (".jpg", ".jpeg", ".png"):
+        raise BadInput(f"--draw writes .jpg or .png, not {args.draw.name}")
+    if args.draw and args.draw.resolve() == args.images[0].resolve():
+        raise BadInput("--draw would overwrite the photo itself")
+    status = 0
+    for image in args.images:
+        try:
+            answer = _read(image, corners, args.draw)
+        except BadInput as error:
+            print(f"bgref: {error}", file=sys.stderr)
+            if args.json:
+                print(json.dumps({"error": str(error)}), flush=True)
+            status = 2
+        else:
+            print(json.dumps(answer) if args.json else _in_words(image, answer), flush=True)
+    return status

@@ -1,0 +1,47 @@
+"""Finding the board in one picture for a command, with a reason when that fails."""
+
+import numpy as np
+
+from calibration.finder import LEAST_FIT, board_at, find_board
+from calibration.framing import is_too_dark
+from companion.errors import BadInput
+from companion.sight.contract import Corners, Frame
+from vision.geometry import area, is_clockwise_quadrilateral
+from vision.view import View
+
+_LEAST_AREA = 80 * 80  # pixels
+
+
+def parse_corners(text: str) -> Corners:
+    try:
+        x1, y1, x2, y2, x3, y3, x4, y4 = map(float, text.replace(",", " ").split())
+    except ValueError:
+        raise BadInput(
+            f"corners must be eight numbers, x1,y1,...,x4,y4, not {text[:60]!r}"
+        ) from None
+    return (x1, y1), (x2, y2), (x3, y3), (x4, y4)
+
+
+def view_within(frame: Frame, corners: Corners) -> View:
+    given, size = np.array(corners, np.float64), np.array(frame.shape[1::-1])
+    if not (np.abs(given / size - 0.5) < 0.75).all():
+        raise BadInput(f"the corners lie outside the picture, which is {size[0]}x{size[1]}")
+    if not is_clockwise_quadrilateral(given):
+        raise BadInput(
+            "the corners must go clockwise: top-left, top-right, bottom-right, bottom-left"
+        )
+    if area(given) < _LEAST_AREA:
+        raise BadInput("the corners enclose too little to be a board")
+    return board_at(frame, given)
+
+
+def locate(frame: Frame, corners: Corners | None) -> View:
+    view = view_within(frame, corners) if corners else find_board(frame)
+    # Given corners are believed even where the points are barely recognised.
+    if view and view.fit >= LEAST_FIT / 4:
+        return view
+    if is_too_dark(frame):
+        raise BadInput("the picture is too dark to show a board")
+    if corners:
+        raise BadInput("there is no backgammon board within those corners")
+    raise BadInput("found no backgammon board in the picture; if there is one, give --corners")

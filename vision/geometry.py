@@ -1,0 +1,121 @@
+"""Where a board lies in a picture, and the upright view of it that is called the canvas."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.layers import AREA, CANVAS, MARGIN, Array, Picture
+
+COLUMNS_IN_A_HALF = 6
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> Array:
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float64)
+
+
+CANVAS_CORNERS = rectangle(MARGIN, MARGIN, MARGIN + AREA[0], MARGIN + AREA[1]) - 0.5
+# A half's own measure: x counts points from its left edge, y runs from -1 (top) to 1 (bottom).
+HALF = rectangle(0, -1, COLUMNS_IN_A_HALF, 1)
+
+
+def homography(source: Array, target: Array) -> Array:
+    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+
+
+def project(matrix: Array, places: Array) -> Array:
+    mapped = places @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+def is_clockwise_quadrilateral(corners: Array) -> bool:
+    edges = np.roll(corners, -1, 0) - corners
+    following = np.roll(edges, -1, 0)
+    turns = edges[:, 0] * following[:, 1] - edges[:, 1] * following[:, 0]
+    return bool(np.isfinite(corners).all() and (turns > 0).all())
+
+
+def rectify(picture: Picture, corners: Array, target: Array, size: tuple[int, int]) -> Picture:
+    """Warps `corners` onto `target`, smoothing first where that shrinks the picture."""
+    shrink = np.sqrt(area(corners) / area(target))
+    if shrink < 1.25:
+        return _warp(picture, homography(corners, target), size)
+    if shrink < 2.6:
+        doubled = homography(corners, target * 2 + 0.5)
+        large = _warp(picture, doubled, (2 * size[0], 2 * size[1]))
+        return np.asarray(cv2.resize(large, size, interpolation=cv2.INTER_AREA), np.uint8)
+    halved = np.asarray(cv2.resize(picture, None, None, 0.5, 0.5, cv2.INTER_AREA), np.uint8)
+    return rectify(halved, (corners - 0.5) / 2, target, size)
+
+
+def _warp(picture: Picture, matrix: Array, size: tuple[int, int]) -> Picture:
+    return np.asarray(cv2.warpPerspective(picture, matrix, size), np.uint8)
+
+
+def area(corners: Array) -> float:
+    return float(cv2.contourArea(corners.astype(np.float32)))
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """Each half has its own corners, because bars differ in width and hinges fold."""
+
+    halves: Array  # left and right; top-left, top-right, bottom-right, bottom-left; x and y
+
+    @classmethod
+    def flat(cls, corners: Array, bar: float) -> "Placement":
+        """From the outer corners, and the bar's width in points."""
+        width = 2 * COLUMNS_IN_A_HALF + bar
+        halves = np.stack([HALF, HALF + np.array([COLUMNS_IN_A_HALF + bar, 0])])
+        return cls(project(homography(rectangle(0, -1, width, 1), corners), halves))
+
+    @cached_property
+    def corners(self) -> Array:
+        return np.asarray(self.halves[(0, 1, 1, 0), (0, 1, 2, 3)])
+
+    @cached_property
+    def to_canvas(self) -> Array:
+        return homography(self.corners, CANVAS_CORNERS)
+
+    @cached_property
+    def from_canvas(self) -> Array:
+        return homography(CANVAS_CORNERS, self.corners)
+
+    @cached_property
+    def halves_to_canvas(self) -> tuple[Array, ...]:
+        return tuple(homography(HALF, project(self.to_canvas, half)) for half in self.halves)
+
+    @property
+    def pitch(self) -> float:
+        """The width of a point in the picture, in pixels."""
+        widths = np.linalg.norm(self.halves[:, (1, 2)] - self.halves[:, (0, 3)], axis=-1)
+        return float(widths.mean()) / COLUMNS_IN_A_HALF
+
+    def is_sound(self) -> bool:
+        return all(map(is_clockwise_quadrilateral, (self.corners, *self.halves))) and self.pitch > 3
+
+    def canvas(self, picture: Picture) -> Picture:
+        return rectify(picture, self.corners, CANVAS_CORNERS, CANVAS)
+
+    def measure(self, places: Array) -> tuple[Array, Array]:
+        """For places on the canvas: the nearer half (0 or 1), and x and y in its own measure."""
+        left, right = (project(np.linalg.inv(matrix), places) for matrix in self.halves_to_canvas)
+        on_right = left[..., 0] - COLUMNS_IN_A_HALF > -right[..., 0]
+        return on_right.astype(int), np.where(on_right[..., None], right, left)
+
+    def in_picture(self, places: Array, shape: tuple[int, ...]) -> Array:
+        """Which places on the canvas the picture shows."""
+        pixels = project(self.from_canvas, places)
+        return np.asarray(((pixels >= 0) & (pixels < shape[1::-1])).all(-1))
+
+    def turned(self) -> "Placement":
+        """The other upright view, half a turn away."""
+        return Placement(np.roll(self.halves[::-1], 2, axis=1))
+
+    def distance_to(self, other: "Placement") -> float:
+        """How far the outer corners are from the other's at most, in points."""
+        return float(np.linalg.norm(self.corners - other.corners, axis=1).max()) / self.pitch
+
+    def facing_like(self, other: "Placement") -> "Placement":
+        return min(self, self.turned(), key=other.distance_to)

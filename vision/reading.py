@@ -1,0 +1,85 @@
+"""How many checkers of each colour one view shows on each place, and how surely."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vision.checkers import Marks, find_marks
+from vision.colours import Shades, learn_shades
+from vision.layers import Array, probability
+from vision.places import PLACES, place_shares
+from vision.view import View
+
+MOST_ON_A_PLACE = 15
+SUREST = 10.0  # no single checker is ever seen, or missed, with more certainty than this, in nats
+
+
+def count_costs(chances: Array) -> Array:
+    """From each mark's chance of counting somewhere, the cost in nats of each count there."""
+    spread = np.zeros((*chances.shape[1:], MOST_ON_A_PLACE + 1))
+    spread[..., 0] = 1
+    for chance in chances[..., None]:
+        more = spread[..., :-1] * chance
+        spread *= 1 - chance
+        spread[..., 1:] += more
+    costs = -np.log(np.maximum(spread, 1e-200))
+    steps = np.arange(MOST_ON_A_PLACE + 1)
+    costs = (costs[..., None, :] + SUREST * np.abs(steps - steps[:, None])).min(-1)
+    return np.asarray(costs - costs.min(-1, keepdims=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    view: View
+    marks: Marks
+    shades: Shades | None  # None while only one colour has been seen
+    dark_odds: Array
+    shares: Array  # for each mark and place
+
+    @classmethod
+    def of(cls, view: View, known: Shades | None = None, marks: Marks | None = None) -> "Reading":
+        marks = find_marks(view) if marks is None else marks
+        _, measured = view.placement.measure(marks.places)
+        plain = (marks.odds > 0) & (np.abs(measured - (3, 0)) < (3.6, 1.05)).all(1)
+        shades = (
+            known.under_this_light(marks.shades[plain])
+            if known
+            else learn_shades(view.canvas, marks, plain)
+        )
+        if shades:
+            dark_odds = shades.dark_odds(marks.shades)
+        else:
+            dark_odds = np.full(len(marks), np.clip(marks.dark[plain].sum(), -SUREST, SUREST))
+        return cls(
+            view, marks, shades, dark_odds, place_shares(marks, dark_odds > 0, view.placement)
+        )
+
+    @cached_property
+    def chances(self) -> Array:
+        """For each mark, place and colour (light, dark): the chance that it counts there."""
+        colours = probability(self.dark_odds[:, None] * (-1, 1))
+        return np.asarray(
+            (probability(self.marks.odds)[:, None] * self.shares)[..., None] * colours[:, None]
+        )
+
+    @cached_property
+    def costs(self) -> Array:
+        """For each place, colour and count."""
+        return count_costs(self.chances)
+
+    @cached_property
+    def seen(self) -> Array:
+        """Which marks are more likely than not a checker in play."""
+        return np.asarray(self.chances.sum((1, 2)) > 0.5)
+
+    @cached_property
+    def counts(self) -> Array:
+        """For each place and colour, with each checker where it most likely belongs."""
+        counts = np.zeros((PLACES, 2), int)
+        np.add.at(
+            counts,
+            (self.shares[self.seen].argmax(1), (self.dark_odds[self.seen] > 0).astype(int)),
+            1,
+        )
+        return counts

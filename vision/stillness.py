@@ -1,0 +1,82 @@
+"""Tells a board at rest from one with something moving over it, in well under a millisecond."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.geometry import CANVAS_CORNERS, homography, rectangle
+from vision.layers import CANVAS, MARGIN, READER_STRIDE, Array, Picture, brightening
+
+REST = 0.29  # seconds without motion; quick players leave no more
+_SIZE = (CANVAS[0] // READER_STRIDE, CANVAS[1] // READER_STRIDE)
+_EDGE = MARGIN // READER_STRIDE - 1  # fingers drumming on the rim are not a move
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_LEAST_LEVELS = 14
+_LEAST_CELLS = 5
+
+
+class _Thumbnail:
+    """The board on the grid of the reader's maps."""
+
+    def __init__(self, frame: Picture, to_double: Array) -> None:
+        double = cv2.warpPerspective(
+            frame, to_double, (2 * _SIZE[0], 2 * _SIZE[1]), flags=cv2.INTER_NEAREST
+        )
+        self.pixels = np.asarray(cv2.resize(double, _SIZE, interpolation=cv2.INTER_AREA), np.uint8)
+        # Wide and low, because mains flicker rolls down the picture in bands.
+        self.light = cv2.blur(self.pixels, (31, 11)).astype(np.float32) + 4
+
+    def differs_from(self, other: "_Thumbnail") -> Array:
+        """Cells that neither a change of light nor a shake of one cell explains."""
+        relit = cv2.multiply(
+            self.pixels, np.clip(other.light / self.light, 0.6, 1.6), dtype=cv2.CV_8U
+        )
+        above = cv2.subtract(relit, cv2.dilate(other.pixels, _NEIGHBOURS))
+        below = cv2.subtract(cv2.erode(other.pixels, _NEIGHBOURS), relit)
+        blue, green, red = cv2.split(cv2.max(above, below))
+        return np.asarray(cv2.max(cv2.max(blue, green), red) > _LEAST_LEVELS / other.gain)
+
+    @cached_property
+    def gain(self) -> float:
+        return brightening(self.pixels) ** 0.5
+
+
+class Stillness:
+    def __init__(self) -> None:
+        self._to_double = np.eye(3)
+        self._at_rest: _Thumbnail | None = None
+        self._latest: tuple[_Thumbnail, ...] = ()
+        self._shape: tuple[int, ...] = ()
+        self._since = 0.0
+
+    def aim(self, frame: Picture, corners: Array | None) -> None:
+        """From this frame on, watch the board with these corners, or else the whole picture."""
+        if corners is None:
+            corners = rectangle(0, 0, frame.shape[1], frame.shape[0])
+        self._to_double = homography(corners, (CANVAS_CORNERS + 0.5) * 2 / READER_STRIDE - 0.5)
+        self._at_rest, self._shape = _Thumbnail(frame, self._to_double), frame.shape
+        self._latest = (self._at_rest,)
+
+    def has_moved(self, frame: Picture, t: float) -> bool:
+        """Compared with where the rest began, so that a creeping hand is noticed too."""
+        if self._at_rest is None or frame.shape != self._shape:
+            self.aim(frame, None)
+            self._since = t
+            return True
+        now = _Thumbnail(frame, self._to_double)
+        self._latest = (self._latest[-1], now)
+        changed = now.differs_from(self._at_rest)[_EDGE:-_EDGE, _EDGE:-_EDGE]
+        if np.count_nonzero(changed) < _LEAST_CELLS:
+            return False
+        self._at_rest, self._since = now, t
+        return True
+
+    def is_still(self, t: float) -> bool:
+        return t - self._since >= REST
+
+    def motion(self) -> Array:
+        """The cells in which the last two frames differ."""
+        earlier, later = self._latest[0], self._latest[-1]
+        moving = later.differs_from(earlier) | earlier.differs_from(later)
+        return np.asarray(cv2.blur(moving.astype(np.float32), (5, 5)) > 0.15)
