@@ -11,6 +11,7 @@ from referee.evidence import Evidence
 from referee.position import BAR, Position
 
 _CELL = 16  # pixels; a block of the video codec
+_ROW = 3 * _CELL
 _SHADE = 15
 
 
@@ -20,7 +21,7 @@ def sketch(position: Position | None) -> Frame:
     if position:
         rows[:] = position.light, position.dark
     rows[:, 0] = 0 if position else _SHADE
-    grey = np.kron(rows * _SHADE + 8, np.ones((_CELL, _CELL), np.uint8)).astype(np.uint8)
+    grey = np.kron(rows * _SHADE + 8, np.ones((_ROW, _CELL), np.uint8)).astype(np.uint8)
     return np.dstack([grey] * 3)
 
 
@@ -34,7 +35,7 @@ class SketchEyes:
 
     def watch(self, frame: Frame, t: float, *, between_games: bool) -> Sight | Stirred | None:
         self._latest = frame, t
-        shades = frame[_CELL // 2 :: _CELL, _CELL // 2 :: _CELL, 1]
+        shades = frame[_ROW // 2 :: _ROW, _CELL // 2 :: _CELL, 1]
         shown, self._shown = self._shown, (shades // _SHADE).tolist()
         return None if shown == self._shown else self.look_again()
 
@@ -58,7 +59,7 @@ class SketchEyes:
     def calibrate(
         self, frame: Frame, position: Position | None = None, corners: Corners | None = None
     ) -> None:
-        if frame.shape[:2] != (2 * _CELL, (BAR + 1) * _CELL):
+        if frame.shape[:2] != (2 * _ROW, (BAR + 1) * _CELL):
             raise BadInput("no board was found")
 
     def use_corners(self, corners: Corners) -> None:

@@ -201,6 +201,7 @@ class TableLoop:
             self.faults.mishap("the game", error)
             self.referee = self._new_referee(game)
             self.referee.handle(Camera(event.t, self._sees))
+            self.viewer.read_afresh()
             return []
         notes = [output for output in outputs if isinstance(output, Noted)]
         self._save(notes, event.t)

@@ -25,8 +25,9 @@ def press(table: Table, t: float, button: int | None, throw: Throw | None) -> No
         if table.unclaimed:
             table.outputs += [Did(t, None), table.unclaimed]
             table.unclaimed = None
+            # A board that has only been swept clear is no wish for Acey-Deucey.
             now = table.assessment
-            if table.game and not (now and now.look is Look.EXPECTED):
+            if table.game and not (now and now.position == table.game.setup.variant.start):
                 say_score(table, table.game)
                 return
         table.pending = Pending(t, button)

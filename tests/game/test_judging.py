@@ -263,7 +263,8 @@ def test_a_board_that_is_swept_right_after_the_last_checker_still_ends_the_game(
     table.move("3/off 1/off")
     table.wait(0.5)
     table.show(EMPTY)
-    assert table.standing.result == Result(LIGHT, 1)
+    table.press()
+    assert (table.call, table.standing.result) == ("legal", Result(LIGHT, 1))
 
 
 def test_a_hit_checker_beside_the_board_counts_as_on_the_bar_with_a_reminder(monkeypatch):

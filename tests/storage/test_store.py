@@ -1,0 +1,227 @@
+"""Nothing that was stored is lost, whatever happens to the disk."""
+
+import json
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from companion.cli import main
+from companion.errors import BadInput
+from companion.storage import (
+    Store,
+    Trouble,
+    check_database,
+    database_path,
+    dice_counts,
+    match_record,
+    stored_game,
+    stored_games,
+    warning_picture,
+)
+from referee.evidence import Seat
+from referee.game import Act, Kind, Noted, Terms
+from referee.position import START
+from referee.record import Result
+from tests.game.players import DARK, LIGHT, Players, moved
+
+VERSION_1 = Path(__file__).with_name("games-v1.sql")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("BGREF_HOME", str(tmp_path / "a home?#"))
+
+
+@pytest.fixture
+def store():
+    with closing(Store()) as store:
+        yield store
+
+
+def save(store, table):
+    store.save(output for output in table.all_heard if isinstance(output, Noted))
+    table.all_heard.clear()
+
+
+def eventful_match():
+    """A game with most kinds of entry, and the start of the next with the colours swapped."""
+    table = Players((3, 1), (6, 2), (5, 5), (2, 4), terms=Terms(length=5, names=("Åse", "O'Neil")))
+    table.show(START)
+    table.press()
+    table.move("13/9 6/5")
+    table.press()
+    table.ask(Act.LET_STAND)
+    table.press()
+    table.play_legally()
+    table.press()
+    table.ask(Act.UNDO)
+    table.press()
+    for act in (Act.PAUSE, Act.RESUME, Act.DOUBLE, Act.TAKE):
+        table.ask(act)
+    table.press()
+    table.ask(Act.RESIGN, side=DARK)
+    table.ask(Act.ACCEPT)
+    first, table.light_seat = table.game, Seat.FAR
+    table.show(START)
+    table.press()
+    return table, first
+
+
+def test_games_come_back_exactly(store):
+    table, first = eventful_match()
+    save(store, table)
+    assert [stored.game for stored in stored_games()] == [first, table.game]
+    with closing(Store()) as restarted:
+        assert restarted.resume() == table.game
+        table.play_legally()
+        save(restarted, table)
+    assert stored_game().game == table.game
+
+
+def test_open_questions_about_the_position_come_back(store):
+    table = Players.at(START, (3, 1))
+    table.move("13/10")
+    table.press()
+    table.ask(Act.WAS_LEGAL)
+    assert table.standing.rivals
+    table.camera(False)
+    table.press()
+    save(store, table)
+    assert stored_game(1).game == table.game
+
+
+def test_the_match_record_holds_the_whole_match_and_no_other(store):
+    save(store, eventful_match()[0])
+    save(store, Players.at(START, (3, 1)))
+    record = match_record(2)
+    assert (record.names, record.length, record.score) == (("Åse", "O'Neil"), 5, (2, 0))
+    assert [(game.id, game.first_plays) for game in record.games] == [(1, LIGHT), (2, DARK)]
+    assert [game.id for game in match_record().games] == [3]
+    for missing in (0, 4, 10**30):
+        with pytest.raises(BadInput, match="there is no game"):
+            match_record(missing)
+
+
+def test_every_roll_is_counted_once_for_its_player(store):
+    save(store, eventful_match()[0])
+    assert {each.name: (each.faces, each.rolls, each.doubles) for each in dice_counts()} == {
+        "O'Neil": ((0, 1, 0, 0, 0, 1), 1, 0),
+        "Åse": ((0, 0, 0, 0, 2, 0), 1, 1),
+    }
+
+
+def test_the_oldest_pictures_make_way_and_their_warnings_stay():
+    table = Players.at(START, (3, 1))
+    with closing(Store(picture_bytes=2500)) as store:
+        for number, play in enumerate(("13/7", "13/4", "24/16")):
+            table.show(moved(START, LIGHT, play))
+            table.press()
+            save(store, table)
+            store.save_picture(bytes([number]) * 1000)
+    stored = stored_game()
+    warnings = [n for n, entry in enumerate(stored.game.entries) if entry.kind is Kind.WARNED]
+    assert [warning_picture(1, n) for n in warnings] == [None, b"\1" * 1000, b"\2" * 1000]
+    assert stored.pictures == set(warnings[1:])
+
+
+def test_a_full_disk_keeps_what_was_stored_and_catches_up_later(store):
+    table = Players.at(START, (3, 1))
+    save(store, table)
+    store._database.execute("PRAGMA max_page_count = 1")
+    while store.failure is None:
+        before = table.game
+        table.play_legally()
+        save(store, table)
+    assert (store.failure.trouble, stored_game().game) == (Trouble.FULL, before)
+    table.play_legally()
+    save(store, table)
+    store._database.execute("PRAGMA max_page_count = 100000")
+    store.save(())
+    assert (store.failure, stored_game().game) == (None, table.game)
+
+
+def change(statement):
+    with closing(sqlite3.connect(database_path())) as database, database:
+        database.execute(statement)
+
+
+def overwrite(offset):
+    with database_path().open("r+b") as file:
+        file.seek(offset)
+        file.write(b"\xff" * 600)
+
+
+@pytest.mark.parametrize(
+    ("harm", "trouble"),
+    [
+        (lambda: overwrite(0), Trouble.DAMAGED),
+        (lambda: overwrite(2 * 4096), Trouble.DAMAGED),
+        (lambda: database_path().write_bytes(database_path().read_bytes()[:9000]), Trouble.DAMAGED),
+        (lambda: change("UPDATE entries SET entry = '[]' WHERE number = 1"), Trouble.DAMAGED),
+        (lambda: change("PRAGMA application_id = 0"), Trouble.DAMAGED),
+        (lambda: change("PRAGMA user_version = 2"), Trouble.NEWER),
+    ],
+)
+def test_a_damaged_or_newer_database_is_named_and_left_untouched(harm, trouble, capsys):
+    with closing(Store()) as store:
+        save(store, eventful_match()[0])
+    harm()
+    before = database_path().read_bytes()
+    with closing(Store()) as store:
+        assert store.resume() is None
+        save(store, Players.at(START, (3, 1)))
+        assert store.failure.trouble is trouble
+    assert main(["games"]) == 2
+    assert capsys.readouterr().err.count("\n") == 1
+    assert database_path().read_bytes() == before
+
+
+def test_a_home_that_cannot_be_made_is_tried_again():
+    database_path().parent.write_text("a file is in the way")
+    table = Players.at(START, (3, 1))
+    with closing(Store()) as store:
+        save(store, table)
+        assert store.failure.trouble is Trouble.UNUSABLE
+        database_path().parent.unlink()
+        store.save(())
+    assert stored_game().game == table.game
+
+
+def test_version_1_is_still_read():
+    database_path().parent.mkdir()
+    with closing(sqlite3.connect(database_path())) as database:
+        database.executescript(VERSION_1.read_text("utf-8"))
+    first, second = (stored.game for stored in stored_games())
+    assert (first.plays, first.standing.result) == (2, Result(LIGHT, 2))
+    assert (second.setup.name(DARK), second.score(DARK), second.standing.dice) == ("Åse", 2, (2, 4))
+
+
+def test_games_lists_them(store, capsys):
+    assert (main(["games", "--json"]), capsys.readouterr().out) == (0, "")
+    save(store, eventful_match()[0])
+    main(["games", "--json"])
+    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    keys = ("id", "variant", "plays", "player", "dice", "winner")
+    assert [[line[key] for key in keys] for line in lines] == [
+        [1, "backgammon", 2, None, None, "light"],
+        [2, "backgammon", 0, "dark", [2, 4], None],
+    ]
+    assert lines[1]["position"]["light"] == list(START.light)
+    main(["games"])
+    assert "Åse won two points (Åse 2, O'Neil 0)" in capsys.readouterr().out
+
+
+def test_reading_creates_nothing():
+    assert (check_database(), list(stored_games()), dice_counts()) == (0, [], [])
+    assert not database_path().parent.exists()
+
+
+def test_kills_at_random_moments_lose_nothing():
+    command = [sys.executable, "-m", "benchmarks.kills", "--kills", "20"]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "0 were lost; 0 rolls changed" in done.stdout
