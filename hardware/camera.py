@@ -50,7 +50,7 @@ class LiveCamera:
 
     Every call into the driver, closing included, is made on a thread that nobody waits for.
     Reopening leaks memory, so when the attempts run out the fault becomes `STUCK`, attempts become
-    rare, and `on_stuck` is called if the camera has worked before: a new process may then cure it.
+    rare, and `on_stuck` is called if a new process might cure it.
     """
 
     def __init__(

@@ -111,7 +111,7 @@ def test_a_pi_insists_on_lgpio_from_a_writable_folder_and_tries_again(factory, p
 
 
 def test_a_buzzer_on_a_pin_without_pwm_is_no_fault(factory, posted):
-    factory.pin(12, pin_class=MockPin)
+    factory.pin_class = MockPin
     with closing(Pins(Wiring(), posted)) as pins:
         pins.buzz(880)
         assert factory.pin(12).state == 1
