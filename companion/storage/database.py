@@ -9,6 +9,7 @@ from companion.home import home_folder
 
 FORMAT_VERSION = 1
 APPLICATION_ID = 0x62677266  # "bgrf"
+_CANNOT_GROW = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMOPEN", "SQLITE_IOERR_SHMSIZE")
 
 _SCHEMA = (
     """CREATE TABLE games (
@@ -54,7 +55,7 @@ class StorageFailed(Exception):
             return error
         name = getattr(error, "sqlite_errorname", "")
         no_space = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-        if no_space or name in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"):
+        if no_space or name in _CANNOT_GROW:
             return cls(Trouble.FULL, f"{path} cannot grow, so the disk seems full: {error}")
         passing = ("BUSY", "LOCKED", "CANTOPEN", "READONLY", "IOERR", "PERM", "PROTOCOL")
         if isinstance(error, OSError) or name.removeprefix("SQLITE_").startswith(passing):

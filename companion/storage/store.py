@@ -9,7 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.storage.codec import UNREADABLE, Json, entry_to_json, setup_to_json
-from companion.storage.database import StorageFailed, Trouble, database_path, open_to_write
+from companion.storage.database import (
+    StorageFailed,
+    Trouble,
+    database_path,
+    open_to_read,
+    open_to_write,
+)
 from companion.storage.reading import read_game
 from referee.game import Game, Kind, Noted
 
@@ -46,13 +52,17 @@ class Store:
 
     def resume(self) -> Game | None:
         """The latest game, to which further entries are then added."""
-        if self._database is None:
+        if self._is_given_up:
             return None
         try:
-            (latest,) = self._database.execute("SELECT max(id) FROM games").fetchone()
-            if latest is None:
+            # Through a connection of its own, since a full disk can still be read.
+            if (database := open_to_read(self.path)) is None:
                 return None
-            stored = read_game(self._database, latest)
+            with contextlib.closing(database):
+                (latest,) = database.execute("SELECT max(id) FROM games").fetchone()
+                if latest is None:
+                    return None
+                stored = read_game(database, latest)
         except _FAILURES as error:
             self._fail(error)
             return None
@@ -61,7 +71,7 @@ class Store:
 
     def save(self, notes: Iterable[Noted]) -> None:
         """One transaction, which is on the disk when this returns. With no notes, it retries."""
-        if self.failure and self.failure.trouble in (Trouble.DAMAGED, Trouble.NEWER):
+        if self._is_given_up:
             return
         self._unsaved += notes
         try:
@@ -101,6 +111,10 @@ class Store:
         if self._database:
             self._database.close()
             self._database = None
+
+    @property
+    def _is_given_up(self) -> bool:
+        return self.failure is not None and self.failure.trouble in (Trouble.DAMAGED, Trouble.NEWER)
 
     def _append(self, database: sqlite3.Connection) -> tuple[_Place | None, _Place | None]:
         place, warning = self._place, None

@@ -23,7 +23,7 @@ PATIENCE = 6.0  # seconds of film for which a press waits for a clear view
 MAX_LINE = 65_536
 MAX_BYTES = 10_000_000
 _LATEST = 1e7  # seconds
-_BETWEEN_EVENTS = re.compile(r"(?:[\s,\[\]\ufeff\x00\x1a]|(?:#|//)[^\n]*)*")
+_BETWEEN_EVENTS = re.compile(r"(?:[\s,\[\]\ufeff\x00\x1a]|(?:#|//|```)[^\n]*)*")
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u201e\u00a0", '""" ')
 
 

@@ -95,7 +95,7 @@ class FilmRun:
             self._learn_board = None
             loop.referee.set_patience(event.patience)
         self.run_to(event.t)
-        outputs = loop.step(event.input)
+        outputs = [] if loop.is_stopped else loop.step(event.input)
         while loop.referee.is_deciding and not loop.is_stopped:
             outputs += self._advance()
         return self._reply(event, outputs)

@@ -1,6 +1,7 @@
 """Nothing that was stored is lost, whatever happens to the disk."""
 
 import json
+import resource
 import sqlite3
 import subprocess
 import sys
@@ -142,6 +143,24 @@ def test_a_full_disk_keeps_what_was_stored_and_catches_up_later(store):
     store._database.execute("PRAGMA max_page_count = 100000")
     store.save(())
     assert (store.failure, stored_game().game) == (None, table.game)
+
+
+def test_a_restart_on_a_full_disk_still_brings_the_game_back():
+    table = Players.at(START, (3, 1))
+    with closing(Store()) as store:
+        save(store, table)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))  # no file can grow
+    try:
+        store = Store()
+        resumed, failure = store.resume(), store.failure
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (resumed, failure.trouble) == (table.game, Trouble.FULL)
+    table.play_legally()
+    with closing(store):
+        save(store, table)
+    assert stored_game(1).game == table.game
 
 
 def change(statement):

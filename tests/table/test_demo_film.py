@@ -45,7 +45,19 @@ def test_plays_own_loop_lights_and_speaks_a_legal_play_an_illegal_one_and_its_co
                 else:
                     assert (shown, rig.pin("red").state) == (press.dice, 0)
                 steps.append((bool(was_green), rig.spoken[-1]))
-    assert steps == []
+    assert steps[:5] == [
+        (False, "Dark, five four."),
+        (True, "Light, double twos."),
+        (True, "Dark, three two."),
+        (
+            False,
+            "That was four, and you have a three. Move the dark checker on the second point from "
+            "the bar in Dark's home board back to the third point from the bar in Dark's outer "
+            "board. Then play a three.",
+        ),
+        (True, "Light, four three."),
+    ]
+    assert "That is legal now." in rig.spoken
 
 
 def test_the_fast_demo_catches_the_illegal_play_and_stores_nothing(capsys, home):

@@ -160,6 +160,7 @@ def test_without_json_it_is_readable(film, capsys):
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: text.replace("\n", "\r").encode("utf-16-be"),
         lambda text: f"Tuesday's game\n\n{text}\n \n# the end".encode(),
+        lambda text: f"```json\n{text}```\n".encode(),
         lambda text: text.upper().encode(),
         lambda text: text.replace('"', "\u201d").encode(),
         lambda text: json.dumps(
