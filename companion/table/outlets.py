@@ -25,7 +25,8 @@ class Outlet:
 
     def say(self, text: str, *, interrupt: bool = False) -> None: ...
 
-    def beep(self) -> None: ...
+    def beep(self) -> None:
+        """Cuts speech short, and sounds a tone."""
 
     def complain(self, line: str) -> None:
         print(f"bgref: {line}", file=sys.stderr)
@@ -88,6 +89,7 @@ class BoxOutlet(TerminalOutlet):
         self._box.show(display, tumble=tumble)
 
     def beep(self) -> None:
+        self._box.speaker.hush()
         self._box.beep()
 
     def set_volume(self, percent: int) -> None:

@@ -33,13 +33,11 @@ class Presenter:
 
     def speak(self, referee: Referee, outputs: Sequence[Output]) -> None:
         """Whatever the players have just done makes earlier sentences stale."""
-        is_reply = any(
-            isinstance(o, Did | Noted | Tone) or _says(o, Cue.MENU_ITEM) for o in outputs
-        )
-        if text := self.words(referee, outputs):
-            self._outlet.say(text, interrupt=is_reply)
+        is_reply = any(isinstance(o, Did | Noted) or _says(o, Cue.MENU_ITEM) for o in outputs)
         if Tone() in outputs:
             self._outlet.beep()
+        if text := self.words(referee, outputs):
+            self._outlet.say(text, interrupt=is_reply and Tone() not in outputs)
 
     def words(self, referee: Referee, outputs: Sequence[Output]) -> str:
         names = names_in(referee.game.setup if referee.game else None)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from referee.codec import is_possible
 from referee.game import playing, presses, turns
-from referee.game.assessment import Assessment
+from referee.game.assessment import Assessment, Look
 from referee.game.history import LARGEST_CUBE, Game, Phase, Source
 from referee.game.inputs import Act, Action
 from referee.game.menu import VOLUME_STEPS
@@ -69,7 +69,9 @@ def _best_view(table: Table) -> Assessment | None:
     if now and now.is_clear:
         return now
     judged = table.assess(objection.evidence) if objection else None
-    return judged or now or table.assess(table.view.last_clear)
+    earlier = table.assess(table.view.last_clear)
+    # A view from before the play was finished says nothing about how it ended.
+    return judged or now or (earlier if earlier and earlier.look is not Look.ON_THE_WAY else None)
 
 
 def _possible_board(table: Table, variant: Variant) -> Position:

@@ -8,7 +8,17 @@ from referee.game.actions import perform, refuse
 from referee.game.history import Game, Phase, Source
 from referee.game.inputs import Act, Action, Asked, Begin, Camera, Hold, Input, Press, Seen, Stir
 from referee.game.narration import say_score, say_turn
-from referee.game.outputs import Call, Cue, Lights, Output, Reason, Situation, Tone, Verdict
+from referee.game.outputs import (
+    Call,
+    Cue,
+    Lights,
+    Output,
+    Reason,
+    Refused,
+    Situation,
+    Tone,
+    Verdict,
+)
 from referee.game.starting import begin
 from referee.game.table import Table, Throw
 from referee.game.terms import StartingPoint, Terms
@@ -154,6 +164,8 @@ class Referee:
             refuse(table, Reason.NOT_NOW)
         elif action := menu.pick(table, table.menu):
             perform(table, action)
+            if Refused(Reason.NOT_NOW) in table.outputs:  # the board changed while it was read out
+                table.say(Cue.REFUSED, reason=Reason.NOT_NOW)
 
     def _is_repeat(self, event: Press) -> bool:
         table = self._table

@@ -91,6 +91,7 @@ class Table:
     misread: dict[Spot, int] = field(default_factory=dict)  # since "it was legal"
     may_finish: bool = True  # False while the board still shows an ending that was undone
     unclaimed: Verdict | None = None  # on a last play, for the press that follows it
+    is_starting_up: bool = True  # nothing has happened in a game since switching on
     advised: tuple[str, float] | None = None
     outputs: list[Output] = field(default_factory=list)
     _assessed: list[Assessment] = field(default_factory=list)
@@ -157,7 +158,7 @@ class Table:
         self.outputs.append(Say(cue, facts))
 
     def note(self, game: Game, entry: Entry) -> Game:
-        self.game = game.with_entry(entry)
+        self.game, self.is_starting_up = game.with_entry(entry), False
         self.outputs.append(Noted(game.setup, entry))
         if entry.kind is not Kind.WARNED:
             self.turn, self.pending, self.unclaimed = Turn(self.now), None, None

@@ -46,9 +46,9 @@ def camera_changed(table: Table, working: bool) -> None:
 
 def notice(table: Table) -> None:
     game, now = table.live, table.assessment
-    if game is None:
+    if table.is_starting_up and (game is None or now is None):
         _advise(table)
-    elif now and now.is_clear and not (game.standing.paused or game.standing.lost):
+    elif game and now and now.is_clear and not (game.standing.paused or game.standing.lost):
         if table.checking:
             _check_board(table, game, now)
         if not (table.checking or table.pending or table.menu or game.standing.resignation):
@@ -61,9 +61,9 @@ def _disturb(table: Table) -> None:
 
 
 def _advise(table: Table) -> None:
-    """Until the first game: "ready" once, or what is wrong with the view, as that changes."""
+    """After switching on: "ready" once, or what is wrong with the view, as that changes."""
     view = table.view
-    if view.is_stirred or table.menu or table.pending or table.game is not None:
+    if view.is_stirred or table.menu or table.pending:
         return
     news = view.advice[0] if view.advice else _READY if view.evidence else None
     said, when = table.advised or (None, float("-inf"))

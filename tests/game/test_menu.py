@@ -194,3 +194,12 @@ def test_from_any_state_the_button_alone_leads_back_to_play():
                 visited.add(table.referee.situation)
                 assert dice_come_up(table.twin()), (seed, step, table.referee.situation)
     assert visited == set(Situation)
+
+
+def test_an_item_that_has_stopped_applying_says_so(table):
+    table.move("13/10")
+    table.wait(5)
+    table.hold()
+    table.move("10/13")
+    table.press()
+    assert (table.said, table.game.plays) == ("That does not apply now.", 1)

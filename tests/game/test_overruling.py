@@ -232,3 +232,23 @@ def test_without_a_camera_a_game_still_starts():
     table.press()
     table.press()
     assert table.turn == (LIGHT, (2, 2))
+
+
+def test_it_was_legal_with_no_view_of_the_play_guesses_nothing(table):
+    table.reach()
+    table.see(None, ("too-dark",))
+    table.press()
+    table.wait(21)
+    assert "It is too dark" in table.said
+    table.pick("It was legal")
+    assert plays(table) == [Play(LIGHT, (3, 1), None, Acceptance.UNCHECKED)]
+
+
+def test_after_a_restart_the_view_is_still_commented_on(table):
+    in_the_dark = table.restarted()
+    in_the_dark.see(None, ("too-dark",))
+    assert in_the_dark.said.startswith("It is too dark")
+    table.ask(Act.ABANDON)
+    between_games = table.restarted()
+    between_games.show(START)
+    assert between_games.said == "Ready."

@@ -271,3 +271,13 @@ def test_dice_are_fair():
     assert (
         sum((count - 200) ** 2 / 200 for count in counts) < 120
     )  # chance exceeds it once in 10^10
+
+
+def test_a_hold_sounds_the_buzzer_and_opens_the_menu():
+    with Watched() as rig:
+        rig.pin("button").drive_low()
+        rig.expect_speech("Match length.")
+        assert rig.pin("buzzer").changed_at
+        rig.pin("button").drive_high()
+        rig.settle()
+        assert rig.snapshot.menu_item.number is None  # the release picked nothing
