@@ -3,18 +3,21 @@
 import argparse
 import contextlib
 import sys
+import tempfile
 from collections import Counter
-from functools import partial
+from pathlib import Path
 
 from companion.board_text import board_lines
 from companion.box import voice_of
 from companion.phrases import languages
 from companion.settings import load_settings
-from companion.table.film_events import read_events
-from companion.table.film_folder import DEMO_FILM, film_eyes, learn_board, open_video
-from companion.table.film_run import FilmRun, Reply
-from companion.table.live import fair_dice, stopping_on_signals
+from companion.storage import Store
+from companion.table.demo_run import DemoRun
+from companion.table.film_folder import DEMO_FILM, film_eyes
+from companion.table.film_run import Reply
+from companion.table.live import stopping_on_signals
 from companion.table.outlets import TerminalOutlet
+from companion.web.opening import add_page_options, open_page, page_settings
 from hardware.speaker import Speaker
 from hardware.terminal import Terminal
 from referee.game import Call
@@ -22,46 +25,61 @@ from referee.game import Call
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fast", action="store_true", help="do not wait, speak or serve the page")
-    parser.add_argument("--port", type=int, help="the page's port")
     parser.add_argument("--language", choices=languages(), help="of the sentences")
+    add_page_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     settings, terminal = load_settings(), Terminal(sys.stdout)
     terminal.is_screen &= not args.fast  # a screen that is redrawn at full speed shows nothing
     outlet = TerminalOutlet(terminal, None, args.language or settings.speech.language)
-    events = read_events(DEMO_FILM / "events.jsonl")
-    calls: Counter[Call] = Counter()
     with contextlib.ExitStack() as opened:
-        video = opened.enter_context(contextlib.closing(open_video(DEMO_FILM)))
         eyes = opened.enter_context(film_eyes(DEMO_FILM))
-        learn = partial(learn_board, eyes, DEMO_FILM)
-        film = FilmRun(video, eyes, outlet, learn, paced=not args.fast, roll=fair_dice)
-        opened.callback(film.loop.close)
-        if not args.fast:
-            speech = settings.speech
-            outlet.speaker = Speaker(
-                voice_of(settings),
-                film.loop.inbox.post,
-                language=outlet.language,
-                volume=speech.volume,
-                device=speech.device,
-            )
-            opened.callback(outlet.speaker.close)
-            opened.enter_context(stopping_on_signals(film.loop.inbox))
-        for event in events:
-            reply = film.play(event)
-            if film.loop.is_stopped:
-                return 0
-            if reply.verdict:
-                calls[reply.verdict.call] += 1
-                _show_fault(terminal, reply)
-        terminal.tell(
-            "The film is over: " + ", ".join(f"{n} {call}" for call, n in calls.items()) + "."
+        if args.fast:
+            with contextlib.closing(DemoRun(eyes, outlet, paced=False, store=None)) as demo:
+                _show(demo, terminal)
+            return 0
+        # The page can look back at the demo's game, which stays out of the user's own.
+        games = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="bgref-")), "games")
+        demo = DemoRun(eyes, outlet, paced=True, store=Store(games))
+        opened.callback(demo.close)
+        outlet.speaker = Speaker(
+            voice_of(settings),
+            demo.loop.inbox.post,
+            language=outlet.language,
+            volume=settings.speech.volume,
+            device=settings.speech.device,
         )
-        if outlet.speaker:
-            outlet.speaker.wait(10)
-    return 0
+        opened.callback(outlet.speaker.close)
+        opened.enter_context(stopping_on_signals(demo.loop.inbox))
+        page = page_settings(settings.page, args)
+        has_page = opened.enter_context(
+            open_page(
+                demo.loop, outlet, page, keeps_key=False, games=games, rewind=demo.ask_to_rewind
+            )
+        )
+        if not has_page:
+            if _show(demo, terminal):
+                outlet.speaker.wait(10)
+            return 0
+        while True:
+            if _show(demo, terminal):
+                terminal.tell("The page stays open, and can play it again. Ctrl-C ends the demo.")
+            if not demo.wait_for_rewind():
+                return 0
+
+
+def _show(demo: DemoRun, terminal: Terminal) -> bool:
+    """Answers whether the film ran to its end."""
+    calls: Counter[Call] = Counter()
+    for reply in demo.showing():
+        if reply.verdict:
+            calls[reply.verdict.call] += 1
+            _show_fault(terminal, reply)
+    if not demo.is_broken_off:
+        counts = ", ".join(f"{n} {call}" for call, n in calls.items())
+        terminal.tell(f"The film is over: {counts}.")
+    return not demo.is_broken_off
 
 
 def _show_fault(terminal: Terminal, reply: Reply) -> None:

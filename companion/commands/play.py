@@ -13,17 +13,18 @@ from companion.phrases import languages
 from companion.settings import Settings, load_settings
 from companion.settings.values import BadValue, camera
 from companion.sight.contract import Eyes
+from companion.starting import checked_start, start_from_id
 from companion.table.film_camera import FilmCamera
 from companion.table.film_events import read_events
 from companion.table.film_folder import file_in, film_eyes, learn_board, open_eyes, open_video
 from companion.table.live import LiveTable, Wishes, profile_path
 from companion.table.recorder import check_folder
+from companion.web.opening import add_page_options, open_page, page_settings
 from hardware.system import is_appliance
-from referee.codec import check_possible, position_from_json
+from referee.codec import position_from_json
 from referee.errors import RefereeError
 from referee.game import Begin, Opening, StartingPoint, Terms
 from referee.position import Side
-from referee.position_ids import situation_from_id
 from referee.variants import BACKGAMMON, AceyDeucey
 
 _LARGEST_POSITION_FILE = 65_536
@@ -77,6 +78,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     box.add_argument("--record", type=Path, metavar="DIR", help="save the session as a film folder")
     box.add_argument("--language", choices=languages(), help="of the speech")
+    add_page_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -90,6 +92,8 @@ def run(args: argparse.Namespace) -> int:
         else:
             table = LiveTable(settings, _eyes(), wishes, keys=sys.stdin)
         opened.callback(table.close)
+        page = page_settings(settings.page, args)
+        opened.enter_context(open_page(table.loop, table.outlet, page))
         table.run()
     return 0
 
@@ -145,32 +149,12 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
 
 def _from_position(given: str, terms: Terms) -> tuple[Terms, StartingPoint]:
     text = _contents(given).strip().lstrip("\ufeff")
-    variant = terms.variant or BACKGAMMON
-    if text.startswith("{"):
-        try:
-            start = StartingPoint(position_from_json(json.loads(text)))
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise BadInput(f"the position is not valid JSON: {error}") from error
-    elif not variant.has_cube:
-        raise BadInput("an ID holds a backgammon position; give an Acey-Deucey one as JSON")
-    else:
-        found = situation_from_id(text)
-        if not (terms.length or terms.money) and (found.length or found.cube > 1):
-            terms = replace(terms, length=found.length, money=not found.length, jacoby=found.jacoby)
-        same_match = terms.length == found.length
-        start = StartingPoint(
-            found.position,
-            found.player,
-            found.dice,
-            found.cube,
-            found.cube_owner,
-            found.score if same_match else (0, 0),
-            found.is_crawford and same_match,
-        )
-    check_possible(variant, start.position)
-    if variant.winner(start.position) or 0 < terms.length <= max(start.score):
-        raise BadInput("the game or match is already over in this position")
-    return replace(terms, variant=variant), start
+    if not text.startswith("{"):
+        return start_from_id(text, terms)
+    try:
+        return checked_start(StartingPoint(position_from_json(json.loads(text))), terms)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise BadInput(f"the position is not valid JSON: {error}") from error
 
 
 def _contents(given: str) -> str:

@@ -39,5 +39,5 @@ class Faults:
                 Outlet().complain(line)
 
 
-def described(error: Exception) -> str:
+def described(error: BaseException) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split())

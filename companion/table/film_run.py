@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from companion.errors import BadInput
-from companion.phrases import Book
+from companion.phrases import Book, languages
 from companion.sight.contract import Eyes
 from companion.storage import Store
 from companion.table.film_events import PATIENCE, FilmEvent
@@ -76,15 +76,20 @@ class FilmRun:
     ) -> None:
         self._video, self._outlet, self._paced = video, outlet, paced
         self._learn_board: Callable[[FilmEvent], None] | None = learn_board
-        self._now = self._last_frame = 0.0
+        self.now = self._last_frame = 0.0
         self._began: float | None = None
+        self.is_interrupted = False  # any thread may set it
         self.loop = TableLoop(
-            lambda game: Referee(roll, game=game, patience=PATIENCE),
+            lambda game: Referee(roll, game=game, patience=PATIENCE, languages=languages()),
             eyes,
             outlet,
-            clock=lambda: self._now,
+            clock=lambda: self.now,
             store=store,
         )
+
+    @property
+    def is_broken_off(self) -> bool:
+        return self.loop.is_stopped or self.is_interrupted
 
     def play(self, event: FilmEvent) -> Reply:
         """Runs the film up to the event, and on until the referee has answered it."""
@@ -95,15 +100,15 @@ class FilmRun:
             self._learn_board = None
             loop.referee.set_patience(event.patience)
         self.run_to(event.t)
-        outputs = [] if loop.is_stopped else loop.step(event.input)
-        while loop.referee.is_deciding and not loop.is_stopped:
+        outputs = [] if self.is_broken_off else loop.step(event.input)
+        while loop.referee.is_deciding and not self.is_broken_off:
             outputs += self._advance()
         return self._reply(event, outputs)
 
     def run_to(self, t: float) -> None:
         video = self._video
         while video.next_t is not None and video.next_t <= t + _SAME_TIME:
-            if self.loop.is_stopped:
+            if self.is_broken_off:
                 return
             if self._learn_board and not self._paced:
                 video.read()  # before the first start, the board is not known yet
@@ -116,27 +121,27 @@ class FilmRun:
                     f"the video is damaged: it breaks off at {self._last_frame:.1f} s "
                     f"of {video.seconds:.1f} s"
                 )
-        self._now = max(self._now, t)
+        self.now = max(self.now, t)
 
     def linger(self) -> None:
-        """After the film: serves what is posted until the loop is stopped."""
-        while not self.loop.is_stopped:
+        """After the film: serves what is posted until it is stopped or interrupted."""
+        while not self.is_broken_off:
             self._advance()
 
     def _advance(self) -> list[Output]:
         """One frame or, past the last, a moment."""
         shot = self._video.read()
-        t = shot.t if shot else self._now + _TICK_SECONDS
+        t = shot.t if shot else self.now + _TICK_SECONDS
         if self._paced:
             self._wait_for(t)
-        self._now = max(self._now, t)
+        self.now = max(self.now, t)
         self._last_frame = shot.t if shot else self._last_frame
         return self.loop.step(shot or Tick(t))
 
     def _wait_for(self, t: float) -> None:
         if self._began is None:
             self._began = time.monotonic() - t
-        while not self.loop.is_stopped and self.loop.serve(self._began + t - time.monotonic()):
+        while not self.is_broken_off and self.loop.serve(self._began + t - time.monotonic()):
             pass
 
     def _reply(self, event: FilmEvent, outputs: list[Output]) -> Reply:

@@ -5,7 +5,7 @@ thread of its own, and acts with `submit`. No call here can hold up the loop.
 """
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
@@ -49,6 +49,8 @@ class Snapshot:
     """Why the last press was not accepted, while that holds; with its `ruling` or its `doubts`."""
     judged: Frame | None = None
     """The picture behind `objection`."""
+    judged_sight: Sight | None = None
+    """What was read in it, unless there was no view to read."""
     board: Position | None = None
     """What is on the board now, while the view is clear."""
     seating: Seating = field(default_factory=Seating)
@@ -90,8 +92,8 @@ class TableHandle:
     """Safe to use from any thread."""
 
     def __init__(self, post: Callable[[Request], None]) -> None:
-        self.pairing: Callable[[], str] | None = None
-        """For the menu's "pair a phone": opens pairing, and answers the address to say.
+        self.pairing: Callable[[], Sequence[str]] | None = None
+        """For the menu's "pair a phone": opens pairing, and answers the addresses to say.
 
         The loop calls it, so it must return at once."""
         self.frame: Frame | None = None

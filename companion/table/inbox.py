@@ -15,7 +15,14 @@ class Stop:
     """Ends the loop, as on SIGTERM."""
 
 
-Event = Input | Shot | Request | Stop | parts.Event
+@dataclass(frozen=True, slots=True)
+class Complaint:
+    """A line for the terminal, from another thread."""
+
+    line: str
+
+
+Event = Input | Shot | Request | Stop | Complaint | parts.Event
 
 
 class Inbox:

@@ -74,7 +74,7 @@ class LiveTable:
         with contextlib.ExitStack() as opened:
             box = Box(settings, inbox.post, source=source, keys=keys, screen=screen)
             self.box = opened.enter_context(box)
-            self._outlet = BoxOutlet(box, wishes.language)
+            self.outlet = BoxOutlet(box, wishes.language)
             store = (
                 Store(picture_bytes=settings.storage.pictures_mb * 10**6) if wishes.saves else None
             )
@@ -87,7 +87,7 @@ class LiveTable:
             self.loop = TableLoop(
                 self._new_referee,
                 eyes,
-                self._outlet,
+                self.outlet,
                 clock=clock,
                 store=store,
                 game=game,
@@ -144,7 +144,7 @@ class LiveTable:
                 store.save(o for o in referee.handle(Asked(0, Action(act))) if isinstance(o, Noted))
             return None
         if is_under_way and wants_other:
-            self._outlet.complain("a game or match is under way, and goes on; --new gives it up")
+            self.outlet.complain("a game or match is under way, and goes on; --new gives it up")
         return game if is_under_way or not wants_other else None
 
     def _switch_off(self) -> None:
@@ -152,8 +152,8 @@ class LiveTable:
         try:
             switch_off()
         except PartFailed as failure:
-            self._outlet.complain(failure.detail)
-            self._outlet.say(Book(self._outlet.language).text("box.cannot-switch-off"))
+            self.outlet.complain(failure.detail)
+            self.outlet.say(Book(self.outlet.language).text("box.cannot-switch-off"))
             self.box.speaker.wait(_GOODBYE_SECONDS)
 
 

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from companion.errors import BadInput
 from companion.phrases import Book
-from companion.sight.contract import Eyes, Frame
+from companion.sight.contract import Eyes, Frame, Sight
 from companion.storage import Store
 from companion.table.faults import Faults
 from companion.table.handle import Answer, Request, Snapshot, TableHandle
-from companion.table.inbox import Event, Inbox, Stop
+from companion.table.inbox import Complaint, Event, Inbox, Stop
 from companion.table.outlets import Outlet
 from companion.table.presenter import Presenter, spoken_address
 from companion.table.recorder import Recorder
@@ -78,6 +78,7 @@ class TableLoop:
         self._camera_works = self._sees = True
         self._said: tuple[Say, ...] = ()
         self._judged: Frame | None = None
+        self._judged_sight: Sight | None = None
         self._revision = time.time_ns() // 1_000_000  # so a page from before a restart is stale
 
     def serve(self, seconds: float) -> bool:
@@ -132,6 +133,8 @@ class TableLoop:
                 outputs += self._answer(event, t)
             case Stop():
                 self.is_stopped = True
+            case Complaint():
+                self._outlet.complain(event.line)
             case Press() | Asked():
                 outputs += self._act(event)
             case parts.Spoken():
@@ -242,6 +245,7 @@ class TableLoop:
                     self.viewer.forget()
                 elif isinstance(output, Verdict) and output is self.referee.objection:
                     self._judged = self.viewer.frame_of(output.evidence)
+                    self._judged_sight = self.viewer.sight_of(output.evidence)
                 elif isinstance(output, Did) and output.action:
                     self._work_the_box(output.action)
         is_warning = any(note.entry.kind is Kind.WARNED for note in notes)
@@ -260,8 +264,9 @@ class TableLoop:
         elif action.act is Act.LANGUAGE and action.text:
             outlet.set_language(action.text)
             outlet.say(Book(action.text).text("language"), interrupt=True)
-        elif action.act is Act.PAIR and self.handle.pairing:
-            address = spoken_address(self.handle.pairing(), book)
+        elif action.act is Act.PAIR and (open_pairing := self.handle.pairing):
+            either = f", {book.text('words.or')} "
+            address = either.join(spoken_address(each, book) for each in open_pairing())
             outlet.say(book.text("box.pair", address=address), interrupt=True)
         elif action.act is Act.PAIR:
             outlet.say(book.text("box.no-page"), interrupt=True)
@@ -287,6 +292,7 @@ class TableLoop:
             language=self._outlet.language,
             objection=referee.objection,
             judged=self._judged if referee.objection else None,
+            judged_sight=self._judged_sight if referee.objection else None,
             board=referee.board,
             seating=referee.seating,
             sight=self.viewer.sight,

@@ -1,7 +1,9 @@
 """Where the loop's lights and words go: the box, a terminal, or nowhere."""
 
 import sys
+from collections.abc import Sequence
 
+from companion.board_text import side_by_side
 from companion.box import Box
 from companion.table.preferences import Preferences
 from hardware.lights import Display
@@ -43,12 +45,21 @@ class TerminalOutlet(Outlet):
         self.speaker = speaker
         self.language = language
         self.draws_board = terminal.is_screen
+        self._beside_board: Sequence[str] = ()
+
+    def pin(self, line: str, picture: Sequence[str] = ()) -> None:
+        """Both stay on a screen, where only the space beside the board has room for a picture."""
+        self._beside_board = picture
+        if picture and not self.draws_board:
+            self.terminal.tell("\n".join(picture))
+        self.terminal.tell(line, pin=True)
 
     def show(self, display: Display, *, tumble: bool = False) -> None:
         self.terminal.show(display)
 
     def draw_board(self, text: str) -> None:
-        self.terminal.show_board(text)
+        rows = side_by_side(text.splitlines(), self._beside_board, gap=2)
+        self.terminal.show_board("\n".join(rows))
 
     def say(self, text: str, *, interrupt: bool = False) -> None:
         if self.speaker:

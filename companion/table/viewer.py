@@ -52,12 +52,13 @@ class Viewer:
     def read_afresh(self) -> None:
         self._is_stale = True
 
+    def sight_of(self, evidence: Evidence | None) -> Sight | None:
+        return next((s for s in self._sights if evidence and s.evidence is evidence), None)
+
     def frame_of(self, evidence: Evidence | None) -> Frame | None:
         """The picture that this was read from, or else the latest one."""
-        for sight in self._sights:
-            if evidence is not None and sight.evidence is evidence:
-                return sight.frame
-        return self.shot.frame if self.shot else None
+        source = self.sight_of(evidence) or self.shot
+        return source.frame if source else None
 
     def _ask(self, question: Callable[[], Sight | Stirred | None]) -> Sight | Stirred | None:
         try:

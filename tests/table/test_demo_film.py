@@ -71,6 +71,7 @@ def test_the_fast_demo_catches_the_illegal_play_and_stores_nothing(capsys, home)
 def test_on_a_laptop_the_space_bar_rolls_and_sigterm_leaves_a_film(tmp_path, capsys):
     command = [sys.executable, "-m", "companion", "play", "--film", str(DEMO_FILM)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    command += ["--port", "0"]
     with subprocess.Popen([*command, "--record", tmp_path / "film"], text=True, **pipes) as play:
         try:
             next(line for line in play.stdout if "press to roll" in line)

@@ -111,14 +111,14 @@ def test_the_volume_and_language_from_the_menu_last_until_the_settings_change():
 def test_pair_a_phone_says_the_address_and_switch_off_ends_the_loop():
     with Watched() as rig:
         rig.ask(Act.PAIR)
-        rig.table.handle.pairing = lambda: "http://box.local:8080"
+        rig.table.handle.pairing = lambda: ["http://box.local:8080"]
         rig.ask(Act.PAIR)
         rig.ask(Act.SWITCH_OFF)
         rig.thread.join(15)
         assert not rig.thread.is_alive()
     assert rig.spoken == [
         "The page is not running.",
-        "On the phone, open box dot local, port 8080.",
+        "On the phone, open box dot local, port 8080. Then tap: pair this phone.",
         "Switching off. The game is kept.",
     ]
 

@@ -1,0 +1,1 @@
+"""The page for a phone beside the board. It has its own threads, and the game never waits."""

@@ -1,0 +1,69 @@
+"""JSON in and out, and the one form that every refusal has."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from typing import Any
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from companion.phrases import languages
+from companion.web import limits
+
+Json = dict[str, Any]
+
+
+class Refusal(Exception):
+    """`reason` is a code that the page has words for, and `error` a line for programmers."""
+
+    def __init__(self, status: int, reason: str, error: str, **more: object) -> None:
+        super().__init__(error)
+        self.status = status
+        self.content = {"accepted": False, "reason": reason, "error": error, **more}
+
+    def response(self) -> Response:
+        response = json_response(self.content, self.status)
+        if self.status == 401:
+            response.headers["www-authenticate"] = "Bearer"
+        elif self.status in (429, 503):
+            response.headers["retry-after"] = "1"
+        elif self.status in (408, 413):
+            response.headers["connection"] = "close"
+        return response
+
+
+def encoded(content: object) -> bytes:
+    return json.dumps(content, separators=(",", ":")).encode()
+
+
+def json_response(content: object, status: int = 200) -> Response:
+    return Response(encoded(content), status, media_type="application/json")
+
+
+def in_each_language(words: Callable[[str], str]) -> dict[str, str]:
+    """Each phone has its own language, and all of them get the same bytes."""
+    return {language: words(language) for language in languages()}
+
+
+def too_large() -> Refusal:
+    return Refusal(413, "too-large", f"a request has at most {limits.LARGEST_BODY} bytes")
+
+
+async def json_body(request: Request) -> Json:
+    """No body at all is an empty object."""
+    body = b""
+    try:
+        async with asyncio.timeout(limits.PATIENCE_SECONDS):
+            async for piece in request.stream():
+                body += piece
+                if len(body) > limits.LARGEST_BODY:
+                    raise too_large()
+        content = json.loads(body) if body.strip() else {}
+    except (TimeoutError, ClientDisconnect):
+        raise Refusal(408, "bad-request", "the request did not arrive in full") from None
+    except (ValueError, RecursionError) as error:
+        raise Refusal(400, "bad-request", f"the body is not valid JSON: {error}") from None
+    if not isinstance(content, dict):
+        raise Refusal(400, "bad-request", "the body must be a JSON object")
+    return content

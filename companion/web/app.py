@@ -1,0 +1,73 @@
+"""The ASGI application: every route, behind the guard."""
+
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from companion.errors import BadInput
+from companion.table.faults import described
+from companion.web.addresses import is_loopback, link_with, qr_rows
+from companion.web.answers import Refusal, json_response
+from companion.web.guard import Guard
+from companion.web.keys import Keys, PairingWindow
+
+STATIC = Path(__file__).parent / "static"
+
+
+def make_app(
+    routes: list[Route],
+    keys: Keys,
+    window: PairingWindow,
+    *,
+    url: Callable[[], str],
+    complain: Callable[[str], None],
+) -> Starlette:
+    """`url` answers the page's address as another device would reach it."""
+
+    async def index(request: Request) -> Response:
+        return FileResponse(STATIC / "index.html")
+
+    async def pair(request: Request) -> Response:
+        if not window.claim():
+            raise Refusal(403, "not-pairing", "choose 'pair a phone' from the button's menu first")
+        return json_response({"key": keys.player})
+
+    async def links(request: Request) -> Response:
+        base = url() if is_loopback(request.url.hostname or "") else str(request.base_url)
+        both = {
+            "pair": link_with(base, keys.player),
+            "watch": link_with(base, keys.watcher, "watch"),
+        }
+        content = {name: {"link": link, "qr": qr_rows(link)} for name, link in both.items()}
+        return json_response({**content, "is_local": is_loopback(urlsplit(base).hostname or "")})
+
+    async def refuse(request: Request, error: Exception) -> Response:
+        match error:
+            case Refusal():
+                return error.response()
+            case BadInput():
+                return Refusal(400, "bad-value", str(error)).response()
+            case HTTPException():
+                return Refusal(error.status_code, "not-found", error.detail).response()
+        complain(f"the page could not answer a request, and play goes on: {described(error)}")
+        return Refusal(500, "failed", "the page failed; the game goes on").response()
+
+    return Starlette(
+        routes=[
+            Route("/", index),
+            Mount("/static", StaticFiles(directory=STATIC)),
+            Route("/api/pair", pair, methods=["POST"]),
+            Route("/api/links", links),
+            *routes,
+        ],
+        middleware=[Middleware(Guard, keys)],
+        exception_handlers=dict.fromkeys((Refusal, BadInput, HTTPException, Exception), refuse),
+    )

@@ -1,0 +1,71 @@
+"""The state for everyone who follows it, as server-sent events.
+
+It is put into JSON once for each change, and only if someone asks. Nothing is queued for a
+follower: one who is slow gets the latest state when ready, and costs nothing until then.
+"""
+
+import asyncio
+import contextlib
+import threading
+import time
+from collections.abc import AsyncIterator
+
+from companion.table.handle import Snapshot, TableHandle
+from companion.web.answers import encoded
+from companion.web.state import state_json
+
+HEARTBEAT_SECONDS = 10.0
+_GIVE_WAY_SECONDS = 0.06  # the loop finishes with a press first, and a burst becomes one change
+_LOOK_UP_SECONDS = 0.25
+
+
+class Feed:
+    """All but `close` belongs to the server's event loop."""
+
+    def __init__(self, handle: TableHandle) -> None:
+        self._handle = handle
+        self._known: tuple[Snapshot, bytes] | None = None
+        self._news = asyncio.Event()
+        self._is_closed = False
+
+    def state(self) -> bytes:
+        snapshot = self._handle.snapshot
+        if self._known is None or self._known[0] is not snapshot:
+            self._known = snapshot, encoded(state_json(snapshot))
+        return self._known[1]
+
+    async def events(self, greeting: object) -> AsyncIterator[bytes]:
+        yield b"event: hello\ndata: %s\n\n" % encoded(greeting)
+        sent, sent_at = b"", time.monotonic()
+        while not self._is_closed:
+            news, state, now = self._news, self.state(), time.monotonic()
+            if state != sent:
+                sent, sent_at = state, now
+                yield b"data: %s\n\n" % state
+            elif now - sent_at >= HEARTBEAT_SECONDS:
+                sent_at = now
+                yield b":\n\n"
+            await news.wait()
+
+    def start(self) -> None:
+        loop = asyncio.get_running_loop()
+        threading.Thread(target=self._follow, args=(loop,), name="page feed", daemon=True).start()
+
+    def close(self) -> None:
+        self._is_closed = True
+
+    def _follow(self, loop: asyncio.AbstractEventLoop) -> None:
+        number, woken_at = -1, 0.0
+        with contextlib.suppress(RuntimeError):  # the event loop has gone
+            while not (self._is_closed or self._handle.is_closed):
+                has_changed = self._handle.wait(number, _LOOK_UP_SECONDS).number != number
+                if has_changed or time.monotonic() - woken_at >= HEARTBEAT_SECONDS / 2:
+                    time.sleep(_GIVE_WAY_SECONDS)
+                    number, woken_at = self._handle.snapshot.number, time.monotonic()
+                    loop.call_soon_threadsafe(self._wake)
+            self._is_closed = True
+            loop.call_soon_threadsafe(self._wake)
+
+    def _wake(self) -> None:
+        news, self._news = self._news, asyncio.Event()
+        news.set()

@@ -1,0 +1,105 @@
+"""Who gets in: the table's key, the watch-only key made from it, and pairing from the menu."""
+
+import base64
+import hmac
+import json
+import os
+import re
+import secrets
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.home import home_folder
+
+FORMAT_VERSION = 1
+PAIRING_SECONDS = 180
+_KEY_BYTES = 12  # more would make the QR code too tall for a terminal of 24 lines
+_USABLE = re.compile(r"[!-~]([ -~]{0,198}[!-~])?")  # what a browser can put in a header
+
+
+class Role(StrEnum):
+    PLAYER = "player"
+    WATCHER = "watcher"
+
+
+class Keys:
+    """A new `player` key ends every pairing and every watch-only link."""
+
+    def __init__(self, player: str | None = None) -> None:
+        self.player = player or secrets.token_urlsafe(_KEY_BYTES)
+        digest = hmac.digest(self.player.encode(), b"watch", "sha256")
+        self.watcher = base64.urlsafe_b64encode(digest[:_KEY_BYTES]).decode()
+
+    def role_of(self, offered: str) -> Role | None:
+        for role, key in (Role.PLAYER, self.player), (Role.WATCHER, self.watcher):
+            if hmac.compare_digest(offered.encode(), key.encode()):
+                return role
+        return None
+
+
+def key_path() -> Path:
+    return home_folder() / "page-key.json"
+
+
+def chosen_key() -> str | None:
+    """`BGREF_KEY`, if it is set. Raises `BadInput` if no browser could send it."""
+    key = os.environ.get("BGREF_KEY", "").strip()
+    if key and not _USABLE.fullmatch(key):
+        raise BadInput("BGREF_KEY must be at most 200 ASCII letters, digits and signs")
+    return key or None
+
+
+def stored_key(path: Path) -> str:
+    """Makes one the first time. Raises `BadInput`, and leaves the file, if it cannot be used."""
+    try:
+        if not path.exists():
+            _store(path, Keys().player)
+        if path.stat().st_mode & 0o077:
+            path.chmod(0o600)
+        content = json.loads(path.read_bytes())
+        version, key = content["version"], content.get("key")
+        if version > FORMAT_VERSION:
+            raise BadInput(f"{path} is from a newer bgref (format version {version})")
+        if not _USABLE.fullmatch(key):
+            raise ValueError(key)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be used: {error.strerror}") from error
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise BadInput(f"{path} is damaged; delete it to get a new key") from error
+    return str(key)
+
+
+def _store(path: Path, key: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, unfinished = tempfile.mkstemp(dir=path.parent)  # for its owner alone
+    try:
+        with os.fdopen(descriptor, "w") as file:
+            json.dump({"version": FORMAT_VERSION, "key": key}, file)
+            file.flush()
+            os.fsync(descriptor)
+        Path(unfinished).replace(path)
+    finally:
+        Path(unfinished).unlink(missing_ok=True)
+
+
+class PairingWindow:
+    """Opened by someone at the button. It lets one phone in."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._closes: float | None = None
+
+    def open(self) -> None:
+        with self._lock:
+            self._closes = self._clock() + PAIRING_SECONDS
+
+    def claim(self) -> bool:
+        with self._lock:
+            closes, self._closes = self._closes, None
+        return closes is not None and self._clock() < closes

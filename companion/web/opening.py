@@ -1,0 +1,91 @@
+"""Opens the page for `play` and `demo`, and says in the terminal how to reach it."""
+
+import argparse
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.settings.schema import PageSettings
+from companion.table.faults import described
+from companion.table.inbox import Complaint
+from companion.table.loop import TableLoop
+from companion.table.outlets import TerminalOutlet
+from companion.web.addresses import qr_text
+from companion.web.keys import Keys, chosen_key, key_path, stored_key
+
+_LAST_PORT = 65_535
+
+
+def add_page_options(parser: argparse.ArgumentParser) -> None:
+    page = parser.add_argument_group("the page")
+    page.add_argument("--host", help="the address to listen on; 0.0.0.0 lets phones in")
+    page.add_argument("--port", type=_port, help="0 takes any that is free")
+
+
+def page_settings(settings: PageSettings, args: argparse.Namespace) -> PageSettings:
+    if args.host:
+        settings = replace(settings, enabled=True, host=args.host)
+    return settings if args.port is None else replace(settings, enabled=True, port=args.port)
+
+
+@contextlib.contextmanager
+def open_page(
+    loop: TableLoop,
+    outlet: TerminalOutlet,
+    settings: PageSettings,
+    *,
+    keeps_key: bool = True,
+    games: Path | None = None,
+    rewind: Callable[[], None] | None = None,
+) -> Iterator[bool]:
+    """Answers whether it is being served. If it cannot be, one line says why."""
+    with contextlib.ExitStack() as opened:
+        page = None
+        try:
+            if settings.enabled:
+                # Imported late: a broken web server must not keep the referee from starting.
+                from companion.web.server import PageServer
+
+                server = PageServer(
+                    loop.handle,
+                    _keys(outlet, keeps_key),
+                    settings.host,
+                    settings.port,
+                    complain=lambda line: loop.inbox.post(Complaint(line)),
+                    games=games,
+                    rewind=rewind,
+                )
+                page = opened.enter_context(server)
+        except Exception as error:
+            outlet.complain(f"no page, but play goes on: {_cause(error, settings)}")
+        if page and page.reaches_phones:
+            outlet.pin(f"Scan to pair a phone, or open {page.link}", qr_text(page.link))
+        elif page:
+            outlet.pin(f"Open {page.link} (for phones: --host 0.0.0.0)")
+        yield page is not None
+
+
+def _keys(outlet: TerminalOutlet, keeps_key: bool) -> Keys:
+    key = chosen_key()
+    if key is None and keeps_key:
+        try:
+            key = stored_key(key_path())
+        except BadInput as error:
+            outlet.complain(f"phones must pair again after each start: {error}")
+    return Keys(key)
+
+
+def _cause(error: Exception, settings: PageSettings) -> str:
+    if not isinstance(error, OSError):
+        return str(error) if isinstance(error, BadInput) else described(error)
+    why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+    return f"cannot listen on {settings.host}, port {settings.port} ({why}); see --host and --port"
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and len(text) <= 5 and int(text) <= _LAST_PORT):
+        raise argparse.ArgumentTypeError(f"a port is a number from 0 to {_LAST_PORT}")
+    return int(text)

@@ -1,0 +1,54 @@
+"""The camera's frames as JPEG, and what was read in them."""
+
+import asyncio
+from collections.abc import Iterable
+
+from companion.sight.contract import Corners, Frame, SeenChecker, Sight
+from companion.table.viewer import as_jpeg
+from companion.web.answers import Json
+from referee.evidence import Spot
+
+
+class Encoder:
+    """Encodes a frame when it is first asked for, on a worker thread, once for all who look."""
+
+    def __init__(self) -> None:
+        self._lock = asyncio.Lock()
+        self._last: tuple[Frame, bytes] | None = None
+
+    async def jpeg(self, frame: Frame) -> bytes:
+        async with self._lock:
+            if self._last is None or self._last[0] is not frame:
+                self._last = frame, await asyncio.to_thread(as_jpeg, frame)
+            return self._last[1]
+
+
+def reading_json(frame: Frame, sight: Sight | None, involved: Iterable[Spot] = ()) -> Json:
+    """In the pixels of the frame, whose JPEG may be smaller."""
+    outline, checkers = (sight.outline, sight.checkers) if sight else (None, ())
+    marked = [_foremost(checkers, spot, outline) for spot in involved] if outline else []
+    return {
+        "size": [frame.shape[1], frame.shape[0]],
+        "outline": outline,
+        "checkers": [
+            {
+                "centre": [round(number, 1) for number in checker.centre],
+                "radius": round(checker.radius, 1),
+                "side": checker.side,
+                "point": checker.point,
+                "is_involved": checker in marked,
+            }
+            for checker in checkers
+        ],
+    }
+
+
+def _foremost(checkers: Iterable[SeenChecker], spot: Spot, outline: Corners) -> SeenChecker | None:
+    """The one that a hand would have put there last: the nearest to the board's middle line."""
+    a, b, c, d = (complex(*corner) for corner in outline)
+    left, right = (a + d) / 2, (b + c) / 2
+    return min(
+        (checker for checker in checkers if Spot(checker.side, checker.point) == spot),
+        key=lambda one: abs(((complex(*one.centre) - left) * (right - left).conjugate()).imag),
+        default=None,
+    )

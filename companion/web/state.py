@@ -1,0 +1,126 @@
+"""The table as JSON. Watchers get it too, so it holds nothing of the camera's picture."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from companion.errors import BadInput
+from companion.export import position_ids
+from companion.phrases import Book, names_in, word_ruling
+from companion.table.handle import Snapshot
+from companion.web.answers import Json, in_each_language
+from referee.codec import position_to_json
+from referee.game import Game, Setup, Standing, Terms, Verdict
+from referee.position import ALL_WAITING, START, Side
+from referee.ruling import Ruling
+from referee.steps import Step, pip_count
+
+FORMAT_VERSION = 1
+
+
+def state_json(snapshot: Snapshot) -> Json:
+    game, objection = snapshot.game, snapshot.objection
+    standing = game.standing if game else None
+    position = standing.position if standing else snapshot.next_start
+    return {
+        "version": FORMAT_VERSION,
+        "revision": snapshot.revision,
+        "situation": snapshot.situation,
+        "light": snapshot.lights.verdict,
+        "position": position_to_json(position),
+        "pips": {side: pip_count(position, side) for side in Side},
+        "player": game.standing.player if game and not game.is_over else None,
+        "dice": standing and standing.dice,
+        "winner": standing and standing.result and standing.result.winner,
+        "game": game and {"id": snapshot.game_id} | game_json(game),
+        "seen": snapshot.board and position_to_json(snapshot.board),
+        "seating": asdict(snapshot.seating),
+        "objection": _objection(objection, game.setup) if objection and game else None,
+        "sentence": in_each_language(snapshot.sentence),
+        "language": snapshot.language,
+        "acts": sorted(snapshot.acts),
+        "is_deciding": snapshot.is_deciding,
+        "is_menu_open": snapshot.menu_item is not None,
+        "faults": {part: phrase(key) for part, (key, _) in snapshot.faults.items()},
+        "advice": [
+            phrase(f"advice.{each}") for each in (snapshot.sight.advice if snapshot.sight else ())
+        ],
+        "next": {
+            "terms": _terms(snapshot.next_terms),
+            "position": position_to_json(snapshot.next_start),
+            "is_given": snapshot.next_start not in (START, ALL_WAITING),
+        },
+    }
+
+
+def game_json(game: Game) -> Json:
+    setup, standing = game.setup, game.standing
+    return {
+        "variant": setup.variant.name,
+        "names": {side: setup.name(side) for side in Side},
+        "score": {side: game.score(side) for side in Side},
+        "number": setup.number,
+        "length": setup.terms.length,
+        "uses_cube": setup.uses_cube,
+        "is_crawford": setup.is_crawford,
+        "own_dice": setup.terms.own_dice,
+        "plays": game.plays,
+        "phase": standing.phase,
+        "actor": standing.actor,
+        "bonus": standing.bonus,
+        "cube": standing.cube,
+        "cube_owner": standing.cube_owner,
+        "result": standing.result and asdict(standing.result),
+        "is_decided": game.is_decided,
+        "last_entry": game.entries[-1].kind,
+        "ids": ids_json(setup, standing),
+    }
+
+
+def ids_json(setup: Setup, standing: Standing) -> Json | None:
+    if standing.lost or not setup.variant.has_cube:
+        return None
+    try:
+        return asdict(position_ids(setup, standing))
+    except BadInput:
+        return None
+
+
+def ruling_json(ruling: Ruling, setup: Setup) -> Json:
+    return {
+        "fault": ruling.fault,
+        "is_unfinished": ruling.is_unfinished,
+        "sentence": in_each_language(lambda code: word_ruling(ruling, code, names_in(setup))),
+        "checkers": [asdict(spot) for spot in ruling.checkers],
+        "put_back": [asdict(shift) for shift in ruling.put_back],
+    }
+
+
+def steps_json(side: Side, steps: Iterable[Step]) -> list[Json]:
+    return [{"side": side, "source": step.source, "target": step.target} for step in steps]
+
+
+def phrase(key: str) -> dict[str, str]:
+    return in_each_language(lambda language: Book(language).text(key))
+
+
+def _objection(verdict: Verdict, setup: Setup) -> Json:
+    return {
+        "call": verdict.call,
+        "position": position_to_json(verdict.position),
+        "doubts": [asdict(spot) for spot in verdict.doubts],
+        "ruling": verdict.ruling and ruling_json(verdict.ruling, setup),
+    }
+
+
+def _terms(terms: Terms) -> Json:
+    return {
+        "variant": terms.variant and terms.variant.name,
+        "length": terms.length,
+        "money": terms.money,
+        "crawford": terms.crawford,
+        "jacoby": terms.jacoby,
+        "opening": terms.opening,
+        "own_dice": terms.own_dice,
+        "names": terms.names,
+        **asdict(terms.house_rules),
+    }

@@ -1,0 +1,173 @@
+// Draws a position, with marks and arrows.
+
+import { svg } from "./dom.js";
+import { DEPTH, HEIGHT, Layout, PITCH, RADIUS, RIM, ROWS } from "./layout.js";
+import { BAR, OFF, SIDES, WAITING, countAt, facing, isPoint, moved, opponent } from "./position.js";
+import { t } from "./words.js";
+
+const POINTS = Array.from({ length: 24 }, (_, index) => index + 1);
+
+/**
+ * Options, beside those of `Layout`: `marks` are spots at fault, `doubts` spots in question,
+ * `arrows` moves of { side, source, target } made in turn, and `cube` is { value, owner }.
+ */
+export function drawBoard(position, options = {}) {
+  const { marks = [], doubts = [], arrows = [], cube = null } = options;
+  const layout = new Layout(options);
+  const trays = SIDES.flatMap((side) => (layout.hasWaiting ? [OFF, WAITING] : [OFF]).map((point) => ({ side, point })));
+  const piles = SIDES.flatMap((side) => [...POINTS, BAR].map((point) => ({ side, point })));
+  return svg(
+    "svg",
+    { class: "board", viewBox: `0 0 ${layout.width} ${HEIGHT}`, role: "img", "aria-label": describe(position) },
+    svg("rect", { class: "frame", width: layout.width, height: HEIGHT, rx: 16 }),
+    layout.halves.map((half) => svg("rect", { class: "felt", ...half, rx: 3 })),
+    POINTS.map((point) => triangle(layout, point)),
+    trays.map((spot) => tray(layout, spot, countAt(position, spot))),
+    cube && drawCube(layout, cube),
+    piles.map((spot) => pile(layout, position, spot)),
+    doubts.map((spot) => doubt(layout, spot)),
+    marks.map((spot) => mark(layout.centre(spot, topOf(position, spot)))),
+    drawArrows(layout, position, arrows),
+  );
+}
+
+/** The index of a pile's last checker, or of its first place if it is empty. */
+export function topOf(position, spot) {
+  return Math.max(floorOf(position, spot) + shownAt(position, spot) - 1, 0);
+}
+
+function describe(position) {
+  const sides = SIDES.map((side) => {
+    const spots = [WAITING, BAR, ...[...POINTS].reverse(), OFF].map((point) => ({ side, point }));
+    const places = spots.filter((spot) => countAt(position, spot)).map((spot) => {
+      const kind = { [OFF]: "off", [BAR]: "bar", [WAITING]: "waiting" }[spot.point] ?? "point";
+      return t(`board.${kind}`, { count: countAt(position, spot), point: spot.point });
+    });
+    return `${t(`side.${side}`)}: ${places.join(", ")}.`;
+  });
+  return `${t("board.label")} ${sides.join(" ")}`;
+}
+
+function triangle(layout, point) {
+  const { x, y, inward } = layout.base({ side: layout.near, point });
+  const path = `M${x - PITCH / 2 + 1} ${y}h${PITCH - 2}L${x} ${y + inward * DEPTH * 0.42}z`;
+  return [
+    svg("path", { class: point % 2 ? "point odd" : "point even", d: path }),
+    svg("text", { class: "number", x, y: y - (inward * RIM) / 2 }, point),
+  ];
+}
+
+// After a fault a point can hold both colours. The larger pile is then drawn first.
+function rivalsAt(position, spot) {
+  return isPoint(spot.point) ? countAt(position, facing(spot)) : 0;
+}
+
+function isUppermost(position, spot) {
+  const [own, rivals] = [countAt(position, spot), rivalsAt(position, spot)];
+  return rivals > own || (rivals === own && rivals > 0 && spot.side === "dark");
+}
+
+function floorOf(position, spot) {
+  return isUppermost(position, spot) ? Math.min(rivalsAt(position, spot), ROWS - 2) : 0;
+}
+
+function shownAt(position, spot) {
+  const count = countAt(position, spot);
+  if (spot.point === OFF || spot.point === WAITING) return count;
+  if (spot.point === BAR) return Math.min(count, ROWS - 1);
+  const isBeneath = rivalsAt(position, spot) > 0 && !isUppermost(position, spot);
+  return Math.min(count, isBeneath ? ROWS - 2 : ROWS - floorOf(position, spot));
+}
+
+function pile(layout, position, spot) {
+  const [count, shown, floor] = [countAt(position, spot), shownAt(position, spot), floorOf(position, spot)];
+  return Array.from({ length: shown }, (_, index) =>
+    checker(spot.side, layout.centre(spot, floor + index), index === shown - 1 && count > shown && count),
+  );
+}
+
+export function checker(side, { x, y }, label = false) {
+  return svg(
+    "g",
+    { class: `checker ${side}`, transform: `translate(${x} ${y})` },
+    svg("circle", { r: RADIUS - 0.75 }),
+    label ? svg("text", {}, label) : svg("circle", { class: "dish", r: RADIUS - 7 }),
+  );
+}
+
+function tray(layout, spot, count) {
+  const slabs = Array.from({ length: Math.min(count, 15) }, (_, index) => {
+    const { x, y } = layout.centre(spot, index);
+    return svg("rect", { x: x - 15, y: y - 4.5, width: 30, height: 9, rx: 3 });
+  });
+  const { x, y, inward } = layout.base(spot);
+  return [
+    svg("rect", { class: "tray", ...layout.tray(spot), rx: 5 }),
+    svg("g", { class: `checker slabs ${spot.side}` }, slabs),
+    count > 0 && svg("text", { class: "number strong", x, y: y + inward * (11 * Math.min(count, 15) + 16) }, count),
+  ];
+}
+
+function drawCube(layout, { value, owner }) {
+  const end = owner && layout.base({ side: opponent(owner), point: BAR });
+  const { x } = layout.base({ side: "light", point: BAR });
+  return svg(
+    "g",
+    { class: "cube", transform: `translate(${x} ${end ? end.y + end.inward * 12 : HEIGHT / 2})` },
+    svg("rect", { x: -19, y: -19, width: 38, height: 38, rx: 7 }),
+    svg("text", { class: value > 99 && "small" }, value),
+  );
+}
+
+function mark({ x, y }) {
+  return ["halo", "line"].map((layer) => svg("circle", { class: `mark ${layer}`, cx: x, cy: y, r: RADIUS + 3 }));
+}
+
+function doubt(layout, spot) {
+  const { x, y, inward } = layout.base(spot);
+  const tip = y + inward * (DEPTH / 2 - 14);
+  return svg(
+    "g",
+    { class: "doubt" },
+    svg("rect", { ...layout.area(spot, PITCH + 2, DEPTH / 2 - 14), rx: 8 }),
+    svg("circle", { cx: x, cy: tip, r: 13 }),
+    svg("text", { x, y: tip }, "?"),
+  );
+}
+
+function drawArrows(layout, position, moves) {
+  const ways = moves.map((move) => {
+    const [source, target] = [move.source, move.target].map((point) => ({ side: move.side, point }));
+    const from = layout.centre(source, topOf(position, source));
+    position = moved(position, move);
+    return { from, to: layout.centre(target, topOf(position, target)), lands: target.point !== OFF };
+  });
+  return [
+    ways.map(({ to, lands }) => lands && svg("circle", { class: "landing", cx: to.x, cy: to.y, r: RADIUS - 2 })),
+    ways.map(({ from, to }) => arrow(from, to)),
+  ];
+}
+
+/** It bows towards the middle of the board, where it hides the fewest checkers. */
+function arrow(from, to) {
+  const isAcross = (from.y - HEIGHT / 2) * (to.y - HEIGHT / 2) < 0;
+  const inward = Math.sign(HEIGHT / 2 - from.y);
+  const [innermost, span] = [inward > 0 ? Math.max(from.y, to.y) : Math.min(from.y, to.y), Math.abs(to.x - from.x)];
+  const bend = {
+    x: (from.x + to.x) / 2,
+    y: isAcross ? (from.y + to.y) / 2 : innermost + inward * Math.min(60 + span / 8, 90),
+  };
+  const angle = Math.atan2(to.y - bend.y, to.x - bend.x);
+  const at = (back, aside) =>
+    `${to.x - back * Math.cos(angle) - aside * Math.sin(angle)} ${to.y - back * Math.sin(angle) + aside * Math.cos(angle)}`;
+  const shaft = `M${from.x} ${from.y}Q${bend.x} ${bend.y} ${at(18, 0)}`;
+  const head = `M${at(0, 0)}L${at(20, 10)}L${at(20, -10)}z`;
+  return svg(
+    "g",
+    { class: "arrow" },
+    ["halo", "line"].map((layer) => [
+      svg("path", { class: `shaft ${layer}`, d: shaft }),
+      svg("path", { class: `head ${layer}`, d: head }),
+    ]),
+  );
+}

@@ -1,0 +1,102 @@
+// Chooses the view from the address, and passes each new state on to it.
+
+import { takeKeyFromLink } from "./api.js";
+import { fill, html } from "./dom.js";
+import { follow, live, reconnect } from "./live.js";
+import { recall } from "./prefs.js";
+import { icon } from "./symbols.js";
+import { cameraView } from "./views/camera.js";
+import { correctView } from "./views/correct.js";
+import { diceView } from "./views/dice.js";
+import { gameView } from "./views/game.js";
+import { gamesView } from "./views/games.js";
+import { moreView } from "./views/more.js";
+import { pairView } from "./views/pair.js";
+import { reviewView } from "./views/review.js";
+import { startView } from "./views/start.js";
+import { tableView } from "./views/table.js";
+import { inMyLanguage, loadWords, t } from "./words.js";
+
+// A view takes { id, signal }, and answers { element, update }. Each is listed with its tab.
+const VIEWS = new Map([
+  ["table", [tableView, "table"]],
+  ["start", [startView, "table"]],
+  ["correct", [correctView, "table"]],
+  ["camera", [cameraView, "camera"]],
+  ["games", [gamesView, "games"]],
+  ["dice", [diceView, "games"]],
+  ["game", [gameView, "games"]],
+  ["review", [reviewView, "games"]],
+  ["more", [moreView, "more"]],
+]);
+const TABS = { player: ["table", "camera", "games", "more"], watcher: ["table", "more"] };
+
+const main = document.querySelector("main");
+const nav = document.querySelector("nav");
+let shown = null;
+
+function wanted() {
+  if (live.status === "unpaired") return { name: "pair", build: pairView, tabs: [] };
+  if (!live.state) return { name: "none", build: () => ({ element: "" }), tabs: [] };
+  const [, asked, id] = location.hash.split("/");
+  const tabs = TABS[live.role];
+  const name = VIEWS.has(asked) && (live.role === "player" || tabs.includes(asked)) ? asked : "table";
+  const [build, tab] = VIEWS.get(name);
+  return { name, id: Number(id), build, tab, tabs };
+}
+
+function open({ name, id, build, tab, tabs }, key) {
+  const hadView = shown?.view.element;
+  shown?.leaving.abort();
+  document.querySelector("dialog")?.close();
+  const leaving = new AbortController();
+  shown = { key, leaving, view: build({ id, signal: leaving.signal }) };
+  main.className = `${name}-view`;
+  fill(main, shown.view.element);
+  nav.hidden = tabs.length === 0;
+  const link = (each) =>
+    html("a", { href: `#/${each}`, "aria-current": each === tab && "page" }, icon(each), t(`tab.${each}`));
+  fill(nav, tabs.map(link));
+  if (hadView) main.querySelector("h1")?.focus({ preventScroll: true });
+}
+
+function setText(id, text) {
+  const element = document.getElementById(id);
+  if (element.textContent !== text) element.textContent = text;
+}
+
+function show() {
+  const view = wanted();
+  const key = `${view.name} ${view.id} ${live.role}`;
+  if (key !== shown?.key) {
+    open(view, key);
+    scrollTo(0, 0);
+  }
+  shown.view.update?.(live.state);
+  setText("offline", live.status === "offline" ? t("offline") : "");
+  setText("announcer", live.state ? inMyLanguage(live.state.sentence) : "");
+}
+
+async function applyPreferences() {
+  document.documentElement.dataset.theme = recall("theme") ?? "auto";
+  await loadWords();
+}
+
+function stayAwake() {
+  // Browsers allow this only over HTTPS and on this computer.
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+}
+
+takeKeyFromLink();
+await applyPreferences();
+addEventListener("hashchange", () => (takeKeyFromLink() ? reconnect() : show()));
+addEventListener("preferences", async () => {
+  const focused = document.activeElement.dataset.id;
+  await applyPreferences();
+  open(wanted(), shown.key);
+  show();
+  main.querySelector(`[data-id="${focused}"]`)?.focus();
+});
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();
+follow(show);

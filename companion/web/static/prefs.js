@@ -1,0 +1,21 @@
+// What this phone remembers. Where the browser forbids storage, it lasts until the page is closed.
+
+const chosen = new Map();
+
+export function recall(name) {
+  if (chosen.has(name)) return chosen.get(name);
+  try {
+    return localStorage.getItem(`bgref.1.${name}`);
+  } catch {
+    return null;
+  }
+}
+
+export function remember(name, value) {
+  chosen.set(name, value);
+  try {
+    localStorage.setItem(`bgref.1.${name}`, value);
+  } catch {
+    // The choice is still in `chosen`.
+  }
+}

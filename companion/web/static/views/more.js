@@ -1,0 +1,60 @@
+// This phone's language and looks, links for other phones, and the box itself.
+
+import { get, post } from "../api.js";
+import { html, part, svg } from "../dom.js";
+import { live } from "../live.js";
+import { recall, remember } from "../prefs.js";
+import { attempt, button, choice, confirmFirst, copyable, heading, loaded, remark, sheet } from "../widgets.js";
+import { LANGUAGES, inMyLanguage, language, t } from "../words.js";
+
+export function moreView() {
+  const themes = ["auto", "light", "dark"].map((theme) => [theme, t(`theme.${theme}`)]);
+  const phone = card("more.phone", languageChoice(), choice("theme", t("more.theme"), themes, recall("theme") ?? "auto", prefer("theme")));
+  if (live.role !== "player") return { element: [heading(t("tab.more")), phone, html("p", { class: "faint" }, t("more.watching"))] };
+  const sharing = card("more.share", ["watch", "pair"].map((kind) => button(kind, t(`share.${kind}`), () => share(kind))));
+  const box = part({ class: "stack" }, drawBox);
+  const update = (state) => box.show(state.language, Object.values(state.faults).map(inMyLanguage));
+  return { element: [heading(t("tab.more")), phone, sharing, card("more.box", box)], update };
+}
+
+export function languageChoice() {
+  return choice("language", t("more.language"), Object.entries(LANGUAGES), language, prefer("language"));
+}
+
+function card(title, ...children) {
+  return html("section", { class: "card stack" }, html("h2", {}, t(title)), children);
+}
+
+function prefer(name) {
+  return (value) => {
+    remember(name, value);
+    dispatchEvent(new Event("preferences"));
+  };
+}
+
+function drawBox(spoken, faults) {
+  const ask = (act, fields) => attempt(() => post("/api/action", { act, ...fields }));
+  const steps = [1, 2, 3, 4, 5].map((step) => [step, step]);
+  return [
+    faults.map(remark),
+    choice("spoken", t("more.spoken"), Object.entries(LANGUAGES), spoken, (text) => ask("language", { text })),
+    choice("volume", t("more.volume"), steps, null, (number) => ask("volume", { number })),
+    button("switch-off", t("act.switch-off"), () => confirmFirst(t("confirm.switch-off"), t("act.switch-off"), () => ask("switch-off"))),
+  ];
+}
+
+function share(kind) {
+  const draw = (links) => [
+    html("p", {}, t(`share.${kind}-means`)),
+    links.is_local ? remark(t("share.local")) : qrCode(links[kind].qr),
+    copyable(t("share.link"), links[kind].link),
+  ];
+  sheet(t(`share.${kind}`), () => loaded(() => get("/api/links"), draw), t("close"));
+}
+
+function qrCode(rows) {
+  const squares = rows.flatMap((row, y) => [...row].map((module, x) => (module === "1" ? `M${x} ${y}h1v1h-1z` : "")));
+  const side = rows.length + 8;
+  const attributes = { class: "qr", viewBox: `-4 -4 ${side} ${side}`, role: "img", "aria-label": t("share.qr") };
+  return svg("svg", attributes, svg("path", { d: squares.join("") }));
+}

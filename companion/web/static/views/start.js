@@ -1,0 +1,111 @@
+// The terms of a new game, match or series, and where it begins.
+
+import { post } from "../api.js";
+import { fill, html } from "../dom.js";
+import { boardEditor } from "../editor.js";
+import { viewpoint } from "../layout.js";
+import { live } from "../live.js";
+import { SIDES, startOf } from "../position.js";
+import { attempt, button, choice, field, heading, remark, tick } from "../widgets.js";
+import { t } from "../words.js";
+import { turnFields } from "./turn.js";
+
+export function startView() {
+  const { next, game, seating } = live.state;
+  const { terms } = next;
+  const options = (name, values) => values.map((value) => [value, t(`${name}.${value}`)]);
+  const input = (name, attributes) => html("input", { name, autocomplete: "off", ...attributes });
+  const names = SIDES.map((side, index) => {
+    const value = live.state.situation === "game-over" ? game.names[side] : terms.names[index];
+    return field(t(`side.${side}`), input(side, { value, maxlength: 40, placeholder: t("start.name") }));
+  });
+  const stakes = terms.length ? "match" : terms.money ? "money" : "single";
+  const points = (name, attributes) => input(name, { type: "number", min: 1, max: 999, ...attributes });
+  const turn = turnFields([[null, t("turn.roll")], ...options("side", SIDES)], null, null);
+  const editing = html("div", { class: "stack" });
+  const variants = [["backgammon", "Backgammon"], ["acey-deucey", "Acey-Deucey"]];
+  const warning = html("div", {}, remark(t("start.under-way")));
+  const conditions = [];
+  let editor = null;
+
+  /** What does not apply is hidden and disabled, so that it cannot hold up the form. */
+  function when(applies, ...children) {
+    const group = html("fieldset", { class: "stack" }, children);
+    conditions.push((values) => (group.hidden = group.disabled = !applies(values)));
+    return group;
+  }
+
+  const isBackgammon = ({ variant }) => variant === "backgammon";
+  const form = html(
+    "form",
+    { class: "stack", onchange, onsubmit },
+    choice("variant", t("start.variant"), variants, terms.variant ?? game?.variant ?? "backgammon"),
+    html("div", { class: "pair" }, names),
+    when(
+      isBackgammon,
+      choice("stakes", t("start.stakes"), options("stakes", ["single", "match", "money"]), stakes),
+      when(
+        (values) => values.stakes === "match",
+        field(t("start.length"), points("length", { value: terms.length || 5, required: true })),
+        tick("crawford", t("start.crawford"), terms.crawford),
+      ),
+      when((values) => values.stakes === "money", tick("jacoby", t("start.jacoby"), terms.jacoby)),
+    ),
+    when(
+      (values) => !isBackgammon(values),
+      field(t("start.target"), points("target", { value: terms.variant === "acey-deucey" && (terms.length || null) })),
+      tick("bear_off_as_backgammon", t("start.bear-off"), terms.bear_off_as_backgammon),
+      tick("never_lose_bonus", t("start.keep-bonus"), terms.never_lose_bonus),
+    ),
+    tick("own_dice", t("start.own-dice"), terms.own_dice),
+    when(
+      (values) => isBackgammon(values) && !values.own_dice,
+      choice("opening", t("start.opening"), options("opening", ["auto", "play", "reroll"]), terms.opening),
+    ),
+    choice("from", t("start.from"), options("from", ["usual", "position", "id"]), "usual"),
+    when((values) => values.from === "position", editing, turn.element),
+    when(
+      (values) => values.from === "id",
+      field(t("start.id"), input("position_id", { class: "code", required: true, maxlength: 200, spellcheck: "false", autocapitalize: "off" })),
+    ),
+    warning,
+    html("button", { class: "primary" }, t("start.go")),
+  );
+
+  function read() {
+    const radios = [...form.querySelectorAll("input[type=radio]:checked")].map(({ name, value }) => [name, value]);
+    return Object.fromEntries([...radios, ...new FormData(form)]);
+  }
+
+  function onchange(event) {
+    const values = read();
+    conditions.forEach((apply) => apply(values));
+    form.querySelector("[data-id=from-id]").disabled = !isBackgammon(values);
+    if (!isBackgammon(values) && values.from === "id") form.querySelector("[data-id=from-usual]").click();
+    if (event && event.target.name !== "variant") return;
+    editor = boardEditor(startOf(values.variant), { ...viewpoint(seating), hasWaiting: !isBackgammon(values) });
+    const copySeen = () => live.state.seen && editor.set(live.state.seen);
+    fill(editing, editor, isBackgammon(values) && button("seen", t("table.seen"), copySeen));
+  }
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    const values = read();
+    const flags = ["crawford", "jacoby", "own_dice", "bear_off_as_backgammon", "never_lose_bonus"];
+    const chosen = {
+      ...Object.fromEntries(flags.map((name) => [name, form.elements[name].checked])),
+      variant: values.variant,
+      names: [values.light, values.dark],
+      length: Number(values.length ?? values.target ?? 0),
+      money: isBackgammon(values) && values.stakes === "money",
+      opening: values.opening,
+    };
+    const from = { position: { position: editor.position, ...turn.read() }, id: { id: values.position_id } }[values.from];
+    const start = { act: "start", revision: live.state.revision, terms: chosen, ...from };
+    if (await attempt(() => post("/api/action", start))) location.hash = "#/table";
+  }
+
+  onchange();
+  const update = (state) => (warning.hidden = state.acts.includes("start"));
+  return { element: [heading(t("start.heading"), "#/table"), form], update };
+}

@@ -1,0 +1,122 @@
+"""The running table over HTTP: its state, its button and its camera."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from companion.sight.contract import Frame
+from companion.table.handle import Answer, TableHandle
+from companion.web import limits
+from companion.web.answers import Refusal, json_body, json_response
+from companion.web.asking import action_from, corners_from, revision_from
+from companion.web.feed import Feed
+from companion.web.keys import Role
+from companion.web.pictures import Encoder, reading_json
+from companion.web.state import phrase
+
+# A press that comes too soon is ignored, as at the button, and is no error.
+_STATUS = {"too-soon": 200, "bad-value": 400, "busy": 503}
+
+
+class TableRoutes:
+    """`rewind` plays the demo's film again."""
+
+    def __init__(self, handle: TableHandle, feed: Feed, rewind: Callable[[], None] | None) -> None:
+        self._handle, self._feed, self._rewind = handle, feed, rewind
+        self._live, self._judged = Encoder(), Encoder()
+        self._watchers = 0
+        self.routes = [
+            Route("/api/state", self.state),
+            Route("/api/events", self.events),
+            Route("/api/press", self.press, methods=["POST"]),
+            Route("/api/action", self.action, methods=["POST"]),
+            Route("/api/corners", self.corners, methods=["POST"]),
+            Route("/api/rewind", self.rewind, methods=["POST"]),
+            Route("/api/camera", self.camera),
+            Route("/api/camera.jpg", self.camera_picture),
+            Route("/api/judged", self.judged),
+            Route("/api/judged.jpg", self.judged_picture),
+        ]
+
+    async def state(self, request: Request) -> Response:
+        return Response(self._feed.state(), media_type="application/json")
+
+    async def events(self, request: Request) -> Response:
+        role = request.scope["role"]
+        if role is Role.WATCHER and self._watchers >= limits.MOST_WATCHERS:
+            raise Refusal(503, "full", f"at most {limits.MOST_WATCHERS} can watch")
+        return StreamingResponse(self._events(role), media_type="text/event-stream")
+
+    async def press(self, request: Request) -> Response:
+        revision = revision_from(await json_body(request))
+        return await self._answered(self._handle.submit(None, revision))
+
+    async def action(self, request: Request) -> Response:
+        body = await json_body(request)
+        action = action_from(body, self._handle.snapshot.next_terms)
+        return await self._answered(self._handle.submit(action, revision_from(body)))
+
+    async def corners(self, request: Request) -> Response:
+        corners = corners_from(await json_body(request))
+        return await self._answered(self._handle.use_corners(corners))
+
+    async def rewind(self, request: Request) -> Response:
+        if self._rewind is None:
+            raise Refusal(404, "not-found", "only the demo has a film to play again")
+        self._rewind()
+        return json_response({"accepted": True})
+
+    async def camera(self, request: Request) -> Response:
+        snapshot = self._handle.snapshot
+        reading = reading_json(self._latest_frame(), snapshot.sight)
+        return json_response(reading | {"is_stirred": snapshot.is_stirred})
+
+    async def camera_picture(self, request: Request) -> Response:
+        return Response(await self._live.jpeg(self._latest_frame()), media_type="image/jpeg")
+
+    async def judged(self, request: Request) -> Response:
+        snapshot = self._handle.snapshot
+        frame, verdict = _existing(snapshot.judged), snapshot.objection
+        involved = (
+            (verdict.ruling.checkers if verdict.ruling else verdict.doubts) if verdict else ()
+        )
+        return json_response(reading_json(frame, snapshot.judged_sight, involved))
+
+    async def judged_picture(self, request: Request) -> Response:
+        frame = _existing(self._handle.snapshot.judged)
+        return Response(await self._judged.jpeg(frame), media_type="image/jpeg")
+
+    def _latest_frame(self) -> Frame:
+        """Not the last one of a camera that has gone, which would look as if it worked."""
+        return _existing(None if "camera" in self._handle.snapshot.faults else self._handle.frame)
+
+    async def _events(self, role: Role) -> AsyncIterator[bytes]:
+        self._watchers += role is Role.WATCHER
+        try:
+            async for event in self._feed.events({"role": role, "is_demo": bool(self._rewind)}):
+                yield event
+        finally:
+            self._watchers -= role is Role.WATCHER
+
+    async def _answered(self, future: "Future[Answer]") -> Response:
+        try:
+            # Giving up also takes the request back, so it cannot take effect much later.
+            answer = await asyncio.wait_for(asyncio.wrap_future(future), limits.PATIENCE_SECONDS)
+        except TimeoutError:
+            answer = Answer("busy")
+        revision = self._handle.snapshot.revision
+        if answer.reason is None:
+            return json_response({"accepted": True, "revision": revision})
+        sentence = phrase(f"reason.{answer.reason}")
+        status, error = _STATUS.get(answer.reason, 409), answer.detail or sentence["en"]
+        raise Refusal(status, answer.reason, error, sentence=sentence, revision=revision)
+
+
+def _existing(frame: Frame | None) -> Frame:
+    if frame is None:
+        raise Refusal(404, "no-picture", "there is no such picture now")
+    return frame
