@@ -41,13 +41,14 @@ def make_app(
         return json_response({"key": keys.player})
 
     async def links(request: Request) -> Response:
-        base = url() if is_loopback(request.url.hostname or "") else str(request.base_url)
+        # A table on loopback may still be reached through a proxy, by the name that was asked for.
+        base = str(request.base_url) if _is_local(url()) else url()
         both = {
             "pair": link_with(base, keys.player),
             "watch": link_with(base, keys.watcher, "watch"),
         }
         content = {name: {"link": link, "qr": qr_rows(link)} for name, link in both.items()}
-        return json_response({**content, "is_local": is_loopback(urlsplit(base).hostname or "")})
+        return json_response({**content, "is_local": _is_local(base)})
 
     async def refuse(request: Request, error: Exception) -> Response:
         match error:
@@ -71,3 +72,7 @@ def make_app(
         middleware=[Middleware(Guard, keys)],
         exception_handlers=dict.fromkeys((Refusal, BadInput, HTTPException, Exception), refuse),
     )
+
+
+def _is_local(url: str) -> bool:
+    return is_loopback(urlsplit(url).hostname or "")

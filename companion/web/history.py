@@ -40,7 +40,8 @@ def _moment(setup: Setup, before: Standing, entry: Entry) -> Json:
             ruling = judge(setup.variant, after.position, side, dice, entry.seen)
             details["ruling"] = None if ruling.is_legal else ruling_json(ruling, setup)
     elif entry.kind is Kind.PLAYED and side and dice and not (before.lost or after.lost):
-        steps = judge(setup.variant, before.position, side, dice, after.position).steps
+        ruling = judge(setup.variant, before.position, side, dice, after.position)
+        steps = sorted(ruling.steps, key=lambda step: -step.source)  # as players write them
         shown, details = before, {"steps": steps_json(side, steps), "notation": notation(steps)}
     return {
         "kind": entry.kind,

@@ -56,6 +56,7 @@ class LimitedConnection(H11Protocol):
             transport.write(_FULL)
             transport.close()
         else:
+            transport.set_write_buffer_limits(0)  # nothing more is sent until this has been read
             self._drop_if_stuck()
 
     def connection_lost(self, exc: Exception | None) -> None:

@@ -21,7 +21,7 @@ from companion.web.keys import Keys, PairingWindow
 from companion.web.reviews import Reviews
 from companion.web.table_routes import TableRoutes
 
-_SEND_BUFFER = 65_536  # the kernel would otherwise hoard megabytes for a phone that is asleep
+_SEND_BUFFER = 16_384  # the kernel would otherwise hoard old states for a phone that is asleep
 _STOPPING_SECONDS = 3.0
 
 

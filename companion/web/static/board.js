@@ -9,10 +9,11 @@ const POINTS = Array.from({ length: 24 }, (_, index) => index + 1);
 
 /**
  * Options, beside those of `Layout`: `marks` are spots at fault, `doubts` spots in question,
- * `arrows` moves of { side, source, target } made in turn, and `cube` is { value, owner }.
+ * `arrows` moves of { side, source, target } made in turn, `cube` is { value, owner },
+ * and `numbering` is the side whose numbers the points have.
  */
 export function drawBoard(position, options = {}) {
-  const { marks = [], doubts = [], arrows = [], cube = null } = options;
+  const { marks = [], doubts = [], arrows = [], cube = null, numbering = options.near ?? "light" } = options;
   const layout = new Layout(options);
   const trays = SIDES.flatMap((side) => (layout.hasWaiting ? [OFF, WAITING] : [OFF]).map((point) => ({ side, point })));
   const piles = SIDES.flatMap((side) => [...POINTS, BAR].map((point) => ({ side, point })));
@@ -21,7 +22,7 @@ export function drawBoard(position, options = {}) {
     { class: "board", viewBox: `0 0 ${layout.width} ${HEIGHT}`, role: "img", "aria-label": describe(position) },
     svg("rect", { class: "frame", width: layout.width, height: HEIGHT, rx: 16 }),
     layout.halves.map((half) => svg("rect", { class: "felt", ...half, rx: 3 })),
-    POINTS.map((point) => triangle(layout, point)),
+    POINTS.map((point) => triangle(layout, point, numbering)),
     trays.map((spot) => tray(layout, spot, countAt(position, spot))),
     cube && drawCube(layout, cube),
     piles.map((spot) => pile(layout, position, spot)),
@@ -48,12 +49,12 @@ function describe(position) {
   return `${t("board.label")} ${sides.join(" ")}`;
 }
 
-function triangle(layout, point) {
+function triangle(layout, point, numbering) {
   const { x, y, inward } = layout.base({ side: layout.near, point });
   const path = `M${x - PITCH / 2 + 1} ${y}h${PITCH - 2}L${x} ${y + inward * DEPTH * 0.42}z`;
   return [
     svg("path", { class: point % 2 ? "point odd" : "point even", d: path }),
-    svg("text", { class: "number", x, y: y - (inward * RIM) / 2 }, point),
+    svg("text", { class: "number", x, y: y - (inward * RIM) / 2 }, numbering === layout.near ? point : BAR - point),
   ];
 }
 

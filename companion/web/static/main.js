@@ -33,6 +33,7 @@ const TABS = { player: ["table", "camera", "games", "more"], watcher: ["table", 
 
 const main = document.querySelector("main");
 const nav = document.querySelector("nav");
+const darkness = matchMedia("(prefers-color-scheme: dark)");
 let shown = null;
 
 function wanted() {
@@ -77,8 +78,13 @@ function show() {
   setText("announcer", live.state ? inMyLanguage(live.state.sentence) : "");
 }
 
+function applyTheme() {
+  const theme = recall("theme") ?? "auto";
+  document.documentElement.dataset.theme = theme === "auto" ? (darkness.matches ? "dark" : "light") : theme;
+}
+
 async function applyPreferences() {
-  document.documentElement.dataset.theme = recall("theme") ?? "auto";
+  applyTheme();
   await loadWords();
 }
 
@@ -97,6 +103,7 @@ addEventListener("preferences", async () => {
   show();
   main.querySelector(`[data-id="${focused}"]`)?.focus();
 });
+darkness.addEventListener("change", applyTheme);
 document.addEventListener("visibilitychange", stayAwake);
 stayAwake();
 follow(show);

@@ -49,7 +49,7 @@ export function choice(name, legend, options, chosen, onChoose = () => {}) {
     return html("label", {}, input, html("span", {}, content));
   };
   const row = html("div", { class: "segments" }, options.map(radio));
-  return html("fieldset", { class: name }, html("legend", {}, legend), row);
+  return html("fieldset", {}, html("legend", {}, legend), row);
 }
 
 export function field(label, control) {

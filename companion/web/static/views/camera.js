@@ -14,7 +14,7 @@ export function cameraView({ signal }) {
   const [image, marks, handles] = [svg("g"), svg("g", { class: "reading" }), svg("g")];
   const picture = svg("svg", { class: "picture", role: "group", "aria-label": t("camera.label") }, image, marks, handles);
   const frame = html("div", { class: "camera-frame", hidden: true }, picture);
-  const summary = part({ class: "stack" }, drawSummary);
+  const summary = part({ class: "stack summary" }, drawSummary);
   const buttons = html("div", { class: "stack" });
   let [reading, url, advice] = [null, null, []];
 

@@ -65,6 +65,7 @@ function drawStory(game, signal) {
     const options = {
       hasWaiting: game.variant === "acey-deucey",
       cube: game.uses_cube ? { value: moment.cube, owner: moment.cube_owner } : null,
+      numbering: moment.steps ? moment.side : "light",
       marks: ruling?.checkers,
       arrows: moment.steps ?? ruling?.put_back,
     };
@@ -99,11 +100,12 @@ function drawStory(game, signal) {
   go(0);
   return [
     html("p", {}, html("b", {}, playersOf(game)), html("small", {}, `${kindOf(game)} · ${dateOf(game)}`)),
+    actions,
     html(
       "div",
       { class: "beside" },
       html("div", { class: "stack" }, board, stepper, detail),
-      html("div", { class: "stack" }, actions, html("ol", { class: "moments" }, rows.map((row) => html("li", {}, row)))),
+      html("ol", { class: "moments" }, rows.map((row) => html("li", {}, row))),
     ),
   ];
 }

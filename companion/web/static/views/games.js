@@ -46,8 +46,8 @@ function drawGame(game) {
     {},
     html("b", {}, playersOf(game)),
     html("div", {}, outcomeOf(game)),
-    html("small", {}, [kindOf(game), ...counts].filter(Boolean).join(" · ")),
-    html("small", {}, dateOf(game)),
+    html("small", {}, kindOf(game)),
+    html("small", {}, [dateOf(game), ...counts].filter(Boolean).join(" · ")),
   );
   return html("li", {}, html("a", { class: "card", href: `#/game/${game.id}` }, lines, icon("forward")));
 }

@@ -1,7 +1,7 @@
 // The terms of a new game, match or series, and where it begins.
 
 import { post } from "../api.js";
-import { fill, html } from "../dom.js";
+import { fill, html, part } from "../dom.js";
 import { boardEditor } from "../editor.js";
 import { viewpoint } from "../layout.js";
 import { live } from "../live.js";
@@ -24,7 +24,7 @@ export function startView() {
   const turn = turnFields([[null, t("turn.roll")], ...options("side", SIDES)], null, null);
   const editing = html("div", { class: "stack" });
   const variants = [["backgammon", "Backgammon"], ["acey-deucey", "Acey-Deucey"]];
-  const warning = html("div", {}, remark(t("start.under-way")));
+  const warning = part({ class: "stack" }, (key) => key && remark(t(key)));
   const conditions = [];
   let editor = null;
 
@@ -106,6 +106,9 @@ export function startView() {
   }
 
   onchange();
-  const update = (state) => (warning.hidden = state.acts.includes("start"));
+  const update = ({ acts }) => {
+    const isMidMatch = !acts.includes("match-length");
+    warning.show(acts.includes("start") ? isMidMatch && "start.mid-match" : "start.under-way");
+  };
   return { element: [heading(t("start.heading"), "#/table"), form], update };
 }

@@ -14,12 +14,14 @@ import { inMyLanguage, kindOf, nameOf, outcomeOf, t } from "../words.js";
 import { controls } from "./controls.js";
 
 const PLAYING = ["unfinished", "owes-double", "camera-down"];
+const LONG_SENTENCE = 100; // characters
 
 export function tableView({ signal }) {
   const isPlayer = live.role === "player";
   const players = part({ class: "players" }, drawPlayers);
   const board = part({ class: "board-place" }, drawBoard);
   const verdict = part({ class: "verdict-place" }, drawVerdict);
+  const lamp = part({ class: "unseen", role: "status" }, (title) => title); // a light comes without speech
   const remarks = part({ class: "stack" }, (sentences) => sentences.map(remark));
   const buttons = isPlayer && controls();
   const judged = isPlayer && judgedPart(signal);
@@ -66,12 +68,14 @@ export function tableView({ signal }) {
     board.show(position, {
       ...view,
       hasWaiting: variant === "acey-deucey" || position.waiting.some(Boolean),
-      cube: names?.uses_cube && !game.is_crawford ? { value: game.cube, owner: game.cube_owner } : null,
+      cube: names?.uses_cube && !game.is_crawford ? cubeOf(game) : null,
       marks: ruling && !ruling.is_unfinished ? ruling.checkers : [],
       arrows: ruling?.put_back ?? [],
       doubts: showsRecord && seen ? differences(seen, record) : (objection?.doubts ?? []),
     });
-    verdict.show(verdictFacts(state));
+    const facts = verdictFacts(state);
+    verdict.show(facts);
+    lamp.show(state.light !== "off" && facts.title);
     viewing.show(showsRecord);
     // A laptop has neither pins nor, often, a speaker; the settings list those.
     const faults = Object.entries(state.faults).filter(([name]) => !["pins", "speaker"].includes(name));
@@ -85,9 +89,14 @@ export function tableView({ signal }) {
   const element = [
     html("h1", { class: "unseen", tabindex: -1 }, t("tab.table")),
     html("div", { class: "seeing" }, players, board),
-    html("div", { class: "saying" }, verdict, buttons?.main, buttons?.others, remarks, judged?.element, viewing),
+    html("div", { class: "saying" }, verdict, lamp, buttons?.main, buttons?.others, remarks, judged?.element, viewing),
   ];
   return { element, update };
+}
+
+/** A cube that is on offer lies in the middle, already turned. */
+function cubeOf({ phase, cube, cube_owner }) {
+  return phase === "doubled" ? { value: 2 * cube, owner: null } : { value: cube, owner: cube_owner };
 }
 
 function playerFacts(state, game, side, position) {
@@ -149,7 +158,7 @@ function drawVerdict({ light, title, subtitle, roll, player, sentence }) {
       html("div", { class: "title" }, html("h2", {}, title), subtitle && html("small", {}, subtitle)),
       roll && dice(roll, player),
     ),
-    sentence && html("p", { class: "sentence" }, sentence),
+    sentence && html("p", { class: sentence.length > LONG_SENTENCE ? "sentence long" : "sentence" }, sentence),
   );
 }
 

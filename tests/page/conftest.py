@@ -1,0 +1,64 @@
+import shutil
+
+import pytest
+
+from tests.page.served import Served
+from tests.table.conftest import home, sound_card  # noqa: F401
+
+PHONE = {"viewport": {"width": 390, "height": 740}, "is_mobile": True, "has_touch": True}
+PATIENCE = 20_000
+
+
+@pytest.fixture(autouse=True)
+def no_key(monkeypatch):
+    monkeypatch.delenv("BGREF_KEY", raising=False)
+
+
+@pytest.fixture
+def table():
+    """Light is to play 3-1, and then dark 6-5."""
+    with Served((6, 1), (3, 1)) as served:
+        served.begin()
+        yield served
+
+
+@pytest.fixture
+def new_table():
+    """No game yet. Light will begin, with 3-1."""
+    with Served((3, 1), (3, 1)) as served:
+        served.show(served.snapshot.next_start)
+        yield served
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on the PATH")
+    api.expect.set_options(timeout=PATIENCE)
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def phone(browser):
+    """Opens an address on a new phone. A script's error or a breach of the policy fails a test."""
+    contexts, errors = [], []
+
+    def note(message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            errors.append(message.text)
+
+    def open_page(url, **options):
+        contexts.append(browser.new_context(**{"locale": "en-GB"} | PHONE | options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        page.on("console", note)
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,120 @@
+"""Stored games, dice counts, downloads and reviews over HTTP."""
+
+import random
+import threading
+
+import pytest
+
+from companion.export import export_match, stored_match
+from companion.review import gnubg
+from companion.storage import database_path, dice_counts
+from companion.web import history_routes, reviews
+from companion.web.fairness import chance_of
+from referee.codec import position_to_json
+from referee.game import Act
+from referee.position import START
+from referee.record import MatchRecord
+from tests.hardware.helpers import eventually
+from tests.page.served import ILLEGAL, Served
+
+
+def test_a_game_play_by_play_with_its_warning_and_what_was_undone(table):
+    table.slip()
+    table.ask(Act.LET_STAND)
+    table.ask(Act.UNDO)
+    table.play()
+    *_, warning, stood, undo, play = table.http.get("/api/games/1").json()["moments"]
+    assert warning["position"] == position_to_json(ILLEGAL)
+    assert warning["ruling"]["sentence"]["en"].startswith("That was four")
+    assert (stood["acceptance"], stood["is_undone"], undo["kind"]) == ("let-stand", True, "undone")
+    assert (play["notation"], play["is_undone"]) == ("8/5 6/5", False)
+    assert play["position"] == position_to_json(START)
+    picture = table.http.get(f"/api/games/1/pictures/{warning['index']}")
+    assert warning["has_picture"] and picture.content.startswith(b"\xff\xd8")
+
+
+@pytest.mark.parametrize("variant", ["backgammon", "acey-deucey"])
+def test_a_game_of_random_plays_can_be_looked_back_at_and_downloaded(variant):
+    chance = random.Random(5)
+    with Served(roll=lambda: (chance.randint(1, 6), chance.randint(1, 6))) as table:
+        table.show(START)
+        table.act("start", terms={"variant": variant, "names": ['"; x=\u00e5', "Bo"]})
+        for _ in range(40):
+            table.take_a_turn(chance, slips=0.1)
+        moments = table.http.get("/api/games/1").json()["moments"]
+        assert sum("steps" in moment for moment in moments) == table.snapshot.game.plays
+        assert all(moment["ruling"] for moment in moments if moment["fault"])
+        download, export = table.http.get("/api/games/1/export"), export_match(stored_match(1))
+        assert download.text == export.text
+        assert (
+            download.headers["content-disposition"] == f'attachment; filename="{export.filename}"'
+        )
+
+
+def test_the_list_and_the_dice_follow_new_games(table, monkeypatch):
+    monkeypatch.setattr(history_routes, "GAMES_AT_A_TIME", 2)
+    for _ in range(2):
+        table.http.get("/api/dice")
+        table.take_a_turn(random.Random(1))
+        table.ask(Act.ABANDON)
+        table.begin()
+    pages = [table.http.get(f"/api/games?offset={offset}").json() for offset in (0, 2)]
+    assert [([g["id"] for g in page["games"]], page["has_more"]) for page in pages] == [
+        ([3, 2], True),
+        ([1], False),
+    ]
+    players = table.http.get("/api/dice").json()["players"]
+    assert [(p["side"], p["rolls"]) for p in players] == [("light", 3), ("dark", 2)]
+    assert [tuple(p["faces"]) for p in players] == [counts.faces for counts in dice_counts()]
+    assert (players[0]["expected_of_each"], players[0]["chance"]) == (1, None)
+
+
+def test_the_chance_is_how_often_fair_dice_are_that_uneven():
+    def unevenness(faces):
+        return sum((count - 20) ** 2 for count in faces)
+
+    chance = random.Random(1)
+    samples = (chance.choices(range(6), k=120) for _ in range(4000))
+    fair = [unevenness(map(sample.count, range(6))) for sample in samples]
+    for faces in (20,) * 6, (25, 15, 24, 16, 22, 18), (31, 12, 20, 15, 24, 18):
+        share = sum(each >= unevenness(faces) for each in fair) / len(fair)
+        assert chance_of(faces) == pytest.approx(share, abs=0.025)
+
+
+def test_what_is_not_stored_is_not_found(table):
+    paths = {"2": 404, "1/pictures/0": 404, "2/export": 404, "-1": 400, "9" * 5000: 400}
+    assert {path: table.http.get(f"/api/games/{path}").status_code for path in paths} == paths
+
+
+def test_a_damaged_database_is_named_and_the_table_is_still_shown(home):
+    home.mkdir()
+    database_path().write_text("not a database" * 100)
+    with Served() as table:
+        table.begin()
+        answer = table.http.get("/api/games").json()
+        assert (answer["reason"], "damaged" in answer["error"]) == ("storage", True)
+        assert "not being saved" in table.state["faults"]["storage"]["en"]
+
+
+def test_without_gnubg_the_review_says_how_to_install_it(table, monkeypatch):
+    monkeypatch.setattr(gnubg.shutil, "which", lambda *_, **__: None)
+    answer = table.http.post("/api/games/1/review").json()
+    assert (answer["reason"], "apt install gnubg" in answer["error"]) == ("no-gnubg", True)
+
+
+def test_one_review_runs_at_a_time_and_asking_again_does_not_restart_it(monkeypatch):
+    begun = threading.Semaphore(0)
+
+    def review_until_cancelled(record, must_wait, cancel):
+        must_wait()
+        begun.release()
+        cancel.wait(30)
+        raise gnubg.ReviewCancelled
+
+    monkeypatch.setattr(reviews, "review_match", review_until_cancelled)
+    desk = reviews.Reviews(must_wait=lambda: True)
+    for series in 1, 1, 2:
+        desk.start(series, MatchRecord(()))
+    eventually(lambda: [desk.status(n)["status"] for n in (1, 2)] == ["none", "waiting"])
+    desk.stop()
+    assert [begun.acquire(blocking=False) for _ in range(3)] == [True, True, False]

@@ -1,0 +1,36 @@
+"""The page's own words, and that it needs nothing from the internet."""
+
+import json
+import re
+
+from companion.web.app import STATIC
+from referee.game import Kind
+from referee.record import Acceptance
+from referee.ruling import Fault
+
+BOOKS = {file.stem: json.loads(file.read_text("utf-8")) for file in STATIC.glob("words/*.json")}
+SOURCE = "\n".join(
+    file.read_text("utf-8") for file in STATIC.rglob("*") if file.suffix in (".js", ".css", ".html")
+)
+
+
+def test_both_languages_have_the_same_entries_and_blanks():
+    def blanks(book):
+        return {key: set(re.findall(r"{\w+}", str(entry))) for key, entry in book.items()}
+
+    assert blanks(BOOKS["nb"]) == blanks(BOOKS["en"])
+
+
+def test_there_are_words_for_everything_that_the_page_can_show():
+    named = set(re.findall(r'\bt\("([\w.-]+)"', SOURCE))
+    unlisted = (Kind.ROLLED, Kind.NAMED, Kind.PAUSED, Kind.RESUMED, Kind.STOPPED)
+    named |= {
+        f"moment.{kind}" for kind in Kind if kind not in (*unlisted, Kind.PLAYED, Kind.WARNED)
+    }
+    named |= {f"fault.{fault}" for fault in Fault}
+    named |= {f"acceptance.{each}" for each in Acceptance if each is not Acceptance.LEGAL}
+    assert len(named) > 100 and named - set(BOOKS["en"]) == set()
+
+
+def test_the_page_names_no_other_site():
+    assert set(re.findall(r"https?://[\w./]+", SOURCE)) == {"http://www.w3.org/2000/svg"}
