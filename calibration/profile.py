@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from calibration.setup import Home, Setup
-from vision.colours import Shades
+from vision.colours import Colours, looks_of
 from vision.geometry import Placement
 from vision.layers import CANVAS, READER_STRIDE, Array, Picture, Reader
 from vision.networks import run_reader
@@ -43,10 +43,14 @@ class Profile:
         size = (view.shape[1], view.shape[0])
         return cls(size, view.placement, setup.home, view.canvas, places[~dark], places[dark])
 
-    def shades(self) -> Shades:
-        maps = run_reader(self.canvas)[Reader.SHADE :]
-        cells = ((places // READER_STRIDE).astype(int).T for places in (self.light, self.dark))
-        return Shades(*(np.median(maps[:, row, column], 1) for column, row in cells))
+    def colours(self) -> Colours:
+        places = np.concatenate([self.light, self.dark])
+        column, row = (places // READER_STRIDE).astype(int).T
+        shades = run_reader(self.canvas)[Reader.SHADE :, row, column].T
+        dark = np.arange(len(places)) >= len(self.light)
+        colours = Colours.of(looks_of(self.canvas, places, shades), dark)
+        assert colours, "a profile has checkers of each colour"
+        return colours
 
     def placement_in(self, frame: Picture) -> Placement:
         """Where the board was, in frames that may since have changed size."""

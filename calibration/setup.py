@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.colours import Shades
+from vision.colours import Colours, is_lighter
 from vision.layers import Array
 from vision.places import BAR, COLUMNS, PLACES
 from vision.reading import Reading
 from vision.view import View
 
 _PLAINLY_THE_SAME = 8.0  # nats
+_LEAST_CONTRAST = 2.0
 _LIGHT_IS_DARKER = 4.0  # nats against the lighter colour being "dark", when the position says so
 
 
@@ -51,7 +52,7 @@ class Setup:
     """The way round in which a view comes nearest to a position."""
 
     reading: Reading
-    shades: Shades
+    colours: Colours
     home: Home
     held: Array
     misfit: float
@@ -69,19 +70,20 @@ class Setup:
 def match_setup(view: View, counts: Array) -> Setup | None:
     """`counts` has a row of light and dark for light's points 1-24 and the bar.
 
-    None if the view does not show checkers of two colours.
+    None if those points do not hold checkers of two colours, whichever way round.
     """
     reading = Reading.of(view)
-    if reading.shades is None:
-        return None
-    swapped = replace(reading, dark_odds=-reading.dark_odds)
-    setups = []
-    for option, shades, doubt in (
-        (reading, reading.shades, 0),
-        (swapped, reading.shades.swapped(), _LIGHT_IS_DARKER),
-    ):
-        for home in Home:
-            held = home.lay_out(counts)
-            misfit = option.costs[np.arange(PLACES)[:, None], (0, 1), held].sum()
-            setups.append(Setup(option, shades, home, held, float(misfit) + doubt))
-    return min(setups, key=lambda setup: setup.misfit)
+    marks, places, setups = reading.marks, reading.shares.argmax(1), []
+    for home in Home:
+        held = home.lay_out(counts)
+        known = reading.seen & (np.count_nonzero(held[places], axis=1) == 1)
+        dark = held[places[known], 1] > 0
+        colours = Colours.of(marks.looks[known], dark)
+        if colours is None or colours.contrast < _LEAST_CONTRAST:
+            continue
+        option = replace(reading, colours=colours, dark_odds=colours.dark_odds(marks.looks))
+        misfit = float(option.costs[np.arange(PLACES)[:, None], (0, 1), held].sum())
+        if not is_lighter(view.canvas, marks.places[known][~dark], marks.places[known][dark]):
+            misfit += _LIGHT_IS_DARKER
+        setups.append(Setup(option, colours, home, held, misfit))
+    return min(setups, key=lambda setup: setup.misfit, default=None)

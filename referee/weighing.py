@@ -16,7 +16,8 @@ from referee.position import BAR, CHECKERS, OFF, Position, Side
 _ANY_FAULT = 2.0
 _OWN_CHECKER = 1.0  # each of the mover's checkers that stands elsewhere
 _OPPONENTS_CHECKER = 3.0
-_ODD_EXIT = 3.5  # a checker leaves the board, or comes back, with no reason to
+_EARLY_EXIT = 1.5  # a checker is borne off when the last ones are not quite home
+_ODD_EXIT = 4.5  # a checker leaves the board, or comes back, with no reason to
 _UNSEEN_ON_BAR = 1.0  # people put hit checkers beside the board
 
 _TO_ACCEPT = 1.5
@@ -88,8 +89,11 @@ def _slips(
     was = before.counts(side)
     if waiting or counts[OFF]:
         takes.append((0 if waiting or counts[OFF] > was[OFF] else _ODD_EXIT, OFF))
-    bearing_off = side is mover and sum(was[:7]) >= _NEARLY_HOME
-    puts.append((0 if bearing_off or waiting < before.waiting_of(side) else _ODD_EXIT, OFF))
+    home = sum(counts[:7]) if side is mover else 0
+    if home == CHECKERS or waiting < before.waiting_of(side):
+        puts.append((0, OFF))
+    else:
+        puts.append((_EARLY_EXIT if home >= _NEARLY_HOME else _ODD_EXIT, OFF))
     rarity = _OWN_CHECKER if side is mover else _OPPONENTS_CHECKER
     cheapest_puts = sorted(puts)[:5]
     for take, start in sorted(takes)[:5]:

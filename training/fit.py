@@ -50,7 +50,7 @@ def fit(
         saved = torch.load(checkpoint)
         network.load_state_dict(saved["weights"])
         done = saved["step"]
-    network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     hidden = {
         p: p.ndim == 4 and not name.startswith("head") for name, p in network.named_parameters()
     }

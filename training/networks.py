@@ -19,7 +19,7 @@ def _convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> n
 
 class UNet(nn.Module):
     def __init__(self, down: Sequence[tuple[int, int]], rises: int, maps: int) -> None:
-        """`down` gives channels and further convolutions for each halving; `rises` undo the last."""
+        """`down` is channels and further convolutions for each halving; `rises` undo the last."""
         super().__init__()
         self.down, self.narrow, self.merge = nn.ModuleList(), nn.ModuleList(), nn.ModuleList()
         width = 3

@@ -7,8 +7,13 @@ from vision.layers import Array, Picture, brightening
 
 _DARKEST = 10  # keeps ratios of black pixels calm
 _SLIP = 0.25  # how much of an edge's contrast a slight misalignment may explain
-_LEAST_LEVELS = 3.0
-_TIMES_THE_NOISE = 2.5
+_LEAST_LEVELS = 1.0
+_TIMES_THE_NOISE = 1.8
+_MOST_NOISE = 4.0  # more than this is not noise: the whole picture has changed
+_BROADER_THAN_A_CHECKER = np.ones((9, 9), np.uint8)
+_PATTERNED = 0.1  # mean squared slope; nothing can show through where there was nothing
+_SHOWS_THROUGH = 0.35
+_OF_THE_LIGHT = 0.035  # what the correction for the light may get wrong
 
 
 def _halved(canvas: Picture) -> Array:
@@ -19,15 +24,44 @@ def _halved(canvas: Picture) -> Array:
 def _relighting(then: Array, now: Array) -> Array:
     """The ratio of the light, by a median that checkers are too small to sway."""
     then, now = (cv2.resize(p, None, None, 0.25, 0.25, cv2.INTER_AREA) for p in (then, now))
-    coded = np.clip(cv2.log(now / then) * 100 + 128.5, 0, 255).astype(np.uint8)
+    coded = np.clip(cv2.log(cv2.divide(now, then)) * 100 + 128.5, 0, 255).astype(np.uint8)
     ratio = cv2.exp((cv2.medianBlur(coded, 11).astype(np.float32) - 128) / 100)
     return cv2.resize(ratio, None, None, 4, 4)
+
+
+def _slopes(pixels: Array) -> Array:
+    cells = cv2.log(cv2.resize(pixels, None, None, 0.5, 0.5, cv2.INTER_AREA))
+    return np.dstack([cv2.Sobel(cells, -1, 1, 0), cv2.Sobel(cells, -1, 0, 1)])
 
 
 class Appearance:
     def __init__(self, canvas: Picture) -> None:
         self._pixels = _halved(canvas)
         self._edges = cv2.morphologyEx(self._pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        brightness = cv2.blur(self._pixels.max(2), (5, 5))
+        self._brightness = cv2.resize(brightness, None, None, 0.5, 0.5, cv2.INTER_AREA)
+
+    def intrusion(self, canvas: Picture, change: Array) -> Array:
+        """Cells under something broad that reaches in from outside, whatever it may be.
+
+        A shadow does that too, but the board's pattern still shows through a shadow.
+        """
+        broad = cv2.morphologyEx(
+            (change > 1.3).astype(np.uint8), cv2.MORPH_OPEN, _BROADER_THAN_A_CHECKER
+        )
+        found = np.zeros(change.shape, bool)
+        if not broad.any():
+            return found
+        _, blobs = cv2.connectedComponents(broad)
+        then, now = _slopes(self._pixels), _slopes(_halved(canvas))
+        for blob in set(np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])) - {0}:
+            inside = cv2.erode((blobs == blob).astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+            old, new = then[inside].ravel(), now[inside].ravel()
+            if old @ old > _PATTERNED * len(old) and old @ new < _SHOWS_THROUGH * np.sqrt(
+                (old @ old) * (new @ new)
+            ):
+                found |= blobs == blob
+        return found
 
     def change(self, canvas: Picture) -> Array:
         """For each cell of the reader's maps: above 1 where something changed."""
@@ -38,4 +72,5 @@ class Appearance:
         )
         spread = cv2.blur(cv2.max(cv2.max(blue, green), red), (5, 5))
         cells = cv2.resize(spread, None, None, 0.5, 0.5, cv2.INTER_AREA)
-        return np.asarray(cells / (_LEAST_LEVELS + _TIMES_THE_NOISE * np.median(cells[::3, ::3])))
+        noise = _TIMES_THE_NOISE * min(float(np.median(cells[::3, ::3])), _MOST_NOISE)
+        return np.asarray(cells / (_LEAST_LEVELS + noise + _OF_THE_LIGHT * self._brightness))

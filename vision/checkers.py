@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.colours import looks_of
 from vision.layers import READER_STRIDE, Array, Maps, Reader, cell_centre, probability
 from vision.view import View
 
-_FAINTEST = -6.0  # log-odds
+FAINTEST = -6.0  # log-odds
 _CLOSEST = 13  # pixels between two checkers of one layer; a checker is about 24 across
 _MOST = 150
 _AROUND = np.indices((4, 4)).reshape(2, -1) - 1
@@ -23,7 +24,7 @@ class Marks:
     upper: Array  # whether it lies on others
     on_bar: Array  # log-odds
     dark: Array  # log-odds, from the reader alone
-    shades: Array
+    looks: Array  # what its colour is told by
 
     def __len__(self) -> int:
         return len(self.odds)
@@ -34,7 +35,7 @@ def _peaks(layer: Array) -> tuple[Array, Array, Array, Array]:
     blocks = np.pad(layer, 1, constant_values=-30)
     blocks = (blocks[1:-1, 1:-1] + blocks[2:, 1:-1] + blocks[1:-1, 2:] + blocks[2:, 2:]) / 4
     highest = cv2.dilate(blocks, np.ones((3, 3), np.uint8))
-    row, column = np.nonzero((blocks >= highest) & (blocks > _FAINTEST))
+    row, column = np.nonzero((blocks >= highest) & (blocks > FAINTEST))
     order = np.argsort(-blocks[row, column])[:_MOST]
     row, column = row[order], column[order]
     rows = np.clip(row[:, None] + _AROUND[0], 0, layer.shape[0] - 1)
@@ -71,5 +72,5 @@ def find_marks(view: View) -> Marks:
         np.arange(len(odds)) >= len(floor[1]),
         values[:, Reader.ON_BAR],
         values[:, Reader.DARK],
-        values[:, Reader.SHADE :],
+        looks_of(view.canvas, places, values[:, Reader.SHADE :]),
     )

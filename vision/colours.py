@@ -1,73 +1,114 @@
-"""Which of a set's two colours each checker has. Colour is relative to this board and light."""
+"""Which of a set's two colours each checker has. Colour is relative to this board and light.
+
+A checker's look is the reader's shade, which discounts glare and shadow, together with the
+measured colour of its middle and of its edge, which tell apart sets that differ only a little.
+"""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from vision.checkers import Marks
-from vision.layers import Array, Picture
+from vision.layers import SHADE_SIZE, Array, Picture
 
-_LEAST_DIFFERENCE = 3.0  # squared distance between two shades that are not one colour
+# How much each number varies among checkers of one colour, at the least. The measured ones are
+# logarithms of brightness, blueness and redness.
+_LEAST_SPREAD = np.array([0.55] * SHADE_SIZE + [0.3, 0.07, 0.07] * 2)
+_LEAST_CONTRAST = 9.0  # below this, two groups of checkers are one colour
+_MOST_OF_A_COLOUR = 18  # a few more than any set has
 _SUREST = 10.0
-_HABIT = 3  # how many checkers' worth of weight the remembered shades have in a new view
-_FACE = (13, 13)
+_HABIT = 3  # how many checkers' worth of weight the remembered looks have in a new view
+
+_TURN = np.exp(2j * np.pi * np.arange(16) / 16)
+_SAMPLES = np.concatenate([2.5 * _TURN[::2], 5.5 * _TURN[1::2], 9 * _TURN])  # middle, then edge
+_TO_BRIGHTNESS_AND_HUE = np.array([[0.114, 0.587, 0.299], [1, -1, 0], [0, -1, 1]]).T
 
 
-def grey_levels(canvas: Picture, places: Array) -> Array:
-    grey = cv2.cvtColor(canvas, cv2.COLOR_BGR2GRAY)
-    return np.array(
-        [cv2.getRectSubPix(grey, _FACE, (float(x), float(y))).mean() for x, y in places]
+def looks_of(canvas: Picture, places: Array, shades: Array) -> Array:
+    if not len(places):
+        return np.empty((0, len(_LEAST_SPREAD)))
+    x, y = (
+        places[:, axis, None] + part for axis, part in enumerate((_SAMPLES.real, _SAMPLES.imag))
     )
+    samples = cv2.remap(canvas, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR)
+    board = np.array(cv2.mean(canvas[::4, ::4])[:3])
+    relative = np.log(samples.reshape(-1, 2, 16, 3).mean(2) / (board + 1) + 0.15)
+    return np.hstack([shades, (relative @ _TO_BRIGHTNESS_AND_HUE).reshape(-1, 6)])
 
 
 @dataclass(frozen=True, eq=False)
-class Shades:
+class Colours:
     light: Array
     dark: Array
+    spread: Array
 
-    def dark_odds(self, shades: Array) -> Array:
-        step = self.dark - self.light
-        along = (shades - (self.light + self.dark) / 2) @ step
-        # Shades that lie far apart are no surer halfway between than shades that lie close.
-        return np.asarray(np.clip(along * min(2, 24 / (step @ step + 1e-6)), -_SUREST, _SUREST))
+    @classmethod
+    def of(cls, looks: Array, dark: Array) -> "Colours | None":
+        """From checkers whose colours are known; None unless there are some of each."""
+        if dark.all() or not dark.any():
+            return None
+        middles = np.median(looks[~dark], 0), np.median(looks[dark], 0)
+        scatter = (looks - np.where(dark[:, None], middles[1], middles[0])).std(0)
+        return cls(*middles, np.hypot(scatter, _LEAST_SPREAD))
 
-    def under_this_light(self, shades: Array) -> "Shades":
-        """Moved towards the shades of the checkers that are plain to see now."""
-        moved = self
-        for _ in range(2):
-            dark = moved.dark_odds(shades) > 0
-            light_now, dark_now = (
-                (shades[chosen].sum(0) + _HABIT * known) / (chosen.sum() + _HABIT)
-                for chosen, known in ((~dark, self.light), (dark, self.dark))
-            )
-            moved = Shades(light_now, dark_now)
-        return moved
+    @property
+    def contrast(self) -> float:
+        return float((((self.dark - self.light) / self.spread) ** 2).sum())
 
-    def swapped(self) -> "Shades":
-        return Shades(self.dark, self.light)
+    def dark_odds(self, looks: Array) -> Array:
+        weights = (self.dark - self.light) / self.spread**2
+        along = (looks - (self.light + self.dark) / 2) @ weights
+        # Colours that lie far apart are no surer halfway between than colours that lie close.
+        return np.asarray(np.clip(along * min(1, 24 / (self.contrast + 1e-6)), -_SUREST, _SUREST))
 
-
-def _two_groups(shades: Array) -> Array:
-    centred = shades - shades.mean(0)
-    along = centred @ np.linalg.svd(centred, full_matrices=False)[2][0]
-    splits = [along > cut for cut in np.sort(along)[:-1]]
-
-    def spread(second: Array) -> float:
-        return float(
-            sum(((shades[part] - shades[part].mean(0)) ** 2).sum() for part in (second, ~second))
+    def under_this_light(self, looks: Array) -> "Colours":
+        """Moved towards the looks of the checkers that are plain to see now."""
+        odds = self.dark_odds(looks)
+        light, dark = (
+            (looks[chosen].sum(0) + _HABIT * known) / (chosen.sum() + _HABIT)
+            for chosen, known in ((odds < -1, self.light), (odds > 1, self.dark))
         )
+        return Colours(light, dark, self.spread)
 
-    return min((split for split in splits if split.any()), key=spread, default=along > np.inf)
+    def towards(self, other: "Colours", share: float) -> "Colours":
+        pairs = ((self.light, other.light), (self.dark, other.dark), (self.spread, other.spread))
+        return Colours(*(mine + share * (theirs - mine) for mine, theirs in pairs))
+
+    def swapped(self) -> "Colours":
+        return Colours(self.dark, self.light, self.spread)
 
 
-def learn_shades(canvas: Picture, marks: Marks, counted: Array) -> Shades | None:
-    """The two colours among the `counted` marks; None if they show only one."""
-    shades = marks.shades[counted]
-    if len(shades) < 2 or not (second := _two_groups(shades)).any():
-        return None
-    found = Shades(np.median(shades[~second], 0), np.median(shades[second], 0))
-    if np.sum((found.dark - found.light) ** 2) < _LEAST_DIFFERENCE:
-        return None
-    grey = grey_levels(canvas, marks.places[counted])
-    return found if np.median(grey[~second]) >= np.median(grey[second]) else found.swapped()
+def is_lighter(canvas: Picture, first: Array, second: Array) -> bool:
+    """Whether the checkers at the `first` places have the higher grey level."""
+    grey = cv2.blur(cv2.cvtColor(canvas, cv2.COLOR_BGR2GRAY), (15, 15))
+    levels = [np.median(grey[tuple(places.astype(int).T[::-1])]) for places in (first, second)]
+    return bool(levels[0] >= levels[1])
+
+
+def _splits(looks: Array) -> list[Array]:
+    """Likely ways to part the checkers in two: along each main direction, at its widest gap."""
+    scaled = (looks - looks.mean(0)) / _LEAST_SPREAD
+    splits = []
+    for direction in np.linalg.svd(scaled, full_matrices=False)[2][:3]:
+        along = scaled @ direction
+        below = np.arange(1, len(along))
+        apart = np.cumsum(np.sort(along))[:-1] ** 2 / (below * (len(along) - below))
+        splits.append(along > np.sort(along)[apart.argmax()])
+    return splits
+
+
+def guess_colours(canvas: Picture, places: Array, looks: Array) -> Colours | None:
+    """The two colours among checkers of which nothing is known; None if they show only one."""
+    best, best_score = None, 0.0
+    for dark in _splits(looks) if len(looks) > 1 else ():
+        for _ in range(2):
+            if colours := Colours.of(looks, dark):
+                dark = colours.dark_odds(looks) > 0
+        if colours := Colours.of(looks, dark):
+            # A lone odd checker contrasts well with the rest, and is seldom the second colour.
+            score = colours.contrast * dark.mean() * (1 - dark.mean())
+            if score > best_score:
+                is_right_way = is_lighter(canvas, places[~dark], places[dark])
+                best, best_score = colours if is_right_way else colours.swapped(), score
+    is_two = best and (best.contrast >= _LEAST_CONTRAST or len(looks) > _MOST_OF_A_COLOUR)
+    return best if is_two else None

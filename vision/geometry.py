@@ -9,6 +9,7 @@ import numpy as np
 from vision.layers import AREA, CANVAS, MARGIN, Array, Picture
 
 COLUMNS_IN_A_HALF = 6
+_USUAL_LENS = 1.0  # focal length over the picture's longer side
 
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> Array:
@@ -108,6 +109,19 @@ class Placement:
         """Which places on the canvas the picture shows."""
         pixels = project(self.from_canvas, places)
         return np.asarray(((pixels >= 0) & (pixels < shape[1::-1])).all(-1))
+
+    def slant(self, places: Array, shape: tuple[int, ...]) -> Array:
+        """How far to the right of its foot a thing of unit height appears, at places on the canvas.
+
+        The lens is a guess, so this is good for the direction and the rough size.
+        """
+        focal = _USUAL_LENS * max(shape[:2])
+        lens = np.array([[focal, 0, shape[1] / 2], [0, focal, shape[0] / 2], [0, 0, 1]])
+        right, down, origin = np.linalg.solve(lens, self.from_canvas).T
+        normal = np.cross(right, down)
+        rays = places[:, :1] * right + places[:, 1:] * down + origin
+        heights = np.abs(rays @ normal) / np.linalg.norm(normal)
+        return np.asarray(rays @ right / np.linalg.norm(right) / heights)
 
     def turned(self) -> "Placement":
         """The other upright view, half a turn away."""

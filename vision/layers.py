@@ -50,13 +50,13 @@ class Finder(IntEnum):
     BAR_SIN = 4
 
 
-def brightening(picture: Picture) -> float:
+def brightening(picture: Array) -> float:
     """The gain that brings a dim picture to the level that the networks know."""
     bright = float(np.percentile(picture[::8, ::8].max(axis=2), 97))
     return min(max(215 / max(bright, 1), 1), 6)
 
 
-def to_input(picture: Picture, gain: float = 1) -> Maps:
+def to_input(picture: Array, gain: float = 1) -> Maps:
     bright = cv2.convertScaleAbs(picture, alpha=gain)
     return np.asarray(bright.transpose(2, 0, 1), np.float32, order="C") * np.float32(1 / 64) - 2
 

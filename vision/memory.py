@@ -6,19 +6,22 @@ import cv2
 import numpy as np
 
 from vision.change import Appearance
+from vision.checkers import FAINTEST
 from vision.layers import READER_STRIDE, Array
+from vision.piles import with_unseen
 from vision.places import PLACES
 from vision.reading import MOST_ON_A_PLACE, Reading
 from vision.regions import cells_in_each, place_of_cells, row_lengths
 
 _COUNTS = np.arange(MOST_ON_A_PLACE + 1)
 _RECOGNISED = 6.0  # log-odds that a checker gains, or a fake loses, by looking as it did
-_UNCHANGED = 14.0  # nats against one checker more or less on a place that looks as it did
-_UNSEEN_LIFT = 6.0  # the same for the top of a pile, which can go without a trace
-_UNSEEN_DROP = 9.0
-_STILL_PILED = 0.5
+_ARRIVED = 2.0  # and that a mark gains by lying just where something new has appeared
+_LOCAL_CHANGE = 0.12  # of the canvas; more than this is the light, and not a play
+_UNCHANGED = 14.0  # nats against each checker more or less on a place that looks as it did
+_SAME_ODDS = 4.0
 _SAME_SPOT = 7  # pixels
-_TALL = 4
+_PLAIN_UPPER = 1.0  # log-odds
+_LONG_ROW = 4
 _COVERED_CELLS = 4
 
 
@@ -27,6 +30,7 @@ class Impression:
     reading: Reading  # of the picture alone
     costs: Array  # for each place, colour and count, with memory's help
     hidden: Array  # for each place
+    covered: Array  # for each cell
 
 
 def _hidden(reading: Reading, regions: Array, obscured: Array) -> Array:
@@ -35,85 +39,92 @@ def _hidden(reading: Reading, regions: Array, obscured: Array) -> Array:
     return np.asarray(cut_off | (cells_in_each(regions, obscured) >= _COVERED_CELLS))
 
 
+def _with_piles(reading: Reading, costs: Array, unseen: Array, changes: Array) -> Array:
+    """`unseen` is for each place and colour, and `changes` for each mark."""
+    costs, places = costs.copy(), reading.shares.argmax(1)
+    for place, colour in np.argwhere((reading.counts >= _LONG_ROW) | (unseen > 0)):
+        here = reading.seen & (places == place) & ((reading.dark_odds > 0) == colour)
+        is_piled = bool(unseen[place, colour] or reading.marks.upper[here].any())
+        row = changes[here & ~reading.marks.upper]
+        costs[place, colour] = with_unseen(
+            costs[place, colour], unseen[place, colour], row, is_piled=is_piled
+        )
+    return costs
+
+
 def first_impression(reading: Reading, judged: Reading, motion: Array) -> Impression:
     """With nothing remembered. `judged` is `reading` in the light of experience."""
     regions = place_of_cells(reading.view.cells, row_lengths(judged))
-    return Impression(reading, judged.costs, _hidden(reading, regions, reading.view.cover | motion))
+    covered = reading.view.cover | motion
+    all_new = np.full(len(judged.marks), np.inf)
+    costs = _with_piles(judged, judged.costs, np.zeros_like(judged.counts), all_new)
+    return Impression(reading, costs, _hidden(reading, regions, covered), covered)
 
 
 def _real_marks(reading: Reading, held: Array) -> Array:
-    """Which marks are the checkers that each place is known to hold."""
+    """Which marks are the checkers that each place is known to hold, if they can be told."""
     real = np.zeros(len(reading.marks), bool)
+    usable = ~reading.marks.upper | (reading.marks.odds > _PLAIN_UPPER)
     chances = reading.chances.sum(2)
     for place in np.flatnonzero(held.sum(1)):
         likeliest = np.argsort(-chances[:, place] * ~real)[: held[place].sum()]
-        real[likeliest[reading.shares[likeliest, place] > 0.05]] = True
-    return real
+        real[likeliest[reading.shares[likeliest, place] > 0.02]] = True
+    # In a long row, a checker that is missing lies on another; it is not a smudge further on.
+    in_long_row = held.sum(1)[reading.shares.argmax(1)] > _LONG_ROW + 1
+    return np.asarray(real & usable & ~(in_long_row & (reading.marks.odds < -2)))
 
 
 class Memory:
     def __init__(self, impression: Impression, held: Array) -> None:
         """`held` is what each place held of each colour, when it gave this impression."""
-        self._reading = reading = impression.reading
-        self._held, self._known = held, ~impression.hidden
+        reading = impression.reading
+        self._marks, self._held, self._known = reading.marks, held, ~impression.hidden
         self._appearance = Appearance(reading.view.canvas)
+        self._was_clear = (
+            cv2.dilate(impression.covered.astype(np.uint8), np.ones((7, 7), np.uint8)) == 0
+        )
         self._lengths = row_lengths(reading)
         self.real = _real_marks(reading, held)
-        plain = self.real & (~reading.marks.upper | (reading.marks.odds > 1))
         places = reading.shares.argmax(1)
-        self._unseen = np.maximum(held.sum(1) - np.bincount(places[plain], minlength=PLACES), 0)
-        self._piled = (
-            np.bincount(places[self.real & reading.marks.upper], minlength=PLACES) + self._unseen
-            > 0
-        )
-        one_colour = held[places].min(1) == 0
-        self.dark = np.where(one_colour, held[places, 1] > 0, reading.dark_odds > 0)
+        self.dark = np.where(held[places].min(1) == 0, held[places, 1] > 0, reading.dark_odds > 0)
+        self._in_sight = np.zeros((PLACES, 2), int)
+        np.add.at(self._in_sight, (places[self.real], self.dark[self.real].astype(int)), 1)
+        self._unseen = np.maximum(held - self._in_sight, 0) * self._known[:, None]
 
-    def _recognise(self, reading: Reading, change: Array) -> Reading:
-        marks, then = reading.marks, self._reading.marks
+    def _recognise(self, reading: Reading, raw_odds: Array, change: Array) -> tuple[Reading, Array]:
+        """The reading with familiar marks settled, and how much each mark's look has changed."""
+        marks = reading.marks
         column, row = (marks.places // READER_STRIDE).astype(int).T
-        same = cv2.dilate(change, np.ones((3, 3), np.uint8))[row, column] < 1
-        places = reading.shares.argmax(1)
-        # Which checker of a row has another hidden under it was only a guess.
-        same &= self._known[places] & ~(marks.upper & (self._unseen[places] > 0))
-        near = np.linalg.norm(marks.places[:, None] - then.places, axis=-1) < _SAME_SPOT
-        twins = near & (marks.upper[:, None] == then.upper) & self.real
+        known = self._known[reading.shares.argmax(1)]
+        same = known & (cv2.dilate(change, np.ones((3, 3), np.uint8))[row, column] < 1)
+        near = np.linalg.norm(marks.places[:, None] - self._marks.places, axis=-1) < _SAME_SPOT
+        alike = near & (marks.upper[:, None] == self._marks.upper)
+        twins = alike & self.real
+        # A checker can match its point so well that only the reader notices it come or go.
+        odds_then = np.where(alike, self._marks.odds, FAINTEST).max(1, initial=FAINTEST)
+        same &= np.abs(raw_odds - odds_then) < _SAME_ODDS
         odds = marks.odds + same * np.where(twins.any(1), _RECOGNISED, -_RECOGNISED)
         was_dark = (twins & self.dark).any(1).astype(int) - (twins & ~self.dark).any(1)
-        return replace(
-            reading,
-            marks=replace(marks, odds=odds),
-            dark_odds=reading.dark_odds + same * was_dark * _RECOGNISED,
-        )
-
-    def _as_before(self) -> Array:
-        more = _COUNTS - self._held[..., None]
-        gain = np.where(self._held >= _TALL, _UNSEEN_DROP, _UNCHANGED)
-        loss = np.where(self._piled[:, None], _UNSEEN_LIFT, _UNCHANGED)
-        first_step = np.where(more > 0, gain[..., None], loss[..., None])
-        return np.where(more == 0, 0, first_step + _UNCHANGED * (np.abs(more) - 1))
-
-    def _with_unseen(self, costs: Array) -> Array:
-        """Checkers that could not be seen in a pile may well be there still."""
-        costs = costs.copy()
-        for place in np.flatnonzero(self._unseen):
-            row = costs[place, self._held[place].argmax()]
-            for _ in range(self._unseen[place]):
-                row[2:] = np.minimum(row[2:], row[1:-1] + _STILL_PILED)
-        return costs
+        dark_odds = reading.dark_odds + same * was_dark * _RECOGNISED
+        amounts = cv2.blur(change, (5, 5))[row, column]
+        if (change > 1).mean() < _LOCAL_CHANGE:
+            arrived = known & (amounts > 1.2) & ~marks.upper & ~(near & self.real).any(1)
+            odds += arrived * _ARRIVED
+        changes = np.where(known & twins.any(1), amounts, np.inf)
+        return replace(reading, marks=replace(marks, odds=odds), dark_odds=dark_odds), changes
 
     def impression(self, reading: Reading, judged: Reading, motion: Array) -> Impression:
         change = self._appearance.change(reading.view.canvas)
-        judged = self._recognise(judged, change)
-        regions = place_of_cells(reading.view.cells, np.maximum(row_lengths(judged), self._lengths))
+        judged, changes = self._recognise(judged, reading.marks.odds, change)
+        lengths = np.maximum(row_lengths(judged), self._lengths)
+        regions = place_of_cells(reading.view.cells, lengths)
         unchanged = self._known & (cells_in_each(regions, change > 1) == 0)
-        unchanged &= (
-            np.abs(judged.counts.sum(1) - self._held.sum(1) + self._unseen / 2) <= self._unseen / 2
-        )
-        costs = np.where(
-            unchanged[:, None, None], self._as_before(), self._with_unseen(judged.costs)
-        )
+        unchanged &= judged.counts.sum(1) == self._in_sight.sum(1)
+        as_before = _UNCHANGED * np.abs(_COUNTS - (self._held - self._unseen)[..., None])
+        in_sight = np.where(unchanged[:, None, None], as_before, judged.costs)
         # What was there when the place was read, such as a cup or a logo, hides nothing new.
         new = (change > 1) | ~self._known[regions]
-        hidden = _hidden(reading, regions, (reading.view.cover & new) | motion)
-        return Impression(reading, costs, hidden)
+        intrusion = self._appearance.intrusion(reading.view.canvas, change * self._was_clear)
+        hidden = _hidden(reading, regions, (reading.view.cover & new) | intrusion | motion)
+        costs = _with_piles(judged, in_sight, self._unseen, changes)
+        return Impression(reading, costs, hidden, reading.view.cover | intrusion | motion)

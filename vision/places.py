@@ -7,20 +7,22 @@ the left, then the bar.
 import numpy as np
 
 from vision.checkers import Marks
-from vision.geometry import COLUMNS_IN_A_HALF, Placement
+from vision.geometry import COLUMNS_IN_A_HALF
 from vision.layers import AREA, Array, probability
+from vision.view import View
 
 COLUMNS = 12
 BAR = 24
 PLACES = 25
 
 _USUAL_LENGTH = 0.175  # of a checker, where the board is 2 from base to base
+_USUAL_THICKNESS = 0.2  # points
 _STRADDLE = 28  # log-odds for each point's width that a checker lies past the edge of a point
 _COLOUR_CHANGE = 4.0
 
 
 def _parallax(x: Array, places: Array, plain: Array) -> Array:
-    """How far the faces appear to the side of their points, since the camera looks past them."""
+    """How far the faces still appear to the side of their points, judging by all of them."""
     turn = np.exp(2j * np.pi * (x[plain] - 0.5))
     if not plain.any():
         return np.zeros(len(x))
@@ -65,12 +67,14 @@ def _bottom_share(y: Array, row_y: Array, row_dark: Array, length: float) -> Arr
     return np.asarray((y[:, None] > borders) @ weights / weights.sum())
 
 
-def place_shares(marks: Marks, dark: Array, placement: Placement) -> Array:
+def place_shares(marks: Marks, dark: Array, view: View) -> Array:
     """For each mark and place, the chance that it belongs there, if it is a checker."""
-    half, measured = placement.measure(marks.places)
+    half, measured = view.placement.measure(marks.places)
     x, y = measured.T
     inside = (x > -0.2) & (x < COLUMNS_IN_A_HALF + 0.2) & (np.abs(y) < 1.05)
     plain = (marks.odds > 0) & ~marks.upper & (marks.on_bar < 0) & inside
+    expected = np.clip(_USUAL_THICKNESS * view.placement.slant(marks.places, view.shape), -0.3, 0.3)
+    x = x - expected * (1 + 0.8 * marks.upper)
     x = x - _parallax(x, marks.places, plain) * (1 + 0.8 * marks.upper)
     from_bar = np.where(half, x, COLUMNS_IN_A_HALF - x)
     on_bar = probability(marks.on_bar + np.clip(10 * (0.1 - from_bar), -30, 5))
@@ -90,4 +94,5 @@ def place_shares(marks: Marks, dark: Array, placement: Placement) -> Array:
         row = row[np.argsort(y[row])]
         bottom[here] = _bottom_share(y[here], y[row], dark[row], length)
     points = np.hstack([columns * (1 - bottom[:, None]), columns * bottom[:, None]])
-    return np.column_stack([points * (1 - on_bar[:, None]), on_bar]) * on_board[:, None]
+    shares = np.column_stack([points * (1 - on_bar[:, None]), on_bar])
+    return np.asarray(shares * on_board[:, None])

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from vision.checkers import Marks, find_marks
-from vision.colours import Shades, learn_shades
+from vision.colours import Colours, guess_colours
 from vision.layers import Array, probability
 from vision.places import PLACES, place_shares
 from vision.view import View
@@ -15,7 +15,7 @@ MOST_ON_A_PLACE = 15
 SUREST = 10.0  # no single checker is ever seen, or missed, with more certainty than this, in nats
 
 
-def count_costs(chances: Array) -> Array:
+def count_costs(chances: Array, sureness: float) -> Array:
     """From each mark's chance of counting somewhere, the cost in nats of each count there."""
     spread = np.zeros((*chances.shape[1:], MOST_ON_A_PLACE + 1))
     spread[..., 0] = 1
@@ -25,7 +25,7 @@ def count_costs(chances: Array) -> Array:
         spread[..., 1:] += more
     costs = -np.log(np.maximum(spread, 1e-200))
     steps = np.arange(MOST_ON_A_PLACE + 1)
-    costs = (costs[..., None, :] + SUREST * np.abs(steps - steps[:, None])).min(-1)
+    costs = (costs[..., None, :] + sureness * np.abs(steps - steps[:, None])).min(-1)
     return np.asarray(costs - costs.min(-1, keepdims=True))
 
 
@@ -33,27 +33,25 @@ def count_costs(chances: Array) -> Array:
 class Reading:
     view: View
     marks: Marks
-    shades: Shades | None  # None while only one colour has been seen
+    colours: Colours | None  # None while only one colour has been seen
     dark_odds: Array
     shares: Array  # for each mark and place
+    sureness: float = SUREST  # less on a board whose checkers are hard to see
 
     @classmethod
-    def of(cls, view: View, known: Shades | None = None, marks: Marks | None = None) -> "Reading":
-        marks = find_marks(view) if marks is None else marks
+    def of(cls, view: View, known: Colours | None = None) -> "Reading":
+        marks = find_marks(view)
         _, measured = view.placement.measure(marks.places)
         plain = (marks.odds > 0) & (np.abs(measured - (3, 0)) < (3.6, 1.05)).all(1)
-        shades = (
-            known.under_this_light(marks.shades[plain])
-            if known
-            else learn_shades(view.canvas, marks, plain)
-        )
-        if shades:
-            dark_odds = shades.dark_odds(marks.shades)
+        if known:
+            colours: Colours | None = known.under_this_light(marks.looks[plain])
+        else:
+            colours = guess_colours(view.canvas, marks.places[plain], marks.looks[plain])
+        if colours:
+            dark_odds = colours.dark_odds(marks.looks)
         else:
             dark_odds = np.full(len(marks), np.clip(marks.dark[plain].sum(), -SUREST, SUREST))
-        return cls(
-            view, marks, shades, dark_odds, place_shares(marks, dark_odds > 0, view.placement)
-        )
+        return cls(view, marks, colours, dark_odds, place_shares(marks, dark_odds > 0, view))
 
     @cached_property
     def chances(self) -> Array:
@@ -66,7 +64,7 @@ class Reading:
     @cached_property
     def costs(self) -> Array:
         """For each place, colour and count."""
-        return count_costs(self.chances)
+        return count_costs(self.chances, self.sureness)
 
     @cached_property
     def seen(self) -> Array:

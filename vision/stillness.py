@@ -12,7 +12,8 @@ REST = 0.29  # seconds without motion; quick players leave no more
 _SIZE = (CANVAS[0] // READER_STRIDE, CANVAS[1] // READER_STRIDE)
 _EDGE = MARGIN // READER_STRIDE - 1  # fingers drumming on the rim are not a move
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_LEAST_LEVELS = 14
+_LEAST_LEVELS = 12
+_OF_AN_EDGE = 0.15
 _LEAST_CELLS = 5
 
 
@@ -23,7 +24,8 @@ class _Thumbnail:
         double = cv2.warpPerspective(
             frame, to_double, (2 * _SIZE[0], 2 * _SIZE[1]), flags=cv2.INTER_NEAREST
         )
-        self.pixels = np.asarray(cv2.resize(double, _SIZE, interpolation=cv2.INTER_AREA), np.uint8)
+        # Fine grain would sparkle with every shake of the camera.
+        self.pixels = np.asarray(cv2.pyrDown(double), np.uint8)
         # Wide and low, because mains flicker rolls down the picture in bands.
         self.light = cv2.blur(self.pixels, (31, 11)).astype(np.float32) + 4
 
@@ -32,14 +34,19 @@ class _Thumbnail:
         relit = cv2.multiply(
             self.pixels, np.clip(other.light / self.light, 0.6, 1.6), dtype=cv2.CV_8U
         )
-        above = cv2.subtract(relit, cv2.dilate(other.pixels, _NEIGHBOURS))
-        below = cv2.subtract(cv2.erode(other.pixels, _NEIGHBOURS), relit)
-        blue, green, red = cv2.split(cv2.max(above, below))
-        return np.asarray(cv2.max(cv2.max(blue, green), red) > _LEAST_LEVELS / other.gain)
+        lowest, highest = other.tolerance
+        blue, green, red = cv2.split(
+            cv2.max(cv2.subtract(relit, highest), cv2.subtract(lowest, relit))
+        )
+        return np.asarray(cv2.max(cv2.max(blue, green), red) > 0)
 
     @cached_property
-    def gain(self) -> float:
-        return brightening(self.pixels) ** 0.5
+    def tolerance(self) -> tuple[Array, Array]:
+        """The lowest and highest value that each cell may take with nothing having moved."""
+        low, high = cv2.erode(self.pixels, _NEIGHBOURS), cv2.dilate(self.pixels, _NEIGHBOURS)
+        noise = _LEAST_LEVELS / brightening(self.pixels) ** 0.5
+        slack = cv2.addWeighted(high, _OF_AN_EDGE, low, -_OF_AN_EDGE, noise)
+        return cv2.subtract(low, slack), cv2.add(high, slack)
 
 
 class Stillness:

@@ -33,7 +33,7 @@ class Landmarks:
         """
         if len(self._places) < _LEAST_AGREEING:
             return None
-        found, tracked, _ = cv2.calcOpticalFlowPyrLK(
+        found, status, _ = cv2.calcOpticalFlowPyrLK(
             self._texture,
             _texture(canvas),
             self._places,
@@ -41,7 +41,7 @@ class Landmarks:
             winSize=(15, 15),
             maxLevel=2,
         )
-        tracked = tracked.ravel() > 0
+        tracked = status.ravel() > 0
         if tracked.sum() < _LEAST_AGREEING:
             return None
         motion, agreeing = cv2.estimateAffine2D(

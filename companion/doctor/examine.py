@@ -11,7 +11,7 @@ from companion.box import Box, lock_path
 from companion.doctor import findings
 from companion.doctor.findings import PIN_PARTS, Finding, State
 from companion.errors import BadInput
-from companion.home import home_folder
+from companion.home import home_folder, profile_path
 from companion.settings import Settings
 from companion.sight.contract import Sight
 from companion.status import Report, Status
@@ -80,7 +80,7 @@ def _look(box: Box) -> Sight | None:
         return None
     from companion.sight.eyes import BoardEyes  # loading the networks takes a while
 
-    eyes = BoardEyes(home_folder() / "board.json")
+    eyes = BoardEyes(profile_path())
     time.sleep(SETTLING_SECONDS)
     deadline = time.monotonic() + LOOKING_SECONDS
     while time.monotonic() < deadline and not box.camera.health.fault:

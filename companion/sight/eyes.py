@@ -25,7 +25,7 @@ _SEARCH_AGAIN = 3.0  # seconds, while there is no board
 
 
 class BoardEyes:
-    """See `companion.sight.contract.Eyes`. The profile is kept at `profile_path`, if there is one."""
+    """The real `Eyes`. The profile is kept at `profile_path`, if there is one."""
 
     def __init__(self, profile_path: Path | None, *, afresh: bool = False) -> None:
         """With `afresh`, a stored profile is not opened, and calibrating replaces it."""
@@ -35,7 +35,7 @@ class BoardEyes:
             _load(profile_path) if profile_path and not afresh and profile_path.exists() else None
         )
         self._known = (
-            (BoardReader(self._stored.shades()), self._stored.home) if self._stored else None
+            (BoardReader(self._stored.colours()), self._stored.home) if self._stored else None
         )
         self._saved: Profile | None = None
         self._latest: tuple[Frame, float] | None = None
@@ -82,13 +82,12 @@ class BoardEyes:
     ) -> None:
         view = View.of(frame, locate(frame, corners).placement, flips=4)
         setup = match_setup(view, by_lights_points(position or START))
+        wanted = "that position" if position else "the start position"
         if setup is None:
-            raise BadInput("the board in the picture does not show checkers of two colours")
+            raise BadInput(f"the picture does not show {wanted}, with checkers of two colours")
         # Whoever names the position vouches for it, so a difference is the reader's mistake.
         if not setup.is_exact and not (position and setup.differences <= _MISREAD_AT_MOST):
-            raise BadInput(
-                _wrong_setup(setup, "that position" if position else "the start position")
-            )
+            raise BadInput(_wrong_setup(setup, wanted))
         try:
             self._learn(setup)
         except OSError as error:
@@ -106,7 +105,7 @@ class BoardEyes:
         self._is_settled = False
 
     def _learn(self, setup: Setup) -> None:
-        view, reader = setup.reading.view, BoardReader(setup.shades)
+        view, reader = setup.reading.view, BoardReader(setup.colours)
         reader.accept(reader.read(view), setup.held)
         self._known = reader, setup.home
         self._follower.hold(view.placement, view.canvas, view.fit)
@@ -127,7 +126,7 @@ class BoardEyes:
         if setup is None or setup.differences > _NEARLY_SET_UP:
             return self._known
         if not (setup.is_exact and is_still):
-            return BoardReader(setup.shades), setup.home
+            return BoardReader(setup.colours), setup.home
         try:
             self._learn(setup)
         except OSError as error:

@@ -7,7 +7,7 @@ from referee.game.assessment import Assessment, Look
 from referee.game.history import Game, Phase
 from referee.game.narration import say_score, say_turn, say_why_unclear
 from referee.game.options import results_of
-from referee.game.outputs import Call, Cue, Did, Verdict
+from referee.game.outputs import Call, Cue, Did, Learn, Verdict
 from referee.game.starting import start_game, start_over
 from referee.game.table import REACH_SECONDS, Pending, Table, Throw
 from referee.plays import is_on_the_way
@@ -69,6 +69,8 @@ def _press_between_plays(table: Table, game: Game, button: int | None, throw: Th
     elif game.setup.terms.own_dice and throw is None:
         say_turn(table, game)
     else:
+        if game.last_play() is None and now and now.look is Look.EXPECTED and now.teaches:
+            table.outputs.append(Learn(now.evidence, now.position))
         _claim(table, button, standing.player)
         playing.roll(table, game, throw)
 

@@ -45,7 +45,8 @@ def _paint_walls(
         following = (index + 1) % 4
         if (view.foot - hollow[index]) @ inward > 0:
             light = (
-                shade * (1 - lamp.share) + lamp.share * max(lamp.direction[:2] @ inward, 0.1) * 1.5
+                shade * (1 - lamp.share)
+                + lamp.share * max(float(lamp.direction[:2] @ inward), 0.1) * 1.5
             )
             wall = replace(
                 palette.frame,

@@ -11,7 +11,7 @@ from training.pictures.materials import Material
 
 Window = tuple[slice, slice]
 Paint = Array | Material | Callable[[tuple[int, ...]], Array]
-Shape = Sequence[Sequence[float]] | Array
+Shape = Sequence[Sequence[float] | Array] | Array
 _SUBPIXEL_BITS = 4
 
 
