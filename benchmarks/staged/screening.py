@@ -1,0 +1,121 @@
+"""Shows a staged board to the real table loop, and tells how each verdict came out."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import cv2
+import numpy as np
+
+from benchmarks.staged.script import StagedBoard, Take
+from companion.sight.contract import Frame
+from companion.sight.eyes import BoardEyes
+from companion.table.film_events import FilmEvent
+from companion.table.film_run import FilmRun, Reply
+from companion.table.outlets import Outlet
+from hardware.frames import Shot
+from referee.game import Act, Action, Asked, Begin, Call, Press, Setup, Standing
+from training.pictures.chance import Array, Chance
+
+_FRAME_SECONDS = 0.1
+_FRAMES_OF_MOVING = 15
+_SHAKE = 0.8  # pixels
+_FLICKER = 0.1  # of the light
+
+
+def decoded(jpeg: Array) -> Frame:
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
+
+
+class Projector:
+    """A video that is fed shot by shot, and stays on the last one when it runs out."""
+
+    seconds = 0.0
+
+    def __init__(self, board: StagedBoard) -> None:
+        self._hardships, self._chance = board.hardships, Chance(board.number)
+        self._queue: deque[Frame | None] = deque()
+        self._frame = decoded(board.start)
+        self._count = 0
+
+    @property
+    def next_t(self) -> float:
+        return self._count * _FRAME_SECONDS
+
+    def feed(self, shots: list[tuple[Array, int]], skipped: int = 0) -> float:
+        """Answers the time of the last frame. So many are left out after the first."""
+        frames = [frame for jpeg, count in shots for frame in [decoded(jpeg)] * count]
+        self._queue.extend(
+            [frames[0], *[None] * skipped, *frames[1:], *frames[-1:] * (len(frames) == 1)]
+        )
+        return (self._count + len(self._queue) - 1) * _FRAME_SECONDS
+
+    def read(self) -> Shot:
+        if self._queue and (next_up := self._queue.popleft()) is not None:
+            self._frame = next_up
+        frame: Array = self._frame
+        rows, columns = frame.shape[:2]
+        if "shake" in self._hardships:
+            middle = (
+                columns / 2 + self._chance.spread(_SHAKE),
+                rows / 2 + self._chance.spread(_SHAKE),
+            )
+            frame = cv2.getRectSubPix(frame, (columns, rows), middle)
+        if "flicker" in self._hardships:
+            bands = 1 + _FLICKER * np.sin(np.arange(rows) / rows * 15 + self._chance.angle())
+            gains = np.repeat((bands * 200).astype(np.uint8), columns * 3).reshape(frame.shape)
+            frame = cv2.multiply(frame, gains, scale=1 / 200)
+        shot = Shot(self.next_t, frame)
+        self._count += 1
+        while self._queue and self._queue[0] is None:
+            self._queue.popleft()
+            self._count += 1
+        return shot
+
+
+@dataclass(frozen=True)
+class Outcome:
+    take: Take
+    reply: Reply
+
+    @property
+    def kind(self) -> str:
+        verdict, play = self.reply.verdict, self.take.play
+        if verdict is None or verdict.call is Call.UNSURE:
+            return "unsure"
+        if play.slip:
+            return "missed" if verdict.call is Call.LEGAL else "right"
+        if verdict.call is Call.ILLEGAL:
+            return "false alarm"
+        return "right" if verdict.position == play.after else "wrong position"
+
+
+def screen(board: StagedBoard) -> Iterator[Outcome]:
+    """After a wrong or unsure verdict the players correct the referee, so it counts once.
+
+    Raises `BadInput` if the board cannot be calibrated.
+    """
+    eyes, projector = BoardEyes(None), Projector(board)
+    start = decoded(board.start)
+    film = FilmRun(projector, eyes, Outlet(), lambda _: eyes.calibrate(start))
+    for game in board.games:
+        first, t = game.takes[0].play, projector.feed([(game.opening, 1)])
+        film.play(
+            FilmEvent(
+                t, Begin(t, Setup(variant=game.variant), Standing(first.before, first.player))
+            )
+        )
+        t = projector.feed([(game.opening, 12)])
+        film.play(FilmEvent(t, Press(t, None, first.dice)))
+        projector.feed([(game.opening, 10)])
+        for take, following in zip_longest(game.takes, game.takes[1:]):
+            t = projector.feed(take.before_press, _FRAMES_OF_MOVING)
+            projector.feed(take.after_press)
+            dice = following.play.dice if following else first.dice
+            outcome = Outcome(take, film.play(FilmEvent(t, Press(t, None, dice))))
+            yield outcome
+            if outcome.kind != "right" and following:
+                play, t = following.play, outcome.reply.decided
+                action = Action(Act.CORRECT, play.player, None, play.dice, play.before)
+                film.play(FilmEvent(t, Asked(t, action)))

@@ -1,0 +1,160 @@
+import json
+import shutil
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.cli import main
+from companion.errors import BadInput
+from companion.sight.contract import Advice
+from companion.sight.eyes import BoardEyes
+from referee import Position
+from referee.evidence import Seat, Seating
+from referee.position import ALL_WAITING, START
+from tests.sight.boards import CORNERS, START_JPG, Table, Watcher, shows, start_picture
+from training.pictures.props import Hand, Prop
+
+OPENING = {24: 2, 13: 5, 8: 3, 6: 5}
+WRONG_SETUP = Position.of({24: 2, 13: 5, 7: 3, 6: 5}, OPENING)
+PROFILE_V1 = Path(__file__).with_name("board-v1.json")
+
+
+@pytest.fixture
+def profile(tmp_path, monkeypatch):
+    monkeypatch.setenv("BGREF_HOME", str(tmp_path))
+    return tmp_path / "board.json"
+
+
+def calibrated(picture):
+    eyes = BoardEyes(None)
+    eyes.calibrate(picture)
+    return Watcher(eyes)
+
+
+@pytest.mark.parametrize(
+    ("flip", "seating"),
+    [
+        ((), Seating(Seat.NEAR, True)),
+        ((1,), Seating(Seat.NEAR, False)),
+        ((0,), Seating(Seat.FAR, True)),
+        ((0, 1), Seating(Seat.FAR, False)),
+    ],
+)
+def test_the_start_position_teaches_seats_and_direction(flip, seating):
+    sight = Watcher(BoardEyes(None)).show(np.flip(start_picture(), flip).copy(), between_games=True)
+    assert sight.evidence.seating == seating
+    assert shows(sight, START)
+
+
+def test_the_board_is_remembered_and_known_when_empty(profile):
+    table = Table()
+    Watcher(BoardEyes(profile)).show(table.picture(), between_games=True)
+    sight = Watcher(BoardEyes(profile)).show(table.picture(ALL_WAITING), between_games=True)
+    assert shows(sight, ALL_WAITING)
+
+
+def test_an_unknown_empty_board_asks_for_the_set_up():
+    sight = Watcher(BoardEyes(None)).show(Table().picture(ALL_WAITING), between_games=True)
+    assert sight.evidence is None
+    assert Advice.UNKNOWN_BOARD in sight.advice
+
+
+def test_a_wrong_set_up_is_reported_and_not_learned(profile):
+    sight = Watcher(BoardEyes(profile)).show(Table().picture(WRONG_SETUP), between_games=True)
+    assert shows(sight, WRONG_SETUP)
+    assert not profile.exists()
+
+
+def test_calibrating_on_a_wrong_set_up_says_where():
+    with pytest.raises(BadInput, match=r"start position: light's [78]-point has"):
+        BoardEyes(None).calibrate(Table().picture(WRONG_SETUP))
+
+
+def test_players_may_change_sides_between_games():
+    watcher = calibrated(start_picture())
+    sight = watcher.show(start_picture()[::-1].copy(), between_games=True)
+    assert sight.evidence.seating.light is Seat.FAR
+    assert shows(sight, START)
+
+
+def test_dice_a_cube_and_a_cup_are_never_checkers():
+    table = Table()
+    watcher = calibrated(table.picture())
+    light, dark = (material.colour for material in table.studio.scene.look.materials)
+    x, depth = table.studio.scene.build.column_x, table.studio.scene.build.depth
+    props = [
+        Prop("die", np.array([x(2), depth - 0.5]), 0, 0.5, light, 1),
+        Prop("die", np.array([x(9), 0.6 - depth]), 0, 0.5, dark, 2),
+        Prop("cube", np.zeros(2), table.studio.scene.build.bar_height, 0.8, light, 3),
+        Prop("cup", np.array([x(8.5), 0]), 0, 1.8, dark, 4),
+    ]
+    sight = watcher.show(table.picture(props=props))
+    assert len(sight.checkers) == 30
+    assert shows(sight, START)
+
+
+def test_a_resting_hand_hides_the_points_under_it():
+    table = Table()
+    watcher = calibrated(table.picture())
+    build = table.studio.scene.build
+    hand = Hand(np.array([build.column_x(6), 1.5]), -np.pi / 2, seed=5)
+    hidden = watcher.show(table.picture(hands=[hand])).evidence.hidden
+    assert hidden & {6, 7, 18, 19}
+    assert not hidden & {1, 12, 13, 24}
+
+
+def test_a_board_that_is_moved_far_is_found_again_the_same_way_round():
+    watcher = calibrated(start_picture())
+    motion = cv2.getRotationMatrix2D((400, 360), 12, 0.85)
+    sight = watcher.show(cv2.warpAffine(start_picture(), motion, (1280, 720)))
+    assert np.array(sight.outline) == pytest.approx(cv2.transform(CORNERS[None], motion)[0], abs=10)
+    assert shows(sight, START)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "advice"),
+    [
+        (lambda frame: frame // 9, Advice.TOO_DARK),
+        (lambda frame: frame[:, 320:], Advice.AIM_LEFT),
+        (lambda frame: frame[:615], Advice.AIM_DOWN),
+        (lambda frame: frame[105:615], Advice.MOVE_AWAY),
+        (lambda frame: cv2.resize(frame, (440, 248)), Advice.MOVE_CLOSER),
+        (lambda frame: cv2.circle(frame, (480, 350), 125, (255, 255, 255), -1), Advice.GLARE),
+        (lambda frame: frame[:, 1050:], Advice.NO_BOARD),
+    ],
+)
+def test_a_poor_view_gets_advice(spoil, advice):
+    frame = np.ascontiguousarray(spoil(start_picture()))
+    assert advice in Watcher(BoardEyes(None)).show(frame).advice
+
+
+def test_calibrate_stores_a_profile_over_a_damaged_one(profile, capsys):
+    profile.write_text("{")
+    assert main(["calibrate", str(START_JPG), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["light_1_point"] == "bottom-right"
+    assert shows(Watcher(BoardEyes(profile)).show(start_picture()), START)
+
+
+def test_a_profile_of_format_1_opens_even_for_frames_of_another_size(profile):
+    shutil.copy(PROFILE_V1, profile)
+    assert shows(Watcher(BoardEyes(profile)).show(cv2.resize(start_picture(), (1600, 900))), START)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 2}, "has format 2"),
+        ({"picture": "AAAA"}, "is damaged"),
+        ({"halves": [0] * 16}, "impossible"),
+        ({"dark": []}, "impossible"),
+        ({"light_home": "middle"}, "is damaged"),
+    ],
+)
+def test_a_profile_that_cannot_be_used_is_named_and_left_alone(profile, change, cause):
+    text = json.dumps(json.loads(PROFILE_V1.read_text()) | change)
+    profile.write_text(text)
+    with pytest.raises(BadInput, match=cause):
+        BoardEyes(profile)
+    assert profile.read_text() == text

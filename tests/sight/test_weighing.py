@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from referee import ACEY_DEUCEY, BACKGAMMON, Position, Side, Spot, legal_results
+from referee.evidence import Evidence
+from referee.position import ALL_WAITING, START
+from referee.weighing import Clarity, weigh
+
+OPENING = {24: 2, 13: 5, 8: 3, 6: 5}
+POINT_MADE = Position.of({24: 2, 13: 5, 8: 2, 6: 4, 5: 2}, OPENING)
+ONE_PIP_TOO_FAR = Position.of({24: 2, 13: 5, 8: 2, 6: 4, 5: 1, 4: 1}, OPENING)
+
+
+def weighed(evidence, before=START, dice=(3, 1), variant=BACKGAMMON):
+    return weigh(evidence, before, Side.LIGHT, legal_results(variant, before, Side.LIGHT, dice))
+
+
+def blurred(evidence, point, costs):
+    """With other costs for some counts of light's checkers on a point."""
+    light = list(evidence.light)
+    light[point] = tuple(costs.get(count, 20.0) for count in range(16))
+    return replace(evidence, light=tuple(light))
+
+
+def test_a_legal_play_that_is_plain_to_see_is_clear():
+    finding = weighed(Evidence.exactly(POINT_MADE))
+    assert (finding.clarity, finding.position) == (Clarity.CLEAR, POINT_MADE)
+
+
+def test_a_miscount_is_not_rounded_to_the_legal_play_next_to_it():
+    finding = weighed(Evidence.exactly(ONE_PIP_TOO_FAR))
+    assert (finding.clarity, finding.position) == (Clarity.CLEAR, ONE_PIP_TOO_FAR)
+
+
+@pytest.mark.parametrize(
+    ("against", "clarity", "position"),
+    [
+        (0.3, Clarity.CLEAR, POINT_MADE),
+        (2.0, Clarity.DOUBTFUL, ONE_PIP_TOO_FAR),
+        (5.0, Clarity.CLEAR, ONE_PIP_TOO_FAR),
+    ],
+)
+def test_an_accusation_needs_more_than_a_lean(against, clarity, position):
+    evidence = blurred(Evidence.exactly(POINT_MADE), 5, {1: 0, 2: against})
+    finding = weighed(blurred(evidence, 4, {1: 0, 0: against}))
+    assert (finding.clarity, finding.position) == (clarity, position)
+    if clarity is Clarity.DOUBTFUL:
+        assert set(finding.doubts) == {Spot(Side.LIGHT, 5), Spot(Side.LIGHT, 4)}
+
+
+def test_fifteen_a_side_settles_a_pile_that_cannot_be_counted():
+    piled = Position.of({24: 2, 13: 4, 8: 3, 6: 6}, OPENING)
+    finding = weighed(blurred(Evidence.exactly(piled), 6, {5: 0, 6: 3}), dice=(5, 2))
+    assert (finding.clarity, finding.position) == (Clarity.CLEAR, piled)
+
+
+def test_two_legal_plays_that_look_alike_are_a_doubt():
+    before = Position.of({13: 5, 10: 1, 9: 1, 6: 4, 5: 4}, OPENING)
+    first = Position.of({13: 4, 10: 1, 9: 1, 6: 4, 5: 5}, OPENING)
+    second = Position.of({13: 5, 9: 1, 6: 4, 5: 4, 2: 1}, OPENING)
+    evidence = Evidence.exactly(first)
+    for point in (13, 10, 5, 2):
+        evidence = blurred(evidence, point, {first.light[point]: 0, second.light[point]: 0.1})
+    finding = weighed(evidence, before, (5, 3))
+    assert finding.clarity is Clarity.DOUBTFUL
+    assert finding.likeliest[:2] == (first, second)
+
+
+@pytest.mark.parametrize(
+    ("hidden", "clarity"),
+    [({5}, Clarity.HIDDEN), ({13, 14}, Clarity.HIDDEN), ({15, 16}, Clarity.CLEAR)],
+)
+def test_a_hand_holds_up_the_verdict_only_where_it_could_hide_a_move(hidden, clarity):
+    assert weighed(Evidence.exactly(POINT_MADE, hidden)).clarity is clarity
+
+
+def test_nobody_is_accused_while_a_hand_is_over_the_board():
+    assert weighed(Evidence.exactly(ONE_PIP_TOO_FAR, {16})).clarity is Clarity.HIDDEN
+
+
+def test_a_hit_checker_beside_the_board_counts_as_on_the_bar():
+    before = Position.of(OPENING, {24: 1, 20: 1, 13: 5, 8: 3, 6: 5})
+    light, rest = {24: 2, 13: 5, 8: 2, 6: 4, 5: 2}, {24: 1, 13: 5, 8: 3, 6: 5}
+    finding = weighed(Evidence.exactly(Position.of(light, rest)), before)
+    assert finding.position == Position.of(light, rest | {25: 1})
+    assert finding.clarity is Clarity.CLEAR
+    assert finding.hit_beside_board
+
+
+def test_checkers_that_are_not_on_the_board_still_wait_in_acey_deucey():
+    one_entered = Position.of({21: 1}, {}, (14, 15))
+    finding = weighed(Evidence.exactly(one_entered), ALL_WAITING, (5, 3), ACEY_DEUCEY)
+    assert (finding.clarity, finding.position) == (Clarity.CLEAR, one_entered)
+
+
+def test_a_view_that_nothing_explains_is_a_doubt():
+    evidence = blurred(Evidence.exactly(POINT_MADE), 15, {3: 0, 2: 15, 1: 30, 0: 45})
+    assert weighed(evidence).clarity is Clarity.DOUBTFUL
+
+
+sides = st.lists(st.integers(0, 24), min_size=15, max_size=15).map(
+    lambda points: {point: points.count(point) for point in points}
+)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(sides, sides)
+def test_any_position_that_is_plain_to_see_is_found(light, dark):
+    position = Position.of(light, dark)
+    assert weighed(Evidence.exactly(position)).position == position
