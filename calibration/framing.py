@@ -5,7 +5,7 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from vision.layers import MARGIN, Picture
+from vision.layers import MARGIN, Picture, brightest_channel, quantile
 from vision.view import View
 
 _DARKEST = 40  # the grey level that the brightest parts must reach
@@ -27,12 +27,12 @@ class Flaw(StrEnum):
 
 def is_too_dark(picture: Picture) -> bool:
     step = max(min(picture.shape[:2]) // 40, 1)
-    return bool(np.percentile(picture[::step, ::step].max(2), 98) < _DARKEST)
+    return quantile(brightest_channel(picture[::step, ::step]), 0.98) < _DARKEST
 
 
 def _has_glare(canvas: Picture) -> bool:
     """A burnt-out patch wider than any white point or checker."""
-    burnt = canvas[MARGIN:-MARGIN:4, MARGIN:-MARGIN:4].min(2) >= 252
+    burnt = brightest_channel(~canvas[MARGIN:-MARGIN:4, MARGIN:-MARGIN:4]) <= 3
     wide = cv2.morphologyEx(burnt.astype(np.uint8), cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))
     return bool(wide.mean() > _BURNT_OUT)
 

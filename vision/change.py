@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from vision.layers import Array, Picture, brightening
+from vision.layers import Array, Picture, brightening, brightest_channel, quantile
 
 _DARKEST = 10  # keeps ratios of black pixels calm
-_SLIP = 0.25  # how much of an edge's contrast a slight misalignment may explain
+_SHARP_EDGE = 80  # levels; a difference counts half here, since a slight misalignment makes one
 _LEAST_LEVELS = 1.0
 _TIMES_THE_NOISE = 1.8
 _MOST_NOISE = 4.0  # more than this is not noise: the whole picture has changed
@@ -37,8 +37,9 @@ def _slopes(pixels: Array) -> Array:
 class Appearance:
     def __init__(self, canvas: Picture) -> None:
         self._pixels = _halved(canvas)
-        self._edges = cv2.morphologyEx(self._pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        brightness = cv2.blur(self._pixels.max(2), (5, 5))
+        edges = cv2.morphologyEx(self._pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        self._trust = 1 / (1 + edges / np.float32(_SHARP_EDGE))
+        brightness = cv2.blur(brightest_channel(self._pixels), (5, 5))
         self._brightness = cv2.resize(brightness, None, None, 0.5, 0.5, cv2.INTER_AREA)
 
     def intrusion(self, canvas: Picture, change: Array) -> Array:
@@ -67,10 +68,8 @@ class Appearance:
         """For each cell of the reader's maps: above 1 where something changed."""
         now = _halved(canvas)
         relit = now / _relighting(self._pixels, now)
-        blue, green, red = cv2.split(
-            cv2.absdiff(relit, self._pixels) / (1 + self._edges * np.float32(_SLIP / 20))
-        )
-        spread = cv2.blur(cv2.max(cv2.max(blue, green), red), (5, 5))
+        difference = cv2.absdiff(relit, self._pixels) * self._trust
+        spread = cv2.blur(brightest_channel(difference), (5, 5))
         cells = cv2.resize(spread, None, None, 0.5, 0.5, cv2.INTER_AREA)
-        noise = _TIMES_THE_NOISE * min(float(np.median(cells[::3, ::3])), _MOST_NOISE)
+        noise = _TIMES_THE_NOISE * min(quantile(cells[::3, ::3], 0.5), _MOST_NOISE)
         return np.asarray(cells / (_LEAST_LEVELS + noise + _OF_THE_LIGHT * self._brightness))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from vision.checkers import FAINTEST, Marks
-from vision.layers import Array
+from vision.layers import Array, quantile
 from vision.reading import SUREST, Reading
 
 _REMEMBERED_VIEWS = 30
@@ -42,7 +42,7 @@ class Experience:
             return reading
         # Where checkers have all but vanished before, one may be missed altogether.
         sureness = np.clip(
-            np.quantile(self._faintest, 0.2) + _SURER_THAN_FAINTEST, _LEAST_SURE, SUREST
+            quantile(self._faintest, 0.2) + _SURER_THAN_FAINTEST, _LEAST_SURE, SUREST
         )
         marks = replace(reading.marks, odds=self._corrected_odds(reading.marks))
         return replace(reading, marks=marks, sureness=float(sureness))
@@ -50,6 +50,6 @@ class Experience:
     def _corrected_odds(self, marks: Marks) -> Array:
         ornament = self._as_ornament(marks)
         # Elsewhere the line is drawn midway between the faintest checkers and the boldest fakes.
-        boldest = np.quantile(self._boldest, 0.8)
-        shift = np.clip(-(np.quantile(self._faintest, 0.2) + boldest) / 2, -1, 3)
+        boldest = quantile(self._boldest, 0.8)
+        shift = np.clip(-(quantile(self._faintest, 0.2) + boldest) / 2, -1, 3)
         return np.asarray(marks.odds + ~marks.upper * np.where(ornament > 0, -ornament, shift))

@@ -37,21 +37,23 @@ def is_clockwise_quadrilateral(corners: Array) -> bool:
     return bool(np.isfinite(corners).all() and (turns > 0).all())
 
 
-def rectify(picture: Picture, corners: Array, target: Array, size: tuple[int, int]) -> Picture:
+def rectify(picture: Array, corners: Array, target: Array, size: tuple[int, int]) -> Picture:
     """Warps `corners` onto `target`, smoothing first where that shrinks the picture."""
+    needed = project(homography(target, corners), rectangle(0, 0, *size))
+    if is_clockwise_quadrilateral(needed):
+        (left, top), (right, bottom) = np.clip(
+            [needed.min(0) - 4, needed.max(0) + 4], 0, 2**20
+        ).astype(int)
+        if min(picture[top:bottom, left:right].shape[:2]) > 16:
+            picture, corners = picture[top:bottom, left:right], corners - (left, top)
     shrink = np.sqrt(area(corners) / area(target))
-    if shrink < 1.25:
-        return _warp(picture, homography(corners, target), size)
-    if shrink < 2.6:
-        doubled = homography(corners, target * 2 + 0.5)
-        large = _warp(picture, doubled, (2 * size[0], 2 * size[1]))
-        return np.asarray(cv2.resize(large, size, interpolation=cv2.INTER_AREA), np.uint8)
-    halved = np.asarray(cv2.resize(picture, None, None, 0.5, 0.5, cv2.INTER_AREA), np.uint8)
-    return rectify(halved, (corners - 0.5) / 2, target, size)
-
-
-def _warp(picture: Picture, matrix: Array, size: tuple[int, int]) -> Picture:
-    return np.asarray(cv2.warpPerspective(picture, matrix, size), np.uint8)
+    while shrink > 2.4 and min(picture.shape[:2]) > 16:
+        even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
+        picture = cv2.resize(even, None, None, 0.5, 0.5, cv2.INTER_AREA)
+        corners, shrink = (corners - 0.5) / 2, shrink / 2
+    if shrink > 1.5:
+        picture, corners = cv2.blur(picture, (2, 2)), corners + 0.5
+    return np.asarray(cv2.warpPerspective(picture, homography(corners, target), size), np.uint8)
 
 
 def area(corners: Array) -> float:

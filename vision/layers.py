@@ -5,7 +5,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Picture = NDArray[np.uint8]
 Maps = NDArray[np.float32]
@@ -50,9 +50,20 @@ class Finder(IntEnum):
     BAR_SIN = 4
 
 
+def quantile(values: ArrayLike, share: float) -> float:
+    """The nearest of the values. Many times faster than numpy's for a few of them."""
+    flat = np.ravel(values)
+    rank = round(share * (len(flat) - 1))
+    return float(np.partition(flat, rank)[rank])
+
+
+def brightest_channel(picture: Array) -> Array:
+    return np.asarray(np.maximum(np.maximum(picture[..., 0], picture[..., 1]), picture[..., 2]))
+
+
 def brightening(picture: Array) -> float:
     """The gain that brings a dim picture to the level that the networks know."""
-    bright = float(np.percentile(picture[::8, ::8].max(axis=2), 97))
+    bright = quantile(brightest_channel(picture[::8, ::8]), 0.97)
     return min(max(215 / max(bright, 1), 1), 6)
 
 

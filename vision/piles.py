@@ -6,7 +6,7 @@ have grown or shrunk there. Costs are in nats.
 
 import numpy as np
 
-from vision.layers import Array
+from vision.layers import Array, quantile
 
 # How much a checker's look changed, and what it then costs to say that one was put on or lifted.
 _CHANGE = (0.25, 0.45, 0.7, 1.1)
@@ -30,13 +30,12 @@ def with_unseen(costs: Array, unseen: int, changes: Array, *, is_piled: bool) ->
     """
     spots = np.interp(np.minimum(changes, _CHANGE[-1]), _CHANGE, _COST)
     if len(changes) > 2 and np.isfinite(changes).all():
-        spots -= _LONE_CHANGE * (changes > max(_CHANGE[2], 2.5 * float(np.median(changes))))
+        spots -= _LONE_CHANGE * (changes > max(_CHANGE[2], 2.5 * quantile(changes, 0.5)))
     piling = _PILING_ON if is_piled else _PILING.get(min(len(changes), 5), _PILING_EARLY)
     more = _steps((spots + _PILING_ON).tolist(), len(costs)) + piling - _PILING_ON
     # A row that has lost checkers may have lost whole piles.
     fewer = _steps(spots.tolist() + [_COST[-1]] * unseen * (len(changes) < 4), unseen)
     hidden = np.concatenate([fewer[::-1], [0], more])[: len(costs)]
-    total = np.full(len(costs), np.inf)
-    for count, cost in enumerate(hidden):
-        total[count:] = np.minimum(total[count:], costs[: len(costs) - count] + cost)
+    in_sight = np.arange(len(costs))[:, None] - np.arange(len(hidden))
+    total = np.where(in_sight >= 0, costs[in_sight] + hidden, np.inf).min(1)
     return np.asarray(total - total.min())

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.checkers import Marks
 from vision.geometry import COLUMNS_IN_A_HALF
-from vision.layers import AREA, Array, probability
+from vision.layers import AREA, Array, probability, quantile
 from vision.view import View
 
 COLUMNS = 12
@@ -37,7 +37,7 @@ def checker_length(column: Array, y: Array) -> float:
     order = np.lexsort((y, column))
     steps = np.diff(y[order])[np.diff(column[order]) == 0]
     steps = steps[(steps > 0.12) & (steps < 0.24)]
-    return float(np.median(np.append(steps, _USUAL_LENGTH)))
+    return quantile(np.append(steps, _USUAL_LENGTH), 0.5)
 
 
 def _row_cost(distances: Array, dark: Array, length: float) -> float:

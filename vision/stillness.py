@@ -5,11 +5,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.geometry import CANVAS_CORNERS, homography, rectangle
+from vision.geometry import CANVAS_CORNERS, rectangle, rectify
 from vision.layers import CANVAS, MARGIN, READER_STRIDE, Array, Picture, brightening
 
 REST = 0.29  # seconds without motion; quick players leave no more
 _SIZE = (CANVAS[0] // READER_STRIDE, CANVAS[1] // READER_STRIDE)
+_DOUBLE_CORNERS = (CANVAS_CORNERS + 0.5) * 2 / READER_STRIDE - 0.5
 _EDGE = MARGIN // READER_STRIDE - 1  # fingers drumming on the rim are not a move
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _LEAST_LEVELS = 12
@@ -20,10 +21,8 @@ _LEAST_CELLS = 5
 class _Thumbnail:
     """The board on the grid of the reader's maps."""
 
-    def __init__(self, frame: Picture, to_double: Array) -> None:
-        double = cv2.warpPerspective(
-            frame, to_double, (2 * _SIZE[0], 2 * _SIZE[1]), flags=cv2.INTER_NEAREST
-        )
+    def __init__(self, frame: Picture, corners: Array) -> None:
+        double = rectify(frame, corners, _DOUBLE_CORNERS, (2 * _SIZE[0], 2 * _SIZE[1]))
         # Fine grain would sparkle with every shake of the camera.
         self.pixels = np.asarray(cv2.pyrDown(double), np.uint8)
         # Wide and low, because mains flicker rolls down the picture in bands.
@@ -35,10 +34,7 @@ class _Thumbnail:
             self.pixels, np.clip(other.light / self.light, 0.6, 1.6), dtype=cv2.CV_8U
         )
         lowest, highest = other.tolerance
-        blue, green, red = cv2.split(
-            cv2.max(cv2.subtract(relit, highest), cv2.subtract(lowest, relit))
-        )
-        return np.asarray(cv2.max(cv2.max(blue, green), red) > 0)
+        return np.asarray(cv2.inRange(relit, lowest, highest) == 0)
 
     @cached_property
     def tolerance(self) -> tuple[Array, Array]:
@@ -51,7 +47,7 @@ class _Thumbnail:
 
 class Stillness:
     def __init__(self) -> None:
-        self._to_double = np.eye(3)
+        self._corners = CANVAS_CORNERS
         self._at_rest: _Thumbnail | None = None
         self._latest: tuple[_Thumbnail, ...] = ()
         self._shape: tuple[int, ...] = ()
@@ -59,10 +55,12 @@ class Stillness:
 
     def aim(self, frame: Picture, corners: Array | None) -> None:
         """From this frame on, watch the board with these corners, or else the whole picture."""
+        if corners is self._corners and frame.shape == self._shape:
+            return
         if corners is None:
             corners = rectangle(0, 0, frame.shape[1], frame.shape[0])
-        self._to_double = homography(corners, (CANVAS_CORNERS + 0.5) * 2 / READER_STRIDE - 0.5)
-        self._at_rest, self._shape = _Thumbnail(frame, self._to_double), frame.shape
+        self._corners = corners
+        self._at_rest, self._shape = _Thumbnail(frame, self._corners), frame.shape
         self._latest = (self._at_rest,)
 
     def has_moved(self, frame: Picture, t: float) -> bool:
@@ -71,7 +69,7 @@ class Stillness:
             self.aim(frame, None)
             self._since = t
             return True
-        now = _Thumbnail(frame, self._to_double)
+        now = _Thumbnail(frame, self._corners)
         self._latest = (self._latest[-1], now)
         changed = now.differs_from(self._at_rest)[_EDGE:-_EDGE, _EDGE:-_EDGE]
         if np.count_nonzero(changed) < _LEAST_CELLS:
