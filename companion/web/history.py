@@ -2,7 +2,7 @@
 
 from companion.storage import StoredGame
 from companion.web.answers import Json
-from companion.web.state import game_json, ids_json, ruling_json, steps_json
+from companion.web.state import game_json, ids_json, ruling_json, steps_json, steps_made
 from referee.codec import position_to_json
 from referee.faults import judge
 from referee.game import Entry, Kind, Setup, Standing
@@ -40,8 +40,7 @@ def _moment(setup: Setup, before: Standing, entry: Entry) -> Json:
             ruling = judge(setup.variant, after.position, side, dice, entry.seen)
             details["ruling"] = None if ruling.is_legal else ruling_json(ruling, setup)
     elif entry.kind is Kind.PLAYED and side and dice and not (before.lost or after.lost):
-        ruling = judge(setup.variant, before.position, side, dice, after.position)
-        steps = sorted(ruling.steps, key=lambda step: -step.source)  # as players write them
+        steps = steps_made(setup.variant, before.position, side, dice, after.position)
         shown, details = before, {"steps": steps_json(side, steps), "notation": notation(steps)}
     return {
         "kind": entry.kind,

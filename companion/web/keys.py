@@ -1,11 +1,11 @@
 """Who gets in: the table's key, the watch-only key made from it, and pairing from the menu."""
 
-import base64
 import hmac
 import json
 import os
 import re
 import secrets
+import string
 import tempfile
 import threading
 import time
@@ -18,7 +18,8 @@ from companion.home import home_folder
 
 FORMAT_VERSION = 1
 PAIRING_SECONDS = 180
-_KEY_BYTES = 12  # more would make the QR code too tall for a terminal of 24 lines
+_KEY_LENGTH = 16  # more would make the QR code too tall for a terminal of 24 lines
+_LETTERS = string.ascii_letters + string.digits  # a sign at a link's end is lost on a click
 _USABLE = re.compile(r"[!-~]([ -~]{0,198}[!-~])?")  # what a browser can put in a header
 
 
@@ -31,9 +32,9 @@ class Keys:
     """A new `player` key ends every pairing and every watch-only link."""
 
     def __init__(self, player: str | None = None) -> None:
-        self.player = player or secrets.token_urlsafe(_KEY_BYTES)
+        self.player = player or "".join(secrets.choice(_LETTERS) for _ in range(_KEY_LENGTH))
         digest = hmac.digest(self.player.encode(), b"watch", "sha256")
-        self.watcher = base64.urlsafe_b64encode(digest[:_KEY_BYTES]).decode()
+        self.watcher = digest.hex()[: 2 * _KEY_LENGTH]
 
     def role_of(self, offered: str) -> Role | None:
         for role, key in (Role.PLAYER, self.player), (Role.WATCHER, self.watcher):

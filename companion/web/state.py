@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from functools import lru_cache
 
 from companion.errors import BadInput
 from companion.export import position_ids
@@ -9,10 +10,12 @@ from companion.phrases import Book, names_in, word_ruling
 from companion.table.handle import Snapshot
 from companion.web.answers import Json, in_each_language
 from referee.codec import position_to_json
+from referee.faults import judge
 from referee.game import Game, Setup, Standing, Terms, Verdict
-from referee.position import ALL_WAITING, START, Side
+from referee.position import ALL_WAITING, START, Dice, Position, Side
 from referee.ruling import Ruling
-from referee.steps import Step, pip_count
+from referee.steps import Step, notation, pip_count
+from referee.variants import Variant
 
 FORMAT_VERSION = 1
 
@@ -32,6 +35,7 @@ def state_json(snapshot: Snapshot) -> Json:
         "dice": standing and standing.dice,
         "winner": standing and standing.result and standing.result.winner,
         "game": game and {"id": snapshot.game_id} | game_json(game),
+        "last_play": game and _last_play(game),
         "seen": snapshot.board and position_to_json(snapshot.board),
         "seating": asdict(snapshot.seating),
         "objection": _objection(objection, game.setup) if objection and game else None,
@@ -99,6 +103,15 @@ def steps_json(side: Side, steps: Iterable[Step]) -> list[Json]:
     return [{"side": side, "source": step.source, "target": step.target} for step in steps]
 
 
+@lru_cache(maxsize=1)
+def steps_made(
+    variant: Variant, before: Position, side: Side, dice: Dice, after: Position
+) -> tuple[Step, ...]:
+    """Legal or not, in the order in which players write them."""
+    steps = judge(variant, before, side, dice, after).steps
+    return tuple(sorted(steps, key=lambda step: -step.source))
+
+
 def phrase(key: str) -> dict[str, str]:
     return in_each_language(lambda language: Book(language).text(key))
 
@@ -112,15 +125,16 @@ def _objection(verdict: Verdict, setup: Setup) -> Json:
     }
 
 
+def _last_play(game: Game) -> Json | None:
+    before, play = game.last_play() or (None, None)
+    if not (before and play and play.side and play.dice) or play.standing.lost:
+        return None
+    steps = steps_made(game.setup.variant, before, play.side, play.dice, game.standing.position)
+    return {"side": play.side, "notation": notation(steps), "acceptance": play.acceptance}
+
+
 def _terms(terms: Terms) -> Json:
-    return {
-        "variant": terms.variant and terms.variant.name,
-        "length": terms.length,
-        "money": terms.money,
-        "crawford": terms.crawford,
-        "jacoby": terms.jacoby,
-        "opening": terms.opening,
-        "own_dice": terms.own_dice,
-        "names": terms.names,
-        **asdict(terms.house_rules),
-    }
+    """In the form that a start takes."""
+    fields: Json = asdict(terms) | {"variant": terms.variant and terms.variant.name}
+    house_rules: Json = fields.pop("house_rules")
+    return fields | house_rules

@@ -86,6 +86,7 @@ def test_pair_follow_a_filmed_game_see_its_fault_and_look_back(phone):
             tap(page, "Done, roll")
             shows(page, "Light to play")
             expect(page.locator(".player[data-side=dark]")).to_contain_text("158 pips")
+            expect(page.locator(".last-play")).to_have_text("Dark played 13/8 13/9")
 
             press_at(presses[2])
             press_at(presses[3])

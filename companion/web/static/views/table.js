@@ -144,10 +144,19 @@ function verdictFacts(state) {
     roll: state.dice,
     player: state.player,
     sentence,
+    lastPlay: state.light === "off" && situation !== "no-game" && lastPlayFacts(state),
   };
 }
 
-function drawVerdict({ light, title, subtitle, roll, player, sentence }) {
+/** Quick players press before anyone has seen green, so the accepted play stays on show. */
+function lastPlayFacts({ game, last_play: play }) {
+  if (!play) return null;
+  const words = t(play.notation ? "table.played" : "table.passed", { name: nameOf(game, play.side), play: play.notation });
+  const isLegal = play.acceptance === "legal";
+  return { isLegal, words: isLegal ? words : `${words} · ${t(`acceptance.${play.acceptance}`)}` };
+}
+
+function drawVerdict({ light, title, subtitle, roll, player, sentence, lastPlay }) {
   return html(
     "section",
     { class: `verdict ${light}` },
@@ -159,6 +168,7 @@ function drawVerdict({ light, title, subtitle, roll, player, sentence }) {
       roll && dice(roll, player),
     ),
     sentence && html("p", { class: sentence.length > LONG_SENTENCE ? "sentence long" : "sentence" }, sentence),
+    lastPlay && html("p", { class: "last-play" }, icon(lastPlay.isLegal ? "green" : "amber"), lastPlay.words),
   );
 }
 
