@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.errors import BadInput
+from companion.home import profile_path
 from companion.phrases import languages
 from companion.settings import Settings, load_settings
 from companion.settings.values import BadValue, camera
@@ -17,7 +18,7 @@ from companion.starting import checked_start, start_from_id
 from companion.table.film_camera import FilmCamera
 from companion.table.film_events import read_events
 from companion.table.film_folder import file_in, film_eyes, learn_board, open_eyes, open_video
-from companion.table.live import LiveTable, Wishes, profile_path
+from companion.table.live import LiveTable, Wishes
 from companion.table.recorder import check_folder
 from companion.web.opening import add_page_options, open_page, page_settings
 from hardware.system import is_appliance

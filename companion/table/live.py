@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any, TextIO
 
 from companion.box import Box
-from companion.home import home_folder
+from companion.home import profile_path
 from companion.phrases import Book, languages
 from companion.settings import Settings
 from companion.sight.contract import Eyes
@@ -20,7 +20,7 @@ from companion.storage import Store
 from companion.table.inbox import Inbox, Stop
 from companion.table.loop import TableLoop
 from companion.table.outlets import BoxOutlet
-from companion.table.recorder import PROFILE, Recorder
+from companion.table.recorder import Recorder
 from hardware.events import PartFailed
 from hardware.frames import FrameSource
 from hardware.system import switch_off
@@ -35,10 +35,6 @@ _GOODBYE_SECONDS = 6.0
 def fair_dice() -> Dice:
     """From the operating system's randomness."""
     return secrets.randbelow(6) + 1, secrets.randbelow(6) + 1
-
-
-def profile_path() -> Path:
-    return home_folder() / PROFILE
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

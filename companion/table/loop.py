@@ -138,7 +138,7 @@ class TableLoop:
             case Press() | Asked():
                 outputs += self._act(event)
             case parts.Spoken():
-                pass
+                self._outlet.note_spoken(event.ticket)
             case _:
                 outputs += self._tell(event)
 
@@ -196,6 +196,7 @@ class TableLoop:
     def _tell(self, event: Input) -> list[Output]:
         game = self.referee.game
         self.referee.set_audible(self._outlet.is_audible)
+        self.referee.set_speaking(self._outlet.is_speaking)
         try:
             outputs = self.referee.handle(event)
             lights = self.referee.lights

@@ -21,6 +21,13 @@ class Outlet:
     def is_audible(self) -> bool:
         return True
 
+    @property
+    def is_speaking(self) -> bool:
+        return False
+
+    def note_spoken(self, ticket: int) -> None:
+        """The speaker is done with that sentence."""
+
     def show(self, display: Display, *, tumble: bool = False) -> None: ...
 
     def draw_board(self, text: str) -> None: ...
@@ -87,14 +94,27 @@ class BoxOutlet(TerminalOutlet):
 
     def __init__(self, box: Box, language: str | None = None) -> None:
         self._box = box
+        self._unspoken: set[int] = set()
         self._preferences = Preferences(box.settings.speech)
         box.speaker.language = language or self._preferences.language
         box.speaker.volume = self._preferences.volume
         super().__init__(box.terminal, box.speaker, box.speaker.language)
+        if refusal := self._preferences.refusal:
+            self.complain(refusal)
 
     @property
     def is_audible(self) -> bool:
         return self._box.speaker.audible
+
+    @property
+    def is_speaking(self) -> bool:
+        return bool(self._unspoken)
+
+    def note_spoken(self, ticket: int) -> None:
+        self._unspoken.discard(ticket)
+
+    def say(self, text: str, *, interrupt: bool = False) -> None:
+        self._unspoken.add(self._box.say(text, interrupt=interrupt))
 
     def show(self, display: Display, *, tumble: bool = False) -> None:
         self._box.show(display, tumble=tumble)

@@ -24,6 +24,16 @@ class Preferences:
                 self._content = content
 
     @property
+    def refusal(self) -> str | None:
+        """Why the file is neither used nor changed."""
+        if (version := self._content["version"]) == FORMAT_VERSION:
+            return None
+        return (
+            f"{self._path} has format version {version!r:.20}, and this bgref reads "
+            f"{FORMAT_VERSION}; the settings' volume and language are used"
+        )
+
+    @property
     def volume(self) -> int:
         chosen = self._chosen("volume")
         return chosen if type(chosen) is int and 0 < chosen <= 100 else self._settings.volume
@@ -34,8 +44,8 @@ class Preferences:
         return str(chosen) if chosen in languages() else self._settings.language
 
     def choose(self, name: str, value: int | str) -> None:
-        if self._content["version"] != FORMAT_VERSION:
-            return  # a newer bgref's file is left as it is
+        if self.refusal:
+            return
         self._content[name] = {"chosen": value, "instead_of": getattr(self._settings, name)}
         with contextlib.suppress(OSError):
             unfinished = self._path.with_suffix(".part")
@@ -44,7 +54,7 @@ class Preferences:
 
     def _chosen(self, name: str) -> object:
         choice = self._content.get(name)
-        if self._content["version"] != FORMAT_VERSION or not isinstance(choice, dict):
+        if self.refusal or not isinstance(choice, dict):
             return None
         return (
             choice.get("chosen")

@@ -149,6 +149,10 @@ class Referee:
         """Without a speaker the menu is slower, and amber blinks each item's number."""
         self._table.audible = audible
 
+    def set_speaking(self, is_speaking: bool) -> None:
+        """A menu item waits for the voice."""
+        self._table.is_speaking = is_speaking
+
     def set_patience(self, seconds: float) -> None:
         self._table.patience = seconds
 

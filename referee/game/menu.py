@@ -8,6 +8,8 @@ from referee.game.situation import menu_order
 from referee.game.table import Menu, Table
 
 ITEM_SECONDS = 3.0
+ANSWER_SECONDS = 1.5  # left for a press after a slow voice has finished an item
+LONGEST_ITEM_SECONDS = 12.0  # so that a voice that hangs does not hold the menu up
 VOLUME_STEPS = 5
 _BLINK_SECONDS = 0.5
 _MATCH_LENGTHS = (*range(3, 26, 2), 1, *range(2, 25, 2))  # the usual ones first
@@ -34,9 +36,15 @@ def close_menu(table: Table) -> None:
 
 
 def advance(table: Table, menu: Menu) -> None:
-    """Moves on when an item has had its time. Without a speaker, that includes its blinks."""
-    blinking = 0.0 if table.audible else _BLINK_SECONDS * menu.index
-    if table.now - menu.since < ITEM_SECONDS + blinking:
+    """Moves on when an item has been spoken, or blinked, and there has been time to pick it."""
+    if table.is_speaking:
+        menu.spoken = table.now
+    if table.audible:
+        heard = menu.spoken - menu.since + ANSWER_SECONDS
+        seconds = min(max(ITEM_SECONDS, heard), LONGEST_ITEM_SECONDS)
+    else:
+        seconds = ITEM_SECONDS + _BLINK_SECONDS * menu.index
+    if table.now - menu.since < seconds:
         return
     if menu.index + 1 < len(menu.items):
         _read_out(table, replace(menu, index=menu.index + 1, since=table.now))

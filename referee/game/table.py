@@ -55,6 +55,7 @@ class Menu:
     since: float
     button: int | None
     index: int = 0
+    spoken: float = 0.0  # when the voice was last still busy with an item
 
 
 @dataclass(slots=True)
@@ -78,6 +79,7 @@ class Table:
     start: StartingPoint | None = None  # and where its first game begins
     now: float = 0.0
     audible: bool = True
+    is_speaking: bool = False
     camera_works: bool = True
     view: View = field(default_factory=View)
     turn: Turn = field(default_factory=Turn)

@@ -203,3 +203,19 @@ def test_an_item_that_has_stopped_applying_says_so(table):
     table.move("10/13")
     table.press()
     assert (table.said, table.game.plays) == ("That does not apply now.", 1)
+
+
+def test_an_item_waits_for_a_slow_voice_and_then_for_a_press(table):
+    table.hold()
+    table.referee.set_speaking(True)
+    table.wait(5)
+    table.referee.set_speaking(False)
+    table.wait(1.4)
+    assert table.referee.menu_item == Action(Act.UNDO)
+    table.wait(0.2)
+    assert table.said == "Score."
+
+
+def test_a_voice_that_never_finishes_does_not_hold_the_menu_up(table):
+    table.referee.set_speaking(True)
+    assert table.listen_to_menu() == ["Undo", *THE_REST]

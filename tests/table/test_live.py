@@ -1,8 +1,10 @@
 """`play`'s loop on mock pins."""
 
 import random
+import shutil
 import socket
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -15,9 +17,9 @@ from companion.errors import BadInput
 from companion.settings.schema import SpeechSettings
 from companion.storage import database_path, stored_game, stored_games, warning_picture
 from companion.table.live import Wishes, fair_dice
-from hardware.events import Cause, Held, Part, PartDown, PartFailed, PartUp
+from hardware.events import Cause, Held, Part, PartDown, PartFailed, PartUp, Spoken
 from hardware.wiring import Wiring
-from referee.game import Act, Referee, Terms
+from referee.game import Act, Referee, Terms, Tick
 from referee.position import START
 from tests.game.players import DARK, LIGHT, moved
 from tests.hardware.helpers import BRISK, eventually
@@ -281,3 +283,38 @@ def test_a_hold_sounds_the_buzzer_and_opens_the_menu():
         rig.pin("button").drive_high()
         rig.settle()
         assert rig.snapshot.menu_item.number is None  # the release picked nothing
+
+
+def test_the_menu_moves_on_only_when_the_speaker_is_done():
+    def item_after(seconds):
+        rig.t += seconds
+        rig.table.loop.inbox.post(Tick(rig.t))
+        rig.settle()
+        return rig.snapshot.menu_item.act
+
+    with Watched() as rig:
+        speaker = rig.table.box.speaker
+        speaker.say = lambda text, **how: 7
+        rig.table.loop.inbox.post(Held())
+        rig.settle()
+        assert item_after(5) is Act.MATCH_LENGTH
+        rig.table.loop.inbox.post(Spoken(7, heard=True))
+        assert (item_after(1), item_after(1)) == (Act.MATCH_LENGTH, Act.MONEY_PLAY)
+
+
+def test_menu_choices_of_version_1_are_read(home):
+    home.mkdir()
+    shutil.copy(Path(__file__).with_name("menu-choices-v1.json"), home / "menu-choices.json")
+    with Watched() as rig:
+        assert (rig.table.box.speaker.language, rig.table.box.speaker.volume) == ("nb", 40)
+
+
+def test_menu_choices_from_a_newer_version_are_named_and_left_untouched(home, capsys):
+    home.mkdir()
+    newer = '{"version": 2, "volume": {"chosen": 40, "instead_of": 80}}'
+    (home / "menu-choices.json").write_text(newer)
+    with Watched() as rig:
+        assert rig.table.box.speaker.volume == 80
+        rig.ask(Act.VOLUME, number=1)
+    assert "menu-choices.json has format version 2" in capsys.readouterr().err
+    assert (home / "menu-choices.json").read_text() == newer
