@@ -2,11 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 from companion.errors import BadInput
-from companion.storage import match_record, stored_game
 from referee.errors import InvalidPositionId
 from referee.game.history import Game, Kind, Phase, Standing
 from referee.game.terms import Setup
@@ -29,12 +27,6 @@ class Export:
 class PositionIds:
     gnubg: str
     xgid: str
-
-
-def stored_match(game_id: int | None = None, path: Path | None = None) -> MatchRecord:
-    """A stored game, by default the latest, with the rest of its match. Raises `BadInput`."""
-    stored = stored_game(game_id, path)
-    return replace(match_record(stored.id, path), uses_cube=stored.game.setup.uses_cube)
 
 
 def export_match(record: MatchRecord) -> Export:

@@ -3,11 +3,16 @@
 import os
 from pathlib import Path
 
+from companion.errors import BadInput
+
 
 def home_folder() -> Path:
     """`BGREF_HOME`, or else the user's data folder. It may not exist yet."""
     if chosen := os.environ.get("BGREF_HOME"):
-        return Path(chosen).expanduser()
+        try:
+            return Path(chosen).expanduser()
+        except RuntimeError:
+            raise BadInput(f"BGREF_HOME is {chosen}, and there is no such user") from None
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "bgref"
 
 

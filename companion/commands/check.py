@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 from companion.errors import BadInput
 from companion.output import show
+from companion.streams import standard_input
 from referee.errors import InvalidMatchFile
 from referee.mat.checking import check_match
 from referee.mat.decoding import MAX_BYTES
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
 def _read(name: str) -> bytes:
     """One byte more than the limit is enough to refuse a file of any size."""
     if name == "-":
-        return sys.stdin.buffer.read(MAX_BYTES + 1)
+        return standard_input().read(MAX_BYTES + 1)
     with Path(name).open("rb") as file:
         return file.read(MAX_BYTES + 1)
 

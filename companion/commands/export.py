@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from companion.errors import BadInput
-from companion.export import export_match, position_ids, standing_before, stored_match
-from companion.storage import database_path, stored_game
+from companion.export import export_match, position_ids, standing_before
+from companion.storage import database_path, match_record, stored_game
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
         ids = position_ids(game.setup, standing_before(game, args.play))
         text = f"{ids.gnubg}\n{ids.xgid}\n"
     else:
-        export = export_match(stored_match(args.id))
+        export = export_match(match_record(args.id))
         text = export.text
         if export.is_transcript and (args.output or "").lower().endswith(".mat"):
             print("bgref: .mat cannot hold Acey-Deucey, so this is a transcript", file=sys.stderr)

@@ -3,12 +3,12 @@
 import argparse
 import io
 import json
-import sys
 from collections.abc import Iterator
 from typing import Any
 
 from companion.errors import BadInput
 from companion.phrases import languages, word_ruling
+from companion.streams import standard_input
 from referee.codec import check_possible, dice_from_json, position_from_json, position_to_json
 from referee.errors import InvalidPosition, RefereeError
 from referee.faults import judge
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _lines() -> Iterator[str]:
     """Each line of standard input, as it arrives. An overlong one is cut short."""
-    source = io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False))
+    source = io.BufferedReader(io.FileIO(standard_input().fileno(), closefd=False))
     # Windows PowerShell pipes and saves UTF-16.
     start = source.peek(2)[:2].ljust(2)
     if start == b"\xff\xfe" or start[1] == 0:

@@ -2,20 +2,18 @@
 
 import argparse
 import contextlib
-import io
 import json
 import sys
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 from companion.board_text import board_lines
-from companion.errors import BadInput
 from companion.output import show
 from companion.phrases import languages
 from companion.settings import load_settings
 from companion.storage import Store
+from companion.streams import standard_input
 from companion.table.film_events import FilmEvent, read_events, stream_events
 from companion.table.film_folder import file_in, film_eyes, learn_board, open_video
 from companion.table.film_run import FilmRun, Reply
@@ -65,9 +63,7 @@ def run(args: argparse.Namespace) -> int:
 def _events(folder: Path, given: str | None) -> Iterable[FilmEvent]:
     if given != "-":
         return read_events(Path(given) if given else file_in(folder, "events.jsonl"))
-    if sys.stdin is None:
-        raise BadInput("standard input is closed, so there are no events")
-    return stream_events(cast(io.BufferedReader, sys.stdin.buffer))
+    return stream_events(standard_input())
 
 
 def _as_json(reply: Reply) -> dict[str, object]:

@@ -6,11 +6,11 @@ import sys
 from functools import cache
 
 from companion.errors import BadInput
-from companion.export import stored_match
 from companion.output import show
 from companion.review.analysis import DEFAULT_PLIES, review_match, review_to_json
 from companion.review.giving_way import is_game_on
 from companion.review.text import review_lines
+from companion.storage import match_record
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
             explain_once()
         return waiting
 
-    record = stored_match(args.id)
+    record = match_record(args.id)
     if sys.stderr.isatty():
         print("Analysing; on a Raspberry Pi this takes minutes.", file=sys.stderr)
     review = review_match(record, plies=args.plies, must_wait=must_wait)

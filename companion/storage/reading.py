@@ -80,6 +80,7 @@ def match_record(game_id: int | None = None, path: Path | None = None) -> MatchR
         crawford=terms.crawford,
         jacoby=terms.jacoby and terms.money,
         date=games[0].began[:10],
+        uses_cube=setup.uses_cube,
     )
 
 

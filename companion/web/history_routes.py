@@ -9,9 +9,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from companion.errors import BadInput
-from companion.export import export_match, stored_match
+from companion.export import export_match
 from companion.review.gnubg import ReviewError, find_gnubg
-from companion.storage import stored_game, stored_games, warning_picture
+from companion.storage import match_record, stored_game, stored_games, warning_picture
 from companion.web.answers import Refusal, json_response
 from companion.web.fairness import DiceLedger
 from companion.web.history import story_json, summary_json
@@ -52,7 +52,7 @@ class HistoryRoutes:
         return Response(jpeg, media_type="image/jpeg")
 
     def export(self, request: Request) -> Response:
-        export = export_match(stored_match(_game_id(request), self._path))
+        export = export_match(match_record(_game_id(request), self._path))
         headers = {"content-disposition": f'attachment; filename="{export.filename}"'}
         return Response(export.text, headers=headers, media_type="text/plain")
 
@@ -63,7 +63,7 @@ class HistoryRoutes:
                 find_gnubg()
             except ReviewError as error:
                 raise Refusal(501, "no-gnubg", str(error)) from None
-            self._reviews.start(series, stored_match(series, self._path))
+            self._reviews.start(series, match_record(series, self._path))
         return json_response(self._reviews.status(series))
 
     def dice(self, request: Request) -> Response:

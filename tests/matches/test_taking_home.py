@@ -12,11 +12,11 @@ import pytest
 
 from companion.box import lock_path
 from companion.cli import main
-from companion.export import export_match, stored_match
+from companion.export import export_match
 from companion.review import gnubg
 from companion.review.analysis import review_match
 from companion.review.giving_way import QUIET_SECONDS, is_game_on
-from companion.storage import Store, database_path
+from companion.storage import Store, database_path, match_record
 from hardware.system import InstanceLock
 from referee.codec import position_from_json
 from referee.game import Entry, Kind, Noted, Phase, Setup, Standing, Terms
@@ -82,7 +82,7 @@ def test_export_gives_the_ids_of_any_position(capsys):
     assert [situation_from_id(line) for line in capsys.readouterr().out.split()] == [expected] * 2
     assert main(["export", "--ids"]) == 0
     now = situation_from_id(capsys.readouterr().out.split()[0])
-    assert (now.position, now.dice) == (stored_match().games[0].entries[-1].after, None)
+    assert (now.position, now.dice) == (match_record().games[0].entries[-1].after, None)
 
 
 def test_acey_deucey_is_exported_as_a_transcript_and_not_reviewed(capsys):
@@ -111,7 +111,7 @@ def test_export_names_what_is_wrong_and_never_overwrites_the_games(tmp_path, cap
     ]:
         assert main(["export", *arguments]) == 2
         assert cause in capsys.readouterr().err
-    assert len(stored_match().games[0].entries) == len(OPENING)
+    assert len(match_record().games[0].entries) == len(OPENING)
 
 
 @needs_gnubg
@@ -206,7 +206,7 @@ def test_gnubg_imports_a_filmed_game(tmp_path, capsys):
     assert main(["export"]) == 0
     text = capsys.readouterr().out
     (match,) = imported(tmp_path, [text])
-    assert_same_match(match, stored_match())
+    assert_same_match(match, match_record())
 
     truth = map(json.loads, (film / "truth.jsonl").read_text().splitlines())
     legal = [row for row in truth if row["verdict"] == "legal"]

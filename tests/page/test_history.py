@@ -5,9 +5,9 @@ import threading
 
 import pytest
 
-from companion.export import export_match, stored_match
+from companion.export import export_match
 from companion.review import gnubg
-from companion.storage import database_path, dice_counts
+from companion.storage import database_path, dice_counts, match_record
 from companion.web import history_routes, reviews
 from companion.web.fairness import chance_of
 from referee.codec import position_to_json
@@ -44,7 +44,7 @@ def test_a_game_of_random_plays_can_be_looked_back_at_and_downloaded(variant):
         moments = table.http.get("/api/games/1").json()["moments"]
         assert sum("steps" in moment for moment in moments) == table.snapshot.game.plays
         assert all(moment["ruling"] for moment in moments if moment["fault"])
-        download, export = table.http.get("/api/games/1/export"), export_match(stored_match(1))
+        download, export = table.http.get("/api/games/1/export"), export_match(match_record(1))
         assert download.text == export.text
         assert (
             download.headers["content-disposition"] == f'attachment; filename="{export.filename}"'
