@@ -23,6 +23,8 @@ def check_match(data: bytes | str) -> MatchReport:
     games: list[GameRecord] = []
     illegal: list[IllegalPlay] = []
     damaged: list[Damage] = []
+    if not text.games:
+        damaged.append(Damage(0, 0, len(lines), "the file ends before its first game"))
     plays = 0
     for game, following in zip(text.games, [*text.games[1:], None], strict=False):
         reached = MatchRecord(tuple(games[-1:])).score

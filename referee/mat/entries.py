@@ -8,12 +8,16 @@ from enum import StrEnum
 from referee.position import BAR, OFF, Dice
 from referee.steps import Step
 
-_PLACE = r"(?:bar|off|[01]?[0-9]|2[0-5])"
-_MOVE = re.compile(rf"({_PLACE}(?:/{_PLACE}\*?)+)(?: ?\(([1-4])\))?(\*?)(?![^ ,])", re.I | re.A)
+_PLACE = r"(?:bar|b|off|[01]?[0-9]|2[0-5])"
+_REMARK = r"(?: ?[!?]{1,2})?"  # an annotator's opinion of the play
+_MOVE = re.compile(
+    rf"({_PLACE}(?:/{_PLACE}\*?)+)(?: ?\(([1-4])\))?(\*?){_REMARK}(?![^ ,])", re.I | re.A
+)
+_NAMED_PLACES = {"bar": BAR, "b": BAR, "off": OFF}
 _ENTRY = re.compile(
     r"""
       (?P<row>[0-9]{1,4})\)
-    | (?P<roll>(?P<dice>[1-6][1-6]|00)\ ?:\ *
+    | (?P<roll>(?P<dice>[1-6]-?[1-6]|00)\ ?:\ *
         (?: illegal\ +play\ *\((?P<board>.*?;\ *)\)
           | (?P<unplayed>\?+)
           | can(?:\ ?no|.)t\ +move | no\ +(?:move|play) )? )
@@ -84,7 +88,7 @@ def split_row(line: str) -> list[Written]:
                 line[at:end].rstrip(),
                 at,
                 int(found["row"] or found["points"] or 0),
-                (int(dice[0]), int(dice[1])) if dice and dice != "00" else None,
+                (int(dice[0]), int(dice[-1])) if dice and dice != "00" else None,
                 tuple(steps),
                 found["board"],
                 bool(found["unplayed"]),
@@ -103,7 +107,7 @@ def _steps(path: str, times: str | None, star: str) -> list[Step]:
     """The steps of a move such as `13/7*/1` or `6/4*(2)`. Only the first of a repeat can hit."""
     stops = (path + star).lower().split("/")
     names = [stop.rstrip("*") for stop in stops]
-    points = [BAR if name == "bar" else OFF if name == "off" else int(name) for name in names]
+    points = [int(name) if name.isdigit() else _NAMED_PLACES[name] for name in names]
     return [
         Step(source, target, hit=stop.endswith("*") and repeat == 0)
         for repeat in range(int(times or 1))

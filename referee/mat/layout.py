@@ -12,6 +12,7 @@ LEFT, RIGHT = Side.LIGHT, Side.DARK
 
 _LONGEST_LINE = 1000
 _MOST_WRAPS = 6
+_TAB = 8
 _MIDDLE = 24  # a right entry starts beyond this column, if the spaces have been kept
 _LENGTH = re.compile(r"([0-9]{1,4}) +point +match\b", re.I)
 _GAME = re.compile(r"game +([0-9]{1,5})\W*$", re.I)
@@ -58,15 +59,17 @@ def read_layout(lines: list[str]) -> MatchText:
         raise InvalidMatchFile(
             "this is not a .mat match file: it has no line such as '7 point match', and no games"
         )
-    second_columns = sorted(
-        entries[2].column
+    full_rows = [
+        entries
         for game in match.games
         for _, entries in game.lines
         if [entry.kind for entry in entries] == [Kind.ROW, Kind.ROLL, Kind.ROLL]
-    )
+    ]
+    second_columns = sorted(entries[2].column for entries in full_rows)
+    left_column = max((entries[1].column for entries in full_rows), default=0)
     has_columns = not second_columns or second_columns[len(second_columns) // 10] > _MIDDLE
     for game in match.games:
-        game.entries = list(_placed(game, has_columns))
+        game.entries = list(_placed(game, has_columns, left_column))
     return match
 
 
@@ -128,7 +131,7 @@ def _without_rating(name: str) -> str:
     return re.sub(r",[0-9.]+$", "", " ".join(name.split()))
 
 
-def _placed(game: GameText, has_columns: bool) -> Iterator[Placed]:
+def _placed(game: GameText, has_columns: bool, left_column: int) -> Iterator[Placed]:
     row = 0
     follows_gap = False
     for index, (line, entries) in enumerate(game.lines):
@@ -153,6 +156,8 @@ def _placed(game: GameText, has_columns: bool) -> Iterator[Placed]:
                 side = RIGHT if is_right and rest[0].kind is Kind.WIN else LEFT
             elif has_columns and (entry.column > 0 or entry.kind is not Kind.WIN):
                 side = RIGHT if entry.column > _MIDDLE else LEFT
+            elif entry.column >= left_column + _TAB:
+                side = RIGHT  # a tab stands for the blank left entry
             elif entry.kind not in (Kind.WIN, Kind.LOSS):
                 side = RIGHT if index == 0 and _has_more_plays(game) else LEFT
             is_third = entry.kind is Kind.WIN and side is LEFT and at > 1

@@ -37,6 +37,7 @@ from referee.variants import BACKGAMMON
 _PLAIN_FAULTS = (Fault.WRONG_DISTANCE, Fault.TOO_MANY_MOVES, Fault.BACKWARDS)
 _CUBE_KINDS = (Kind.DOUBLE, Kind.BEAVER, Kind.TAKE, Kind.DROP)
 _SET_POSITION = re.compile(r"(.{26})/(-?[0-9]{1,2})")
+_A_PLAY = re.compile(r"[1-6]-?[1-6]: *\w+/\w")
 _LARGEST_CUBE = 1 << 20
 
 
@@ -64,13 +65,13 @@ class GameReplay:
         entries = self._text.entries
         has_result = any(placed.entry.kind is Kind.WIN for placed in entries)
         actions = [p for p in entries if p.entry.dice or p.entry.kind in _CUBE_KINDS]
-        # Text with no row's number and no plays after it is a note or a signature.
+        # Text with no row's number and no plays in or after it is a note or a signature.
         last_line = max((placed.line for placed in actions), default=0)
         garbled = {
             placed.line
             for placed in entries
             if placed.entry.kind is Kind.UNREADABLE
-            and (placed.is_in_row or placed.line < last_line)
+            and (placed.is_in_row or placed.line < last_line or _A_PLAY.search(placed.entry.text))
         }
         for placed in entries:
             entry, side = placed.entry, placed.side or LEFT

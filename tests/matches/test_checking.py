@@ -265,3 +265,27 @@ def test_every_public_match_file():
         assert found == [(play["game"], play["move"]) for play in row["illegal"]], row["file"]
         damaged = {damage.game for damage in report.damaged}
         assert damaged >= {damage["game"] for damage in row["damaged"]}, row["file"]
+
+
+@pytest.mark.parametrize(
+    ("usual", "typed"),
+    [("64: 24/14", "6-4: 24/14"), ("24/14", "24/14!"), ("6/3(2)", "6/3(2) ?!"), ("Bar/", "b/")],
+)
+def test_a_record_typed_by_hand_is_still_checked(usual, typed):
+    assert usual in MATCH
+    assert summary(MATCH.replace(usual, typed)) == summary(MATCH)
+
+
+def test_rows_that_cannot_be_read_are_never_passed_in_silence():
+    text = game("31: 8/5 6/5                 64: 24/13").replace("1)", "1.")
+    assert [line for line, _ in summary(text)["damaged"]] == [4]
+
+
+def test_a_file_that_breaks_off_before_its_first_game_is_damaged():
+    assert summary(" 5 point match")["damaged"] == [(1, "the file ends before its first game")]
+
+
+def test_tabs_between_the_cells_tell_who_won_a_resigned_game():
+    rows = "1)\t65: 24/13\t21: 13/10\n2)\t21: 6/3\t21: 6/3\n\t\tWins 1 point\n"
+    found = summary(game() + rows)
+    assert (found["score"], found["damaged"]) == ((0, 1), [])
