@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageOps
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import ViewportSize, sync_playwright
 
 from companion.table.demo_run import DemoRun
 from companion.table.film_folder import DEMO_FILM, film_eyes
@@ -27,7 +27,7 @@ def screenshots(link: str) -> list[Image.Image]:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         shots = []
         for width, part in (624, ".judged .picture"), (390, None):
-            size = {"width": width, "height": 1500 if part else 723}
+            size: ViewportSize = {"width": width, "height": 1500 if part else 723}
             page = browser.new_page(viewport=size, device_scale_factor=1 if part else 1.5)
             page.goto(link)
             page.wait_for_selector(".judged image")
@@ -37,7 +37,9 @@ def screenshots(link: str) -> list[Image.Image]:
 
 
 def side_by_side(shots: list[Image.Image], height: int = 720) -> Image.Image:
-    scaled = [s.resize((s.width * height // s.height, height), Image.LANCZOS) for s in shots]
+    scaled = [
+        s.resize((s.width * height // s.height, height), Image.Resampling.LANCZOS) for s in shots
+    ]
     width = sum(shot.width + 2 * BEZEL + MARGIN for shot in scaled) + MARGIN
     sheet = Image.new("RGB", (width, height + 2 * (MARGIN + BEZEL)), BACKDROP)
     left = MARGIN
