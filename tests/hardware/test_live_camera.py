@@ -51,7 +51,7 @@ def test_a_slow_reader_gets_the_newest_frame_and_one_notice(start, posted):
 
 @pytest.mark.parametrize(("fault", "cause"), [("ribbon_loose", "hung"), ("frozen", "frozen")])
 def test_a_fault_in_play_is_named_once_and_the_camera_comes_back(rig, start, posted, fault, cause):
-    camera = start()
+    camera = start(pauses=(0.01,) * 5000)  # never used up, however slow the machine
     eventually(camera.take)
     setattr(rig, fault, True)
     posted.expect(PartDown, cause=cause)

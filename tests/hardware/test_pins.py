@@ -1,5 +1,5 @@
 import os
-import time
+import types
 from contextlib import closing
 from pathlib import Path
 
@@ -23,14 +23,16 @@ def test_a_press_acts_on_release_and_names_its_button(factory, posted):
 
 
 def test_a_hold_is_not_also_a_press_even_if_its_release_bounces(factory, posted, monkeypatch):
-    monkeypatch.setattr(driver, "BOUNCE_SECONDS", 0.08)
-    with closing(Pins(Wiring(), posted, hold=0.2)):
+    clock = types.SimpleNamespace(monotonic=lambda: 0.0)
+    monkeypatch.setattr(driver, "time", clock)
+    with closing(Pins(Wiring(), posted, hold=0.05)) as pins:
         factory.pin(5).drive_low()
         posted.expect(Held)
+        pins._devices["button"].hold_time = 60
         factory.pin(5).drive_high()
         press(factory.pin(5))
         assert posted.events == [Held(0)]
-        time.sleep(0.41)
+        clock.monotonic = lambda: 0.2
         press(factory.pin(5))
     assert posted.events == [Held(0), Pressed(0)]
 

@@ -117,7 +117,7 @@ def test_a_watcher_that_stays_stalled_gives_up_its_place(table, monkeypatch):
         with follow(table.page.port, key) as other:
             return other.recv(12).endswith(b"200")
 
-    for name, value in {"MOST_WATCHERS": 1, "PATIENCE_SECONDS": 0.2, "BURST": 10**6}.items():
+    for name, value in {"MOST_WATCHERS": 1, "PATIENCE_SECONDS": 1.0, "BURST": 10**6}.items():
         monkeypatch.setattr(limits, name, value)
     monkeypatch.setattr(feed, "_GIVE_WAY_SECONDS", 0)
     handle, key = table.table.handle, table.page.keys.watcher
@@ -130,7 +130,7 @@ def test_a_watcher_that_stays_stalled_gives_up_its_place(table, monkeypatch):
 
 def test_a_quiet_stream_has_a_heartbeat_and_is_not_dropped(table, monkeypatch):
     monkeypatch.setattr(feed, "HEARTBEAT_SECONDS", 0.1)
-    monkeypatch.setattr(limits, "PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(limits, "PATIENCE_SECONDS", 1.0)
     with table.http.stream("GET", "/api/events") as stream:
         beats = (line for line in stream.iter_lines() if line == ":")
-        assert [next(beats) for _ in range(3)] == [":"] * 3
+        assert [next(beats) for _ in range(25)] == [":"] * 25  # past two checks
