@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee import record
-from referee.game.history import Entry, Game, Kind, Phase
+from referee.game.history import Entry, Game, Kind, Phase, Standing
 from referee.record import Acceptance, CubeAction, GameRecord
 
 _CUBE = {Kind.DOUBLED: CubeAction.DOUBLE, Kind.TOOK: CubeAction.TAKE, Kind.DROPPED: CubeAction.DROP}
@@ -19,7 +19,7 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
         elif entry.kind is Kind.SETTLED:
             _settle(entries, entry)
         elif entry.kind is Kind.CORRECTED:
-            entries.append(record.Correction(standing.position))
+            _correct(entries, earlier, standing)
         elif entry.kind in _CUBE and entry.side:
             entries.append(record.CubeEntry(entry.side, _CUBE[entry.kind]))
         elif entry.kind in (Kind.RESIGNED, Kind.ABANDONED):
@@ -50,6 +50,22 @@ def _play(entry: Entry) -> list[record.Entry]:
         return [record.Correction(after)] if after else []
     acceptance = entry.acceptance or Acceptance.LEGAL
     return [record.Play(entry.side, entry.dice, after, acceptance, entry.bonus)]
+
+
+def _correct(entries: list[record.Entry], earlier: Standing, standing: Standing) -> None:
+    """A correction takes back the ending of a game that it reopens, and an unanswered double."""
+    if earlier.phase in (Phase.OVER, Phase.DOUBLED):
+        while entries and _is_taken_back(entries[-1]):
+            entries.pop()
+    entries.append(record.Correction(standing.position))
+    if standing.phase is Phase.DOUBLED:
+        entries.append(record.CubeEntry(standing.player, CubeAction.DOUBLE))
+
+
+def _is_taken_back(entry: record.Entry) -> bool:
+    if isinstance(entry, record.CubeEntry):
+        return entry.action is not CubeAction.TAKE
+    return isinstance(entry, record.Resignation | record.UnplayedRoll)
 
 
 def _settle(entries: list[record.Entry], entry: Entry) -> None:

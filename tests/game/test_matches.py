@@ -5,7 +5,7 @@ import pytest
 from referee.evidence import Seat
 from referee.game import Act, Phase, Terms, game_record
 from referee.position import START, Position
-from referee.record import CubeAction, CubeEntry, Resignation, Result, UnplayedRoll
+from referee.record import Correction, CubeAction, CubeEntry, Resignation, Result, UnplayedRoll
 from tests.game.players import DARK, EMPTY, LIGHT, Players, moved
 
 MIDDLE = moved(START, LIGHT, "8/5 6/5")
@@ -175,3 +175,28 @@ def test_each_of_two_buttons_belongs_to_the_player_who_first_uses_it():
     table.press(button=1)
     table.press(after=0.3, button=0)
     assert table.turn == (DARK, (6, 5))
+
+
+@pytest.mark.parametrize(
+    "acts",
+    [(Act.DOUBLE,), (Act.DOUBLE, Act.DROP), (Act.ROLL, Act.RESIGN, Act.ACCEPT), (Act.ABANDON,)],
+)
+def test_the_record_leaves_out_a_double_or_an_ending_that_a_correction_took_back(acts):
+    table = Players.at(MIDDLE, None, length=5)
+    for act in acts:
+        table.ask(act)
+        assert table.refusal is None
+    table.ask(Act.CORRECT, position=START, side=DARK)
+    assert game_record(table.game).entries == (Correction(START),)
+
+
+def test_a_double_that_outlasts_a_correction_stands_next_to_its_answer():
+    table = Players.at(MIDDLE, None, length=5)
+    table.ask(Act.DOUBLE)
+    table.ask(Act.CORRECT, position=START)
+    table.ask(Act.TAKE)
+    assert game_record(table.game).entries == (
+        Correction(START),
+        CubeEntry(LIGHT, CubeAction.DOUBLE),
+        CubeEntry(DARK, CubeAction.TAKE),
+    )
