@@ -45,11 +45,6 @@ TEST_STEPS: tuple[dict[str, bool], ...] = (
 TEST_SECONDS = len(TEST_STEPS) * TEST_STEP_SECONDS
 
 
-def blink_seconds(number: int) -> float:
-    """How long amber takes to blink `number`."""
-    return (NUMBER_LEAD + number * NUMBER_PERIOD) * TICK
-
-
 class Lights:
     """Each call changes the pins at once and returns; a thread carries on the blinking."""
 

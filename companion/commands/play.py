@@ -150,8 +150,10 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
 
 def _from_position(given: str, terms: Terms) -> tuple[Terms, StartingPoint]:
     text = _contents(given).strip().lstrip("\ufeff")
-    if not text.startswith("{"):
+    if "{" not in text:
         return start_from_id(text, terms)
+    # A title, a comment or a code fence may stand around it.
+    text = text[text.index("{") : text.rfind("}") + 1 or None]
     try:
         return checked_start(StartingPoint(position_from_json(json.loads(text))), terms)
     except (json.JSONDecodeError, RecursionError) as error:

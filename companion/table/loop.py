@@ -9,21 +9,20 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 from companion.errors import BadInput
-from companion.phrases import Book
 from companion.sight.contract import Eyes, Frame, Sight
 from companion.storage import Store
+from companion.table.box_actions import work_the_box
 from companion.table.faults import Faults
 from companion.table.handle import Answer, Request, Snapshot, TableHandle
 from companion.table.inbox import Complaint, Event, Inbox, Stop
 from companion.table.outlets import Outlet
-from companion.table.presenter import Presenter, spoken_address
+from companion.table.presenter import Presenter
 from companion.table.recorder import Recorder
 from companion.table.viewer import Viewer, as_jpeg
 from hardware import events as parts
 from hardware.frames import Shot
 from referee.game import (
     Act,
-    Action,
     Asked,
     Camera,
     Did,
@@ -44,7 +43,6 @@ from referee.game import (
 )
 
 STORAGE_RETRY_SECONDS = 5.0
-_PERCENT_PER_STEP = 20
 
 
 class TableLoop:
@@ -248,32 +246,14 @@ class TableLoop:
                     self._judged = self.viewer.frame_of(output.evidence)
                     self._judged_sight = self.viewer.sight_of(output.evidence)
                 elif isinstance(output, Did) and output.action:
-                    self._work_the_box(output.action)
+                    work_the_box(output.action, self._outlet, self.handle.pairing)
+                    if output.action.act is Act.SWITCH_OFF:
+                        self.is_stopped = self.switches_off = True
         is_warning = any(note.entry.kind is Kind.WARNED for note in notes)
         if is_warning and self._store and self._judged is not None:
             self._store.save_picture(as_jpeg(self._judged))
         if self._recorder:
             self._record(lambda recorder: recorder.add(outputs, self._clock(), self.viewer.sight))
-
-    def _work_the_box(self, action: Action) -> None:
-        outlet, book = self._outlet, Book(self._outlet.language)
-        if action.act is Act.VOLUME and action.number:
-            outlet.set_volume(action.number * _PERCENT_PER_STEP)
-            outlet.say(
-                book.text("menu.volume-step", number=book.number(action.number)), interrupt=True
-            )
-        elif action.act is Act.LANGUAGE and action.text:
-            outlet.set_language(action.text)
-            outlet.say(Book(action.text).text("language"), interrupt=True)
-        elif action.act is Act.PAIR and (open_pairing := self.handle.pairing):
-            either = f", {book.text('words.or')} "
-            address = either.join(spoken_address(each, book) for each in open_pairing())
-            outlet.say(book.text("box.pair", address=address), interrupt=True)
-        elif action.act is Act.PAIR:
-            outlet.say(book.text("box.no-page"), interrupt=True)
-        elif action.act is Act.SWITCH_OFF:
-            outlet.say(book.text("box.goodbye"), interrupt=True)
-            self.is_stopped = self.switches_off = True
 
     def _publish(self) -> None:
         referee, store = self.referee, self._store

@@ -1,10 +1,9 @@
 """Turns the game's outputs into lights, speech and the terminal's board."""
 
-import re
 from collections.abc import Sequence
 
 from companion.board_text import board_lines
-from companion.phrases import Book, names_in, word
+from companion.phrases import names_in, word
 from companion.table.outlets import Outlet
 from hardware.lights import Display, Lamp
 from referee.evidence import Seat
@@ -56,13 +55,6 @@ class Presenter:
             marked=objection.ruling.checkers if objection and objection.ruling else (),
         )
         self._outlet.draw_board("\n".join(lines))
-
-
-def spoken_address(address: str, book: Book) -> str:
-    """Such as "raspberrypi dot local, port 8080"."""
-    bare = re.sub(r"\w+://", "", address).rstrip("/")
-    bare = re.sub(r"(?<=\w)\.(?=\w)", f" {book.text('words.dot')} ", bare)
-    return re.sub(r":(?=\d)", f", {book.text('words.port')} ", bare)
 
 
 def _says(output: Output, cue: Cue) -> bool:

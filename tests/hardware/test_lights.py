@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from hardware.lights import TEST_SECONDS, Display, Lamp, Lights, blink_seconds
+from hardware.lights import TEST_SECONDS, Display, Lamp, Lights
 from hardware.pins import Pins
 from hardware.wiring import Wiring
 from tests.hardware.helpers import eventually
@@ -58,7 +58,8 @@ def test_each_verdict_lights_at_once_and_has_its_own_blink(panel, lamp, flashes)
 @pytest.mark.parametrize("number", [1, 4, 9])
 def test_amber_blinks_a_number_once(panel, number):
     panel.lights.show(Display(Lamp.RED, number=number))
-    assert panel.flashes("amber", blink_seconds(number)) == number
+    # The menu gives the item a second more than this.
+    assert panel.flashes("amber", 1.5 + 0.5 * number) == number
     assert panel.film(3, panel.lit) == [set()] * 60
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from companion.phrases import Book, book, languages, word, word_ruling
 from companion.sight.contract import Advice
-from companion.table.presenter import spoken_address
+from companion.table.box_actions import spoken_address
 from referee.faults import judge
 from referee.game import Cue, Reason, Say
 from referee.plays import legal_results

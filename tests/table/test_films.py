@@ -273,3 +273,50 @@ def test_a_recording_that_fails_is_named_and_play_goes_on(tmp_path):
         rig.turns(4)
         assert rig.snapshot.game.plays == 2
     assert "The recording has stopped. Play goes on." in rig.spoken
+
+
+def acey_deucey_turns(tmp_path, replay, start, first, plays):
+    """Each of `plays` is a move of light's, and the dice that come with the press after it."""
+    scenes, position = {0: start}, start
+    events = [BEGIN | {"variant": "acey-deucey", "position": position_to_json(start)}, first]
+    for number, (play, dice) in enumerate(plays, 1):
+        position = moved(position, LIGHT, play)
+        scenes |= {3 * number - 1: None, 3 * number: position}
+        events.append(press(3 * number + 1, *dice))
+    scenes[3 * len(plays) + 2] = position
+    lines = replay(make_film(tmp_path / "film", scenes, events))[2:]
+    return [(line["verdict"], line["player"], line["dice"]) for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("dark", "plays", "turns"),
+    [
+        pytest.param(
+            {23: 2},
+            [("20/17", (3, 3)), ("17/5", (6, 4))],
+            [("legal", "light", [3, 3]), ("legal", "light", [6, 4])],
+            id="both are kept",
+        ),
+        pytest.param(
+            {14: 2},
+            [("20/17", (3, 3)), ("17/14", (6, 4))],
+            [("legal", "light", [3, 3]), ("legal", "dark", [6, 4])],
+            id="the extra roll is lost",
+        ),
+        pytest.param(
+            {6: 2, 8: 2}, [("20/18", (3, 3))], [("legal", "dark", [3, 3])], id="both are lost"
+        ),
+    ],
+)
+def test_the_presses_after_a_one_two(tmp_path, replay, dark, plays, turns):
+    start = Position.of({20: 1}, dark)
+    assert acey_deucey_turns(tmp_path, replay, start, press(1, 1, 2), plays) == turns
+
+
+@pytest.mark.parametrize(("bonus", "player"), [(True, "light"), (False, "dark")])
+def test_set_says_whether_an_extra_roll_follows_a_double(tmp_path, replay, bonus, player):
+    start = Position.of({20: 1}, {23: 2})
+    correction = {"t": 1, "event": "set", "position": position_to_json(start), "player": "light"}
+    correction |= {"dice": [3, 3], "bonus": bonus}
+    turns = acey_deucey_turns(tmp_path, replay, start, correction, [("20/8", (6, 4))])
+    assert turns == [("legal", player, [6, 4])]

@@ -73,3 +73,9 @@ def test_bad_arguments_get_one_line(args, cause, capsys):
     assert main(["play", *args]) == 2
     error = capsys.readouterr().err
     assert (error.count("\n"), cause in error) == (1, True)
+
+
+@pytest.mark.parametrize("form", ["```json\n{}\n```\n", "// saved today\n{}"])
+def test_a_position_that_was_pasted_with_its_surroundings(tmp_path, form):
+    (tmp_path / "position").write_text(form.format(json.dumps(position_to_json(POSITION))))
+    assert wishes("--position", str(tmp_path / "position")).start == StartingPoint(POSITION)
