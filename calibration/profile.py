@@ -16,7 +16,7 @@ import numpy as np
 from calibration.setup import Home, Setup
 from vision.colours import Colours, looks_of
 from vision.geometry import Placement
-from vision.layers import CANVAS, READER_STRIDE, Array, Picture, Reader
+from vision.layers import CANVAS, READER_STRIDE, Array, Picture
 from vision.networks import run_reader
 
 FORMAT = 1
@@ -46,9 +46,9 @@ class Profile:
     def colours(self) -> Colours:
         places = np.concatenate([self.light, self.dark])
         column, row = (places // READER_STRIDE).astype(int).T
-        shades = run_reader(self.canvas)[Reader.SHADE :, row, column].T
+        values = run_reader(self.canvas)[:, row, column].T
         dark = np.arange(len(places)) >= len(self.light)
-        colours = Colours.of(looks_of(self.canvas, places, shades), dark)
+        colours = Colours.of(looks_of(self.canvas, places, values), dark)
         assert colours, "a profile has checkers of each colour"
         return colours
 

@@ -72,5 +72,5 @@ def find_marks(view: View) -> Marks:
         np.arange(len(odds)) >= len(floor[1]),
         values[:, Reader.ON_BAR],
         values[:, Reader.DARK],
-        looks_of(view.canvas, places, values[:, Reader.SHADE :]),
+        looks_of(view.canvas, places, values),
     )

@@ -1,6 +1,6 @@
 """Which of a set's two colours each checker has. Colour is relative to this board and light.
 
-A checker's look is the reader's shade, which discounts glare and shadow, together with the
+A checker's look is the reader's opinion, which discounts glare and shadow, together with the
 measured colour of its middle and of its edge, which tell apart sets that differ only a little.
 """
 
@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.layers import SHADE_SIZE, Array, Picture
+from vision.layers import SHADE_SIZE, Array, Picture, Reader
 
 # How much each number varies among checkers of one colour, at the least. The measured ones are
 # logarithms of brightness, blueness and redness.
-_LEAST_SPREAD = np.array([0.55] * SHADE_SIZE + [0.3, 0.07, 0.07] * 2)
+_LEAST_SPREAD = np.array([0.5] + [0.55] * SHADE_SIZE + [0.3, 0.07, 0.07] * 2)
 _LEAST_CONTRAST = 9.0  # below this, two groups of checkers are one colour
 _MOST_OF_A_COLOUR = 18  # a few more than any set has
 _SUREST = 10.0
@@ -24,7 +24,8 @@ _SAMPLES = np.concatenate([2.5 * _TURN[::2], 5.5 * _TURN[1::2], 9 * _TURN])  # m
 _TO_BRIGHTNESS_AND_HUE = np.array([[0.114, 0.587, 0.299], [1, -1, 0], [0, -1, 1]]).T
 
 
-def looks_of(canvas: Picture, places: Array, shades: Array) -> Array:
+def looks_of(canvas: Picture, places: Array, values: Array) -> Array:
+    """`values` has a row for each place: what the reader's maps hold there."""
     if not len(places):
         return np.empty((0, len(_LEAST_SPREAD)))
     x, y = (
@@ -33,7 +34,8 @@ def looks_of(canvas: Picture, places: Array, shades: Array) -> Array:
     samples = cv2.remap(canvas, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR)
     board = np.array(cv2.mean(canvas[::4, ::4])[:3])
     relative = np.log(samples.reshape(-1, 2, 16, 3).mean(2) / (board + 1) + 0.15)
-    return np.hstack([shades, (relative @ _TO_BRIGHTNESS_AND_HUE).reshape(-1, 6)])
+    measured = (relative @ _TO_BRIGHTNESS_AND_HUE).reshape(-1, 6)
+    return np.column_stack([values[:, Reader.DARK], values[:, Reader.SHADE :], measured])
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +57,15 @@ class Colours:
     def contrast(self) -> float:
         return float((((self.dark - self.light) / self.spread) ** 2).sum())
 
-    def dark_odds(self, looks: Array) -> Array:
+    def darkness(self, looks: Array) -> Array:
+        """0 for a typical light checker, and 1 for a typical dark one."""
         weights = (self.dark - self.light) / self.spread**2
-        along = (looks - (self.light + self.dark) / 2) @ weights
+        return np.asarray((looks - self.light) @ weights / (self.contrast + 1e-6))
+
+    def dark_odds(self, looks: Array, border: float = 0.5) -> Array:
         # Colours that lie far apart are no surer halfway between than colours that lie close.
-        return np.asarray(np.clip(along * min(1, 24 / (self.contrast + 1e-6)), -_SUREST, _SUREST))
+        odds = (self.darkness(looks) - border) * min(self.contrast, 24)
+        return np.asarray(np.clip(odds, -_SUREST, _SUREST))
 
     def under_this_light(self, looks: Array) -> "Colours":
         """Moved towards the looks of the checkers that are plain to see now."""

@@ -39,7 +39,7 @@ def test_a_short_row_is_not_suspected_of_hiding_a_checker():
 
 
 def test_colours_follow_a_change_of_light():
-    light, dark = np.full(10, 2.0), np.full(10, -2.0)
+    light, dark = np.full(11, 2.0), np.full(11, -2.0)
     looks, is_dark = np.array([light] * 9 + [dark] * 9), np.arange(18) >= 9
     known, dimmed = Colours.of(looks, is_dark), looks - 1.5
     assert known.dark_odds(dimmed)[0] > -4
