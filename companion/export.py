@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.errors import BadInput
 from referee.errors import InvalidPositionId
@@ -34,6 +34,11 @@ def export_match(record: MatchRecord) -> Export:
     title = unicodedata.normalize("NFKD", " ".join((*record.names, record.date)))
     stem = "-".join(re.findall("[A-Za-z0-9]+", title.encode("ascii", "ignore").decode())) or "match"
     if record.variant == BACKGAMMON:
+        # GNU Backgammon complains of a last game in which nothing has happened yet.
+        games = record.games
+        while len(games) > 1 and not games[-1].entries:
+            games = games[:-1]
+        record = replace(record, games=games)
         return Export(write_match(record), f"{stem}.mat", is_transcript=False)
     return Export(write_transcript(record), f"{stem}.txt", is_transcript=True)
 

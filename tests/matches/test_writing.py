@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from companion.export import export_match
 from referee.errors import InvalidMatchFile
 from referee.mat.checking import check_match
 from referee.mat.writing import write_match
@@ -158,3 +159,10 @@ def test_acey_deucey_gets_a_transcript():
     ]
     with pytest.raises(InvalidMatchFile, match="acey-deucey"):
         write_match(replace(record, variant=ACEY_DEUCEY))
+
+
+@needs_gnubg
+def test_a_next_game_that_has_no_roll_yet_is_left_out_of_an_export(tmp_path):
+    won = GameRecord(START, (Play(LIGHT, (3, 1), FIRST), Resignation(DARK)), Result(LIGHT, 1))
+    text = export_match(MatchRecord((won, GameRecord(START, score=(1, 0))))).text
+    assert_same_match(imported(tmp_path, [text])[0], MatchRecord((won,)))
