@@ -8,7 +8,7 @@ from vision.tracking import Landmarks
 from vision.view import View
 
 # Points repeat, so landmarks that seem to have gone further than this may be their neighbours.
-_SAFE_NUDGE = 0.4  # points
+_SAFE_NUDGE = 0.45  # points
 _AS_GOOD = 0.88  # of the usual fit
 _MOSTLY_COVERED = 0.3
 
@@ -22,6 +22,10 @@ class Follower:
     def hold(self, placement: Placement, canvas: Picture, fit: float = 0.9) -> None:
         """Later canvases are lined up with this one."""
         self.placement, self._landmarks, self._usual_fit = placement, Landmarks(canvas), fit
+
+    def keep(self, view: View) -> None:
+        """The same for a later view of the same board, whose fit a passing shadow may have spoilt."""
+        self.hold(view.placement, view.canvas, max(view.fit, 0.98 * self._usual_fit))
 
     def _lined_up(self, frame: Picture, placement: Placement) -> tuple[View, bool]:
         """The view near `placement`, and whether the landmarks were found close by."""

@@ -47,13 +47,20 @@ def _run(argv: Sequence[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        return _run(sys.argv[1:] if argv is None else argv)
+        if sys.stdout is None:
+            raise BadInput("standard output is closed")
+        status = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+        return status
     except BadInput as error:
         print("bgref:", *str(error).splitlines(), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader has left, as `head` does; Python's last flush must not complain.
+    except OSError as error:
+        # Python's last flush must not complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if isinstance(error, BrokenPipeError):  # the reader has left, as `head` does
+            return 0
+        print(f"bgref: {error.filename or 'output'}: {error.strerror or error}", file=sys.stderr)
+        return 2

@@ -20,12 +20,15 @@ _EARLY_EXIT = 1.5  # a checker is borne off when the last ones are not quite hom
 _ODD_EXIT = 4.5  # a checker leaves the board, or comes back, with no reason to
 _UNSEEN_ON_BAR = 1.0  # people put hit checkers beside the board
 
-_TO_ACCEPT = 1.5
+_TO_ACCEPT = 1.2
 _TO_ACCEPT_UNDER_A_HAND = 6.0
 _TO_ACCUSE = 4.0
+_FOR_THE_UNSEEN = 2.0
+_FOR_A_COLOUR = 10.0
 _TO_TELL_APART = 1.5  # two expected positions
 _AS_LIKELY = 3.0
 _WORST_MISFIT = 24.0  # beyond this, nothing explains the view
+_MOST_MISCOLOURED = 2  # points; more than this is another position
 _NEARLY_HOME = 11
 
 
@@ -60,6 +63,26 @@ def _forgiving_the_bar(evidence: Evidence, positions: Collection[Position]) -> E
         return (*evidence.costs(side)[:BAR], tuple(bar))
 
     return replace(evidence, light=forgiven(Side.LIGHT), dark=forgiven(Side.DARK))
+
+
+def _forgiving_glare(evidence: Evidence, before: Position) -> Evidence:
+    """A held point cannot change hands in one play, so one that seems to has been miscoloured."""
+    light, dark = list(evidence.light), list(evidence.dark)
+
+    def seems_taken(held: int, own: Costs, other: Costs) -> bool:
+        return held > 1 and own[0] == 0 and other.index(min(other)) > 1
+
+    miscoloured = [
+        point
+        for point in range(1, BAR)
+        if seems_taken(before.light[point], light[point], dark[BAR - point])
+        or seems_taken(before.dark[BAR - point], dark[BAR - point], light[point])
+    ]
+    if len(miscoloured) > _MOST_MISCOLOURED:
+        return evidence
+    for point in miscoloured:
+        light[point], dark[BAR - point] = dark[BAR - point], light[point]
+    return replace(evidence, light=tuple(light), dark=tuple(dark))
 
 
 def _shifted(position: Position, before: Position, side: Side, start: int, end: int) -> Position:
@@ -136,6 +159,27 @@ def _doubts(evidence: Evidence, first: Position, second: Position) -> tuple[Spot
     return tuple(Spot(side, point) for *_, side, point in sorted(found))
 
 
+def _lead_to_accuse(evidence: Evidence, legal: Position, rival: Position) -> float:
+    """More where the case rests on what cannot be seen, or on a checker's colour alone."""
+    unseen = sum(
+        costs[claimed]
+        for side in Side
+        for costs, claimed, expected in zip(
+            evidence.costs(side), rival.counts(side), legal.counts(side), strict=True
+        )
+        if claimed != expected
+    )
+    # A hit changes the colour on a point too, but shows on the bar.
+    is_recoloured = (rival.light[BAR], rival.dark[BAR]) == (
+        legal.light[BAR],
+        legal.dark[BAR],
+    ) and any(
+        (rival.light[p] - legal.light[p]) * (rival.dark[BAR - p] - legal.dark[BAR - p]) < 0
+        for p in range(1, BAR)
+    )
+    return _TO_ACCUSE + _FOR_THE_UNSEEN * unseen + _FOR_A_COLOUR * is_recoloured
+
+
 def _is_covered(evidence: Evidence, spot: Spot) -> bool:
     in_lights_numbers = spot.side is Side.LIGHT or spot.point == BAR
     return (spot.point if in_lights_numbers else BAR - spot.point) in evidence.hidden
@@ -146,6 +190,8 @@ def weigh(
 ) -> Finding:
     """What is on the board, given that it was `before` and should now be one of `expected`."""
     expected = dict.fromkeys(expected or (before,))
+    if before not in expected:  # a set-up that is being checked may really have a colour wrong
+        evidence = _forgiving_glare(evidence, before)
     as_seen, evidence = evidence, _forgiving_the_bar(evidence, (before, *expected))
     misfits = {position: _misfit(evidence, position) for position in expected}
     ranked = sorted(misfits, key=misfits.__getitem__)
@@ -153,7 +199,7 @@ def weigh(
     likeliest = tuple(p for p in ranked if misfits[p] <= misfits[best] + _AS_LIKELY)
     rival, lead = _best_rival(evidence, best, before, mover, expected)
     position, other = (best, rival) if lead >= 0 else (rival, best)
-    is_clear = lead >= _TO_ACCEPT or lead <= -_TO_ACCUSE
+    is_clear = lead >= _TO_ACCEPT or -lead >= _lead_to_accuse(as_seen, best, rival)
     if lead >= 0 and len(ranked) > 1 and misfits[ranked[1]] - misfits[best] < _TO_TELL_APART:
         is_clear, other = False, ranked[1]
     is_clear &= _misfit(evidence, position) <= _WORST_MISFIT

@@ -11,6 +11,7 @@ _LEAST_LEVELS = 1.0
 _TIMES_THE_NOISE = 1.8
 _MOST_NOISE = 4.0  # more than this is not noise: the whole picture has changed
 _BROADER_THAN_A_CHECKER = np.ones((9, 9), np.uint8)
+_MOST_OF_AN_ARM = 0.3  # of the canvas
 _PATTERNED = 0.1  # mean squared slope; nothing can show through where there was nothing
 _SHOWS_THROUGH = 0.35
 _OF_THE_LIGHT = 0.035  # what the correction for the light may get wrong
@@ -51,7 +52,7 @@ class Appearance:
             (change > 1.3).astype(np.uint8), cv2.MORPH_OPEN, _BROADER_THAN_A_CHECKER
         )
         found = np.zeros(change.shape, bool)
-        if not broad.any():
+        if not broad.any() or broad.mean() > _MOST_OF_AN_ARM:
             return found
         _, blobs = cv2.connectedComponents(broad)
         then, now = _slopes(self._pixels), _slopes(_halved(canvas))

@@ -6,11 +6,13 @@ import cv2
 import numpy as np
 
 from vision.colours import looks_of
-from vision.layers import READER_STRIDE, Array, Maps, Reader, cell_centre, probability
+from vision.layers import READER_STRIDE, Array, Maps, Reader, cell_centre, probability, quantile
 from vision.view import View
 
 FAINTEST = -6.0  # log-odds
 _CLOSEST = 13  # pixels between two checkers of one layer; a checker is about 24 across
+_WIDEST = 33
+_OVERLAPPING = 5.0  # log-odds
 _MOST = 150
 _AROUND = np.indices((4, 4)).reshape(2, -1) - 1
 
@@ -54,13 +56,28 @@ def _apart(places: Array) -> Array:
     return kept
 
 
+def _overlaps(places: Array, odds: Array) -> Array:
+    """Which places lie nearer to a likelier one than this set's checkers can."""
+    distances = np.linalg.norm(places[:, None] - places, axis=-1) + np.diag(
+        np.full(len(odds), np.inf)
+    )
+    nearest = distances[odds > 2][:, odds > 2].min(1, initial=np.inf)
+    touching = nearest[nearest < _WIDEST]
+    closest = 0.75 * quantile(touching, 0.5) if len(touching) > 3 else _CLOSEST
+    return np.asarray(((distances < closest) & (odds[:, None] < odds)).any(1))
+
+
 def _layer(maps: Maps, layer: Reader) -> tuple[Array, Array, Array]:
     rows, columns, weights, odds = _peaks(maps[layer])
     centres = np.stack([(columns * weights).sum(1), (rows * weights).sum(1)], 1)
     places = cell_centre(centres, READER_STRIDE)
     values = (maps[:, rows, columns] * weights).sum(-1).T
     kept = _apart(places)
-    return places[kept], odds[kept], values[kept]
+    return (
+        places[kept],
+        odds[kept] - _OVERLAPPING * _overlaps(places[kept], odds[kept]),
+        values[kept],
+    )
 
 
 def find_marks(view: View) -> Marks:

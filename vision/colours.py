@@ -9,16 +9,19 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.layers import SHADE_SIZE, Array, Picture, Reader
+from vision.layers import SHADE_SIZE, Array, Picture, Reader, quantile
 
 # How much each number varies among checkers of one colour, at the least. The measured ones are
-# logarithms of brightness, blueness and redness.
-_LEAST_SPREAD = np.array([0.5] + [0.55] * SHADE_SIZE + [0.3, 0.07, 0.07] * 2)
+# logarithms of brightness, blueness and redness, and last how much brighter the edge is.
+_LEAST_SPREAD = np.array([0.5] + [0.55] * SHADE_SIZE + [0.3, 0.07, 0.07] * 2 + [0.1])
 _LEAST_CONTRAST = 9.0  # below this, two groups of checkers are one colour
 _MOST_OF_A_COLOUR = 18  # a few more than any set has
 _SUREST = 10.0
+_STEEPEST = 24
+_FAMILIAR = 6.0  # squared distance to an example, beyond which a look is new and less sure
 _HABIT = 3  # how many checkers' worth of weight the remembered looks have in a new view
 
+_FACE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (23, 23))
 _TURN = np.exp(2j * np.pi * np.arange(16) / 16)
 _SAMPLES = np.concatenate([2.5 * _TURN[::2], 5.5 * _TURN[1::2], 9 * _TURN])  # middle, then edge
 _TO_BRIGHTNESS_AND_HUE = np.array([[0.114, 0.587, 0.299], [1, -1, 0], [0, -1, 1]]).T
@@ -35,7 +38,8 @@ def looks_of(canvas: Picture, places: Array, values: Array) -> Array:
     board = np.array(cv2.mean(canvas[::4, ::4])[:3])
     relative = np.log(samples.reshape(-1, 2, 16, 3).mean(2) / (board + 1) + 0.15)
     measured = (relative @ _TO_BRIGHTNESS_AND_HUE).reshape(-1, 6)
-    return np.column_stack([values[:, Reader.DARK], values[:, Reader.SHADE :], measured])
+    edge = measured[:, 3] - measured[:, 0]
+    return np.column_stack([values[:, Reader.DARK], values[:, Reader.SHADE :], measured, edge])
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +68,7 @@ class Colours:
 
     def dark_odds(self, looks: Array, border: float = 0.5) -> Array:
         # Colours that lie far apart are no surer halfway between than colours that lie close.
-        odds = (self.darkness(looks) - border) * min(self.contrast, 24)
+        odds = (self.darkness(looks) - border) * min(self.contrast, _STEEPEST)
         return np.asarray(np.clip(odds, -_SUREST, _SUREST))
 
     def under_this_light(self, looks: Array) -> "Colours":
@@ -76,9 +80,14 @@ class Colours:
         )
         return Colours(light, dark, self.spread)
 
-    def towards(self, other: "Colours", share: float) -> "Colours":
-        pairs = ((self.light, other.light), (self.dark, other.dark), (self.spread, other.spread))
-        return Colours(*(mine + share * (theirs - mine) for mine, theirs in pairs))
+    def dark_odds_beside(self, looks: Array, examples: Array, dark: Array) -> Array:
+        """By the most similar examples too, since glare gives one colour several looks."""
+        distances = (((looks[:, None] - examples) / self.spread) ** 2).sum(-1)
+        to_light, to_dark = distances[:, ~dark].min(1), distances[:, dark].min(1)
+        by_likeness = (to_light - to_dark) / (2 * self.contrast + 1e-6)
+        odds = (self.darkness(looks) - 0.5 + by_likeness) / 2 * min(self.contrast, _STEEPEST)
+        familiarity = _FAMILIAR / np.maximum(np.minimum(to_light, to_dark), _FAMILIAR)
+        return np.asarray(np.clip(odds * familiarity, -_SUREST, _SUREST))
 
     def swapped(self) -> "Colours":
         return Colours(self.dark, self.light, self.spread)
@@ -86,9 +95,13 @@ class Colours:
 
 def is_lighter(canvas: Picture, first: Array, second: Array) -> bool:
     """Whether the checkers at the `first` places have the higher grey level."""
-    grey = cv2.blur(cv2.cvtColor(canvas, cv2.COLOR_BGR2GRAY), (15, 15))
-    levels = [np.median(grey[tuple(places.astype(int).T[::-1])]) for places in (first, second)]
-    return bool(levels[0] >= levels[1])
+    grey = cv2.cvtColor(canvas, cv2.COLOR_BGR2GRAY)
+
+    def level(places: Array) -> float:
+        faces = (cv2.getRectSubPix(grey, _FACE.shape, place) for place in places.tolist())
+        return quantile([cv2.mean(face, _FACE)[0] for face in faces], 0.5)
+
+    return level(first) >= level(second)
 
 
 def _splits(looks: Array) -> list[Array]:

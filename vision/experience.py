@@ -1,4 +1,4 @@
-"""What accepted plays teach about one board: how faint its checkers get, and what mimics them."""
+"""What accepted plays teach about one board: how its checkers look, and what mimics them."""
 
 from collections import deque
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from vision.checkers import FAINTEST, Marks
+from vision.colours import Colours
 from vision.layers import Array, quantile
 from vision.reading import SUREST, Reading
 
@@ -20,10 +21,23 @@ class Experience:
     def __init__(self) -> None:
         self._faintest: deque[float] = deque(maxlen=_REMEMBERED_VIEWS)
         self._boldest: deque[float] = deque(maxlen=_REMEMBERED_VIEWS)
+        self._looks: dict[tuple[int, bool], Array] = {}  # the latest of each colour on each place
         self._false: deque[Array] = deque(maxlen=_REMEMBERED_VIEWS)  # x, y and log-odds
 
-    def learn(self, marks: Marks, in_play: Array, real: Array) -> None:
-        floor = ~marks.upper & in_play
+    def _examples(self) -> tuple[Array, Array]:
+        dark = [dark for (_, dark), looks in self._looks.items() for _ in looks]
+        return np.concatenate([*self._looks.values()]), np.array(dark)
+
+    def colours(self) -> Colours | None:
+        return Colours.of(*self._examples()) if self._looks else None
+
+    def learn(self, reading: Reading, real: Array, dark: Array) -> None:
+        """`real` and `dark` tell the truth about each mark."""
+        marks, places = reading.marks, reading.shares.argmax(1)
+        plain = real & reading.seen
+        for place, is_dark in set(zip(places[plain].tolist(), dark[plain].tolist(), strict=True)):
+            self._looks[place, is_dark] = marks.looks[plain & (places == place) & (dark == is_dark)]
+        floor = ~marks.upper & (reading.shares.sum(1) > 0.5)
         if (floor & real).any():
             self._faintest.append(float(marks.odds[floor & real].min()))
         surprises = floor & ~real & (self._as_ornament(marks) == 0)
@@ -45,7 +59,12 @@ class Experience:
             quantile(self._faintest, 0.2) + _SURER_THAN_FAINTEST, _LEAST_SURE, SUREST
         )
         marks = replace(reading.marks, odds=self._corrected_odds(reading.marks))
-        return replace(reading, marks=marks, sureness=float(sureness))
+        reading = replace(reading, marks=marks, sureness=float(sureness))
+        if reading.colours is None or len({dark for _, dark in self._looks}) < 2:
+            return reading
+        return replace(
+            reading, dark_odds=reading.colours.dark_odds_beside(marks.looks, *self._examples())
+        )
 
     def _corrected_odds(self, marks: Marks) -> Array:
         ornament = self._as_ornament(marks)

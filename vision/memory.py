@@ -17,6 +17,7 @@ _COUNTS = np.arange(MOST_ON_A_PLACE + 1)
 _RECOGNISED = 6.0  # log-odds that a checker gains, or a fake loses, by looking as it did
 _ARRIVED = 2.0  # and that a mark gains by lying just where something new has appeared
 _LOCAL_CHANGE = 0.12  # of the canvas; more than this is the light, and not a play
+_SAME_COLOUR = 1.5  # for a checker that lies where one lay, in another light
 _UNCHANGED = 14.0  # nats against each checker more or less on a place that looks as it did
 _SAME_ODDS = 4.0
 _SAME_SPOT = 7  # pixels
@@ -45,7 +46,7 @@ def _with_piles(reading: Reading, costs: Array, unseen: Array, changes: Array) -
     for place, colour in np.argwhere((reading.counts >= _LONG_ROW) | (unseen > 0)):
         here = reading.seen & (places == place) & ((reading.dark_odds > 0) == colour)
         is_piled = bool(unseen[place, colour] or reading.marks.upper[here].any())
-        row = changes[here & ~reading.marks.upper]
+        row = changes[here]
         costs[place, colour] = with_unseen(
             costs[place, colour], unseen[place, colour], row, is_piled=is_piled
         )
@@ -105,7 +106,7 @@ class Memory:
         same &= np.abs(raw_odds - odds_then) < _SAME_ODDS
         odds = marks.odds + same * np.where(twins.any(1), _RECOGNISED, -_RECOGNISED)
         was_dark = (twins & self.dark).any(1).astype(int) - (twins & ~self.dark).any(1)
-        dark_odds = reading.dark_odds + same * was_dark * _RECOGNISED
+        dark_odds = reading.dark_odds + was_dark * np.where(same, _RECOGNISED, _SAME_COLOUR)
         amounts = cv2.blur(change, (5, 5))[row, column]
         if (change > 1).mean() < _LOCAL_CHANGE:
             arrived = known & (amounts > 1.2) & ~marks.upper & ~(near & self.real).any(1)

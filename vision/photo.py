@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.layers import Array, Picture
+from vision.layers import Array, Picture, quantile
 from vision.places import BAR, PLACES
 from vision.reading import Reading
 from vision.view import View
 
 _SECOND_COLOUR = 6.0  # nats against a checker that differs in colour from the rest of its point
+_STRICTEST = 2.0  # log-odds
 _LEAST_SCATTER = 0.07
 _BORDERS = np.linspace(0.12, 0.8, 35)
 
@@ -32,8 +33,17 @@ def _border(darkness: Array) -> float:
     return float(_BORDERS[misfits == misfits.min()].mean())
 
 
+def _without_fakes(reading: Reading) -> Reading:
+    """Where the checkers are all plain to see, something that is barely one is not one."""
+    marks = reading.marks
+    if not reading.seen.any():
+        return reading
+    line = np.clip(0.5 * quantile(marks.odds[reading.seen], 0.2) - 1.5, 0, _STRICTEST)
+    return replace(reading, marks=replace(marks, odds=marks.odds - line))
+
+
 def settle(reading: Reading) -> Reading:
-    """Glare can bleach one checker of a row, but a point seldom holds both colours."""
+    """Decides the colours, by looking at all the checkers together."""
     if reading.colours is None or not reading.seen.any():
         return reading
     looks, seen, places = reading.marks.looks, reading.seen, reading.shares.argmax(1)
@@ -41,10 +51,8 @@ def settle(reading: Reading) -> Reading:
     darkness = reading.colours.darkness(looks[seen])
     of_group = np.bincount(groups, darkness)[groups] / np.bincount(groups)[groups]
     odds = reading.colours.dark_odds(looks, _border(of_group))
-    totals = np.bincount(places[seen], odds[seen], PLACES)
-    others = np.clip(totals[places] - odds * seen, -_SECOND_COLOUR, _SECOND_COLOUR)
-    return replace(reading, dark_odds=np.where(places == BAR, odds, odds + others))
+    return replace(reading, dark_odds=odds).with_rows_of_one_colour(_SECOND_COLOUR)
 
 
 def read_photo(picture: Picture, found: View) -> Reading:
-    return settle(Reading.of(View.of(picture, found.placement, flips=4)))
+    return settle(_without_fakes(Reading.of(View.of(picture, found.placement, flips=4))))

@@ -9,8 +9,8 @@ import numpy as np
 from vision.layers import Array, quantile
 
 # How much a checker's look changed, and what it then costs to say that one was put on or lifted.
-_CHANGE = (0.25, 0.45, 0.7, 1.1)
-_COST = (6.5, 4.0, 1.5, 0.3)
+_CHANGE = (0.25, 0.4, 0.58, 0.9)
+_COST = (6.5, 3.6, 1.2, 0.2)
 _LONE_CHANGE = 1.0  # a gain: one checker of a row looks new, and something must have done it
 _NO_TRACE = 7.0
 _PILING = {5: 1.1, 4: 2.8}  # people start a second layer when a row is this long
@@ -30,7 +30,7 @@ def with_unseen(costs: Array, unseen: int, changes: Array, *, is_piled: bool) ->
     """
     spots = np.interp(np.minimum(changes, _CHANGE[-1]), _CHANGE, _COST)
     if len(changes) > 2 and np.isfinite(changes).all():
-        spots -= _LONE_CHANGE * (changes > max(_CHANGE[2], 2.5 * quantile(changes, 0.5)))
+        spots -= _LONE_CHANGE * (changes > max(_CHANGE[2], 2 * quantile(changes, 0.5)))
     piling = _PILING_ON if is_piled else _PILING.get(min(len(changes), 5), _PILING_EARLY)
     more = _steps((spots + _PILING_ON).tolist(), len(costs)) + piling - _PILING_ON
     # A row that has lost checkers may have lost whole piles.

@@ -9,8 +9,7 @@ from vision.memory import Impression, Memory, first_impression
 from vision.reading import Reading
 from vision.view import View
 
-_LEARNING_RATE = 0.3
-_ENOUGH_OF_A_COLOUR = 3
+_SECOND_COLOUR = 2.5  # nats; low, since a hit that was not put on the bar leaves just that
 
 
 class BoardReader:
@@ -22,11 +21,10 @@ class BoardReader:
     def read(self, view: View, motion: Array | None = None) -> Impression:
         """`motion` marks the cells in which something is moving."""
         reading = Reading.of(view, self._colours)
+        judged = self._experience.applied_to(reading).with_rows_of_one_colour(_SECOND_COLOUR)
         recall = self._memory.impression if self._memory else first_impression
         still = np.zeros_like(view.cover)
-        return recall(
-            reading, self._experience.applied_to(reading), still if motion is None else motion
-        )
+        return recall(reading, judged, still if motion is None else motion)
 
     def accept(self, impression: Impression, held: Array) -> None:
         """The view is known to show `held`: for each place, so many of each colour."""
@@ -34,11 +32,8 @@ class BoardReader:
         self._memory = memory = Memory(impression, held)
         if impression.hidden.any():
             return
-        self._experience.learn(reading.marks, reading.shares.sum(1) > 0.5, memory.real)
-        known = memory.real & reading.seen
-        now = Colours.of(reading.marks.looks[known], memory.dark[known])
-        if now and np.bincount(memory.dark[known]).min() >= _ENOUGH_OF_A_COLOUR:
-            self._colours = self._colours.towards(now, _LEARNING_RATE)
+        self._experience.learn(reading, memory.real, memory.dark)
+        self._colours = self._experience.colours() or self._colours
 
     def forget(self) -> None:
         """Drops what each place held, and keeps what was learned about the board."""

@@ -1,6 +1,6 @@
 """How many checkers of each colour one view shows on each place, and how surely."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from vision.checkers import Marks, find_marks
 from vision.colours import Colours, guess_colours
 from vision.layers import Array, probability
-from vision.places import PLACES, place_shares
+from vision.places import BAR, PLACES, place_shares
 from vision.view import View
 
 MOST_ON_A_PLACE = 15
@@ -24,8 +24,8 @@ def count_costs(chances: Array, sureness: float) -> Array:
         spread *= 1 - chance
         spread[..., 1:] += more
     costs = -np.log(np.maximum(spread, 1e-200))
-    steps = np.arange(MOST_ON_A_PLACE + 1)
-    costs = (costs[..., None, :] + sureness * np.abs(steps - steps[:, None])).min(-1)
+    missed = np.arange(MOST_ON_A_PLACE + 1)[:, None] - np.arange(MOST_ON_A_PLACE + 1)
+    costs = (costs[..., None, :] + np.maximum(sureness * missed, -SUREST * missed)).min(-1)
     return np.asarray(costs - costs.min(-1, keepdims=True))
 
 
@@ -36,7 +36,7 @@ class Reading:
     colours: Colours | None  # None while only one colour has been seen
     dark_odds: Array
     shares: Array  # for each mark and place
-    sureness: float = SUREST  # less on a board whose checkers are hard to see
+    sureness: float = SUREST  # that no checker was missed; less where they are hard to see
 
     @classmethod
     def of(cls, view: View, known: Colours | None = None) -> "Reading":
@@ -52,6 +52,13 @@ class Reading:
         else:
             dark_odds = np.full(len(marks), np.clip(marks.dark[plain].sum(), -SUREST, SUREST))
         return cls(view, marks, colours, dark_odds, place_shares(marks, dark_odds > 0, view))
+
+    def with_rows_of_one_colour(self, weight: float) -> "Reading":
+        """Glare can bleach one checker, but a point seldom holds both colours: by `weight` nats."""
+        places, odds = self.shares.argmax(1), self.dark_odds
+        totals = np.bincount(places[self.seen], odds[self.seen], PLACES)
+        others = np.clip(totals[places] - odds * self.seen, -weight, weight)
+        return replace(self, dark_odds=np.where(places == BAR, odds, odds + others))
 
     @cached_property
     def chances(self) -> Array:

@@ -8,7 +8,10 @@ from vision.layers import Array, Picture
 
 _FEATURES = 60
 _LEAST_AGREEING = 18
-_UNMOVED = 0.3  # canvas pixels
+# In canvas pixels.
+_AGREEING = 0.8
+_UNMOVED = 0.3
+_SHAKEN = 2.0  # further than this, the perspective may have changed too
 
 
 def _texture(canvas: Picture) -> Array:
@@ -44,14 +47,17 @@ class Landmarks:
         tracked = status.ravel() > 0
         if tracked.sum() < _LEAST_AGREEING:
             return None
-        motion, agreeing = cv2.estimateAffine2D(
-            self._places[tracked], found[tracked], ransacReprojThreshold=0.8
-        )
+        before, after = self._places[tracked], found[tracked]
+        motion, agreeing = cv2.estimateAffine2D(before, after, ransacReprojThreshold=_AGREEING)
+        if motion is not None:
+            motion = np.vstack([motion, (0, 0, 1)])
+            shift = np.abs(project(motion, CANVAS_CORNERS) - CANVAS_CORNERS).max()
+            if shift < _UNMOVED and agreeing.sum() >= _LEAST_AGREEING:
+                return placement
+        if motion is None or shift > _SHAKEN:
+            motion, agreeing = cv2.findHomography(before, after, cv2.RANSAC, _AGREEING)
         if motion is None or agreeing.sum() < _LEAST_AGREEING:
             return None
-        motion = np.vstack([motion, (0, 0, 1)])
-        if np.abs(project(motion, CANVAS_CORNERS) - CANVAS_CORNERS).max() < _UNMOVED:
-            return placement
         moved = Placement(
             project(placement.from_canvas @ motion @ placement.to_canvas, placement.halves)
         )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+import cv2
 import numpy as np
 
 from vision.geometry import COLUMNS_IN_A_HALF, Placement
@@ -19,6 +20,8 @@ from vision.layers import (
 from vision.networks import run_reader
 
 CELLS = cell_centre(np.indices(np.array(CANVAS) // READER_STRIDE).T, READER_STRIDE)
+_CUP_CELLS = 45
+_RIM_CELLS = 7
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,13 @@ class View:
 
     @cached_property
     def cover(self) -> Array:
-        return np.asarray(self.maps[Reader.COVER] > 0)
+        """Cells under an arm, which comes in from the edge, or under something as big as a cup."""
+        marked = (self.maps[Reader.COVER] > 0).astype(np.uint8)
+        _, blobs, stats, _ = cv2.connectedComponentsWithStats(marked)
+        counts = stats[:, cv2.CC_STAT_AREA] >= _CUP_CELLS
+        counts[blobs[:_RIM_CELLS]] = counts[blobs[-_RIM_CELLS:]] = True
+        counts[blobs[:, :_RIM_CELLS]] = counts[blobs[:, -_RIM_CELLS:]] = True
+        return np.asarray(counts[blobs] & (marked > 0))
 
     @cached_property
     def fit(self) -> float:

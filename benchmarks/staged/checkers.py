@@ -16,7 +16,7 @@ from vision.places import BAR, COLUMNS, PLACES
 
 class Checkers:
     def __init__(self, chance: Chance, build: Build, *, hits_beside: bool, crooked: bool) -> None:
-        self._chance, self._build = chance, build
+        self._chance, self._build, self._crooked = chance, build, crooked
         habits = Habits.random(chance, build)
         crookedness = 0.16 if crooked else min(habits.crookedness, 0.1)
         self._habits = replace(
@@ -47,12 +47,18 @@ class Checkers:
             opposite = self._rows[(place + COLUMNS) % BAR]
             nearest = max((end * c.y + build.diameter / 2 for c in opposite), default=-build.depth)
             room = min(build.depth - nearest, 2 * build.depth - 3.2 * build.diameter)
-            row.append(
-                add_to_point(
-                    self._chance, build, self._habits, row, place % COLUMNS, end, dark, room
-                )
-            )
+            column = place % COLUMNS
+            checker = add_to_point(self._chance, build, self._habits, row, column, end, dark, room)
+            row.append(self._clear_of_neighbours(checker, place) if self._crooked else checker)
             self._last_landed = place
+
+    def _clear_of_neighbours(self, checker: Checker, place: int) -> Checker:
+        """However crooked the rows, two checkers cannot take up the same space."""
+        beside = [c for other in (place - 1, place + 1) for c in self._rows[other] if not c.level]
+        middle = self._build.column_x(place % COLUMNS)
+        ways = (replace(checker, x=x) for x in np.linspace(checker.x, 2 * middle - checker.x, 12))
+        clear = (c for c in ways if not touches(c.x, c.y, 0.95 * self._build.diameter, beside))
+        return checker if checker.level else next(clear, replace(checker, x=middle))
 
     def _lay_again(self, place: int) -> None:
         colours, self._rows[place] = [checker.dark for checker in self._rows[place]], []

@@ -21,7 +21,7 @@ from vision.view import View
 _log = logging.getLogger(__name__)
 _NEARLY_SET_UP = 12  # checkers too many and too few
 _MISREAD_AT_MOST = 4
-_SEARCH_AGAIN = 3.0  # seconds, while there is no board
+_LOOK_AGAIN = (0.8, 6.0)  # seconds, at first and at most, while the board or a part is out of view
 
 
 class BoardEyes:
@@ -42,6 +42,7 @@ class BoardEyes:
         self._between_games = False
         self._sight: Sight | None = None  # while it holds
         self._is_settled = False  # the board was at rest when it was last read
+        self._wait = _LOOK_AGAIN[0]
         self._last: tuple[Impression, BoardReader, Home] | None = None
 
     @property
@@ -55,9 +56,10 @@ class BoardEyes:
         self._latest, self._between_games = (frame, t), between_games
         if self._stillness.has_moved(frame, t):
             held, self._sight, self._is_settled = self._sight, None, False
+            self._wait = _LOOK_AGAIN[0]
             return Stirred() if held else None
-        if self._sight and not self._sight.outline and t - self._sight.t > _SEARCH_AGAIN:
-            self._is_settled = False
+        if (sight := self._sight) and t - sight.t > self._wait and _is_obstructed(sight):
+            self._is_settled, self._wait = False, min(2 * self._wait, _LOOK_AGAIN[1])
         return self._read() if not self._is_settled and self._stillness.is_still(t) else None
 
     def look(self) -> Sight | Stirred | None:
@@ -69,9 +71,8 @@ class BoardEyes:
     def accept(self, position: Position) -> None:
         if self._last:
             impression, reader, home = self._last
-            view = impression.reading.view
             reader.accept(impression, home.lay_out(by_lights_points(position)))
-            self._follower.hold(view.placement, view.canvas, view.fit)
+            self._follower.keep(impression.reading.view)
 
     def forget(self) -> None:
         if self._known:
@@ -170,6 +171,11 @@ class BoardEyes:
             outline,
             checkers_of(impression.reading, home),
         )
+
+
+def _is_obstructed(sight: Sight) -> bool:
+    """A fingertip can leave the edge of the board without stirring the view."""
+    return bool(sight.evidence.hidden) if sight.evidence else not sight.outline
 
 
 def _load(path: Path) -> Profile:

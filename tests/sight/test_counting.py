@@ -16,9 +16,9 @@ def test_counts_cost_what_their_chances_say():
     assert costs[:4] == pytest.approx(np.log(chances.max() / chances))
 
 
-def test_no_checker_is_ever_seen_with_more_than_the_stated_sureness():
+def test_no_checker_is_ever_seen_or_missed_for_certain():
     costs = count_costs(np.ones((2, 1)), sureness=6)[0]
-    assert costs[:5] == pytest.approx([12, 6, 0, 6, 12])
+    assert costs[:5] == pytest.approx([20, 10, 0, 6, 12])
 
 
 def test_a_pile_that_looks_as_it_did_keeps_its_hidden_checkers():
@@ -39,7 +39,7 @@ def test_a_short_row_is_not_suspected_of_hiding_a_checker():
 
 
 def test_colours_follow_a_change_of_light():
-    light, dark = np.full(11, 2.0), np.full(11, -2.0)
+    light, dark = np.full(12, 2.0), np.full(12, -2.0)
     looks, is_dark = np.array([light] * 9 + [dark] * 9), np.arange(18) >= 9
     known, dimmed = Colours.of(looks, is_dark), looks - 1.5
     assert known.dark_odds(dimmed)[0] > -4

@@ -4,6 +4,7 @@ import struct
 import subprocess
 import sys
 import zlib
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -168,3 +169,10 @@ def test_draws_on_a_copy_and_answers_in_words(tmp_path, capsys):
     changed = (cv2.imread(str(tmp_path / "seen.png")) != start_picture()).any(2)
     assert changed[100:600, 320:900].mean() > 0.01
     assert not changed[:, 1100:].any()
+
+
+def test_output_that_cannot_be_written_is_named():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "companion", "read", START_JPG]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "bgref: output: No space left on device\n")

@@ -96,6 +96,12 @@ def test_checkers_that_are_not_on_the_board_still_wait_in_acey_deucey():
     assert (finding.clarity, finding.position) == (Clarity.CLEAR, one_entered)
 
 
+def test_a_held_point_that_glare_has_bleached_makes_no_play_illegal():
+    bleached = Position.of({24: 2, 13: 5, 8: 2, 6: 4, 5: 2, 1: 2}, {13: 5, 8: 3, 6: 5})
+    finding = weighed(Evidence.exactly(bleached))
+    assert (finding.clarity, finding.position) == (Clarity.CLEAR, POINT_MADE)
+
+
 def test_a_view_that_nothing_explains_is_a_doubt():
     evidence = blurred(Evidence.exactly(POINT_MADE), 15, {3: 0, 2: 15, 1: 30, 0: 45})
     assert weighed(evidence).clarity is Clarity.DOUBTFUL
