@@ -14,6 +14,7 @@ from vision.view import View
 
 LEAST_FIT = 0.4  # below this, what was found is not a backgammon board
 _GOOD_FIT = 0.75
+_SURE_FIT = 0.9
 _SEARCH_SIDES = (192, 288, 144, 448)
 _UPRIGHT = (rectangle(-1, -1, 1, 1) * FINDER_FILL + 1) * FINDER_SIDE / 2
 _USUAL_BAR = 0.9
@@ -76,6 +77,18 @@ def _settle(picture: Picture, placement: Placement) -> View:
     return view
 
 
+def _trimmed(picture: Picture, view: View) -> View:
+    """A wooden rim beside wooden points can pass for a seventh one, so try without it."""
+    if view.fit > _SURE_FIT:
+        return view
+    halves, tries = view.placement.halves, [view]
+    for half, outer, inner in ((0, [0, 3], [1, 2]), (1, [1, 2], [0, 3])):
+        moved = halves.copy()
+        moved[half] += np.mean(halves[half, inner] - halves[half, outer], 0) / 8
+        tries.append(_settle(picture, Placement.flat(Placement(moved).corners, _USUAL_BAR)))
+    return max(tries, key=lambda view: view.fit)
+
+
 def _prominence(view: View) -> float:
     """Of two boards in a picture, the whole and large one is meant."""
     shown = float(view.cells.shown[view.cells.in_field].mean())
@@ -104,7 +117,7 @@ def find_board(picture: Picture) -> View | None:
             break
     if not views:
         return None
-    placement = max(views, key=_prominence).placement
+    placement = _trimmed(picture, max(views, key=_prominence)).placement
     # Of the two upright views, the one that is nearer to how the picture is held.
     rightwards = (placement.corners[1] - placement.corners[0]) @ (1, -0.2)
     return View.of(picture, placement if rightwards > 0 else placement.turned())

@@ -24,7 +24,7 @@ class Follower:
         self.placement, self._landmarks, self._usual_fit = placement, Landmarks(canvas), fit
 
     def keep(self, view: View) -> None:
-        """The same for a later view of the same board, whose fit a passing shadow may have spoilt."""
+        """The same for a later view of this board, whose fit a shadow may have spoilt."""
         self.hold(view.placement, view.canvas, max(view.fit, 0.98 * self._usual_fit))
 
     def _lined_up(self, frame: Picture, placement: Placement) -> tuple[View, bool]:

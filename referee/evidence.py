@@ -41,7 +41,7 @@ class Evidence:
     light: tuple[Costs, ...]
     dark: tuple[Costs, ...]
     hidden: frozenset[int] = frozenset()  # light's numbers of the places that something covers
-    seating: Seating = Seating()  # noqa: RUF009 (frozen)
+    seating: Seating = Seating()
 
     @classmethod
     def exactly(cls, position: Position, hidden: Iterable[int] = ()) -> "Evidence":

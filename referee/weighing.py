@@ -23,12 +23,11 @@ _UNSEEN_ON_BAR = 1.0  # people put hit checkers beside the board
 _TO_ACCEPT = 1.2
 _TO_ACCEPT_UNDER_A_HAND = 6.0
 _TO_ACCUSE = 4.0
-_FOR_THE_UNSEEN = 2.0
+_FOR_THE_UNSEEN = 1.0
 _FOR_A_COLOUR = 10.0
 _TO_TELL_APART = 1.5  # two expected positions
 _AS_LIKELY = 3.0
 _WORST_MISFIT = 24.0  # beyond this, nothing explains the view
-_MOST_MISCOLOURED = 2  # points; more than this is another position
 _NEARLY_HOME = 11
 
 
@@ -65,7 +64,9 @@ def _forgiving_the_bar(evidence: Evidence, positions: Collection[Position]) -> E
     return replace(evidence, light=forgiven(Side.LIGHT), dark=forgiven(Side.DARK))
 
 
-def _forgiving_glare(evidence: Evidence, before: Position) -> Evidence:
+def _forgiving_glare(
+    evidence: Evidence, before: Position, expected: Collection[Position]
+) -> Evidence:
     """A held point cannot change hands in one play, so one that seems to has been miscoloured."""
     light, dark = list(evidence.light), list(evidence.dark)
 
@@ -78,11 +79,14 @@ def _forgiving_glare(evidence: Evidence, before: Position) -> Evidence:
         if seems_taken(before.light[point], light[point], dark[BAR - point])
         or seems_taken(before.dark[BAR - point], dark[BAR - point], light[point])
     ]
-    if len(miscoloured) > _MOST_MISCOLOURED:
+    # A set-up that is being checked may really have a colour wrong.
+    if not miscoloured or before in expected:
         return evidence
     for point in miscoloured:
         light[point], dark[BAR - point] = dark[BAR - point], light[point]
-    return replace(evidence, light=tuple(light), dark=tuple(dark))
+    mended = replace(evidence, light=tuple(light), dark=tuple(dark))
+    is_this_game = min(_misfit(mended, position) for position in expected) <= _WORST_MISFIT
+    return mended if is_this_game else evidence
 
 
 def _shifted(position: Position, before: Position, side: Side, start: int, end: int) -> Position:
@@ -190,8 +194,7 @@ def weigh(
 ) -> Finding:
     """What is on the board, given that it was `before` and should now be one of `expected`."""
     expected = dict.fromkeys(expected or (before,))
-    if before not in expected:  # a set-up that is being checked may really have a colour wrong
-        evidence = _forgiving_glare(evidence, before)
+    evidence = _forgiving_glare(evidence, before, expected)
     as_seen, evidence = evidence, _forgiving_the_bar(evidence, (before, *expected))
     misfits = {position: _misfit(evidence, position) for position in expected}
     ranked = sorted(misfits, key=misfits.__getitem__)

@@ -19,7 +19,7 @@ _OF_THE_LIGHT = 0.035  # what the correction for the light may get wrong
 
 def _halved(canvas: Picture) -> Array:
     small = cv2.resize(canvas, None, None, 0.5, 0.5, cv2.INTER_AREA)
-    return small * np.float32(brightening(canvas)) + _DARKEST
+    return np.asarray(small * np.float32(brightening(canvas)) + _DARKEST)
 
 
 def _relighting(then: Array, now: Array) -> Array:

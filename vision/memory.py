@@ -21,7 +21,8 @@ _SAME_COLOUR = 1.5  # for a checker that lies where one lay, in another light
 _UNCHANGED = 14.0  # nats against each checker more or less on a place that looks as it did
 _SAME_ODDS = 4.0
 _SAME_SPOT = 7  # pixels
-_PLAIN_UPPER = 1.0  # log-odds
+_PLAIN = 4.0  # log-odds
+_PLAIN_UPPER = 1.0
 _LONG_ROW = 4
 _COVERED_CELLS = 4
 
@@ -60,6 +61,13 @@ def first_impression(reading: Reading, judged: Reading, motion: Array) -> Impres
     all_new = np.full(len(judged.marks), np.inf)
     costs = _with_piles(judged, judged.costs, np.zeros_like(judged.counts), all_new)
     return Impression(reading, costs, _hidden(reading, regions, covered), covered)
+
+
+def _checker_cells(reading: Reading) -> Array:
+    cells = np.zeros(reading.view.cover.shape, np.uint8)
+    column, row = (reading.marks.places[reading.marks.odds > _PLAIN] // READER_STRIDE).astype(int).T
+    cells[row, column] = 1
+    return np.asarray(cv2.dilate(cells, np.ones((5, 5), np.uint8)) > 0)
 
 
 def _real_marks(reading: Reading, held: Array) -> Array:
@@ -125,7 +133,10 @@ class Memory:
         in_sight = np.where(unchanged[:, None, None], as_before, judged.costs)
         # What was there when the place was read, such as a cup or a logo, hides nothing new.
         new = (change > 1) | ~self._known[regions]
-        intrusion = self._appearance.intrusion(reading.view.canvas, change * self._was_clear)
+        unexplained = change * (
+            self._was_clear & reading.view.cells.shown & ~_checker_cells(reading)
+        )
+        intrusion = self._appearance.intrusion(reading.view.canvas, unexplained)
         hidden = _hidden(reading, regions, (reading.view.cover & new) | intrusion | motion)
         costs = _with_piles(judged, in_sight, self._unseen, changes)
         return Impression(reading, costs, hidden, reading.view.cover | intrusion | motion)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import cv2
@@ -91,7 +92,9 @@ def test_dice_a_cube_and_a_cup_are_never_checkers():
         Prop("cup", np.array([x(8.5), 0]), 0, 1.8, dark, 4),
     ]
     sight = watcher.show(table.picture(props=props))
-    assert len(sight.checkers) == 30
+    counted = Counter((checker.side, checker.point) for checker in sight.checkers)
+    assert all(count <= START.counts(side)[point] for (side, point), count in counted.items())
+    assert counted.total() >= 29  # the cup stands in front of one
     assert shows(sight, START)
 
 

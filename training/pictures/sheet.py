@@ -81,7 +81,7 @@ class Sheet:
         self, shapes: Sequence[Shape], line: float = 0, closed: bool = True
     ) -> tuple[Window, Array] | None:
         """Filled shapes, or their outlines. A shape inside another is a hole."""
-        window = self.window(np.concatenate(shapes), line)
+        window = self.window(np.concatenate([np.asarray(shape) for shape in shapes]), line)
         if window is None:
             return None
         rows, columns = self.pixels[window].shape[:2]
