@@ -49,7 +49,10 @@ class Appearance:
         A shadow does that too, but the board's pattern still shows through a shadow.
         """
         broad = cv2.morphologyEx(
-            (change > 1.3).astype(np.uint8), cv2.MORPH_OPEN, _BROADER_THAN_A_CHECKER
+            (change > 1.3).astype(np.uint8),
+            cv2.MORPH_OPEN,
+            _BROADER_THAN_A_CHECKER,
+            borderValue=(0,),
         )
         found = np.zeros(change.shape, bool)
         if not broad.any() or broad.mean() > _MOST_OF_AN_ARM:
@@ -63,7 +66,8 @@ class Appearance:
                 (old @ old) * (new @ new)
             ):
                 found |= blobs == blob
-        return found
+        # It also covers the checkers that were there, which were left out of the search.
+        return np.asarray(cv2.dilate(found.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0)
 
     def change(self, canvas: Picture) -> Array:
         """For each cell of the reader's maps: above 1 where something changed."""

@@ -92,6 +92,7 @@ class Memory:
         self._was_clear = (
             cv2.dilate(impression.covered.astype(np.uint8), np.ones((7, 7), np.uint8)) == 0
         )
+        self._was_clear &= reading.view.cells.shown & ~_checker_cells(reading)
         self._lengths = row_lengths(reading)
         self.real = _real_marks(reading, held)
         places = reading.shares.argmax(1)

@@ -108,6 +108,13 @@ def test_a_resting_hand_hides_the_points_under_it():
     assert not hidden & {1, 12, 13, 24}
 
 
+def test_checkers_that_go_from_the_board_to_its_tray_are_no_arm():
+    watcher, swept = calibrated(start_picture()), start_picture()
+    swept[120:330, 305:355] = swept[120:330, 405:455]
+    swept[110:330, 225:300] = 235
+    assert not watcher.show(swept).evidence.hidden
+
+
 def test_a_board_that_is_moved_far_is_found_again_the_same_way_round():
     watcher = calibrated(start_picture())
     motion = cv2.getRotationMatrix2D((400, 360), 12, 0.85)

@@ -28,9 +28,10 @@ def moves(frames):
     return [stillness.has_moved(frame, 0.1 * index) for index, frame in enumerate(frames)]
 
 
-def test_mains_flicker_is_not_motion():
-    bands = (1 + 0.12 * np.sin(np.arange(720) / 45 + phase) for phase in range(6))
-    assert not any(moves(cv2.convertScaleAbs(start_picture() * b[:, None, None]) for b in bands))
+@pytest.mark.parametrize("across", [np.arange(720)[:, None], np.arange(1280)[None]])
+def test_mains_flicker_is_not_motion(across):
+    bands = (1 + 0.12 * np.sin(across / 45 + phase) for phase in range(6))
+    assert not any(moves(cv2.convertScaleAbs(start_picture() * b[..., None]) for b in bands))
 
 
 def test_a_shaking_camera_is_not_motion():
