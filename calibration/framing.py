@@ -14,7 +14,11 @@ _SMALLEST_PITCH = 20  # pixels
 _CROPPED = 0.15  # points
 
 
-class Flaw(StrEnum):
+class Advice(StrEnum):
+    """What would improve the view. Directions are those of the picture."""
+
+    NO_BOARD = "no-board"
+    UNKNOWN_BOARD = "unknown-board"  # found, but it needs the backgammon set-up once
     TOO_DARK = "too-dark"
     GLARE = "glare"
     AIM_LEFT = "aim-left"
@@ -37,19 +41,19 @@ def _has_glare(canvas: Picture) -> bool:
     return bool(wide.mean() > _BURNT_OUT)
 
 
-def flaws(view: View) -> list[Flaw]:
+def advice_on(view: View) -> list[Advice]:
     corners, slack = view.placement.corners, _CROPPED * view.placement.pitch
     left, top = corners.min(0) < -slack
     right, bottom = corners.max(0) > np.array(view.shape[1::-1]) + slack
     too_close = (left and right) or (top and bottom)
     found = {
-        Flaw.TOO_DARK: is_too_dark(view.canvas),
-        Flaw.GLARE: _has_glare(view.canvas),
-        Flaw.MOVE_AWAY: too_close,
-        Flaw.AIM_LEFT: left and not too_close,
-        Flaw.AIM_RIGHT: right and not too_close,
-        Flaw.AIM_UP: top and not too_close,
-        Flaw.AIM_DOWN: bottom and not too_close,
-        Flaw.MOVE_CLOSER: view.placement.pitch < _SMALLEST_PITCH,
+        Advice.TOO_DARK: is_too_dark(view.canvas),
+        Advice.GLARE: _has_glare(view.canvas),
+        Advice.MOVE_AWAY: too_close,
+        Advice.AIM_LEFT: left and not too_close,
+        Advice.AIM_RIGHT: right and not too_close,
+        Advice.AIM_UP: top and not too_close,
+        Advice.AIM_DOWN: bottom and not too_close,
+        Advice.MOVE_CLOSER: view.placement.pitch < _SMALLEST_PITCH,
     }
-    return [flaw for flaw, applies in found.items() if applies]
+    return [advice for advice, applies in found.items() if applies]

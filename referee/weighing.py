@@ -11,7 +11,7 @@ from enum import Enum, auto
 from operator import getitem
 
 from referee.evidence import Costs, Evidence, Spot
-from referee.position import BAR, CHECKERS, OFF, Position, Side
+from referee.position import BAR, CHECKERS, OFF, START, Position, Side
 
 _ANY_FAULT = 2.0
 _OWN_CHECKER = 1.0  # each of the mover's checkers that stands elsewhere
@@ -117,7 +117,8 @@ def _slips(
     if waiting or counts[OFF]:
         takes.append((0 if waiting or counts[OFF] > was[OFF] else _ODD_EXIT, OFF))
     home = sum(counts[:7]) if side is mover else 0
-    if home == CHECKERS or waiting < before.waiting_of(side):
+    is_being_set_up = position == before == START
+    if home == CHECKERS or waiting < before.waiting_of(side) or is_being_set_up:
         puts.append((0, OFF))
     else:
         puts.append((_EARLY_EXIT if home >= _NEARLY_HOME else _ODD_EXIT, OFF))

@@ -25,7 +25,7 @@ class _Thumbnail:
         double = rectify(frame, corners, _DOUBLE_CORNERS, (2 * _SIZE[0], 2 * _SIZE[1]))
         # Fine grain would sparkle with every shake of the camera.
         self.pixels = np.asarray(cv2.pyrDown(double), np.uint8)
-        # Local, because mains flicker rolls down the picture in bands, whichever way the board lies.
+        # Local, because mains flicker rolls down the picture in bands.
         self.light = cv2.blur(self.pixels, (11, 11)).astype(np.float32) + 4
 
     def differs_from(self, other: "_Thumbnail") -> Array:

@@ -16,6 +16,7 @@ from companion.table.film_run import FilmRun, Reply
 from companion.table.outlets import Outlet
 from hardware.frames import Shot
 from referee.game import Act, Action, Asked, Begin, Call, Press, Setup, Standing
+from referee.position import START
 from training.pictures.chance import Array, Chance
 
 _FRAME_SECONDS = 0.1
@@ -98,7 +99,7 @@ def screen(board: StagedBoard) -> Iterator[Outcome]:
     """
     eyes, projector = BoardEyes(None), Projector(board)
     start = decoded(board.start)
-    film = FilmRun(projector, eyes, Outlet(), lambda _: eyes.calibrate(start))
+    film = FilmRun(projector, eyes, Outlet(), lambda _: eyes.calibrate(start, START))
     for game in board.games:
         first, t = game.takes[0].play, projector.feed([(game.opening, 1)])
         film.play(

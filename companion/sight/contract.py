@@ -1,33 +1,18 @@
 """What the table loop asks of its eyes, and what they answer."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from calibration.framing import Advice as Advice
 from referee.evidence import Evidence
 from referee.position import Position, Side
 
 Frame = NDArray[np.uint8]  # height x width x (blue, green, red)
 Pixel = tuple[float, float]
 Corners = tuple[Pixel, Pixel, Pixel, Pixel]
-
-
-class Advice(StrEnum):
-    """What would improve the view. Directions are those of the picture."""
-
-    NO_BOARD = "no-board"
-    UNKNOWN_BOARD = "unknown-board"  # found, but it needs the backgammon set-up once
-    TOO_DARK = "too-dark"
-    GLARE = "glare"
-    AIM_LEFT = "aim-left"
-    AIM_RIGHT = "aim-right"
-    AIM_UP = "aim-up"
-    AIM_DOWN = "aim-down"
-    MOVE_CLOSER = "move-closer"
-    MOVE_AWAY = "move-away"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +70,8 @@ class Eyes(Protocol):
     ) -> None:
         """Learns the board from a picture of `position`, by default the backgammon start.
 
-        Raises `BadInput`, naming the cause, if it cannot.
+        A position that is named is believed over a small misreading. Raises `BadInput`, naming
+        the cause, if it cannot.
         """
 
     def use_corners(self, corners: Corners) -> None:

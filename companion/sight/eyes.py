@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from calibration.follower import Follower
-from calibration.framing import flaws, is_too_dark
+from calibration.framing import advice_on, is_too_dark
 from calibration.profile import Profile, ProfileError
 from calibration.setup import Home, Setup, match_setup
 from companion.errors import BadInput
@@ -43,6 +43,7 @@ class BoardEyes:
         self._sight: Sight | None = None  # while it holds
         self._is_settled = False  # the board was at rest when it was last read
         self._wait = _LOOK_AGAIN[0]
+        self._unconfirmed: Setup | None = None  # nearly right, and learned if the referee agrees
         self._last: tuple[Impression, BoardReader, Home] | None = None
 
     @property
@@ -69,7 +70,9 @@ class BoardEyes:
         return self._read(flips=2)
 
     def accept(self, position: Position) -> None:
-        if self._last:
+        if self._unconfirmed and position == START:
+            self._adopt(self._unconfirmed)
+        elif self._last:
             impression, reader, home = self._last
             reader.accept(impression, home.lay_out(by_lights_points(position)))
             self._follower.keep(impression.reading.view)
@@ -83,7 +86,7 @@ class BoardEyes:
     ) -> None:
         view = View.of(frame, locate(frame, corners).placement, flips=4)
         setup = match_setup(view, by_lights_points(position or START))
-        wanted = "that position" if position else "the start position"
+        wanted = "the start position" if position in (None, START) else "that position"
         if setup is None:
             raise BadInput(f"the picture does not show {wanted}, with checkers of two colours")
         # Whoever names the position vouches for it, so a difference is the reader's mistake.
@@ -127,12 +130,16 @@ class BoardEyes:
         if setup is None or setup.differences > _NEARLY_SET_UP:
             return self._known
         if not (setup.is_exact and is_still):
+            self._unconfirmed = setup
             return BoardReader(setup.colours), setup.home
+        self._adopt(setup)
+        return self._known
+
+    def _adopt(self, setup: Setup) -> None:
         try:
             self._learn(setup)
         except OSError as error:
             _log.warning("Cannot save the board's profile: %s", error.strerror)
-        return self._known
 
     def _read(self, flips: int = 1) -> Sight | None:
         if self._latest is None:
@@ -147,7 +154,7 @@ class BoardEyes:
             view = View.of(frame, view.placement, flips)
         if is_still:
             self._stillness.aim(frame, view.placement.corners if view else None)
-        self._last, self._is_settled = None, is_still
+        self._last, self._unconfirmed, self._is_settled = None, None, is_still
         self._sight = self._sight_of(frame, t, view, motion)
         return self._sight
 
@@ -156,7 +163,7 @@ class BoardEyes:
             return Sight(
                 t, frame, None, (Advice.TOO_DARK if is_too_dark(frame) else Advice.NO_BOARD,)
             )
-        advice, outline = tuple(Advice(flaw) for flaw in flaws(view)), outline_of(view.placement)
+        advice, outline = tuple(advice_on(view)), outline_of(view.placement)
         known = self._reader_for(view, motion is None)
         if known is None:
             return Sight(t, frame, None, (*advice, Advice.UNKNOWN_BOARD), outline)

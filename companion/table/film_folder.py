@@ -14,6 +14,7 @@ from companion.table.film_events import FilmEvent
 from companion.table.recorder import PROFILE
 from hardware.events import PartFailed
 from hardware.film import Film
+from referee.position import START
 
 DEMO_FILM = Path(__file__).resolve().parents[1] / "demo_film"
 
@@ -70,6 +71,6 @@ def learn_board(eyes: Eyes, folder: Path, start: FilmEvent) -> None:
     path = file_in(folder, "start.jpg")
     picture = load_picture(path)
     try:
-        eyes.calibrate(picture, start.position)
+        eyes.calibrate(picture, start.position or START)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from error

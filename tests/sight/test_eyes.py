@@ -168,3 +168,30 @@ def test_a_profile_that_cannot_be_used_is_named_and_left_alone(profile, change, 
     with pytest.raises(BadInput, match=cause):
         BoardEyes(profile)
     assert profile.read_text() == text
+
+
+def test_a_position_that_is_vouched_for_outweighs_one_misread_checker():
+    picture = Table().picture(Position.of({24: 1, 13: 5, 8: 3, 6: 5}, OPENING))
+    eyes = BoardEyes(None)
+    with pytest.raises(BadInput, match="does not show the start position"):
+        eyes.calibrate(picture)
+    eyes.calibrate(picture, START)
+    assert eyes.home
+
+
+def test_a_set_up_that_lacks_a_checker_is_not_taken_for_the_start(profile):
+    picture = Table().picture(Position.of({24: 1, 13: 5, 8: 3, 6: 5}, OPENING))
+    assert not shows(Watcher(BoardEyes(profile)).show(picture, between_games=True), START)
+    assert not profile.exists()
+
+
+def test_a_set_up_that_was_pressed_over_before_it_came_to_rest_is_learned(profile):
+    watcher, table = Watcher(BoardEyes(profile)), Table()
+    watcher.show(table.picture(ALL_WAITING), between_games=True)
+    picture = table.picture()
+    for step in (0.1, 0.2):
+        watcher.eyes.watch(picture, watcher.t + step, between_games=True)
+    assert shows(watcher.eyes.look(), START)
+    assert not profile.exists()
+    watcher.eyes.accept(START)
+    assert profile.exists()
