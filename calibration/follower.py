@@ -60,6 +60,8 @@ class Follower:
         # A hand or a shadow can spoil the fit of a board that has not moved at all.
         if here and here.fit >= LEAST_FIT and (found is None or found.fit < here.fit + 0.03):
             found = here
-        if found:
+        if found and self._landmarks is None:
+            self.hold(found.placement, found.canvas, found.fit)
+        elif found:
             self.placement = found.placement
         return found

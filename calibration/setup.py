@@ -14,6 +14,7 @@ from vision.view import View
 
 _PLAINLY_THE_SAME = 8.0  # nats
 _CLOSE_CALL = 2.5
+_MISREAD_AT_MOST = 4
 _LEAST_CONTRAST = 2.0
 _LIGHT_IS_DARKER = 4.0  # nats against the lighter colour being "dark", when the position says so
 
@@ -61,6 +62,10 @@ class Setup:
     @property
     def is_exact(self) -> bool:
         return self.misfit < (_CLOSE_CALL if self.differences else _PLAINLY_THE_SAME)
+
+    @property
+    def could_be_misread(self) -> bool:
+        return self.misfit < _PLAINLY_THE_SAME or self.differences <= _MISREAD_AT_MOST
 
     @property
     def differences(self) -> int:

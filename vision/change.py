@@ -27,7 +27,7 @@ def _relighting(then: Array, now: Array) -> Array:
     then, now = (cv2.resize(p, None, None, 0.25, 0.25, cv2.INTER_AREA) for p in (then, now))
     coded = np.clip(cv2.log(cv2.divide(now, then)) * 100 + 128.5, 0, 255).astype(np.uint8)
     ratio = cv2.exp((cv2.medianBlur(coded, 11).astype(np.float32) - 128) / 100)
-    return cv2.resize(ratio, None, None, 4, 4)
+    return np.asarray(cv2.resize(ratio, None, None, 4, 4))
 
 
 def _slopes(pixels: Array) -> Array:

@@ -20,7 +20,6 @@ from vision.view import View
 
 _log = logging.getLogger(__name__)
 _NEARLY_SET_UP = 12  # checkers too many and too few
-_MISREAD_AT_MOST = 4
 _LOOK_AGAIN = (0.8, 6.0)  # seconds, at first and at most, while the board or a part is out of view
 
 
@@ -90,7 +89,7 @@ class BoardEyes:
         if setup is None:
             raise BadInput(f"the picture does not show {wanted}, with checkers of two colours")
         # Whoever names the position vouches for it, so a difference is the reader's mistake.
-        if not setup.is_exact and not (position and setup.differences <= _MISREAD_AT_MOST):
+        if not setup.is_exact and not (position and setup.could_be_misread):
             raise BadInput(_wrong_setup(setup, wanted))
         try:
             self._learn(setup)
