@@ -16,7 +16,7 @@ import numpy as np
 from calibration.setup import Home, Setup
 from vision.colours import Colours, looks_of
 from vision.geometry import Placement
-from vision.layers import CANVAS, READER_STRIDE, Array, Picture
+from vision.layers import CANVAS, Array, Picture, cell_of
 from vision.networks import run_reader
 
 FORMAT = 1
@@ -45,7 +45,7 @@ class Profile:
 
     def colours(self) -> Colours:
         places = np.concatenate([self.light, self.dark])
-        column, row = (places // READER_STRIDE).astype(int).T
+        row, column = cell_of(places)
         values = run_reader(self.canvas)[:, row, column].T
         dark = np.arange(len(places)) >= len(self.light)
         colours = Colours.of(looks_of(self.canvas, places, values), dark)

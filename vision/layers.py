@@ -79,3 +79,9 @@ def probability(log_odds: Array) -> Array:
 def cell_centre(index: Array, stride: int) -> Array:
     """The pixel that a cell of a map describes, midway between a picture and its mirror image."""
     return np.asarray(index * stride + (stride - 1) / 2)
+
+
+def cell_of(places: Array) -> tuple[Array, Array]:
+    """Rows and columns in the reader's maps, for places on the canvas."""
+    column, row = (places // READER_STRIDE).astype(int).T
+    return row, column

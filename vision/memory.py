@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.change import Appearance
 from vision.checkers import FAINTEST
-from vision.layers import READER_STRIDE, Array
+from vision.layers import Array, cell_of
 from vision.piles import with_unseen
 from vision.places import PLACES
 from vision.reading import MOST_ON_A_PLACE, Reading
@@ -65,8 +65,7 @@ def first_impression(reading: Reading, judged: Reading, motion: Array) -> Impres
 
 def _checker_cells(reading: Reading) -> Array:
     cells = np.zeros(reading.view.cover.shape, np.uint8)
-    column, row = (reading.marks.places[reading.marks.odds > _PLAIN] // READER_STRIDE).astype(int).T
-    cells[row, column] = 1
+    cells[cell_of(reading.marks.places[reading.marks.odds > _PLAIN])] = 1
     return np.asarray(cv2.dilate(cells, np.ones((5, 5), np.uint8)) > 0)
 
 
@@ -104,7 +103,7 @@ class Memory:
     def _recognise(self, reading: Reading, raw_odds: Array, change: Array) -> tuple[Reading, Array]:
         """The reading with familiar marks settled, and how much each mark's look has changed."""
         marks = reading.marks
-        column, row = (marks.places // READER_STRIDE).astype(int).T
+        row, column = cell_of(marks.places)
         known = self._known[reading.shares.argmax(1)]
         same = known & (cv2.dilate(change, np.ones((3, 3), np.uint8))[row, column] < 1)
         near = np.linalg.norm(marks.places[:, None] - self._marks.places, axis=-1) < _SAME_SPOT

@@ -60,7 +60,7 @@ class Checkers:
         clear = (c for c in ways if not touches(c.x, c.y, 0.95 * self._build.diameter, beside))
         return checker if checker.level else next(clear, replace(checker, x=middle))
 
-    def _lay_again(self, place: int) -> None:
+    def lay_again(self, place: int) -> None:
         colours, self._rows[place] = [checker.dark for checker in self._rows[place]], []
         for dark in colours:
             self._add(place, dark)
@@ -74,7 +74,7 @@ class Checkers:
                 was_under = any(c.level > mine[-1].level for c in row[row.index(mine[-1]) :])
                 row.remove(mine[-1])
                 if was_under or (place < BAR and row and row[-1].dark != dark):
-                    self._lay_again(place)
+                    self.lay_again(place)
                     row = self._rows[place]
         for (place, dark), count in np.ndenumerate(wanted):
             for _ in range(count - sum(c.dark == dark for c in self._rows[place])):
@@ -85,7 +85,7 @@ class Checkers:
         filled = [place for place in range(BAR) if self._rows[place]]
         landed = self._last_landed
         for place in filled if everything else self._chance.rng.permutation(filled)[:1]:
-            self._lay_again(place)
+            self.lay_again(place)
         self._last_landed = landed
 
     def knock(self) -> None:
@@ -102,9 +102,6 @@ class Checkers:
             if place is not None and self._slide(place, self._chance.between(0.42, 0.49), 0.3)
             else None
         )
-
-    def straighten(self, place: int) -> None:
-        self._lay_again(place)
 
     def _slide(self, place: int, sideways: float, outwards: float) -> bool:
         row, column = self._rows[place], place % COLUMNS

@@ -90,7 +90,7 @@ def _take(
         scene.random_props(checkers.all, cups=False) if "dice on the board" in hard else (),
     )
     if straddled is not None:
-        checkers.straighten(straddled)
+        checkers.lay_again(straddled)
     hand, rest = studio.shoot([scene.random_hand()]), studio.shoot()
     if "hand at the press" in hard:
         before, after = [(hand, chance.whole(1, 6))], [(hand, chance.whole(1, 7)), (rest, 14)]

@@ -12,7 +12,7 @@ from companion.home import profile_path
 from companion.settings import load_settings
 from companion.sight.contract import Frame
 from companion.sight.eyes import BoardEyes
-from companion.sight.locating import parse_corners
+from companion.sight.locating import add_corners_option, parse_corners
 from companion.sight.pictures import load_picture
 
 _OPENING_SECONDS = 15
@@ -27,11 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="IMAGE",
         help="a picture from the box's camera (default: take one)",
     )
-    parser.add_argument(
-        "--corners",
-        metavar="X1,Y1,...,X4,Y4",
-        help="the playing area's outer corners, clockwise from the top left, if it is not found",
-    )
+    add_corners_option(parser)
     parser.add_argument("--json", action="store_true", help="answer with one JSON object")
 
 

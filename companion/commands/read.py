@@ -12,7 +12,7 @@ import numpy as np
 from companion.errors import BadInput
 from companion.sight.contract import Corners
 from companion.sight.drawing import draw_reading
-from companion.sight.locating import locate, parse_corners
+from companion.sight.locating import add_corners_option, locate, parse_corners
 from companion.sight.pictures import load_picture
 from vision.layers import probability
 from vision.photo import read_photo
@@ -23,11 +23,7 @@ from vision.reading import Reading
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("images", nargs="+", type=Path, metavar="IMAGE")
     parser.add_argument("--json", action="store_true", help="one JSON object a line")
-    parser.add_argument(
-        "--corners",
-        metavar="X1,Y1,...,X4,Y4",
-        help="the playing area's outer corners, clockwise from the top left, if it is not found",
-    )
+    add_corners_option(parser)
     parser.add_argument(
         "--draw", type=Path, metavar="FILE", help="save the photo with what was seen drawn on it"
     )

@@ -1,5 +1,7 @@
 """Finding the board in one picture for a command, with a reason when that fails."""
 
+import argparse
+
 import numpy as np
 
 from calibration.finder import LEAST_FIT, board_at, find_board
@@ -10,6 +12,14 @@ from vision.geometry import area, is_clockwise_quadrilateral
 from vision.view import View
 
 _LEAST_AREA = 80 * 80  # pixels
+
+
+def add_corners_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--corners",
+        metavar="X1,Y1,...,X4,Y4",
+        help="the playing area's outer corners, clockwise from the top left, if it is not found",
+    )
 
 
 def parse_corners(text: str) -> Corners:

@@ -128,9 +128,7 @@ class Hand:
         for part in (*skin[::-1], sleeve):
             coarse.draw(np.array(1, np.float32), part)
             arm.draw(cloth if part is sleeve else chance.near(tone, 0.05), part)
-            relief.draw(
-                np.array(0, np.float32), part, line=0.05 * (len(part) and part is not skin[0])
-            )
+            relief.draw(np.array(0, np.float32), part, line=0.05 * (part is not skin[0]))
             relief.draw(np.array(1, np.float32), part)
         bulge = cv2.GaussianBlur(relief.pixels, (0, 0), 0.22 * scale)
         slope = cv2.Sobel(bulge, -1, 1, 0) * float(lamps[0].direction[0])
