@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from referee.faults import judge
-from referee.plays import legal_results
-from referee.position import Dice, Position, Side
-from referee.steps import Step, apply_steps, position_from
-from referee.variants import Variant, variant_named
+from referee.rules.faults import judge
+from referee.rules.plays import legal_results
+from referee.rules.position import Dice, Position, Side
+from referee.rules.steps import Step, apply_steps, position_from
+from referee.rules.variants import Variant, variant_named
 
 MEAN_LIMIT_MS = 0.3
 WORST_LIMIT_MS = 50.0

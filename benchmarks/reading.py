@@ -17,7 +17,7 @@ from companion.sight.eyes import BoardEyes
 from companion.sight.pictures import load_picture
 from companion.table.film_folder import DEMO_FILM
 from referee import BACKGAMMON, Side, legal_results
-from referee.weighing import weigh
+from referee.tracking.weighing import weigh
 from vision.geometry import rectangle, rectify
 
 _REPEATS = 40

@@ -22,8 +22,8 @@ from companion.table.handle import Snapshot
 from companion.table.live import LiveTable, Wishes, fair_dice
 from hardware.frames import Shot
 from referee.game import Act, Action
-from referee.plays import legal_results
-from referee.position import Dice, Position
+from referee.rules.plays import legal_results
+from referee.rules.position import Dice, Position
 
 SILENT = Settings(speech=SpeechSettings(device="null"))  # speech is rendered, and played nowhere
 _TIMEOUT = 30.0

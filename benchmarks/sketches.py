@@ -7,8 +7,8 @@ import numpy as np
 
 from companion.errors import BadInput
 from companion.sight.contract import Corners, Frame, Sight, Stirred
-from referee.evidence import Evidence
-from referee.position import BAR, Position
+from referee.rules.position import BAR, Position
+from referee.tracking.evidence import Evidence
 
 _CELL = 16  # pixels; a block of the video codec
 _ROW = 3 * _CELL

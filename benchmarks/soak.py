@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.rig import Rig, scratch_home
 from companion.storage import check_database
 from referee.game import Act, Terms
-from referee.variants import ACEY_DEUCEY
+from referee.rules.variants import ACEY_DEUCEY
 
 _MOST_GROWTH_MB = 8.0  # SQLite's page cache alone fills by 2 MB
 _SERIES = (Terms(), Terms(variant=ACEY_DEUCEY), Terms(money=True), Terms(length=5))

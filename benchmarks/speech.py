@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from companion.phrases.book import Book, capitalised
 from hardware.voices import WORDS_PER_MINUTE, Espeak, Sound, Voice
-from referee.position import Side
+from referee.rules.position import Side
 
 WHISPER_RATE = 16_000
 PLAIN = (

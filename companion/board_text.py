@@ -3,9 +3,8 @@
 from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
-from referee.evidence import Spot
-from referee.position import BAR, OFF, Position, Side
-from referee.steps import pip_count
+from referee.rules.position import BAR, OFF, Position, Side, Spot
+from referee.rules.steps import pip_count
 
 SYMBOLS = {Side.LIGHT: "O", Side.DARK: "X"}
 _ROWS = 5

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from companion.errors import BadInput
 from referee.errors import InvalidPositionId
+from referee.formats.mat.writing import write_match
+from referee.formats.position_ids import Situation, gnubg_id, xgid
+from referee.formats.transcript import write_transcript
 from referee.game.history import Game, Kind, Phase, Standing
 from referee.game.terms import Setup
-from referee.mat.writing import write_match
-from referee.position import Side
-from referee.position_ids import Situation, gnubg_id, xgid
-from referee.record import MatchRecord
-from referee.transcript import write_transcript
-from referee.variants import BACKGAMMON
+from referee.match.record import MatchRecord
+from referee.rules.position import Side
+from referee.rules.variants import BACKGAMMON
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from companion.errors import BadInput
-from referee.codec import check_possible
+from referee.formats.position_ids import situation_from_id
 from referee.game import StartingPoint, Terms
-from referee.position_ids import situation_from_id
-from referee.variants import BACKGAMMON
+from referee.rules.possible import check_possible
+from referee.rules.variants import BACKGAMMON
 
 
 def start_from_id(text: str, terms: Terms) -> tuple[Terms, StartingPoint]:

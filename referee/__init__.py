@@ -4,7 +4,6 @@ Nothing here does any I/O. The names below are the public API; the modules behin
 game's state machine, may change in any release.
 """
 
-from referee.codec import check_possible, position_from_json, position_to_json
 from referee.errors import (
     InvalidDice,
     InvalidMatchFile,
@@ -12,15 +11,12 @@ from referee.errors import (
     InvalidPositionId,
     RefereeError,
 )
-from referee.evidence import Spot
-from referee.faults import judge
-from referee.mat.checking import check_match
-from referee.mat.report import Damage, IllegalPlay, MatchReport
-from referee.mat.writing import write_match
-from referee.plays import is_on_the_way, legal_results, steps_of
-from referee.position import BAR, OFF, Position, Side
-from referee.position_ids import Situation, gnubg_id, situation_from_id, xgid
-from referee.record import (
+from referee.formats.json_values import position_from_json, position_to_json
+from referee.formats.mat.checking import check_match
+from referee.formats.mat.report import Damage, IllegalPlay, MatchReport
+from referee.formats.mat.writing import write_match
+from referee.formats.position_ids import Situation, gnubg_id, situation_from_id, xgid
+from referee.match.record import (
     Acceptance,
     Correction,
     CubeAction,
@@ -32,9 +28,13 @@ from referee.record import (
     Result,
     UnplayedRoll,
 )
-from referee.ruling import Fault, Ruling, Shift
-from referee.steps import WAITING, Step, apply_steps, notation
-from referee.variants import ACEY_DEUCEY, BACKGAMMON, AceyDeucey, Variant
+from referee.rules.faults import judge
+from referee.rules.plays import is_on_the_way, legal_results, steps_of
+from referee.rules.position import BAR, OFF, Position, Side, Spot
+from referee.rules.possible import check_possible
+from referee.rules.ruling import Fault, Ruling, Shift
+from referee.rules.steps import WAITING, Step, apply_steps, notation
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON, AceyDeucey, Variant
 
 __all__ = [
     "ACEY_DEUCEY", "BACKGAMMON", "BAR", "OFF", "WAITING", "Acceptance", "AceyDeucey", "Correction",

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from referee import BAR, Position, Side, Variant, legal_results
-from referee.position import Dice
-from referee.steps import places, position_from
+from referee.rules.position import Dice
+from referee.rules.steps import places, position_from
 from training.pictures.chance import Chance
 
 _SLIPS_IN_A_TURN = 1 / 6  # each is followed by its correction, so one play in seven is illegal

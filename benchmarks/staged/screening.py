@@ -16,7 +16,7 @@ from companion.table.film_run import FilmRun, Reply
 from companion.table.outlets import Outlet
 from hardware.frames import Shot
 from referee.game import Act, Action, Asked, Begin, Call, Press, Setup, Standing
-from referee.position import START
+from referee.rules.position import START
 from training.pictures.chance import Array, Chance
 
 _FRAME_SECONDS = 0.1

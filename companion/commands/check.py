@@ -11,11 +11,11 @@ from companion.errors import BadInput
 from companion.output import show
 from companion.streams import standard_input
 from referee.errors import InvalidMatchFile
-from referee.mat.checking import check_match
-from referee.mat.decoding import MAX_BYTES
-from referee.mat.report import IllegalPlay, MatchReport
-from referee.position import Side
-from referee.steps import notation
+from referee.formats.mat.checking import check_match
+from referee.formats.mat.decoding import MAX_BYTES
+from referee.formats.mat.report import IllegalPlay, MatchReport
+from referee.rules.position import Side
+from referee.rules.steps import notation
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

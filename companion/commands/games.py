@@ -6,9 +6,9 @@ import json
 from companion.output import show
 from companion.phrases import Book, names_in
 from companion.storage import StoredGame, stored_games
-from referee.codec import position_to_json
+from referee.formats.json_values import position_to_json
 from referee.game import Game, Kind
-from referee.position import Side
+from referee.rules.position import Side
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

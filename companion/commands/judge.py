@@ -9,13 +9,14 @@ from typing import Any
 from companion.errors import BadInput
 from companion.phrases import languages, word_ruling
 from companion.streams import standard_input
-from referee.codec import check_possible, dice_from_json, position_from_json, position_to_json
 from referee.errors import InvalidPosition, RefereeError
-from referee.faults import judge
-from referee.plays import legal_results
-from referee.position import Position, Side
-from referee.steps import notation, place_name
-from referee.variants import Variant, variant_named
+from referee.formats.json_values import dice_from_json, position_from_json, position_to_json
+from referee.rules.faults import judge
+from referee.rules.plays import legal_results
+from referee.rules.position import Position, Side
+from referee.rules.possible import check_possible
+from referee.rules.steps import notation, place_name
+from referee.rules.variants import Variant, variant_named
 
 LONGEST_LINE = 65_536
 

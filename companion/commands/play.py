@@ -22,11 +22,11 @@ from companion.table.live import LiveTable, Wishes
 from companion.table.recorder import check_folder
 from companion.web.opening import add_page_options, open_page, page_settings
 from hardware.system import is_appliance
-from referee.codec import position_from_json
 from referee.errors import RefereeError
+from referee.formats.json_values import position_from_json
 from referee.game import Begin, Opening, StartingPoint, Terms
-from referee.position import Side
-from referee.variants import BACKGAMMON, AceyDeucey
+from referee.rules.position import Side
+from referee.rules.variants import BACKGAMMON, AceyDeucey
 
 _LARGEST_POSITION_FILE = 65_536
 

@@ -18,7 +18,7 @@ from companion.table.film_events import FilmEvent, read_events, stream_events
 from companion.table.film_folder import file_in, film_eyes, learn_board, open_video
 from companion.table.film_run import FilmRun, Reply
 from companion.table.outlets import Outlet
-from referee.codec import position_to_json
+from referee.formats.json_values import position_to_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,8 @@ from companion.phrases.announcements import announcement_words
 from companion.phrases.book import Book, capitalised, languages
 from companion.phrases.rulings import ruling_words
 from referee.game import Say, Setup
-from referee.position import Side
-from referee.ruling import Ruling
+from referee.rules.position import Side
+from referee.rules.ruling import Ruling
 
 __all__ = ["Book", "languages", "names_in", "word", "word_ruling"]
 

@@ -2,10 +2,9 @@
 
 from companion.phrases.book import Book, load
 from companion.phrases.rulings import play_words, ruling_words
-from referee.evidence import Spot
 from referee.game import Act, Action, Cue, Difference, Reason, Say
-from referee.position import Side
-from referee.ruling import Ruling
+from referee.rules.position import Side, Spot
+from referee.rules.ruling import Ruling
 
 
 def announcement_words(book: Book, say: Say) -> str:

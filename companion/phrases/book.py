@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from referee.position import BAR, Side
+from referee.rules.position import BAR, Side
 
 FOLDER = Path(__file__).parent
 _QUARTER = 6

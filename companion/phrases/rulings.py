@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from companion.phrases.book import Book
-from referee.position import BAR, OFF, Side
-from referee.ruling import Fault, Ruling, Shift
-from referee.steps import WAITING, Step
+from referee.rules.position import BAR, OFF, Side
+from referee.rules.ruling import Fault, Ruling, Shift
+from referee.rules.steps import WAITING, Step
 
 _MOST_SHIFTS = 2  # nobody remembers more from one hearing
 

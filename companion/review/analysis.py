@@ -9,13 +9,13 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from companion.review.gnubg import ReviewError, analyse
-from referee.codec import position_to_json
-from referee.mat.writing import write_match
-from referee.position import Dice, Position, Side
-from referee.record import GameRecord, MatchRecord, Play
-from referee.steps import Step, apply_steps, notation
-from referee.turns import turns_of
-from referee.variants import BACKGAMMON
+from referee.formats.json_values import position_to_json
+from referee.formats.mat.writing import write_match
+from referee.formats.turns import turns_of
+from referee.match.record import GameRecord, MatchRecord, Play
+from referee.rules.position import Dice, Position, Side
+from referee.rules.steps import Step, apply_steps, notation
+from referee.rules.variants import BACKGAMMON
 
 DEFAULT_PLIES = 2
 _LONGEST_MATCH = 64  # the size of GNU Backgammon's match equity table

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from companion.board_text import board_lines, side_by_side
 from companion.review.analysis import Mistake, PlayerReview, Review
-from referee.evidence import Spot
-from referee.position import Position, Side
-from referee.steps import Step, notation
+from referee.rules.position import Position, Side, Spot
+from referee.rules.steps import Step, notation
 
 
 def review_lines(review: Review, worst: int) -> Iterator[str]:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.framing import Advice as Advice
-from referee.evidence import Evidence
-from referee.position import Position, Side
+from referee.rules.position import Position, Side
+from referee.tracking.evidence import Evidence
 
 Frame = NDArray[np.uint8]  # height x width x (blue, green, red)
 Pixel = tuple[float, float]

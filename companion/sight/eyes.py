@@ -11,7 +11,7 @@ from companion.errors import BadInput
 from companion.sight.contract import Advice, Corners, Frame, Sight, Stirred
 from companion.sight.locating import locate
 from companion.sight.numbering import by_lights_points, checkers_of, evidence_of, outline_of
-from referee.position import START, Position
+from referee.rules.position import START, Position
 from vision.layers import Array
 from vision.memory import Impression
 from vision.reader import BoardReader

@@ -4,8 +4,9 @@ import numpy as np
 
 from calibration.setup import Home
 from companion.sight.contract import Corners, SeenChecker
-from referee.evidence import NO_IDEA, Evidence, Seat, Seating
-from referee.position import BAR, Position, Side
+from referee.match.seating import Seat, Seating
+from referee.rules.position import BAR, Position, Side
+from referee.tracking.evidence import NO_IDEA, Evidence
 from vision.geometry import Placement, project
 from vision.layers import Array
 from vision.memory import Impression

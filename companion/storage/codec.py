@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from referee.codec import dice_from_json, position_from_json, position_to_json
-from referee.evidence import Seat
+from referee.formats.json_values import dice_from_json, position_from_json, position_to_json
 from referee.game import Entry, Kind, Opening, Phase, Setup, Source, Standing, Terms
-from referee.position import Dice, Side
-from referee.record import Acceptance, Resignation, Result
-from referee.ruling import Fault
-from referee.variants import AceyDeucey, Variant, variant_named
+from referee.match.record import Acceptance, Resignation, Result
+from referee.match.seating import Seat
+from referee.rules.position import Dice, Side
+from referee.rules.ruling import Fault
+from referee.rules.variants import AceyDeucey, Variant, variant_named
 
 Json = dict[str, Any]
 

@@ -20,8 +20,8 @@ from companion.storage.database import (
     open_to_read,
 )
 from referee.game import Game, Kind, Source, game_record
-from referee.position import Side
-from referee.record import MatchRecord
+from referee.match.record import MatchRecord
+from referee.rules.position import Side
 
 _LARGEST_ID = 2**63 - 1
 

@@ -12,11 +12,12 @@ from typing import Any
 
 from companion.errors import BadInput
 from companion.storage.codec import UNREADABLE, setup_from_json, standing_from_json
-from referee.codec import check_possible, dice_from_json, position_from_json
 from referee.errors import RefereeError
+from referee.formats.json_values import dice_from_json, position_from_json
 from referee.game import Act, Action, Asked, Begin, Camera, Phase, Press, Setup, Standing, Tick
-from referee.position import Dice, Position, Side
-from referee.variants import ACEY_DEUCEY, Variant, variant_named
+from referee.rules.position import Dice, Position, Side
+from referee.rules.possible import check_possible
+from referee.rules.variants import ACEY_DEUCEY, Variant, variant_named
 
 FORMAT_VERSION = 1
 PATIENCE = 6.0  # seconds of film for which a press waits for a clear view

@@ -14,7 +14,7 @@ from companion.table.film_events import FilmEvent
 from companion.table.recorder import PROFILE
 from hardware.events import PartFailed
 from hardware.film import Film
-from referee.position import START
+from referee.rules.position import START
 
 DEMO_FILM = Path(__file__).resolve().parents[1] / "demo_film"
 

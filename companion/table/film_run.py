@@ -26,7 +26,7 @@ from referee.game import (
     Tick,
     Verdict,
 )
-from referee.position import Dice, Position, Side
+from referee.rules.position import Dice, Position, Side
 
 _SAME_TIME = 1e-4
 _MISSING_SECONDS = 2.0  # a video that ends this much sooner than it says is damaged

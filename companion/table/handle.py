@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 
 from companion.phrases import names_in, word
 from companion.sight.contract import Corners, Frame, Sight
-from referee.evidence import Seating
 from referee.game import Act, Action, Game, Lights, Say, Situation, Terms, Verdict
-from referee.position import START, Position
+from referee.match.seating import Seating
+from referee.rules.position import START, Position
 
 MOST_WAITING = 32  # requests that the loop has yet to answer; further ones are refused as busy
 

@@ -25,7 +25,7 @@ from hardware.events import PartFailed
 from hardware.frames import FrameSource
 from hardware.system import switch_off
 from referee.game import Act, Action, Asked, Game, Noted, Referee, StartingPoint, Terms, Tick
-from referee.position import Dice
+from referee.rules.position import Dice
 
 PATIENCE = 20.0  # seconds for which a press waits for a clear view
 _TICK_SECONDS = 0.1

@@ -6,9 +6,9 @@ from companion.board_text import board_lines
 from companion.phrases import names_in, word
 from companion.table.outlets import Outlet
 from hardware.lights import Display, Lamp
-from referee.evidence import Seat
 from referee.game import Cue, Did, Kind, Lights, Noted, Output, Referee, Say, Tone
-from referee.position import Side
+from referee.match.seating import Seat
+from referee.rules.position import Side
 
 
 class Presenter:

@@ -13,10 +13,10 @@ from companion.storage.codec import Json, setup_to_json, standing_to_json
 from companion.table.film_events import FORMAT_VERSION
 from hardware.film import FilmWriter
 from hardware.frames import FRAMES_PER_SECOND, Shot
-from referee.codec import position_to_json
+from referee.formats.json_values import position_to_json
 from referee.game import Act, Did, Game, Kind, Learn, Noted, Output, Setup, Standing
 from referee.game.machine import REPEAT_SECONDS
-from referee.position import ALL_WAITING
+from referee.rules.position import ALL_WAITING
 
 PROFILE = "board.json"
 _HALF_FRAME = 0.5 / FRAMES_PER_SECOND  # the video rounds a frame's time by up to this

@@ -8,8 +8,8 @@ import cv2
 from companion.sight.contract import Eyes, Frame, Sight, Stirred
 from companion.table.faults import Faults, described
 from hardware.frames import Shot
-from referee.evidence import Evidence
 from referee.game import Learn, Seen, Stir
+from referee.tracking.evidence import Evidence
 
 _PICTURE_WIDTH = 1280
 _PICTURE_QUALITY = 80

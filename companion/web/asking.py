@@ -7,11 +7,11 @@ from companion.errors import BadInput
 from companion.sight.contract import Corners
 from companion.starting import checked_start, start_from_id
 from companion.web.answers import Json
-from referee.codec import dice_from_json, position_from_json
 from referee.errors import RefereeError
+from referee.formats.json_values import dice_from_json, position_from_json
 from referee.game import Act, Action, Opening, StartingPoint, Terms
-from referee.position import Side
-from referee.variants import BACKGAMMON, AceyDeucey, variant_named
+from referee.rules.position import Side
+from referee.rules.variants import BACKGAMMON, AceyDeucey, variant_named
 
 _T = TypeVar("_T")
 _Choice = TypeVar("_Choice", bound=StrEnum)

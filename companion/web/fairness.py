@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.storage import DiceCounts, dice_counts, stored_games
 from companion.web.answers import Json
-from referee.position import Side
+from referee.rules.position import Side
 
 FEWEST_ROLLS = 15  # five of each face are then expected, which the chi-squared test needs
 _GIVE_WAY_SECONDS = 0.002

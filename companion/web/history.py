@@ -3,10 +3,10 @@
 from companion.storage import StoredGame
 from companion.web.answers import Json
 from companion.web.state import game_json, ids_json, ruling_json, steps_json, steps_made
-from referee.codec import position_to_json
-from referee.faults import judge
+from referee.formats.json_values import position_to_json
 from referee.game import Entry, Kind, Setup, Standing
-from referee.steps import notation
+from referee.rules.faults import judge
+from referee.rules.steps import notation
 
 _UNREMARKABLE = (Kind.ROLLED, Kind.NAMED, Kind.PAUSED, Kind.RESUMED, Kind.STOPPED)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from companion.sight.contract import Corners, Frame, SeenChecker, Sight
 from companion.table.viewer import as_jpeg
 from companion.web.answers import Json
-from referee.evidence import Spot
+from referee.rules.position import Spot
 
 
 class Encoder:

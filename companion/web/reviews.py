@@ -9,7 +9,7 @@ from companion.review.gnubg import ReviewCancelled, ReviewError
 from companion.table.faults import described
 from companion.web.answers import Json
 from companion.web.state import steps_json
-from referee.record import MatchRecord
+from referee.match.record import MatchRecord
 
 WORST_PLAYS = 10
 _KEPT = 8

@@ -9,13 +9,13 @@ from companion.export import position_ids
 from companion.phrases import Book, names_in, word_ruling
 from companion.table.handle import Snapshot
 from companion.web.answers import Json, in_each_language
-from referee.codec import position_to_json
-from referee.faults import judge
+from referee.formats.json_values import position_to_json
 from referee.game import Game, Setup, Standing, Terms, Verdict
-from referee.position import ALL_WAITING, START, Dice, Position, Side
-from referee.ruling import Ruling
-from referee.steps import Step, notation, pip_count
-from referee.variants import Variant
+from referee.rules.faults import judge
+from referee.rules.position import ALL_WAITING, START, Dice, Position, Side
+from referee.rules.ruling import Ruling
+from referee.rules.steps import Step, notation, pip_count
+from referee.rules.variants import Variant
 
 FORMAT_VERSION = 1
 

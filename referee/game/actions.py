@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from referee.codec import is_possible
 from referee.game import playing, presses, turns
 from referee.game.assessment import Assessment, Look
 from referee.game.history import LARGEST_CUBE, Game, Phase, Source
@@ -15,9 +14,10 @@ from referee.game.situation import applicable
 from referee.game.starting import start_game
 from referee.game.table import Pending, Table, Throw
 from referee.game.terms import LONGEST_MATCH, StartingPoint, Terms
-from referee.position import Dice, Position
-from referee.record import Resignation
-from referee.variants import BACKGAMMON, Variant
+from referee.match.record import Resignation
+from referee.rules.position import Dice, Position
+from referee.rules.possible import is_possible
+from referee.rules.variants import BACKGAMMON, Variant
 
 
 class _Refusal(Exception):

@@ -4,15 +4,15 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from referee.evidence import Evidence, Spot
-from referee.faults import judge
 from referee.game.history import Game
 from referee.game.options import Route, displaced, misread_results, results_of, routes
 from referee.game.outputs import Difference
-from referee.plays import is_on_the_way, legal_results
-from referee.position import BAR, Position, Side
-from referee.ruling import Ruling
-from referee.weighing import Clarity, Finding, weigh
+from referee.rules.faults import judge
+from referee.rules.plays import is_on_the_way, legal_results
+from referee.rules.position import BAR, Position, Side, Spot
+from referee.rules.ruling import Ruling
+from referee.tracking.evidence import Evidence
+from referee.tracking.weighing import Clarity, Finding, weigh
 
 # A clumsy play moves a checker or two too many. Past these counts it is no play at all.
 _MOST_MOVED = 6

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from referee.game.terms import Setup
-from referee.position import Dice, Position, Side
-from referee.record import Acceptance, Resignation, Result
-from referee.ruling import Fault
+from referee.match.record import Acceptance, Resignation, Result
+from referee.rules.position import Dice, Position, Side
+from referee.rules.ruling import Fault
 
 LARGEST_CUBE = 4096
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.evidence import Evidence
 from referee.game.history import Standing
 from referee.game.terms import Setup, StartingPoint, Terms
-from referee.position import Dice, Position, Side
+from referee.rules.position import Dice, Position, Side
+from referee.tracking.evidence import Evidence
 
 
 class Act(StrEnum):

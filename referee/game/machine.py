@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from referee.evidence import Seating
 from referee.game import menu, presses, situation, watching
 from referee.game.actions import perform, refuse
 from referee.game.history import Game, Phase, Source
@@ -22,7 +21,8 @@ from referee.game.outputs import (
 from referee.game.starting import begin
 from referee.game.table import Table, Throw
 from referee.game.terms import StartingPoint, Terms
-from referee.position import Dice, Position
+from referee.match.seating import Seating
+from referee.rules.position import Dice, Position
 
 REPEAT_SECONDS = 1.0  # a press this soon after the last is a bounce, or a child
 

@@ -6,7 +6,7 @@ from referee.game.options import has_no_move
 from referee.game.outputs import Cue
 from referee.game.table import Table
 from referee.game.terms import Terms
-from referee.position import Position, Side
+from referee.rules.position import Position, Side
 
 
 def say_turn(table: Table, game: Game, cue: Cue = Cue.TO_PLAY) -> None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from referee.game.history import Game, Standing
-from referee.plays import is_playable_in_full, legal_results, lifted_blots, playable_dice
-from referee.position import BAR, Dice, Position, Side
-from referee.record import Acceptance
-from referee.steps import pip_count
-from referee.variants import Variant
+from referee.match.record import Acceptance
+from referee.rules.plays import is_playable_in_full, legal_results, lifted_blots, playable_dice
+from referee.rules.position import BAR, Dice, Position, Side
+from referee.rules.steps import pip_count
+from referee.rules.variants import Variant
 
 DOUBLES: tuple[Dice, ...] = tuple((number, number) for number in range(1, 7))
 

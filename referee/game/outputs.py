@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from referee.evidence import Evidence, Spot
 from referee.game.history import Entry
 from referee.game.inputs import Action
 from referee.game.terms import Setup
-from referee.position import Dice, Position, Side
-from referee.ruling import Ruling
+from referee.rules.position import Dice, Position, Side, Spot
+from referee.rules.ruling import Ruling
+from referee.tracking.evidence import Evidence
 
 
 class Cue(StrEnum):

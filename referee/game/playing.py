@@ -1,7 +1,5 @@
 """How a play ends: accepted, overruled, unseen or objected to, and the dice that follow."""
 
-from referee.codec import is_possible
-from referee.faults import judge
 from referee.game import turns
 from referee.game.assessment import Assessment, Look, misreadings, ruling_on
 from referee.game.history import Entry, Game, Kind, Phase, Source
@@ -9,9 +7,11 @@ from referee.game.narration import say_difference, say_turn, say_why_unclear
 from referee.game.options import results_of
 from referee.game.outputs import Call, Cue, Forget, Learn, Verdict
 from referee.game.table import Table, Throw
-from referee.position import Dice, Position
-from referee.record import Acceptance
-from referee.ruling import Fault
+from referee.match.record import Acceptance
+from referee.rules.faults import judge
+from referee.rules.position import Dice, Position
+from referee.rules.possible import is_possible
+from referee.rules.ruling import Fault
 
 _MOST_RIVALS = 7  # each one multiplies the results that the next play is weighed against
 

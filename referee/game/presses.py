@@ -10,8 +10,8 @@ from referee.game.options import results_of
 from referee.game.outputs import Call, Cue, Did, Learn, Verdict
 from referee.game.starting import start_game, start_over
 from referee.game.table import REACH_SECONDS, Pending, Table, Throw
-from referee.plays import is_on_the_way
-from referee.position import Side
+from referee.rules.plays import is_on_the_way
+from referee.rules.position import Side
 
 LOOK_AGAIN_SECONDS = 0.6  # how long further frames may settle a doubt
 LONG_WAIT_SECONDS = 2.5  # then amber, and a word

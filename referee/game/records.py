@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from referee import record
 from referee.game.history import Entry, Game, Kind, Phase, Standing
-from referee.record import Acceptance, CubeAction, GameRecord
+from referee.match import record
+from referee.match.record import Acceptance, CubeAction, GameRecord
 
 _CUBE = {Kind.DOUBLED: CubeAction.DOUBLE, Kind.TOOK: CubeAction.TAKE, Kind.DROPPED: CubeAction.DROP}
 

@@ -8,8 +8,8 @@ from referee.game.options import displaced
 from referee.game.outputs import Cue, Forget, Learn
 from referee.game.table import Table
 from referee.game.terms import Setup, StartingPoint
-from referee.position import ALL_WAITING, Dice, Position, Side
-from referee.variants import Variant
+from referee.rules.position import ALL_WAITING, Dice, Position, Side
+from referee.rules.variants import Variant
 
 
 def start_over(table: Table, assessment: Assessment, *, is_current: bool) -> None:

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from referee.evidence import Evidence, Seating, Spot
 from referee.game.assessment import Assessment, Look, allowing_for, assess, compare
 from referee.game.history import Entry, Game, Kind, Source
 from referee.game.inputs import Action
 from referee.game.options import displaced
 from referee.game.outputs import Cue, Noted, Output, Say, Verdict
 from referee.game.terms import StartingPoint, Terms
-from referee.position import Dice, Side
-from referee.variants import BACKGAMMON, Variant
+from referee.match.seating import Seating
+from referee.rules.position import Dice, Side, Spot
+from referee.rules.variants import BACKGAMMON, Variant
+from referee.tracking.evidence import Evidence
 
 REACH_SECONDS = 0.5  # a hand that came in this lately cannot have changed the play yet
 ALARM_SECONDS = 4.0  # how long a wrong board must rest before it gets a light

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from referee.evidence import Seat
-from referee.position import Dice, Position, Side
-from referee.record import Result
-from referee.variants import ACEY_DEUCEY, AceyDeucey, Variant
+from referee.match.record import Result
+from referee.match.seating import Seat
+from referee.rules.position import Dice, Position, Side
+from referee.rules.variants import ACEY_DEUCEY, AceyDeucey, Variant
 
 LONGEST_MATCH = 999
 LONGEST_NAME = 40

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from referee.game.history import Entry, Game, Kind, Phase, Source, Standing
-from referee.plays import is_playable_in_full
-from referee.position import Dice, Position, Side
-from referee.record import Acceptance, Resignation, Result
-from referee.variants import AceyDeucey
+from referee.match.record import Acceptance, Resignation, Result
+from referee.rules.plays import is_playable_in_full
+from referee.rules.position import Dice, Position, Side
+from referee.rules.variants import AceyDeucey
 
 
 def rolled(game: Game, dice: Dice, source: Source) -> Entry:

@@ -1,12 +1,12 @@
 """What the referee notices by itself, as the board comes to rest and time passes."""
 
-from referee.evidence import Evidence
 from referee.game import playing
 from referee.game.assessment import Assessment, Look, ruling_on
 from referee.game.history import Game
 from referee.game.narration import say_turn
 from referee.game.outputs import Call, Cue, Forget
 from referee.game.table import ALARM_SECONDS, Table, View
+from referee.tracking.evidence import Evidence
 
 FINISH_SECONDS = 1.5  # a last checker that stays off this long is not merely in the hand
 NUDGE_SECONDS = 20.0

@@ -4,7 +4,6 @@ import copy
 from dataclasses import replace
 
 from companion.phrases import names_in, word
-from referee.evidence import Evidence, Seat, Seating
 from referee.game import (
     Action,
     Asked,
@@ -25,10 +24,12 @@ from referee.game import (
     Tick,
     Verdict,
 )
-from referee.plays import legal_results
-from referee.position import BAR, OFF, START, Position, Side
-from referee.steps import WAITING, Step, apply_steps
-from referee.variants import BACKGAMMON
+from referee.match.seating import Seat, Seating
+from referee.rules.plays import legal_results
+from referee.rules.position import BAR, OFF, START, Position, Side
+from referee.rules.steps import WAITING, Step, apply_steps
+from referee.rules.variants import BACKGAMMON
+from referee.tracking.evidence import Evidence
 
 LIGHT, DARK = Side.LIGHT, Side.DARK
 PLACES = {"bar": BAR, "off": OFF, "in": WAITING}

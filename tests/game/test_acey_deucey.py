@@ -3,9 +3,9 @@
 import pytest
 
 from referee.game import Act, Kind, Phase
-from referee.position import ALL_WAITING, Position
-from referee.record import Result
-from referee.variants import ACEY_DEUCEY, AceyDeucey
+from referee.match.record import Result
+from referee.rules.position import ALL_WAITING, Position
+from referee.rules.variants import ACEY_DEUCEY, AceyDeucey
 from tests.game.players import DARK, EMPTY, LIGHT, Players
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from referee.evidence import Evidence, Spot
 from referee.game import Act, Kind, Learn, Noted, Say, Verdict, assessment
-from referee.position import START, Position
-from referee.record import Result
-from referee.weighing import Clarity, Finding
+from referee.match.record import Result
+from referee.rules.position import START, Position, Spot
+from referee.tracking.evidence import Evidence
+from referee.tracking.weighing import Clarity, Finding
 from tests.game.players import DARK, EMPTY, LIGHT, Players, moved, torn_between
 
 POINT_MADE = moved(START, LIGHT, "8/5 6/5")

@@ -2,10 +2,17 @@
 
 import pytest
 
-from referee.evidence import Seat
 from referee.game import Act, Phase, Terms, game_record
-from referee.position import START, Position
-from referee.record import Correction, CubeAction, CubeEntry, Resignation, Result, UnplayedRoll
+from referee.match.record import (
+    Correction,
+    CubeAction,
+    CubeEntry,
+    Resignation,
+    Result,
+    UnplayedRoll,
+)
+from referee.match.seating import Seat
+from referee.rules.position import START, Position
 from tests.game.players import DARK, EMPTY, LIGHT, Players, moved
 
 MIDDLE = moved(START, LIGHT, "8/5 6/5")

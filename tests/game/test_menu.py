@@ -5,9 +5,9 @@ import random
 import pytest
 
 from referee.game import Act, Action, Did, Kind, Situation, StartingPoint, Terms, Tone
-from referee.plays import legal_results
-from referee.position import START, Position, Side
-from referee.variants import ACEY_DEUCEY
+from referee.rules.plays import legal_results
+from referee.rules.position import START, Position, Side
+from referee.rules.variants import ACEY_DEUCEY
 from tests.game.players import EMPTY, LIGHT, Players, moved
 
 THE_BOX = ["Volume", "Language", "Pair a phone", "Switch off"]

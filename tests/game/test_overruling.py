@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from referee.game import Act, Forget, Kind, Learn, Phase, game_record
-from referee.position import START, Position
-from referee.record import Acceptance, Play, Result
+from referee.match.record import Acceptance, Play, Result
+from referee.rules.position import START, Position
 from tests.game.players import DARK, EMPTY, LIGHT, Players, moved
 
 POINT_MADE = moved(START, LIGHT, "8/5 6/5")

@@ -2,10 +2,10 @@
 
 import pytest
 
-from referee.evidence import Evidence
 from referee.game import Act, Kind, Learn, Opening, Phase, StartingPoint, Terms
-from referee.position import ALL_WAITING, START, Position
-from referee.variants import BACKGAMMON, AceyDeucey
+from referee.rules.position import ALL_WAITING, START, Position
+from referee.rules.variants import BACKGAMMON, AceyDeucey
+from referee.tracking.evidence import Evidence
 from tests.game.players import DARK, EMPTY, LIGHT, Players, moved
 
 

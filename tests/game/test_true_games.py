@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from referee.codec import position_from_json
-from referee.position import Side
-from referee.variants import variant_named
+from referee.formats.json_values import position_from_json
+from referee.rules.position import Side
+from referee.rules.variants import variant_named
 from tests.game.players import Players
 from tests.shared import SHARED, needs_shared
 

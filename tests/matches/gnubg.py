@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from referee.record import Play, UnplayedRoll
+from referee.match.record import Play, UnplayedRoll
 
 GNUBG = shutil.which("gnubg", path=os.pathsep.join((os.environ["PATH"], "/usr/games")))
 needs_gnubg = pytest.mark.skipif(GNUBG is None, reason="gnubg is not installed")

@@ -2,10 +2,7 @@
 
 import random
 
-from referee.codec import is_possible
-from referee.plays import legal_results
-from referee.position import START, Position, Side
-from referee.record import (
+from referee.match.record import (
     Acceptance,
     Correction,
     CubeAction,
@@ -17,8 +14,11 @@ from referee.record import (
     Result,
     UnplayedRoll,
 )
-from referee.steps import Step, apply_steps, pip_count
-from referee.variants import BACKGAMMON
+from referee.rules.plays import legal_results
+from referee.rules.position import START, Position, Side
+from referee.rules.possible import is_possible
+from referee.rules.steps import Step, apply_steps, pip_count
+from referee.rules.variants import BACKGAMMON
 
 ENDGAME = Position.of({13: 1, 8: 2, 6: 3, 4: 2, 25: 1}, {18: 1, 7: 1, 5: 3, 3: 4, 2: 6})
 

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from companion.cli import main
 from referee.errors import InvalidMatchFile
-from referee.mat.checking import check_match
-from referee.mat.decoding import MAX_BYTES
-from referee.mat.writing import write_match
-from referee.position import BAR
+from referee.formats.mat.checking import check_match
+from referee.formats.mat.decoding import MAX_BYTES
+from referee.formats.mat.writing import write_match
+from referee.rules.position import BAR
 from tests.matches.random_matches import random_match
 from tests.shared import SHARED, needs_shared
 

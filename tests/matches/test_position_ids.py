@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.errors import InvalidPositionId
-from referee.position import ALL_WAITING, START, Side
-from referee.position_ids import Situation, gnubg_id, situation_from_id, xgid
-from referee.variants import BACKGAMMON
+from referee.formats.position_ids import Situation, gnubg_id, situation_from_id, xgid
+from referee.rules.position import ALL_WAITING, START, Side
+from referee.rules.variants import BACKGAMMON
 from tests.matches.gnubg import needs_gnubg, run_gnubg
 from tests.rules.slips import random_turns
 

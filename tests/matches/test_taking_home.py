@@ -18,14 +18,14 @@ from companion.review.analysis import review_match
 from companion.review.giving_way import QUIET_SECONDS, is_game_on
 from companion.storage import Store, database_path, match_record
 from hardware.system import InstanceLock
-from referee.codec import position_from_json
+from referee.formats.json_values import position_from_json
+from referee.formats.mat.checking import check_match
+from referee.formats.position_ids import Situation, situation_from_id
 from referee.game import Entry, Kind, Noted, Phase, Setup, Standing, Terms
-from referee.mat.checking import check_match
-from referee.plays import legal_results
-from referee.position import START, Side
-from referee.position_ids import Situation, situation_from_id
-from referee.record import MatchRecord
-from referee.variants import ACEY_DEUCEY, BACKGAMMON
+from referee.match.record import MatchRecord
+from referee.rules.plays import legal_results
+from referee.rules.position import START, Side
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
 from tests.matches.gnubg import assert_same_match, imported, needs_gnubg
 from tests.matches.random_matches import random_match
 from tests.rules.boards import played

@@ -4,10 +4,10 @@ import pytest
 
 from companion.export import export_match
 from referee.errors import InvalidMatchFile
-from referee.mat.checking import check_match
-from referee.mat.writing import write_match
-from referee.position import ALL_WAITING, START, Side
-from referee.record import (
+from referee.formats.mat.checking import check_match
+from referee.formats.mat.writing import write_match
+from referee.formats.transcript import write_transcript
+from referee.match.record import (
     Acceptance,
     Correction,
     GameRecord,
@@ -17,8 +17,8 @@ from referee.record import (
     Result,
     UnplayedRoll,
 )
-from referee.transcript import write_transcript
-from referee.variants import ACEY_DEUCEY, AceyDeucey
+from referee.rules.position import ALL_WAITING, START, Side
+from referee.rules.variants import ACEY_DEUCEY, AceyDeucey
 from tests.matches.gnubg import assert_same_match, imported, needs_gnubg
 from tests.matches.random_matches import random_match
 from tests.rules.boards import board, played

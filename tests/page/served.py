@@ -6,7 +6,7 @@ import httpx
 
 from companion.web.keys import Keys
 from companion.web.server import PageServer
-from referee.position import START
+from referee.rules.position import START
 from tests.game.players import LIGHT, moved
 from tests.table.watched import Watched
 

@@ -13,10 +13,10 @@ from companion.table.film_events import read_events
 from companion.table.film_folder import DEMO_FILM, film_eyes, learn_board, open_video
 from companion.table.live import Wishes
 from companion.web.server import PageServer
+from referee.formats.position_ids import Situation, xgid
 from referee.game import Act, Terms
-from referee.position import ALL_WAITING, START
-from referee.position_ids import Situation, xgid
-from referee.record import Acceptance
+from referee.match.record import Acceptance
+from referee.rules.position import ALL_WAITING, START
 from tests.game.players import DARK, LIGHT, moved
 from tests.hardware.helpers import eventually
 from tests.page.served import ILLEGAL, KEY, LEGAL, Served

@@ -10,10 +10,10 @@ from companion.review import gnubg
 from companion.storage import database_path, dice_counts, match_record
 from companion.web import history_routes, reviews
 from companion.web.fairness import chance_of
-from referee.codec import position_to_json
+from referee.formats.json_values import position_to_json
 from referee.game import Act
-from referee.position import START
-from referee.record import MatchRecord
+from referee.match.record import MatchRecord
+from referee.rules.position import START
 from tests.hardware.helpers import eventually
 from tests.page.served import ILLEGAL, Served
 

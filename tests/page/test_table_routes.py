@@ -9,11 +9,11 @@ import pytest
 
 from benchmarks.sketches import sketch
 from companion.web import pictures
-from referee.codec import position_to_json
+from referee.formats.json_values import position_to_json
+from referee.formats.position_ids import Situation, gnubg_id, xgid
 from referee.game import Act, Kind, Opening, Terms
-from referee.position import ALL_WAITING, START
-from referee.position_ids import Situation, gnubg_id, xgid
-from referee.variants import AceyDeucey
+from referee.rules.position import ALL_WAITING, START
+from referee.rules.variants import AceyDeucey
 from tests.game.players import DARK, LIGHT
 from tests.page.served import ILLEGAL, KEY, LEGAL
 

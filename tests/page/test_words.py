@@ -5,8 +5,8 @@ import re
 
 from companion.web.app import STATIC
 from referee.game import Kind
-from referee.record import Acceptance
-from referee.ruling import Fault
+from referee.match.record import Acceptance
+from referee.rules.ruling import Fault
 
 BOOKS = {file.stem: json.loads(file.read_text("utf-8")) for file in STATIC.glob("words/*.json")}
 SOURCE = "\n".join(

@@ -9,12 +9,12 @@ import pytest
 from companion.phrases import Book, book, languages, word, word_ruling
 from companion.sight.contract import Advice
 from companion.table.box_actions import spoken_address
-from referee.faults import judge
 from referee.game import Cue, Reason, Say
-from referee.plays import legal_results
-from referee.position import START, Position, Side
-from referee.ruling import Fault
-from referee.variants import ACEY_DEUCEY, BACKGAMMON
+from referee.rules.faults import judge
+from referee.rules.plays import legal_results
+from referee.rules.position import START, Position, Side
+from referee.rules.ruling import Fault
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
 from tests.game.players import DARK, LIGHT, moved
 
 

@@ -1,7 +1,7 @@
 """Test positions, written as light sees them."""
 
-from referee.position import BAR, OFF, Position, Side
-from referee.steps import WAITING, Step, apply_steps
+from referee.rules.position import BAR, OFF, Position, Side
+from referee.rules.steps import WAITING, Step, apply_steps
 
 NAMES = {"bar": BAR, "off": OFF, "in": WAITING}
 

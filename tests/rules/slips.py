@@ -2,10 +2,10 @@
 
 import random
 
-from referee.plays import legal_results, steps_of
-from referee.position import BAR, OFF, Side
-from referee.ruling import Fault
-from referee.steps import HOME, WAITING, Step, apply_steps, places, position_from
+from referee.rules.plays import legal_results, steps_of
+from referee.rules.position import BAR, OFF, Side
+from referee.rules.ruling import Fault
+from referee.rules.steps import HOME, WAITING, Step, apply_steps, places, position_from
 
 
 def random_turns(variant, seed, games):

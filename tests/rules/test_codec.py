@@ -1,11 +1,11 @@
 import pytest
 
 from companion.board_text import board_lines
-from referee.codec import check_possible, is_possible, position_from_json, position_to_json
 from referee.errors import InvalidPosition
-from referee.evidence import Spot
-from referee.position import ALL_WAITING, START, Position, Side
-from referee.variants import ACEY_DEUCEY, BACKGAMMON
+from referee.formats.json_values import position_from_json, position_to_json
+from referee.rules.position import ALL_WAITING, START, Position, Side, Spot
+from referee.rules.possible import check_possible, is_possible
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
 from tests.rules.boards import board
 
 JSON = position_to_json(START)

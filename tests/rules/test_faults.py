@@ -7,13 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.plays import position_from_hex
-from referee.codec import position_from_json
-from referee.evidence import Spot
-from referee.faults import Fault, Shift, judge
-from referee.plays import is_on_the_way, legal_results
-from referee.position import ALL_WAITING, BAR, CHECKERS, OFF, START, Position, Side
-from referee.steps import Step, places, position_from
-from referee.variants import ACEY_DEUCEY, BACKGAMMON, variant_named
+from referee.formats.json_values import position_from_json
+from referee.rules.faults import Fault, Shift, judge
+from referee.rules.plays import is_on_the_way, legal_results
+from referee.rules.position import ALL_WAITING, BAR, CHECKERS, OFF, START, Position, Side, Spot
+from referee.rules.steps import Step, places, position_from
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON, variant_named
 from tests.rules.boards import board, played
 from tests.rules.slips import EXPECTED, Slips, random_turns
 from tests.shared import SHARED, needs_shared

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from referee.codec import position_to_json
-from referee.position import START
+from referee.formats.json_values import position_to_json
+from referee.rules.position import START
 from tests.rules.boards import board, played
 
 BGREF = [sys.executable, "-m", "companion"]

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.plays import position_from_hex
 from referee.errors import InvalidDice, UnknownVariant
-from referee.plays import (
+from referee.rules.plays import (
     dice_left,
     is_on_the_way,
     is_playable_in_full,
@@ -13,9 +13,9 @@ from referee.plays import (
     playable_dice,
     steps_of,
 )
-from referee.position import ALL_WAITING, START, Position, Side
-from referee.steps import apply_steps, notation, pip_count
-from referee.variants import ACEY_DEUCEY, BACKGAMMON, AceyDeucey, variant_named
+from referee.rules.position import ALL_WAITING, START, Position, Side
+from referee.rules.steps import apply_steps, notation, pip_count
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON, AceyDeucey, variant_named
 from tests.rules.boards import board, played
 from tests.rules.slips import random_turns
 from tests.shared import SHARED, needs_shared

@@ -12,8 +12,8 @@ from benchmarks.staged.studio import Studio
 from companion.sight.contract import Sight
 from companion.table.film_folder import DEMO_FILM
 from referee import Side
-from referee.position import START
-from referee.weighing import Clarity, weigh
+from referee.rules.position import START
+from referee.tracking.weighing import Clarity, weigh
 from training.pictures.chance import Chance
 
 START_JPG = DEMO_FILM / "start.jpg"

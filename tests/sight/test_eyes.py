@@ -12,8 +12,8 @@ from companion.errors import BadInput
 from companion.sight.contract import Advice
 from companion.sight.eyes import BoardEyes
 from referee import Position
-from referee.evidence import Seat, Seating
-from referee.position import ALL_WAITING, START
+from referee.match.seating import Seat, Seating
+from referee.rules.position import ALL_WAITING, START
 from tests.sight.boards import CORNERS, START_JPG, Table, Watcher, shows, start_picture
 from training.pictures.props import Hand, Prop
 

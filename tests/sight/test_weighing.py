@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee import ACEY_DEUCEY, BACKGAMMON, Position, Side, Spot, legal_results
-from referee.evidence import Evidence
-from referee.position import ALL_WAITING, START
-from referee.weighing import Clarity, weigh
+from referee.rules.position import ALL_WAITING, START
+from referee.tracking.evidence import Evidence
+from referee.tracking.weighing import Clarity, weigh
 
 OPENING = {24: 2, 13: 5, 8: 3, 6: 5}
 POINT_MADE = Position.of({24: 2, 13: 5, 8: 2, 6: 4, 5: 2}, OPENING)

@@ -23,10 +23,10 @@ from companion.storage import (
     stored_games,
     warning_picture,
 )
-from referee.evidence import Seat
 from referee.game import Act, Kind, Noted, Terms
-from referee.position import START
-from referee.record import Result
+from referee.match.record import Result
+from referee.match.seating import Seat
+from referee.rules.position import START
 from tests.game.players import DARK, LIGHT, Players, moved
 
 VERSION_1 = Path(__file__).with_name("games-v1.sql")

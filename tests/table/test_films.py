@@ -16,10 +16,10 @@ from companion.table.film_events import read_events
 from companion.table.live import Wishes
 from hardware.film import FilmWriter
 from hardware.frames import Shot
-from referee.codec import position_to_json
+from referee.formats.json_values import position_to_json
 from referee.game import Act, Terms
-from referee.position import START, Position
-from referee.variants import ACEY_DEUCEY
+from referee.rules.position import START, Position
+from referee.rules.variants import ACEY_DEUCEY
 from tests.game.players import DARK, LIGHT, moved
 from tests.table.watched import Watched
 

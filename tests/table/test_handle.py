@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from benchmarks.sketches import SketchEyes, sketch
 from companion.table.handle import MOST_WAITING, TableHandle
 from referee.game import Act, Action, Terms
-from referee.position import START
+from referee.rules.position import START
 from tests.game.players import DARK, LIGHT, moved
 from tests.table.watched import Watched
 

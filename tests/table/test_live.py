@@ -20,7 +20,7 @@ from companion.table.live import Wishes, fair_dice
 from hardware.events import Cause, Held, Part, PartDown, PartFailed, PartUp, Spoken
 from hardware.wiring import Wiring
 from referee.game import Act, Referee, Terms, Tick
-from referee.position import START
+from referee.rules.position import START
 from tests.game.players import DARK, LIGHT, moved
 from tests.hardware.helpers import BRISK, eventually
 from tests.table.watched import Watched

@@ -9,11 +9,11 @@ from companion.cli import main
 from companion.commands import play
 from companion.settings import Settings
 from companion.settings.schema import GameSettings
-from referee.codec import position_to_json
+from referee.formats.json_values import position_to_json
+from referee.formats.position_ids import Situation, gnubg_id, xgid
 from referee.game import StartingPoint, Terms
-from referee.position import ALL_WAITING, START
-from referee.position_ids import Situation, gnubg_id, xgid
-from referee.variants import BACKGAMMON, AceyDeucey
+from referee.rules.position import ALL_WAITING, START
+from referee.rules.variants import BACKGAMMON, AceyDeucey
 from tests.game.players import DARK, LIGHT, moved
 
 POSITION = moved(START, LIGHT, "8/5 6/5")

@@ -5,7 +5,7 @@ import itertools
 
 from benchmarks.rig import Rig
 from hardware.wiring import DIE_GROUPS
-from referee.position import START
+from referee.rules.position import START
 from tests.hardware.helpers import eventually
 
 PIPS = (1, 2, 2, 2)  # on each of a die's pins

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from referee.position import Position
-from referee.record import MatchRecord
-from referee.ruling import Ruling
+from referee.match.record import MatchRecord
+from referee.rules.position import Position
+from referee.rules.ruling import Ruling
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,10 +4,10 @@ import base64
 import re
 from dataclasses import dataclass, replace
 
-from referee.codec import check_possible
 from referee.errors import InvalidPosition, InvalidPositionId
-from referee.position import BAR, CHECKERS, Dice, Position, Side
-from referee.variants import BACKGAMMON
+from referee.rules.position import BAR, CHECKERS, Dice, Position, Side
+from referee.rules.possible import check_possible
+from referee.rules.variants import BACKGAMMON
 
 _BASE64 = "[A-Za-z0-9+/]"
 _GNUBG_ID = re.compile(

@@ -7,17 +7,13 @@ that does not fit is blamed on the gap.
 import re
 from dataclasses import replace
 
-from referee.codec import is_possible
 from referee.errors import InvalidPositionId
-from referee.faults import judge
-from referee.mat.entries import Kind, Written
-from referee.mat.layout import LEFT, RIGHT, GameText, Placed
-from referee.mat.report import Damage, IllegalPlay
-from referee.mat.snowie import position_from_snowie
-from referee.plays import legal_results, playable_dice
-from referee.position import BAR, Dice, Position, Side
-from referee.position_ids import position_from_xg_board
-from referee.record import (
+from referee.formats.mat.entries import Kind, Written
+from referee.formats.mat.layout import LEFT, RIGHT, GameText, Placed
+from referee.formats.mat.report import Damage, IllegalPlay
+from referee.formats.mat.snowie import position_from_snowie
+from referee.formats.position_ids import position_from_xg_board
+from referee.match.record import (
     Acceptance,
     Correction,
     CubeAction,
@@ -29,9 +25,13 @@ from referee.record import (
     Result,
     UnplayedRoll,
 )
-from referee.ruling import Fault
-from referee.steps import apply_steps, pip_count
-from referee.variants import BACKGAMMON
+from referee.rules.faults import judge
+from referee.rules.plays import legal_results, playable_dice
+from referee.rules.position import BAR, Dice, Position, Side
+from referee.rules.possible import is_possible
+from referee.rules.ruling import Fault
+from referee.rules.steps import apply_steps, pip_count
+from referee.rules.variants import BACKGAMMON
 
 # A step's own numbers show these, whatever else is on the board.
 _PLAIN_FAULTS = (Fault.WRONG_DISTANCE, Fault.TOO_MANY_MOVES, Fault.BACKWARDS)

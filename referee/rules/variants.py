@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from referee.errors import UnknownVariant
-from referee.position import ALL_WAITING, CHECKERS, OFF, START, Dice, Position, Side
+from referee.rules.position import ALL_WAITING, CHECKERS, OFF, START, Dice, Position, Side
 
 _WINNERS_HOME = 19  # the loser's points from here up, and the bar
 

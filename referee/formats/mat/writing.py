@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.errors import InvalidMatchFile
-from referee.mat.snowie import snowie_string
-from referee.plays import legal_results
-from referee.position import START, Position, Side
-from referee.position_ids import xg_board
-from referee.record import (
+from referee.formats.mat.snowie import snowie_string
+from referee.formats.position_ids import xg_board
+from referee.formats.turns import Turn, turns_of
+from referee.match.record import (
     Correction,
     CubeAction,
     CubeEntry,
@@ -20,8 +19,9 @@ from referee.record import (
     Play,
     UnplayedRoll,
 )
-from referee.turns import Turn, turns_of
-from referee.variants import BACKGAMMON
+from referee.rules.plays import legal_results
+from referee.rules.position import START, Position, Side
+from referee.rules.variants import BACKGAMMON
 
 _COLUMN = 28
 _NAME_BYTES = 31  # GNU Backgammon cuts a name here, even inside a letter

@@ -1,12 +1,12 @@
 """Referees a whole match file."""
 
 from referee.errors import InvalidMatchFile
-from referee.mat.decoding import lines_of
-from referee.mat.layout import LEFT, RIGHT, GameText, MatchText, read_layout
-from referee.mat.replaying import GameReplay
-from referee.mat.report import Damage, IllegalPlay, MatchReport
-from referee.position import START, Position, Side
-from referee.record import GameRecord, MatchRecord
+from referee.formats.mat.decoding import lines_of
+from referee.formats.mat.layout import LEFT, RIGHT, GameText, MatchText, read_layout
+from referee.formats.mat.replaying import GameReplay
+from referee.formats.mat.report import Damage, IllegalPlay, MatchReport
+from referee.match.record import GameRecord, MatchRecord
+from referee.rules.position import START, Position, Side
 
 _NACKGAMMON = {24: 2, 23: 2, 13: 4, 8: 3, 6: 4}
 _STARTS = {"backgammon": START, "nackgammon": Position.of(_NACKGAMMON, _NACKGAMMON)}

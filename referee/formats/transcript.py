@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from referee.faults import judge
-from referee.position import Position, Side
-from referee.record import (
+from referee.formats.turns import Turn, turns_of
+from referee.match.record import (
     Acceptance,
     Correction,
     CubeEntry,
@@ -13,9 +12,10 @@ from referee.record import (
     Play,
     Resignation,
 )
-from referee.steps import notation, place_name, places
-from referee.turns import Turn, turns_of
-from referee.variants import AceyDeucey, Variant
+from referee.rules.faults import judge
+from referee.rules.position import Position, Side
+from referee.rules.steps import notation, place_name, places
+from referee.rules.variants import AceyDeucey, Variant
 
 _REMARKS = {
     Acceptance.OVERRULED: "the players overruled the referee",

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from referee.plays import legal_results, steps_of
-from referee.position import Position
-from referee.record import Acceptance, Correction, Entry, GameRecord, Play
-from referee.steps import Step
-from referee.variants import Variant
+from referee.match.record import Acceptance, Correction, Entry, GameRecord, Play
+from referee.rules.plays import legal_results, steps_of
+from referee.rules.position import Position
+from referee.rules.steps import Step
+from referee.rules.variants import Variant
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ swap colours between games, so each game says which colour the first one has.
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.position import Dice, Position, Side
-from referee.variants import BACKGAMMON, Variant
+from referee.rules.position import Dice, Position, Side
+from referee.rules.variants import BACKGAMMON, Variant
 
 
 class Acceptance(StrEnum):

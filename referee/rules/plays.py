@@ -1,10 +1,10 @@
 """The legal plays of one roll. `before` must be a possible position: see `check_possible`."""
 
-from referee.moves import Mover, dice_to_play, is_won
-from referee.position import BAR, Dice, Position, Side
-from referee.stages import Stage, stages_of
-from referee.steps import WAITING, Step
-from referee.variants import Variant
+from referee.rules.moves import Mover, dice_to_play, is_won
+from referee.rules.position import BAR, Dice, Position, Side
+from referee.rules.stages import Stage, stages_of
+from referee.rules.steps import WAITING, Step
+from referee.rules.variants import Variant
 
 
 def legal_results(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from referee.errors import InvalidMatchFile
-from referee.mat.entries import Kind, Written, split_row
-from referee.position import Side
+from referee.formats.mat.entries import Kind, Written, split_row
+from referee.rules.position import Side
 
 LEFT, RIGHT = Side.LIGHT, Side.DARK
 

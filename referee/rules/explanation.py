@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, combinations, permutations
 
-from referee.moves import DiceLeft
-from referee.position import BAR, OFF, Counts
-from referee.ruling import Fault
-from referee.steps import HOME, Step, net_change
+from referee.rules.moves import DiceLeft
+from referee.rules.position import BAR, OFF, Counts
+from referee.rules.ruling import Fault
+from referee.rules.steps import HOME, Step, net_change
 
 # Costs, in rough order of how rare each slip is. Only their order and sums matter.
 _RULE_OVERLOOKED = 1.5  # the count is right, but the way is blocked or bearing off is not allowed

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.position import BAR, OFF, Dice
-from referee.steps import Step
+from referee.rules.position import BAR, OFF, Dice
+from referee.rules.steps import Step
 
 _PLACE = r"(?:bar|b|off|[01]?[0-9]|2[0-5])"
 _REMARK = r"(?: ?[!?]{1,2})?"  # an annotator's opinion of the play

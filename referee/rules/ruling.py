@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.evidence import Spot
-from referee.position import Dice, Position, Side
-from referee.steps import Step
+from referee.rules.position import Dice, Position, Side, Spot
+from referee.rules.steps import Step
 
 
 class Fault(StrEnum):

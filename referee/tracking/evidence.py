@@ -1,37 +1,16 @@
 """What one view of the board says about each point, before any rule is applied."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, field
 
-from referee.position import BAR, CHECKERS, Counts, Position, Side
+from referee.match.seating import Seating
+from referee.rules.position import BAR, CHECKERS, Counts, Position, Side
 
 Costs = tuple[float, ...]
 """For each count from 0 to 15, how badly it fits the picture, in nats. The best fit costs 0."""
 
 NO_IDEA: Costs = (0.0,) * (CHECKERS + 1)
 _PLAIN_TO_SEE = 20.0
-
-
-class Seat(StrEnum):
-    """A side of the table. It stays put when the players swap colours."""
-
-    NEAR = "near"
-    FAR = "far"
-
-
-@dataclass(frozen=True, slots=True)
-class Seating:
-    light: Seat = Seat.NEAR
-    homes_on_right: bool = True  # as seen from the near seat
-
-
-@dataclass(frozen=True, slots=True)
-class Spot:
-    """A place on the board, in one side's numbers; 25 is the bar."""
-
-    side: Side
-    point: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +20,7 @@ class Evidence:
     light: tuple[Costs, ...]
     dark: tuple[Costs, ...]
     hidden: frozenset[int] = frozenset()  # light's numbers of the places that something covers
-    seating: Seating = Seating()
+    seating: Seating = field(default_factory=Seating)
 
     @classmethod
     def exactly(cls, position: Position, hidden: Iterable[int] = ()) -> "Evidence":

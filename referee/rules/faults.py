@@ -5,15 +5,14 @@ from dataclasses import replace
 from itertools import accumulate
 from operator import sub
 
-from referee.evidence import Spot
-from referee.explanation import Leg, Scene, explain
-from referee.moves import hit_points
-from referee.plays import lifted_blots
-from referee.position import BAR, CHECKERS, OFF, Counts, Dice, Position, Side
-from referee.ruling import Fault, Ruling, Shift
-from referee.stages import Stage, stages_of
-from referee.steps import HOME, WAITING, Step, net_change, places, position_from
-from referee.variants import Variant
+from referee.rules.explanation import Leg, Scene, explain
+from referee.rules.moves import hit_points
+from referee.rules.plays import lifted_blots
+from referee.rules.position import BAR, CHECKERS, OFF, Counts, Dice, Position, Side, Spot
+from referee.rules.ruling import Fault, Ruling, Shift
+from referee.rules.stages import Stage, stages_of
+from referee.rules.steps import HOME, WAITING, Step, net_change, places, position_from
+from referee.rules.variants import Variant
 
 __all__ = ["Fault", "Ruling", "Shift", "judge"]
 

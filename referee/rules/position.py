@@ -22,6 +22,14 @@ class Side(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Spot:
+    """A place on the board, in one side's numbers; 25 is the bar."""
+
+    side: Side
+    point: int
+
+
+@dataclass(frozen=True, slots=True)
 class Position:
     """Each side's 26 counts in its own numbers: 0 is borne off, 1-24 are points, 25 is the bar.
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from operator import getitem
 
-from referee.evidence import Costs, Evidence, Spot
-from referee.position import BAR, CHECKERS, OFF, START, Position, Side
+from referee.rules.position import BAR, CHECKERS, OFF, START, Position, Side, Spot
+from referee.tracking.evidence import Costs, Evidence
 
 _ANY_FAULT = 2.0
 _OWN_CHECKER = 1.0  # each of the mover's checkers that stands elsewhere

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from referee.position import BAR, OFF, Counts, Position, Side
+from referee.rules.position import BAR, OFF, Counts, Position, Side
 
 WAITING = 26
 """Where an Acey-Deucey checker is before it enters. It enters as if from the bar."""

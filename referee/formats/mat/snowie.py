@@ -8,7 +8,7 @@ player's points 1-24 (negative for the mover's checkers), the next player's bar,
 import re
 from collections.abc import Sequence
 
-from referee.position import BAR, Position, Side
+from referee.rules.position import BAR, Position, Side
 
 _BOARD_AND_DICE = 28
 

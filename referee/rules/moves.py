@@ -7,9 +7,9 @@ point on which a blot has been hit. A move is then one addition, and a set remov
 from collections.abc import Iterable
 
 from referee.errors import InvalidDice
-from referee.position import BAR, OFF, Counts, Dice, Position, Side
-from referee.steps import HOME, WAITING, Step, places
-from referee.variants import Variant
+from referee.rules.position import BAR, OFF, Counts, Dice, Position, Side
+from referee.rules.steps import HOME, WAITING, Step, places
+from referee.rules.variants import Variant
 
 State = int
 DiceLeft = tuple[int, ...]

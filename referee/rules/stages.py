@@ -3,10 +3,18 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from referee.moves import DiceLeft, Mover, State, dice_to_play, hit_points, own_places, step_between
-from referee.position import Counts, Dice, Position, Side
-from referee.steps import Step
-from referee.variants import Variant
+from referee.rules.moves import (
+    DiceLeft,
+    Mover,
+    State,
+    dice_to_play,
+    hit_points,
+    own_places,
+    step_between,
+)
+from referee.rules.position import Counts, Dice, Position, Side
+from referee.rules.steps import Step
+from referee.rules.variants import Variant
 
 
 @dataclass(slots=True, eq=False)

@@ -1,0 +1,1 @@
+"""Matches and positions as text: match files, position IDs and JSON."""

@@ -1,0 +1,1 @@
+"""Turns, cube, score and resignation: what may happen next in a match."""

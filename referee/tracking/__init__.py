@@ -1,0 +1,1 @@
+"""Which match events best explain what was seen."""
