@@ -16,7 +16,7 @@ from referee.rules.plays import legal_results
 from referee.rules.position import Position, Side
 from referee.rules.possible import check_possible
 from referee.rules.steps import notation, place_name
-from referee.rules.variants import Variant, variant_named
+from referee.rules.variants import HOUSE_RULES, Variant, variant_named
 
 LONGEST_LINE = 65_536
 
@@ -80,10 +80,11 @@ def _question(line: str) -> dict[str, Any]:
 
 
 def _answer(question: dict[str, Any], language: str) -> dict[str, Any]:
-    house_rule = question.get("bear_off_as_backgammon", False)
-    if not isinstance(house_rule, bool):
-        raise BadInput('"bear_off_as_backgammon" must be true or false')
-    variant = variant_named(_word(question["variant"]), bear_off_as_backgammon=house_rule)
+    house_rules = {rule: question.get(rule, False) for rule in HOUSE_RULES}
+    for rule, value in house_rules.items():
+        if not isinstance(value, bool):
+            raise BadInput(f'"{rule}" must be true or false')
+    variant = variant_named(_word(question["variant"]), **house_rules)
     player = _word(question["player"])
     if player not in tuple(Side):
         raise BadInput(f"the player must be 'light' or 'dark', not {player!r:.40}")

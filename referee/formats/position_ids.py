@@ -5,20 +5,12 @@ import re
 from dataclasses import dataclass, replace
 
 from referee.errors import InvalidPosition, InvalidPositionId
+from referee.formats.pasted_ids import find_gnubg_id, find_xgid, tidied
 from referee.rules.position import BAR, CHECKERS, Dice, Position, Side
 from referee.rules.possible import check_possible
 from referee.rules.variants import BACKGAMMON
 
-_BASE64 = "[A-Za-z0-9+/]"
-_GNUBG_ID = re.compile(
-    rf"(?i:(?:gnubg|gnu backgammon|position) ?id ?[:=]? ?)?({_BASE64}{{14}})"
-    rf"(?:(?::| |(?i: match id ?: ?))({_BASE64}{{12}}))?"
-)
 _XG_BOARD = re.compile(r"[-a-pA-P]{26}")
-_XGID = re.compile(
-    rf"(?i:xgid ?[=:] ?)?({_XG_BOARD.pattern}):(\d\d?):(0|-?1):(-?1):(00|[1-6]{{2}}|[DBR])"
-    r":(\d{1,5}):(\d{1,5}):([0-3]):(\d{1,5})(?::\d\d?)?"
-)
 _GNUBG_PLAYERS = (Side.DARK, Side.LIGHT)
 _XG_PLAYERS = {1: Side.LIGHT, -1: Side.DARK}
 _CENTRED = 3
@@ -56,6 +48,7 @@ class Situation:
     length: int = 0  # 0 for money play
     is_crawford: bool = False
     jacoby: bool = False
+    is_doubled: bool = False  # `player` has doubled, and `cube` is still the value before that
 
 
 def gnubg_id(situation: Situation) -> str:
@@ -71,7 +64,8 @@ def gnubg_id(situation: Situation) -> str:
         "on_roll": on_roll,
         "crawford": situation.is_crawford,
         "state": _PLAYING,
-        "to_decide": on_roll,
+        "to_decide": on_roll ^ situation.is_doubled,
+        "doubled": situation.is_doubled,
         "first_die": first_die,
         "second_die": second_die,
         "length": situation.length,
@@ -88,12 +82,13 @@ def gnubg_id(situation: Situation) -> str:
 def xgid(situation: Situation) -> str:
     _check(situation)
     sign = {side: number for number, side in _XG_PLAYERS.items()}
+    dice = "".join(map(str, sorted(situation.dice or (0, 0), reverse=True)))
     fields = (
         xg_board(situation.position, Side.LIGHT),
         situation.cube.bit_length() - 1,
         sign[situation.cube_owner] if situation.cube_owner else 0,
         sign[situation.player],
-        "".join(map(str, sorted(situation.dice or (0, 0), reverse=True))),
+        "D" if situation.is_doubled else dice,
         *situation.score,
         int(situation.is_crawford if situation.length else situation.jacoby),
         situation.length,
@@ -103,18 +98,19 @@ def xgid(situation: Situation) -> str:
 
 
 def situation_from_id(text: str) -> Situation:
-    """Reads either kind of ID. A position ID alone is a money game with light to roll.
+    """Reads the ID of either kind that stands anywhere in `text`.
 
-    A double that has been offered but not answered is taken back.
+    A position ID alone is a money game with light to roll. An XGID's beaver or raccoon is read as
+    the double that led to it.
     """
-    text = " ".join(text.split()).strip("\"'\ufeff")
-    if found := _XGID.fullmatch(text):
-        situation = _from_xgid(*found.groups())
-    elif found := _GNUBG_ID.fullmatch(text):
-        situation = _from_gnubg_id(*found.groups())
+    text = tidied(text)
+    if fields := find_xgid(text):
+        situation = _from_xgid(*fields)
+    elif ids := find_gnubg_id(text):
+        situation = _from_gnubg_id(*ids)
     else:
         raise InvalidPositionId(
-            f"{text!r:.70} is neither a GNU Backgammon ID, such as 4HPwATDgc/ABMA:cAkAAAAAAAAE, "
+            f"{text!r:.70} holds neither a GNU Backgammon ID, such as 4HPwATDgc/ABMA:cAkAAAAAAAAE, "
             "nor an XGID, such as XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10"
         )
     _check(situation)
@@ -162,6 +158,7 @@ def _from_xgid(board: str, cube: str, owner: str, turn: str, dice: str, *numbers
         length=length,
         is_crawford=bool(length and rule & 1),
         jacoby=bool(not length and rule & 1),
+        is_doubled=dice.isalpha(),
     )
 
 
@@ -181,6 +178,7 @@ def _from_gnubg_id(position_id: str, match_id: str | None) -> Situation:
         length=fields["length"],
         is_crawford=bool(fields["length"] and fields["crawford"]),
         jacoby=not fields["length"] and not fields["no_jacoby"],
+        is_doubled=bool(fields["doubled"]),
     )
     dice = (fields["first_die"], fields["second_die"])
     return replace(situation, dice=dice) if any(dice) else situation
@@ -195,6 +193,8 @@ def _check(situation: Situation) -> None:
         raise InvalidPositionId(f"the ID's position is impossible: {error}") from None
     if situation.dice and not all(1 <= die <= 6 for die in situation.dice):
         raise InvalidPositionId(f"the ID's dice, {situation.dice}, are not from 1 to 6")
+    if situation.is_doubled and situation.dice:
+        raise InvalidPositionId("the ID has both a roll and a double on offer")
     if situation.cube not in (1 << power for power in range(1 << _MATCH_ID["cube"])):
         raise InvalidPositionId(f"an ID cannot hold a cube of {situation.cube}")
     if not all(0 <= n < 1 << _MATCH_ID["length"] for n in (*situation.score, situation.length)):

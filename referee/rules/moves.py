@@ -19,6 +19,7 @@ _HITS_SHIFT = 8 * _PLACES
 _CHECKERS = (1 << _HITS_SHIFT) - 1
 _ONE_AT = tuple(1 << 8 * place for place in range(_PLACES))
 _ON_BAR = 0xFF * _ONE_AT[BAR]
+_IS_WAITING = 0xFF * _ONE_AT[WAITING]
 _NOT_HOME = _CHECKERS & -_ONE_AT[HOME + 1]
 _NOT_OFF = _CHECKERS & -_ONE_AT[1]
 
@@ -61,6 +62,7 @@ class Mover:
         self.start: State = int.from_bytes(bytes(places(before, player)), "little")
         self._player = player
         self._exact = variant.exact_bear_off
+        self._must_enter = _ON_BAR | _IS_WAITING * variant.must_enter_all
         self._other = other = before.counts(player.opponent)
         self._other_waiting = before.waiting_of(player.opponent)
         # For each die, the moves that are not blocked: source, change of state, hit bit.
@@ -77,8 +79,9 @@ class Mover:
         """The states that one move of `die` leads to, rearmost checker first."""
         own = state.to_bytes(_PLACES + 4, "little")
         moves = self._open[die]
-        if state & _ON_BAR:
-            return [state + change | hit for source, change, hit in moves[:2] if source == BAR]
+        if state & self._must_enter:
+            first = BAR if state & _ON_BAR else WAITING
+            return [state + change | hit for source, change, hit in moves[:2] if source == first]
         found = [state + change | hit for source, change, hit in moves if own[source]]
         if not state & _NOT_HOME and state & _NOT_OFF:
             highest = ((state & _CHECKERS).bit_length() - 1) // 8

@@ -22,16 +22,19 @@ def situations():
         length = rng.choice((0, 5, 25))
         is_crawford = length == 5 and rng.random() < 0.3
         cube = 1 if is_crawford else rng.choice((1, 2, 4))
+        is_doubled = length != 5 and rng.random() < 0.3
+        owners = [player] if is_doubled else list(Side)
         yield Situation(
             before,
             player,
-            rng.choice((None, (max(dice), min(dice)))),
+            None if is_doubled else rng.choice((None, (max(dice), min(dice)))),
             cube=cube,
-            cube_owner=rng.choice(list(Side)) if cube > 1 else None,
+            cube_owner=rng.choice(owners) if cube > 1 else None,
             score=(4 if is_crawford else rng.randrange(4), rng.randrange(4)),
             length=length,
             is_crawford=is_crawford,
             jacoby=not length and rng.random() < 0.5,
+            is_doubled=is_doubled,
         )
 
 
@@ -50,7 +53,9 @@ def test_gnubg_turns_each_xgid_into_the_same_id(tmp_path):
     # With the top player on roll gnubg would ask whether to swap the players.
     cases = [situation for situation in situations() if situation.player is Side.LIGHT]
     script = f"answer = []\nfor each in {[xgid(case) for case in cases]}:\n"
-    script += "    gnubg.command('set xgid ' + each)\n    answer.append(gnubg.gnubgid())"
+    script += "    gnubg.command('set xgid ' + each)\n"
+    script += "    if ':D:' in each: gnubg.command('double')\n"  # setting an ID withdraws it
+    script += "    answer.append(gnubg.gnubgid())"
     assert run_gnubg(tmp_path, script)[0] == [gnubg_id(case) for case in cases]
 
 
@@ -78,7 +83,14 @@ def test_gnubg_sees_the_same_board_turn_cube_and_score(tmp_path):
         "Position ID: 4HPwATDgc/ABMA\n   Match ID   : cAkAAAAAAAAE",
         XGID.removeprefix("XGID="),
         f'"{XGID.replace("XGID", "xgid")}"',
-        XGID.replace(":00:", ":D:"),
+        f"What would you do in {XGID}? Congratulations, by the way.",
+        f"{XGID}\nX:One   O:Two\nScore is X:0 O:0. Unlimited Game\nGNUBGID 4HPwATDgc/ABMA",
+        "A recommendation for (4HPwATDgc/ABMA), particularly from INTERMEDIATE players?",
+        "GNU Backgammon  Position ID: 4HPwATDgc/ABMA\r\n Match ID   : cAkAAAAAAAAE\r\n +13-14-+",
+        "Match ID: cAkAAAAAAAAE Position ID: 4HPwATDgc/ABMA",
+        "https://example.org/board?id=4HPwATDgc%2FABMA%3AcAkAAAAAAAAE&size=2",
+        XGID.replace("--", "\u2014"),
+        XGID.replace("---", "\u2014").replace("--", "\u2013"),
     ],
 )
 def test_ids_as_people_paste_them(text):
@@ -89,6 +101,10 @@ def test_ids_as_people_paste_them(text):
     ("text", "cause"),
     [
         ("", "neither"),
+        ("No recommendation here", "neither"),
+        ("4HPwATDgc/ABMA:cAkAAAAAAAE", "match ID is mistyped"),
+        (f"{XGID} or {XGID.replace(':00:', ':52:')}", "2 different IDs"),
+        ("a" * 100_001, "at most"),
         (XGID.replace(":00:", ":71:"), "neither"),
         ("//////////////", "more than 15"),
         (XGID.replace("-b----E", "-b----F"), "light has 16 checkers"),

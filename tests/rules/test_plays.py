@@ -166,3 +166,23 @@ def test_bad_dice_are_refused(dice):
 def test_an_unknown_variant_is_refused():
     with pytest.raises(UnknownVariant, match="plakoto"):
         variant_named("plakoto")
+
+
+def test_house_rule_all_fifteen_enter_before_any_moves_on():
+    strict = AceyDeucey(enter_all_first=True)
+    two_waiting = board({20: 13}, {}, waiting=(2, 15))
+    assert legal_results(strict, two_waiting, Side.LIGHT, (3, 1)) == (
+        played(two_waiting, "in/22 in/24"),
+    )
+    last_waiting = board({20: 14}, {}, waiting=(1, 15))
+    assert played(last_waiting, "in/22 20/19") in legal_results(
+        strict, last_waiting, Side.LIGHT, (3, 1)
+    )
+    shut_out = board({10: 14}, {22: 2, 24: 2}, waiting=(1, 11))
+    assert legal_results(strict, shut_out, Side.LIGHT, (3, 1)) == (shut_out,)
+
+
+def test_house_rule_one_point_for_a_win():
+    won = board({}, {24: 7})
+    assert AceyDeucey().points(won, Side.LIGHT) == 7
+    assert AceyDeucey(one_point_win=True).points(won, Side.LIGHT) == 1
