@@ -88,3 +88,10 @@ class Reading:
             1,
         )
         return counts
+
+    @property
+    def signed_counts(self) -> Array:
+        """For each place: +n for light, -n for dark. With both, the surer colour gets them all."""
+        darkness = probability(self.dark_odds[self.seen]) - 0.5
+        is_dark = np.bincount(self.shares[self.seen].argmax(1), darkness, PLACES) > 0
+        return np.asarray(np.where(is_dark, -1, 1) * self.counts.sum(1))

@@ -14,7 +14,7 @@ from companion.sight.contract import Corners
 from companion.sight.drawing import draw_reading
 from companion.sight.locating import add_corners_option, locate, parse_corners
 from companion.sight.pictures import load_picture
-from vision.layers import probability
+from vision.doubts import unsure_places
 from vision.photo import read_photo
 from vision.places import BAR, COLUMNS
 from vision.reading import Reading
@@ -31,17 +31,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _answer(reading: Reading) -> dict[str, Any]:
     counts = reading.counts
-    # A point that holds both colours goes to the one that has more, or is surer, there.
-    darkness = probability(reading.dark_odds[reading.seen]) - 0.5
-    is_dark = np.bincount(reading.shares[reading.seen].argmax(1), darkness, BAR + 1) > 0
-    points = (np.where(is_dark, -1, 1) * counts.sum(1)).tolist()
+    points = reading.signed_counts.tolist()
     return {
         "corners": reading.view.placement.corners.round(1).tolist(),
         "top": points[:COLUMNS],
         "bottom": points[COLUMNS:BAR],
         "bar": counts[BAR].tolist(),
         "mixed": np.flatnonzero(counts[:BAR].min(1)).tolist(),
+        "unsure": unsure_places(reading),
     }
+
+
+def _place_name(place: int) -> str:
+    row, column = divmod(place, COLUMNS)
+    return "the bar" if place == BAR else f"{('top', 'bottom')[row]} {column + 1}"
 
 
 def _in_words(image: Path, answer: dict[str, Any]) -> str:
@@ -50,9 +53,11 @@ def _in_words(image: Path, answer: dict[str, Any]) -> str:
         return " ".join(f"{cell:>3}" for cell in (*cells[:6], "|", *cells[6:]))
 
     light, dark = answer["bar"]
+    unsure = ", ".join(map(_place_name, answer["unsure"]))
     return (
         f"{image} (L light, D dark)\n  top    {row(answer['top'])}\n"
         f"  bottom {row(answer['bottom'])}\n  bar      {light} light, {dark} dark"
+        + (f"\n  unsure   {unsure} (counted from the left)" if unsure else "")
     )
 
 

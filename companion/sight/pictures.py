@@ -13,7 +13,7 @@ from companion.sight.contract import Frame
 MOST_PIXELS = 110_000_000
 LARGEST_FILE = 400_000_000
 SHORTEST_SIDE = 96
-_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM", "AVIF")
 _TOO_LARGE = f"is too large: the limit is {MOST_PIXELS // 1_000_000} megapixels"
 
 
@@ -27,13 +27,23 @@ def _to_frame(image: Image.Image) -> Frame:
     return np.asarray(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR), np.uint8)
 
 
+def _identify(path: Path) -> Image.Image:
+    try:
+        return Image.open(path, formats=_FORMATS)
+    except UnidentifiedImageError:
+        import pillow_heif  # large codecs, which the table itself never needs
+
+        pillow_heif.register_heif_opener()
+        return Image.open(path, formats=("HEIF",))
+
+
 def _open(path: Path) -> Frame:
     size = path.stat().st_size
     if not size and path.is_file():
         raise BadInput(f"{path} is empty")
     if size > LARGEST_FILE:
         raise BadInput(f"{path} is too large: the limit is {LARGEST_FILE // 1_000_000} MB")
-    with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+    with warnings.catch_warnings(action="ignore"), _identify(path) as image:
         width, height = image.size
         if width * height > MOST_PIXELS:
             raise BadInput(f"{path} {_TOO_LARGE}")
@@ -52,11 +62,13 @@ def load_picture(path: Path) -> Frame:
         raise BadInput(f"{path} {_TOO_LARGE}") from None
     except UnidentifiedImageError:
         raise BadInput(
-            f"{path} is not a picture that bgref can open (JPEG, PNG, WebP, TIFF, BMP)"
+            f"{path} is not a picture that bgref can open (JPEG, HEIC, AVIF, PNG, WebP, TIFF, BMP), "
+            "or it is cut short"
         ) from None
     except MemoryError:
         raise BadInput(f"{path} is too large for this machine's memory") from None
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         if isinstance(error, OSError) and error.errno:
             raise BadInput(f"cannot read {path}: {error.strerror}") from None
-        raise BadInput(f"{path} is damaged or cut short: {error}") from None
+        detail = " ".join(str(error).split())
+        raise BadInput(f"{path} is damaged or cut short: {detail}") from None

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
@@ -46,6 +47,7 @@ def test_reads_the_start_position(read, corners):
     status, (answer,), _ = read(START_JPG, *corners)
     assert status == 0
     assert_start_position(answer)
+    assert answer["unsure"] == []
 
 
 @pytest.mark.parametrize(
@@ -86,6 +88,24 @@ def test_reads_a_48_megapixel_photo_the_way_its_exif_turns_it(read, tmp_path):
 def test_reads_every_kind_of_png(read, tmp_path, recode):
     _, (answer,), _ = read(saved(tmp_path, recode(start_picture())))
     assert_start_position(answer)
+
+
+@pytest.mark.parametrize("kind", ["HEIF", "AVIF"])
+def test_reads_a_phones_photo_the_way_it_was_held(read, tmp_path, kind):
+    pillow_heif.register_heif_opener()
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    stored = cv2.rotate(start_picture()[:, 200:1000], cv2.ROTATE_90_COUNTERCLOCKWISE)
+    quick = {"HEIF": {"enc_params": {"preset": "ultrafast"}}, "AVIF": {"speed": 10}}[kind]
+    photo = tmp_path / "IMG_0001.HEIC"
+    Image.fromarray(stored[..., ::-1]).save(photo, kind, exif=exif.tobytes(), **quick)
+    _, (answer,), _ = read(photo)
+    assert_start_position(answer, CORNERS - (200, 0))
+
+    photo.write_bytes(photo.read_bytes()[:5000])
+    status, _, error = read(photo)
+    assert (status, len(error.splitlines())) == (2, 1)
+    assert "cut short" in error
 
 
 def png(picture):
