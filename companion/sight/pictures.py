@@ -62,8 +62,8 @@ def load_picture(path: Path) -> Frame:
         raise BadInput(f"{path} {_TOO_LARGE}") from None
     except UnidentifiedImageError:
         raise BadInput(
-            f"{path} is not a picture that bgref can open (JPEG, HEIC, AVIF, PNG, WebP, TIFF, BMP), "
-            "or it is cut short"
+            f"{path} is not a picture that bgref can open "
+            "(JPEG, HEIC, AVIF, PNG, WebP, TIFF, BMP), or it is cut short"
         ) from None
     except MemoryError:
         raise BadInput(f"{path} is too large for this machine's memory") from None
