@@ -1,0 +1,224 @@
+"""What each event does to a game's standing. An event with a wrong value raises `NotAllowed`."""
+
+from dataclasses import replace
+
+from referee.match import events as ev
+from referee.match.game import Game
+from referee.match.record import Acceptance, Resignation, Result
+from referee.match.refusal import Reason, require
+from referee.match.standing import Phase, Standing
+from referee.rules.plays import is_playable_in_full, legal_results
+from referee.rules.position import Dice, Position, Side
+from referee.rules.possible import is_possible
+from referee.rules.variants import AceyDeucey, Variant
+
+_BY_THE_ACTOR = (
+    *(ev.DoubleNamed, ev.Played, ev.Warned, ev.Doubled, ev.Took, ev.Dropped),
+    ev.ResignationDeclined,
+)
+
+
+def standing_after(game: Game, event: ev.Event) -> Standing:
+    """The caller has checked that an event of this type may come now."""
+    standing = game.standing
+    if isinstance(event, _BY_THE_ACTOR):
+        require(ev.side_of(event) is standing.actor, Reason.NOT_NOW)
+    match event:
+        case ev.OpeningThrown():
+            return _opened(standing, event.dice)
+        case ev.Rolled():
+            return _rolled(game, event)
+        case ev.DoubleNamed():
+            check_dice(event.dice)
+            require(event.dice[0] == event.dice[1], Reason.DOUBLE_OWED)
+            return replace(standing, phase=Phase.TO_PLAY, dice=event.dice, bonus=True)
+        case ev.Played():
+            return _played(game, event)
+        case ev.PlaySettled():
+            require(is_possible(game.setup.variant, event.position), Reason.IMPOSSIBLE)
+            return replace(standing, position=event.position)
+        case ev.Corrected():
+            return _corrected(game, event)
+        case ev.Doubled():
+            return replace(standing, phase=Phase.DOUBLED)
+        case ev.Took():
+            cube = 2 * standing.cube
+            return replace(standing, phase=Phase.TO_ROLL, cube=cube, cube_owner=event.side)
+        case ev.Dropped():
+            return _ended(standing, Result(standing.player, standing.cube))
+        case ev.ResignationOffered():
+            _check_level(event.level, resignation_levels(game.setup.variant))
+            return replace(standing, resignation=Resignation(event.side, event.level))
+        case ev.ResignationDeclined():
+            return replace(standing, resignation=None)
+        case ev.Resigned():
+            return _resigned(game, event.side)
+        case ev.Conceded():
+            _check_level(event.level, game_values(game.setup.variant))
+            return _ended(standing, _result(game, event.side.opponent, event.level))
+        case ev.Undone():
+            return _undone(game, event.kept)
+        case ev.Paused() | ev.Resumed():
+            return replace(standing, paused=isinstance(event, ev.Paused))
+        case ev.Abandoned():
+            return _ended(standing, None)
+        case ev.Stopped():
+            return replace(standing, stopped=True)
+    return standing
+
+
+def resignation_levels(variant: Variant) -> range:
+    """What a player may offer. Acey-Deucey has no gammons: the board decides the penalty."""
+    return range(1, 2 if isinstance(variant, AceyDeucey) else 4)
+
+
+def game_values(variant: Variant) -> range:
+    """What a game can be worth, before the cube."""
+    return range(1, variant.points(variant.start, Side.LIGHT) + 1)
+
+
+def check_dice(dice: Dice) -> None:
+    is_roll = len(dice) == 2 and all(die in range(1, 7) for die in dice)
+    require(is_roll, Reason.BAD_VALUE, "the dice must be two numbers from 1 to 6")
+
+
+def _check_level(level: int, levels: range) -> None:
+    detail = f"this game can be worth from 1 to {levels[-1]}, not {level}"
+    require(level in levels, Reason.BAD_VALUE, detail)
+
+
+def _opened(standing: Standing, dice: Dice) -> Standing:
+    check_dice(dice)
+    if dice[0] == dice[1]:
+        return standing
+    starter = Side.LIGHT if dice[0] > dice[1] else Side.DARK
+    return replace(standing, player=starter, phase=Phase.TO_ROLL)
+
+
+def _rolled(game: Game, event: ev.Rolled) -> Standing:
+    standing, dice = game.standing, event.dice
+    check_dice(dice)
+    require(event.side is standing.player or standing.phase is Phase.TO_OPEN, Reason.NOT_NOW)
+    require(standing.shown_rolls[:1] in ((), (dice,)), Reason.ROLL_KNOWN)
+    if event.source is ev.Source.ENTERED and dice[0] == dice[1]:
+        require(not (game.setup.plays_opening_dice and game.is_at_opening), Reason.OPENING_DOUBLE)
+    still_shown = standing.shown_rolls[1:]
+    return replace(
+        standing, player=event.side, phase=Phase.TO_PLAY, dice=dice, shown_rolls=still_shown
+    )
+
+
+def _played(game: Game, event: ev.Played) -> Standing:
+    standing, position = game.standing, event.position
+    if standing.phase is Phase.TO_ROLL:
+        require(event.dice is None and position == standing.position, Reason.ILLEGAL_PLAY)
+    elif standing.dice:
+        require(sorted(event.dice or ()) == sorted(standing.dice), Reason.BAD_VALUE)
+    elif event.dice:
+        require(event.dice[0] == event.dice[1], Reason.DOUBLE_OWED)
+    if position:
+        _check_result(game, event, position)
+    player, phase = _next_turn(game, event.dice)
+    after = replace(
+        standing,
+        position=position or standing.position,
+        player=player,
+        phase=phase,
+        dice=None,
+        bonus=False,
+        position_unknown=position is None,
+    )
+    return _ended_if_won(game, after)
+
+
+def _check_result(game: Game, event: ev.Played, position: Position) -> None:
+    variant, standing = game.setup.variant, game.standing
+    is_vouched_for = event.acceptance in (Acceptance.LEGAL, Acceptance.OVERRULED)
+    if is_vouched_for and event.dice and not standing.position_unknown:
+        results = legal_results(variant, standing.position, event.side, event.dice)
+        require(position in results, Reason.ILLEGAL_PLAY)
+    else:
+        require(is_possible(variant, position), Reason.IMPOSSIBLE)
+
+
+def _next_turn(game: Game, dice: Dice | None) -> tuple[Side, Phase]:
+    variant, standing = game.setup.variant, game.standing
+    is_bonus = standing.bonus or standing.phase is Phase.OWES_DOUBLE
+    if is_bonus or (dice and variant.earns_bonus(dice)):
+        keeps_bonus = (
+            (isinstance(variant, AceyDeucey) and variant.never_lose_bonus)
+            or standing.position_unknown
+            or dice is None
+            or is_playable_in_full(variant, standing.position, standing.player, dice)
+        )
+        if keeps_bonus:
+            return standing.player, Phase.TO_ROLL if is_bonus else Phase.OWES_DOUBLE
+    return standing.player.opponent, Phase.TO_ROLL
+
+
+def _corrected(game: Game, event: ev.Corrected) -> Standing:
+    standing, variant, dice = game.standing, game.setup.variant, event.dice
+    position = event.position or standing.position
+    require(is_possible(variant, position), Reason.IMPOSSIBLE)
+    require((dice is not None) == (event.phase is Phase.TO_PLAY), Reason.BAD_VALUE)
+    if dice:
+        check_dice(dice)
+    if event.bonus or event.phase is Phase.OWES_DOUBLE:
+        is_bonus = variant.earns_bonus((1, 2)) and (not dice or dice[0] == dice[1])
+        require(is_bonus, Reason.BAD_VALUE, "only a named double in Acey-Deucey is a bonus")
+    is_same_turn = (event.side, dice) == (standing.player, standing.dice)
+    after = Standing(
+        position,
+        event.side,
+        event.phase,
+        dice,
+        event.bonus,
+        standing.cube,
+        standing.cube_owner,
+        shown_rolls=standing.shown_rolls if is_same_turn else (),
+        position_unknown=standing.position_unknown and event.position is None,
+    )
+    return _ended_if_won(game, after)
+
+
+def _resigned(game: Game, loser: Side) -> Standing:
+    standing, variant, offer = game.standing, game.setup.variant, game.standing.resignation
+    require(offer and offer.player is loser, Reason.NOT_NOW)
+    level = offer.level if offer else 1
+    if isinstance(variant, AceyDeucey):
+        level = variant.points(standing.position, loser.opponent)
+    return _ended(standing, _result(game, loser.opponent, level))
+
+
+def _undone(game: Game, kept: int) -> Standing:
+    """The box's rolls since then come up again, so an undo buys no new dice."""
+    require(kept == game.undo_point, Reason.NOT_NOW)
+    events = (entry.event for entry in game.line[kept:])
+    shown = [e.dice for e in events if isinstance(e, ev.Rolled) and e.source.is_electronic]
+    shown_rolls = (*shown, *game.standing.shown_rolls)
+    return replace(game.line[kept - 1].standing, paused=False, shown_rolls=shown_rolls)
+
+
+def _ended_if_won(game: Game, standing: Standing) -> Standing:
+    variant = game.setup.variant
+    if winner := variant.winner(standing.position):
+        return _ended(standing, _result(game, winner, variant.points(standing.position, winner)))
+    return standing
+
+
+def _ended(standing: Standing, result: Result | None) -> Standing:
+    return replace(
+        standing,
+        phase=Phase.OVER,
+        dice=None,
+        bonus=False,
+        resignation=None,
+        paused=False,
+        result=result,
+    )
+
+
+def _result(game: Game, winner: Side, level: int) -> Result:
+    terms, cube = game.setup.terms, game.standing.cube
+    jacoby_holds = game.setup.uses_cube and terms.money and terms.jacoby and cube == 1
+    return Result(winner, 1 if jacoby_holds else level * cube)

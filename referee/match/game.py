@@ -1,0 +1,118 @@
+"""One game: a log of events that only grows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from referee.match import events as ev
+from referee.match.standing import Phase, Standing
+from referee.match.terms import GameSetup
+from referee.rules.position import Position, Side
+
+_DECISIONS = (
+    *(ev.DoubleNamed, ev.Played, ev.Corrected, ev.Doubled, ev.Took, ev.Dropped),
+    *(ev.Resigned, ev.Conceded, ev.Abandoned),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An event, and how the game stood after it."""
+
+    event: ev.Event
+    standing: Standing
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    setup: GameSetup
+    entries: tuple[Entry, ...]  # everything, from `GameBegun` on
+    line: tuple[Entry, ...]  # without what was undone
+
+    @classmethod
+    def of(cls, setup: GameSetup, entries: Iterable[Entry]) -> "Game":
+        """A game from its stored entries, which are not checked again."""
+        game = cls(setup, (), ())
+        for entry in entries:
+            game = game.with_entry(entry)
+        return game
+
+    def with_entry(self, entry: Entry) -> "Game":
+        event = entry.event
+        line = self.line[: event.kept] if isinstance(event, ev.Undone) else self.line
+        return Game(self.setup, (*self.entries, entry), (*line, entry))
+
+    @property
+    def standing(self) -> Standing:
+        return self.entries[-1].standing
+
+    @property
+    def is_over(self) -> bool:
+        return self.standing.phase is Phase.OVER
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether its match or series has been won."""
+        return self.setup.is_decided_by(self.standing.result)
+
+    @property
+    def ends_series(self) -> bool:
+        return self.is_decided or self.standing.stopped
+
+    @property
+    def is_mid_match(self) -> bool:
+        return self.setup.terms.length > 0 and not self.ends_series
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether this game or its match has yet to be finished."""
+        return not self.is_over or self.is_mid_match
+
+    @property
+    def is_at_opening(self) -> bool:
+        """Whether the first play from the usual position has yet to be made."""
+        return self.standing.position == self.setup.variant.start and not self.plays
+
+    @property
+    def plays(self) -> int:
+        return sum(isinstance(entry.event, ev.Played) for entry in self.line)
+
+    @property
+    def undo_point(self) -> int | None:
+        """The index in `line` of the first entry that an undo would take back."""
+        is_offering = self.standing.resignation is not None
+        for index in reversed(range(1, len(self.line))):
+            event = self.line[index].event
+            if isinstance(event, _DECISIONS):
+                return index
+            if is_offering and isinstance(event, ev.ResignationOffered):
+                return index
+            if isinstance(event, ev.Rolled | ev.OpeningThrown) and not event.source.is_electronic:
+                # An opening throw that is played is one deed in two events.
+                follows_opening = isinstance(self.line[index - 1].event, ev.OpeningThrown)
+                is_one_deed = follows_opening and self.setup.plays_opening_dice
+                return index - 1 if is_one_deed and isinstance(event, ev.Rolled) else index
+        return None
+
+    def score(self, side: Side) -> int:
+        """The points won by the person who has this colour, this game included."""
+        return self.setup.score_after(self.standing.result)[self.setup.person(side)]
+
+    def last_play(self) -> tuple[Position, ev.Played] | None:
+        """The position before the play that led to this one, and that play, if both are known."""
+        for index in reversed(range(1, len(self.line))):
+            event, earlier = self.line[index].event, self.line[index - 1].standing
+            if isinstance(event, ev.Corrected) and event.position:
+                return None
+            if isinstance(event, ev.Played):
+                return None if earlier.position_unknown else (earlier.position, event)
+        return None
+
+    def alternatives(self) -> tuple[Position, ...]:
+        """Other results that the last play may have had, unless that has been settled since."""
+        for entry in reversed(self.line):
+            event = entry.event
+            if isinstance(event, ev.Played):
+                return event.alternatives
+            if isinstance(event, ev.PlaySettled | ev.Corrected) and event.position:
+                break
+        return ()

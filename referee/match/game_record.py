@@ -1,0 +1,116 @@
+"""The public records of a game and a match, as views of their logs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.match import events as ev
+from referee.match import record
+from referee.match.game import Game
+from referee.match.record import CubeAction, GameRecord, MatchRecord
+from referee.match.standing import Phase, Standing
+
+_CUBE = {ev.Doubled: CubeAction.DOUBLE, ev.Took: CubeAction.TAKE, ev.Dropped: CubeAction.DROP}
+_ANY_ROLL = (6, 5)  # a match file needs dice for a turn against a closed board, thrown or not
+
+
+def match_record(
+    games: Sequence[Game], ids: Sequence[int] | None = None, date: str = ""
+) -> MatchRecord:
+    """The games of one series, with the names and terms of the last."""
+    setup, first = games[-1].setup, games[0].setup.first_plays
+    terms = setup.terms
+    return MatchRecord(
+        games=tuple(game_record(game, ids[n] if ids else None) for n, game in enumerate(games)),
+        variant=setup.variant,
+        names=(terms.names[0] or first.title(), terms.names[1] or first.opponent.title()),
+        length=terms.length,
+        crawford=terms.crawford,
+        jacoby=terms.jacoby and terms.money,
+        date=date,
+        uses_cube=setup.uses_cube,
+    )
+
+
+def game_record(game: Game, game_id: int | None = None) -> GameRecord:
+    first = before = game.line[0].standing
+    entries: list[record.Entry] = _double_on_offer(first)
+    for entry in game.line[1:]:
+        _add(entries, entry.event, before, entry.standing)
+        before = entry.standing
+    entries += _unplayed_roll(before)
+    setup = game.setup
+    return GameRecord(
+        first.position,
+        tuple(entries),
+        game.standing.result,
+        setup.score,
+        setup.first_plays,
+        setup.is_crawford,
+        first.cube,
+        first.cube_owner,
+        game_id,
+    )
+
+
+def _add(entries: list[record.Entry], event: ev.Event, before: Standing, after: Standing) -> None:
+    match event:
+        case ev.Played():
+            entries += _play(event, before)
+        case ev.PlaySettled():
+            _settle(entries, event)
+        case ev.Corrected():
+            _correct(entries, before, after)
+        case ev.Doubled() | ev.Took() | ev.Dropped():
+            entries.append(record.CubeEntry(event.side, _CUBE[type(event)]))
+        case ev.Resigned() if before.resignation:
+            entries += [*_unplayed_roll(before), before.resignation]
+        case ev.Conceded():
+            if before.phase is Phase.DOUBLED:
+                entries.pop()  # a double that got no answer did not count
+            entries += [*_unplayed_roll(before), record.Resignation(event.side, event.level)]
+        case ev.Abandoned():
+            entries += _unplayed_roll(before)
+
+
+def _double_on_offer(standing: Standing) -> list[record.Entry]:
+    is_doubled = standing.phase is Phase.DOUBLED
+    return [record.CubeEntry(standing.player, CubeAction.DOUBLE)] if is_doubled else []
+
+
+def _unplayed_roll(standing: Standing) -> list[record.Entry]:
+    return [record.UnplayedRoll(standing.player, standing.dice)] if standing.dice else []
+
+
+def _play(event: ev.Played, before: Standing) -> list[record.Entry]:
+    is_bonus = before.bonus or before.phase is Phase.OWES_DOUBLE
+    if is_bonus and event.dice is None:
+        return [record.Correction(event.position)] if event.position else []
+    dice = event.dice or _ANY_ROLL
+    return [record.Play(event.side, dice, event.position, event.acceptance, is_bonus)]
+
+
+def _correct(entries: list[record.Entry], before: Standing, after: Standing) -> None:
+    """A correction takes back the ending of a game that it reopens, and an unanswered double."""
+    if before.phase in (Phase.OVER, Phase.DOUBLED):
+        while entries and _is_taken_back(entries[-1]):
+            entries.pop()
+    is_same_board = (after.position, after.position_unknown) == (
+        before.position,
+        before.position_unknown,
+    )
+    if not after.position_unknown and not (is_same_board and after.player is before.player):
+        entries.append(record.Correction(after.position))
+    entries += _double_on_offer(after)
+
+
+def _is_taken_back(entry: record.Entry) -> bool:
+    if isinstance(entry, record.CubeEntry):
+        return entry.action is not CubeAction.TAKE
+    return isinstance(entry, record.Resignation | record.UnplayedRoll)
+
+
+def _settle(entries: list[record.Entry], event: ev.PlaySettled) -> None:
+    for index in reversed(range(len(entries))):
+        if isinstance(play := entries[index], record.Play):
+            entries[index] = replace(play, after=event.position)
+            return

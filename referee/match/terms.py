@@ -1,0 +1,131 @@
+"""What the players agree on before they begin, and how one game of a series leads to the next."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from referee.match.record import Result
+from referee.match.seating import Seat
+from referee.rules.position import Dice, Position, Side
+from referee.rules.variants import ACEY_DEUCEY, AceyDeucey, Variant
+
+LONGEST_MATCH = 999
+LONGEST_NAME = 40
+
+
+class Opening(StrEnum):
+    """What becomes of the two dice that decide who starts."""
+
+    AUTO = "auto"  # played when the cube is in use
+    PLAY = "play"
+    REROLL = "reroll"
+
+
+class DiceKind(StrEnum):
+    ELECTRONIC = "electronic"
+    ENTERED = "entered"  # the players throw their own, and type each roll
+    THROWN = "thrown"  # the players throw their own, and the camera reads them
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Terms:
+    """The terms of a series of games. By default: single games with no cube, added up."""
+
+    variant: Variant | None = None  # None leaves it to the board: set up, or empty
+    house_rules: AceyDeucey = ACEY_DEUCEY  # for the game that an empty board starts
+    length: int = 0  # a match's points, or an Acey-Deucey series' target; 0 has no end
+    money: bool = False
+    crawford: bool = True
+    jacoby: bool = False
+    opening: Opening = Opening.AUTO
+    dice: DiceKind = DiceKind.ELECTRONIC
+    names: tuple[str, str] = ("", "")  # of the first game's light and dark; empty is the colour
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.length <= LONGEST_MATCH:
+            raise ValueError(f"a match is from 1 to {LONGEST_MATCH} points, not {self.length}")
+        if self.length and self.money:
+            raise ValueError("money play has no match length")
+        for name in self.names:
+            if len(name) > LONGEST_NAME or not name.isprintable():
+                raise ValueError(f"a name is at most {LONGEST_NAME} printable characters")
+
+
+@dataclass(frozen=True, slots=True)
+class StartingPoint:
+    """Where a game begins, if not at the beginning."""
+
+    position: Position
+    player: Side | None = None  # None leaves it to an opening roll
+    dice: Dice | None = None
+    cube: int = 1
+    cube_owner: Side | None = None
+    score: tuple[int, int] = (0, 0)  # light's and dark's
+    is_crawford: bool = False
+    is_doubled: bool = False  # `player` has offered a double
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GameSetup:
+    """One game's place in its series. "First" is the person who began the series as light."""
+
+    variant: Variant
+    terms: Terms = Terms()
+    number: int = 1  # 1 begins a series
+    score: tuple[int, int] = (0, 0)  # before this game: the first person's, and the second's
+    first_plays: Side = Side.LIGHT
+    light_seat: Seat = Seat.NEAR
+    is_crawford: bool = False
+
+    @property
+    def uses_cube(self) -> bool:
+        return self.variant.has_cube and (self.terms.money or self.terms.length > 0)
+
+    @property
+    def is_match(self) -> bool:
+        """Whether it is a backgammon match, in which the referee suggests no plays."""
+        return self.variant.has_cube and self.terms.length > 0
+
+    @property
+    def plays_opening_dice(self) -> bool:
+        """Whether the two dice that decide who starts are also the first play."""
+        if self.variant.has_waiting_checkers:
+            return False
+        opening = self.terms.opening
+        return self.uses_cube if opening is Opening.AUTO else opening is Opening.PLAY
+
+    def person(self, side: Side) -> int:
+        """The index, in names and scores, of the person who has this colour."""
+        return 0 if side is self.first_plays else 1
+
+    def name(self, side: Side) -> str:
+        """Empty if none was given."""
+        return self.terms.names[self.person(side)]
+
+    def has_stakes_of(self, terms: Terms) -> bool:
+        """Whether a game on these terms can add to this one's score. Names and dice may differ."""
+        is_same_game = terms.variant is None or terms.variant.name == self.variant.name
+        return is_same_game and (terms.length, terms.money) == (self.terms.length, self.terms.money)
+
+    def score_after(self, result: Result | None) -> tuple[int, int]:
+        score = list(self.score)
+        if result:
+            score[self.person(result.winner)] += result.points
+        return score[0], score[1]
+
+    def is_decided_by(self, result: Result | None) -> bool:
+        return 0 < self.terms.length <= max(self.score_after(result))
+
+    def following(self, result: Result | None, light_seat: Seat) -> "GameSetup":
+        """The next game. The players keep their seats, so light in the other seat is a swap."""
+        score = self.score_after(result)
+        reaches_match_point = max(self.score) < max(score) == self.terms.length - 1
+        is_crawford = self.is_match and self.terms.crawford and reaches_match_point
+        swapped = light_seat is not self.light_seat
+        return replace(
+            self,
+            number=self.number + 1,
+            score=score,
+            first_plays=self.first_plays.opponent if swapped else self.first_plays,
+            light_seat=light_seat,
+            is_crawford=is_crawford if result else self.is_crawford,
+        )
