@@ -2,8 +2,6 @@
 
 import contextlib
 import os
-import sys
-import tempfile
 import threading
 import time
 from collections.abc import Mapping
@@ -12,6 +10,7 @@ from typing import Any
 import gpiozero
 
 from hardware.events import Cause, Health, Held, Part, PartFailed, Post, Pressed, guarded
+from hardware.gpio_chip import open_header
 from hardware.system import on_raspberry_pi
 from hardware.wiring import Wiring
 
@@ -164,14 +163,13 @@ def _pin_factory() -> Any:
     """lgpio unless another is chosen: gpiozero's fallbacks only warn, and fail on a Pi 5."""
     if gpiozero.Device.pin_factory is not None:
         return gpiozero.Device.pin_factory
-    if "GPIOZERO_PIN_FACTORY" not in os.environ:
-        if not on_raspberry_pi():
-            raise PartFailed(Cause.MISSING, "this computer has no GPIO pins")
-        os.environ["GPIOZERO_PIN_FACTORY"] = "lgpio"
-    # Importing lgpio makes a pipe in the working directory.
-    elsewhere = "lgpio" not in sys.modules and not os.access(".", os.W_OK)
+    chosen = os.environ.get("GPIOZERO_PIN_FACTORY")
+    if chosen is None and not on_raspberry_pi():
+        raise PartFailed(Cause.MISSING, "this computer has no GPIO pins")
     try:
-        with contextlib.chdir(tempfile.gettempdir()) if elsewhere else contextlib.nullcontext():
+        if chosen in (None, "lgpio"):
+            gpiozero.Device.pin_factory = open_header()
+        else:
             gpiozero.Device.ensure_pin_factory()
     except Exception as error:
         failure = _explain(error)
@@ -180,6 +178,8 @@ def _pin_factory() -> Any:
 
 
 def _explain(error: Exception) -> PartFailed:
+    if isinstance(error, PartFailed):
+        return error
     detail = f"{type(error).__name__}: {error}"
     if isinstance(error, ImportError):
         return PartFailed(Cause.NO_DRIVER, detail)

@@ -1,7 +1,5 @@
-import os
 import types
 from contextlib import closing
-from pathlib import Path
 
 import gpiozero
 from gpiozero.pins.mock import MockPin
@@ -87,29 +85,6 @@ def test_a_laptop_has_one_clear_line(posted, monkeypatch):
         pins.light({"green": True})
         pins.buzz(440)
     assert [event.detail for event in posted.events] == ["this computer has no GPIO pins"]
-
-
-def test_a_pi_insists_on_lgpio_from_a_writable_folder_and_tries_again(factory, posted, monkeypatch):
-    attempts, folder = [], Path.cwd()
-
-    def ensure():
-        attempts.append((os.environ["GPIOZERO_PIN_FACTORY"], Path.cwd()))
-        if len(attempts) == 1:
-            raise RuntimeError("can not open gpiochip")
-        gpiozero.Device.pin_factory = factory
-
-    gpiozero.Device.pin_factory = None
-    monkeypatch.setattr(driver, "on_raspberry_pi", lambda: True)
-    monkeypatch.setattr(os, "environ", {})
-    monkeypatch.setattr(os, "access", lambda path, mode: False)
-    monkeypatch.setattr(gpiozero.Device, "ensure_pin_factory", ensure)
-    with closing(Pins(Wiring(), posted, retry=0.01)):
-        assert "can not open gpiochip" in posted.expect(PartDown).detail
-        posted.expect(PartUp)
-        press(factory.pin(5))
-    assert posted.of(Pressed)
-    assert attempts[0][0] == "lgpio"
-    assert attempts[0][1] != folder
 
 
 def test_a_buzzer_on_a_pin_without_pwm_is_no_fault(factory, posted):
