@@ -1,9 +1,11 @@
 """Frames from a video file, and frames to one."""
 
+import itertools
 import math
 import os
 import queue
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
@@ -13,6 +15,7 @@ from hardware.events import Cause, PartFailed
 from hardware.frames import FRAMES_PER_SECOND, Frame, Shot
 
 MAX_PIXELS = 4096 * 2304
+FRAGMENT_FRAMES = 2 * FRAMES_PER_SECOND  # the most that a killed recording loses
 
 
 def silence_video_logs() -> None:
@@ -77,11 +80,11 @@ class FilmWriter:
     """Writes shots as a video on its own thread, so that encoding never holds up the caller.
 
     The first shot is at time 0. Gaps are filled with the frame before, so a shot taken at `t` is
-    found at `t - started`. Shots are skipped while the encoder is behind.
+    found at `t - started`. Shots are skipped while the encoder is behind. If the process is killed,
+    the file plays up to its last two seconds.
     """
 
     def __init__(self, path: Path) -> None:
-        silence_video_logs()
         self._path = path
         self._shots: queue.Queue[Shot | None] = queue.Queue(maxsize=8)
         self._failure: PartFailed | None = None
@@ -99,7 +102,7 @@ class FilmWriter:
             self._shots.put(Shot(shot.t - self.started, shot.frame))
 
     def close(self) -> None:
-        """Finishes the file, which cannot be played before. Raises `PartFailed` if it is bad."""
+        """Writes the last seconds. Raises `PartFailed` if the file could not be written."""
         if self._thread.is_alive():
             self._shots.put(None)
             self._thread.join()
@@ -108,32 +111,49 @@ class FilmWriter:
 
     def _run(self) -> None:
         shots = iter(self._shots.get, None)
-        first = next(shots, None)
-        if first is None:
-            return
-        height, width = first.frame.shape[:2]
-        codec = cv2.VideoWriter.fourcc(*"mp4v")
-        video = cv2.VideoWriter(
-            str(self._path.resolve()), codec, FRAMES_PER_SECOND, (width, height)
-        )
-        if not video.isOpened():
-            self._failure = PartFailed(Cause.BROKEN, f"{self._path}: cannot be written")
-        frame, written = first.frame, 1
-        video.write(frame)
-        for shot in shots:
-            due = round(shot.t * FRAMES_PER_SECOND)
-            for _ in range(written, due):
-                video.write(frame)
-            frame = shot.frame
-            if frame.shape[:2] != (height, width):  # another camera was plugged in
-                frame = cast(Frame, cv2.resize(frame, (width, height)))
-            if due >= written:
-                video.write(frame)
-                written = due + 1
-        video.release()
         try:
-            Film(self._path).close()  # OpenCV reports no error when the disk fills up
-        except PartFailed:
-            self._failure = self._failure or PartFailed(
-                Cause.BROKEN, f"{self._path}: could not be finished; is the disk full?"
-            )
+            if first := next(shots, None):
+                _encode(_evenly_spaced(first, shots), self._path)
+        except Exception as error:
+            why = getattr(error, "strerror", None) or error
+            self._failure = PartFailed(Cause.BROKEN, f"{self._path}: cannot be written: {why}")
+        for _ in shots:  # nobody may wait for ever on a full queue
+            pass
+
+
+def _evenly_spaced(first: Shot, later: Iterator[Shot]) -> Iterator[Frame]:
+    """One frame for each tick of the film, all of the first one's size."""
+    frame, count = first.frame, 1
+    height, width = frame.shape[:2]
+    yield frame
+    for shot in later:
+        due = round(shot.t * FRAMES_PER_SECOND)
+        yield from itertools.repeat(frame, due - count)
+        frame = shot.frame
+        if frame.shape[:2] != (height, width):  # another camera, or another mode
+            frame = cast(Frame, cv2.resize(frame, (width, height), interpolation=cv2.INTER_AREA))
+        if due >= count:
+            yield frame
+            count = due + 1
+
+
+def _encode(frames: Iterator[Frame], path: Path) -> None:
+    """As a fragmented MP4, which can be played up to its last whole fragment."""
+    import av  # loading FFmpeg takes time and memory that only a recording needs
+
+    first = next(frames)
+    height, width = (size // 2 * 2 for size in first.shape[:2])
+    options = {"movflags": "frag_keyframe+empty_moov+default_base_moof", "flush_packets": "1"}
+    with path.open("wb") as file, av.open(str(path.resolve()), "w", "mp4", options) as video:
+        # MPEG-4 part 2 is cheap enough for a Pi. These settings keep the checkers' edges sharp.
+        stream = video.add_stream("mpeg4", FRAMES_PER_SECOND, {"qmin": "3", "threads": "1"})
+        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
+        stream.bit_rate = width * height * FRAMES_PER_SECOND
+        stream.codec_context.gop_size = FRAGMENT_FRAMES
+        for number, frame in enumerate(itertools.chain([first], frames)):
+            picture = av.VideoFrame.from_ndarray(frame[:height, :width], format="bgr24")
+            picture.pts = number
+            video.mux(stream.encode(picture))
+            if number % FRAGMENT_FRAMES == 0:
+                os.fsync(file.fileno())  # against a power cut
+        video.mux(stream.encode(None))

@@ -1,3 +1,9 @@
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
 import numpy as np
 import pytest
 
@@ -21,6 +27,45 @@ def test_a_recording_keeps_each_shot_at_its_time(tmp_path):
     assert [shot.t for shot in shots] == [0, 0.1, 0.2, 0.3, 0.4]
     assert [s.frame.mean() for s in shots] == pytest.approx([50, 100, 100, 100, 200], abs=6)
     assert film.next_t is None
+
+
+KILLED = """
+import os, pathlib, signal, sys
+import numpy as np
+from hardware.film import FilmWriter
+from hardware.frames import Shot
+writer = FilmWriter(pathlib.Path(sys.argv[1]))
+for n in range(100):
+    writer.write(Shot(n / 10, np.full((48, 64, 3), 2 * n, np.uint8)), wait=True)
+os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+def test_a_killed_recording_plays_up_to_its_last_seconds(tmp_path):
+    command = [sys.executable, "-c", KILLED, tmp_path / "video.mp4"]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], check=False)
+    assert done.returncode == -signal.SIGKILL
+    shots = list(iter(Film(tmp_path / "video.mp4").read, None))
+    assert len(shots) >= 80
+    assert [s.frame.mean() for s in shots] == pytest.approx([20 * s.t for s in shots], abs=6)
+
+
+def test_a_recording_of_version_1_still_plays(tmp_path):
+    old = cv2.VideoWriter(str(tmp_path / "v.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 10, (64, 48))
+    for level in 50, 100:
+        old.write(grey(level))
+    old.release()
+    assert [shot.t for shot in iter(Film(tmp_path / "v.mp4").read, None)] == [0, 0.1]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+def test_a_full_disk_is_named_and_holds_nobody_up():
+    writer = FilmWriter(Path("/dev/full"))
+    with pytest.raises(PartFailed, match="No space left"):
+        for n in range(100):
+            writer.write(Shot(n / 10, grey(n)), wait=True)
+    with pytest.raises(PartFailed):
+        writer.close()
 
 
 def test_a_recording_that_cannot_be_written_says_so(tmp_path):
