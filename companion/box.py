@@ -4,7 +4,6 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import IO, Any, Self, TextIO
@@ -55,6 +54,7 @@ class Box:
         post: Post,
         *,
         source: Callable[[], FrameSource] | None = None,
+        for_dice: bool = False,
         keys: IO[Any] | None = None,
         screen: TextIO | None = None,
     ) -> None:
@@ -65,10 +65,9 @@ class Box:
         self._post = post
         self.watchdog = Watchdog()
         self.terminal = Terminal(screen or sys.stdout)
-        speech, camera = settings.speech, settings.camera
-        source = source or partial(
-            open_camera, camera.source, focus_metres=camera.focus_cm / 100, mains_hz=camera.mains_hz
-        )
+        self.for_dice = for_dice
+        self._has_own_camera = source is None
+        speech, source = settings.speech, source or self._open_camera
         with contextlib.ExitStack() as parts:
             _claim(parts)
             self.pins = parts.enter_context(contextlib.closing(Pins(settings.pins, self._route)))
@@ -101,6 +100,17 @@ class Box:
         self.lights.beep()
         self.speaker.beep()
 
+    def chime(self) -> None:
+        """The soft tone for a legal play. It waits its turn among the sentences."""
+        self.speaker.chime()
+
+    def see_dice(self, wanted: bool) -> None:
+        """Reopens the camera with the larger frames that thrown dice need, or the usual ones."""
+        if wanted != self.for_dice:
+            self.for_dice = wanted
+            if self._has_own_camera:
+                self.camera.reopen()
+
     @property
     def health(self) -> dict[Part, Health]:
         parts = (self.camera, self.pins, self.speaker)
@@ -125,6 +135,15 @@ class Box:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.close()
+
+    def _open_camera(self) -> FrameSource:
+        camera = self.settings.camera
+        return open_camera(
+            camera.source,
+            focus_metres=camera.focus_cm / 100,
+            mains_hz=camera.mains_hz,
+            for_dice=self.for_dice,
+        )
 
     def _route(self, event: Event) -> None:
         if isinstance(event, Pressed | Held) and time.monotonic() < self._testing_until:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -17,18 +18,24 @@ from hardware.webcam import Webcam, find_webcam
 MOST_OPENINGS = 120  # each that fails may leak a file descriptor, even if the camera never worked
 
 
-def open_camera(choice: str, *, focus_metres: float, mains_hz: int) -> FrameSource:
-    """`choice` is "auto", "pi", "usb", or a webcam's number or path."""
+def open_camera(
+    choice: str, *, focus_metres: float, mains_hz: int, for_dice: bool = False
+) -> FrameSource:
+    """`choice` is "auto", "pi", "usb", or a webcam's number or path.
+
+    `for_dice` asks for the larger frames that thrown dice need.
+    """
+    webcam = partial(Webcam, mains_hz=mains_hz, for_dice=for_dice)
     if choice not in ("auto", "pi"):
-        return Webcam(None if choice == "usb" else choice)
+        return webcam(None if choice == "usb" else choice)
     if choice == "auto" and not on_raspberry_pi():
-        return Webcam()
+        return webcam()
     try:
-        return PiCamera(focus_metres=focus_metres, mains_hz=mains_hz)
+        return PiCamera(focus_metres=focus_metres, mains_hz=mains_hz, for_dice=for_dice)
     except PartFailed as failure:
         absent = failure.cause in (Cause.MISSING, Cause.NO_DRIVER)
         if choice == "auto" and absent and find_webcam():
-            return Webcam()
+            return webcam()
         raise
 
 
@@ -70,6 +77,7 @@ class LiveCamera:
         self._newest: Shot | None = None
         self._has_worked = False
         self._closing = threading.Event()
+        self._reopening = threading.Event()
         self._session: _Session | None = None
         self._thread = threading.Thread(target=self._supervise, name="camera watch", daemon=True)
         self._thread.start()
@@ -79,6 +87,10 @@ class LiveCamera:
         with self._lock:
             shot, self._newest = self._newest, None
         return shot
+
+    def reopen(self) -> None:
+        """Calls `open_source` again, as for another frame size. That is not reported as a fault."""
+        self._reopening.set()
 
     def close(self, timeout: float = 3.0) -> None:
         """Gives the driver `timeout` seconds to let go of the camera."""
@@ -107,13 +119,16 @@ class LiveCamera:
             else:
                 fault = self.health.fault
                 suspect = fault is not None and fault.cause in (Cause.FROZEN, Cause.STUCK)
+                self._reopening.clear()
                 session = _Session(self._open_source, self._offer, patience, suspect)
                 self._session = session
-                failure = session.watch(self._closing)
+                failure = session.watch(self._closing, self._reopening)
                 if session.worked_for >= patience.healthy:
                     failures = 0
-            if failure is None or self._closing.is_set():
+            if self._closing.is_set():
                 return
+            if failure is None:  # stopped in order to be reopened
+                continue
             self.take()  # the last frame no longer shows the table
             if failure.cause in (Cause.MISSING, Cause.DENIED, Cause.NO_DRIVER):
                 pause = patience.stuck if failure.cause is Cause.NO_DRIVER else patience.absent
@@ -154,11 +169,17 @@ class _Session:
         self.thread = threading.Thread(target=self._run, name="camera", daemon=True)
         self.thread.start()
 
-    def watch(self, closing: threading.Event) -> PartFailed | None:
+    def watch(self, closing: threading.Event, reopening: threading.Event) -> PartFailed | None:
         """Waits until it fails, hangs or is stopped."""
-        while not self._over.wait(self._patience.frame / 5) and not closing.is_set():
+        hung = PartFailed(Cause.HUNG, "the camera does not answer")
+        while not self._over.wait(self._patience.frame / 10) and not closing.is_set():
             if time.monotonic() > self._deadline:
-                self.stop(PartFailed(Cause.HUNG, "the camera does not answer"))
+                self.stop(hung)
+            elif reopening.is_set():
+                self.stop()
+                self.thread.join(self._patience.opening)
+                if self.thread.is_alive():
+                    self.failure = hung
         return self.failure
 
     def stop(self, failure: PartFailed | None = None) -> None:

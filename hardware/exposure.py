@@ -17,6 +17,11 @@ LONGEST_EXPOSURE_US = 42_000  # four flickers at 50 Hz, five at 60 Hz; longer sm
 Controls = dict[str, Any]
 
 
+def brightness(frame: Frame) -> float:
+    """The offset keeps the noise of a dark room from looking like a change."""
+    return float(np.median(frame[::32, ::32])) + 8
+
+
 class Exposure:
     def __init__(self, mains_hz: int) -> None:
         self._period_us = round(1_000_000 / (2 * mains_hz))  # lamps flicker at twice the mains
@@ -48,12 +53,10 @@ class Exposure:
                 return {}
             self._metering, self._frames = False, 0
             return self._locked(metadata)
-        # The offset keeps the noise of a dark room from looking like a change.
-        brightness = float(np.median(frame[::32, ::32])) + 8
         if self._frames <= CONTROL_DELAY_FRAMES:
-            self._brightness = brightness
+            self._brightness = brightness(frame)
             return {}
-        steady = 1 / CHANGE_RATIO < brightness / self._brightness < CHANGE_RATIO
+        steady = 1 / CHANGE_RATIO < brightness(frame) / self._brightness < CHANGE_RATIO
         self._changed_frames = 0 if steady else self._changed_frames + 1
         return self.automatic() if self._changed_frames >= CHANGE_FRAMES else {}
 

@@ -14,7 +14,8 @@ from hardware.exposure import Controls, Exposure
 from hardware.frames import FRAMES_PER_SECOND, Shot
 
 CAPTURE_TIMEOUT = 2.0
-WIDEST = 1640
+WIDEST, FEWEST_ROWS = 1640, 720
+ROWS_FOR_DICE = 1080, 1296  # the fewest that show a die well, and the most that are worth reading
 
 
 def load_picamera2() -> Any:
@@ -34,15 +35,15 @@ def load_picamera2() -> Any:
         ) from error
 
 
-def full_view_mode(modes: list[dict[str, Any]]) -> dict[str, Any]:
-    """The smallest sensor mode that is wide enough and crops nothing."""
+def full_view_mode(modes: list[dict[str, Any]], fewest_rows: int) -> dict[str, Any]:
+    """The smallest sensor mode that is large enough and crops nothing."""
 
     def view(mode: dict[str, Any]) -> int:
         return int(mode["crop_limits"][2] * mode["crop_limits"][3])
 
     widest_view = max(map(view, modes))
     full = [mode for mode in modes if view(mode) >= 0.97 * widest_view]
-    sharp = [mode for mode in full if mode["size"][0] >= 1280] or full
+    sharp = [mode for mode in full if mode["size"][1] >= fewest_rows] or full
     return min(sharp, key=lambda mode: (mode["size"][0], abs(mode["bit_depth"] - 10)))
 
 
@@ -50,7 +51,12 @@ class PiCamera:
     """Stays in one mode from opening to closing, since switching modes leaks memory."""
 
     def __init__(
-        self, *, focus_metres: float = 0.65, mains_hz: int = 50, timeout: float = CAPTURE_TIMEOUT
+        self,
+        *,
+        focus_metres: float = 0.65,
+        mains_hz: int = 50,
+        for_dice: bool = False,
+        timeout: float = CAPTURE_TIMEOUT,
     ) -> None:
         picamera2 = load_picamera2()
         # USB cameras are listed too, after the modules, and are better served by `Webcam`.
@@ -67,7 +73,7 @@ class PiCamera:
                 Cause.BUSY, f"another program is using the camera module ({error})"
             ) from error
         try:
-            self._start(focus_metres)
+            self._start(focus_metres, for_dice)
         except BaseException:
             with contextlib.suppress(Exception):
                 self.close()
@@ -93,10 +99,12 @@ class PiCamera:
         self._camera.cancel_all_and_flush()
         self._camera.close()
 
-    def _start(self, focus_metres: float) -> None:
-        mode = full_view_mode([mode for mode in self._camera.sensor_modes if "size" in mode])
+    def _start(self, focus_metres: float, for_dice: bool) -> None:
+        modes = [mode for mode in self._camera.sensor_modes if "size" in mode]
+        mode = full_view_mode(modes, ROWS_FOR_DICE[0] if for_dice else FEWEST_ROWS)
         sensor_width, sensor_height = mode["size"]
-        width = min(sensor_width, WIDEST) // 64 * 64  # rows then need no padding
+        widest = ROWS_FOR_DICE[1] * sensor_width // sensor_height if for_dice else WIDEST
+        width = min(sensor_width, widest) // 64 * 64  # rows then need no padding
         height = round(width * sensor_height / sensor_width / 2) * 2
         frame_us = 1_000_000 // FRAMES_PER_SECOND
         self._camera.configure(

@@ -82,6 +82,10 @@ class Speaker:
     def beep(self) -> None:
         self._enqueue(None, Sound.tone(880, 0.15))
 
+    def chime(self) -> None:
+        """A soft tone, as for a legal play."""
+        self._enqueue(None, Sound.chime())
+
     def hush(self) -> None:
         """Cuts the present sentence short, and drops those that wait."""
         with self._changed:

@@ -44,6 +44,14 @@ class Sound:
         swing = np.sin(2 * np.pi * hertz * np.arange(count) / rate) * np.hanning(count)
         return cls((swing * 20000).astype(np.int16), rate)
 
+    @classmethod
+    def chime(cls, rate: int = 22050) -> "Sound":
+        """Two quiet rising notes that die away, unlike the menu's one loud beep."""
+        t = np.arange(int(0.14 * rate)) / rate
+        fade = np.minimum(t / 0.01, 1) * (1 - t / 0.14) ** 2
+        notes = [np.sin(2 * np.pi * hertz * t) * fade for hertz in (523, 784)]
+        return cls((np.concatenate(notes) * 8000).astype(np.int16), rate)
+
     @property
     def seconds(self) -> float:
         return len(self.samples) / self.rate

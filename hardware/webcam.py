@@ -1,5 +1,6 @@
 """A USB webcam, through OpenCV."""
 
+import contextlib
 import os
 import sys
 import time
@@ -11,10 +12,16 @@ import cv2
 from hardware.events import Cause, PartFailed
 from hardware.film import silence_video_logs
 from hardware.frames import FRAMES_PER_SECOND, Frame, Shot
+from hardware.mjpeg import MjpegDecoder
 from hardware.system import on_raspberry_pi
+from hardware.v4l2 import Controls
+from hardware.webcam_locks import WebcamLocks
 
 DEVICES = Path("/dev")
-WANTED_SIZE = (1280, 960)  # the driver gives its nearest, mostly 1280x720
+USUAL_SIZE = (1280, 960)  # the driver gives its nearest, mostly 1280x720
+SIZE_FOR_DICE = (1920, 1080)
+TORN_SECONDS = 4.0  # with no whole frame for so long, the camera is down
+_MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
 
 def find_webcam() -> str | None:
@@ -32,11 +39,14 @@ def find_webcam() -> str | None:
 class Webcam:
     """`read` drains the driver's buffers, so reading without pause gives no old frame."""
 
-    def __init__(self, device: str | None = None) -> None:
+    def __init__(
+        self, device: str | None = None, *, mains_hz: int = 50, for_dice: bool = False
+    ) -> None:
         """`device` is a path or a number; by default the first webcam."""
         device = device or find_webcam()
         if device is None:
             raise PartFailed(Cause.MISSING, "no USB webcam is connected")
+        self._locks: WebcamLocks | None = None
         silence_video_logs()
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
         if sys.platform == "linux":
@@ -56,31 +66,54 @@ class Webcam:
                 f"{self._name} cannot be opened; another program may be using it",
             )
         # The format comes first: raw frames of this size are too slow for USB 2.
-        self._video.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        self._video.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
-        self._video.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
+        self._video.set(cv2.CAP_PROP_FOURCC, _MJPG)
+        width, height = SIZE_FOR_DICE if for_dice else USUAL_SIZE
+        self._video.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+        self._video.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
+        if self._path:
+            if self._video.get(cv2.CAP_PROP_FOURCC) == _MJPG:
+                self._video.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # `retrieve` then gives the JPEG
+            with contextlib.suppress(OSError):
+                self._locks = WebcamLocks(Controls(self._path), mains_hz)
+        self._decoder = MjpegDecoder()
         self._due = 0.0
         self._has_worked = False
 
     def read(self) -> Shot:
+        torn_since = None
         while True:
             if not self._video.grab():
                 raise self._failure()
             now = time.monotonic()
             if now < self._due:
                 continue  # skipped without the cost of decoding it
-            found, frame = self._video.retrieve()
-            if found:  # else one torn frame, which cheap webcams send now and then
-                self._has_worked = True
-                period = 1 / FRAMES_PER_SECOND
-                self._due = max(self._due + period, now + period / 2)
-                return Shot(now, cast(Frame, frame))
-            if self._due and now > self._due + 2:
+            if (frame := self._retrieve()) is not None:
+                break
+            torn_since = torn_since or now
+            if now > torn_since + TORN_SECONDS:
                 raise PartFailed(Cause.BROKEN, f"{self._name} sends only damaged frames")
-            self._due = self._due or now
+        self._has_worked = True
+        period = 1 / FRAMES_PER_SECOND
+        self._due = max(self._due + period, now + period / 2)
+        if self._locks:
+            self._locks.follow(frame)
+        return Shot(now, frame)
 
     def close(self) -> None:
+        if locks := self._locks:
+            self._locks = None
+            locks.close()
         self._video.release()
+
+    def _retrieve(self) -> Frame | None:
+        """None for a torn frame, which cheap webcams send now and then."""
+        try:
+            found, data = self._video.retrieve()
+        except cv2.error:
+            return None
+        if not found or data is None:
+            return None
+        return cast(Frame, data) if data.ndim == 3 else self._decoder.decode(data.tobytes())
 
     def _check_access(self) -> None:
         if self._path is None:

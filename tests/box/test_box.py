@@ -8,11 +8,13 @@ from companion import status
 from companion.box import Box
 from companion.errors import BadInput
 from companion.settings import Settings
+from companion.settings.schema import CameraSettings
 from companion.status import Status
 from hardware.events import FrameReady, PartDown, Pressed, Spoken
 from hardware.lights import Display, Lamp
 from hardware.picamera import PiCamera
-from tests.hardware.helpers import press
+from hardware.voices import Sound
+from tests.hardware.helpers import eventually, press
 
 
 def open_box(posted, **options):
@@ -44,6 +46,26 @@ def test_with_no_part_working_each_is_named_once_and_nothing_raises(
         posted.expect(Spoken, ticket=box.say("Hello"), heard=False)
         posted.expect(PartDown, part="camera")
     assert sorted(fault.part for fault in posted.of(PartDown)) == ["camera", "pins", "speaker"]
+
+
+def test_the_camera_changes_to_the_size_for_dice_without_a_fault(factory, rig, posted):
+    with Box(Settings(camera=CameraSettings("pi")), posted, screen=io.StringIO()) as box:
+        assert eventually(box.camera.take).frame.shape[0] == 900
+        box.see_dice(True)
+        box.see_dice(True)
+        eventually(lambda: (shot := box.camera.take()) and shot.frame.shape[0] == 1296)
+    assert len(rig.opened) == 2
+    assert not posted.of(PartDown, part="camera")
+
+
+def test_the_chime_is_short_and_soft(factory, rig, posted, sound_card):
+    with open_box(posted) as box:
+        box.speaker.health.known.wait(15)
+        box.chime()
+        assert box.speaker.wait(15)
+    played = Sound.from_wav((sound_card / "played.wav").read_bytes())
+    assert 0.2 < played.seconds < 0.4
+    assert 2000 < played.samples.max() < 8000
 
 
 def test_a_second_copy_is_refused_and_disturbs_nothing(factory, rig, posted):

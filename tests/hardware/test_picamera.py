@@ -27,6 +27,15 @@ def test_each_module_gives_its_full_view(rig, sensor, mode, size):
     assert frame.shape == (size[1], size[0], 3)
 
 
+@pytest.mark.parametrize(
+    ("sensor", "size"),
+    [("imx219", (1600, 1202)), ("imx708", (2304, 1296)), ("ov5647", (1728, 1296))],
+)
+def test_for_dice_each_module_gives_at_least_1080_rows(rig, sensor, size):
+    rig.sensor = sensor
+    assert PiCamera(for_dice=True).read().frame.shape == (size[1], size[0], 3)
+
+
 def test_frames_are_blue_green_red(rig):
     assert run(PiCamera(), 30) == pytest.approx([60, 110, 150], abs=3)
 
