@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Iterable
 
-from companion.sight.contract import Corners, Frame, SeenChecker, Sight
+from companion.sight.contract import Frame, Sight
 from companion.table.viewer import as_jpeg
+from companion.table.warning_picture import involved_checkers
 from companion.web.answers import Json
 from referee.rules.position import Spot
 
@@ -26,7 +27,7 @@ class Encoder:
 def reading_json(frame: Frame, sight: Sight | None, involved: Iterable[Spot] = ()) -> Json:
     """In the pixels of the frame, whose JPEG may be smaller."""
     outline, checkers = (sight.outline, sight.checkers) if sight else (None, ())
-    marked = [_foremost(checkers, spot, outline) for spot in involved] if outline else []
+    marked = involved_checkers(sight, involved) if sight else []
     return {
         "size": [frame.shape[1], frame.shape[0]],
         "outline": outline,
@@ -41,14 +42,3 @@ def reading_json(frame: Frame, sight: Sight | None, involved: Iterable[Spot] = (
             for checker in checkers
         ],
     }
-
-
-def _foremost(checkers: Iterable[SeenChecker], spot: Spot, outline: Corners) -> SeenChecker | None:
-    """The one that a hand would have put there last: the nearest to the board's middle line."""
-    a, b, c, d = (complex(*corner) for corner in outline)
-    left, right = (a + d) / 2, (b + c) / 2
-    return min(
-        (checker for checker in checkers if Spot(checker.side, checker.point) == spot),
-        key=lambda one: abs(((complex(*one.centre) - left) * (right - left).conjugate()).imag),
-        default=None,
-    )

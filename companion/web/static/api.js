@@ -1,41 +1,23 @@
 // Requests to the table. Each carries the key in a header; there is no cookie.
 
-import { recall, remember } from "./prefs.js";
-import { hasWords, inMyLanguage, language, t } from "./words.js";
+import { currentKey } from "./keys.js";
+import { hasWords, inMyLanguage, t } from "./words.js";
 
 const PATIENCE = 15_000;
-const HAS_DETAIL = ["bad-value", "storage"];
+const HAS_DETAIL = ["bad-value", "bad-request", "storage"];
 
 export class Refusal extends Error {
   constructor(content) {
     const key = `refusal.${hasWords(`refusal.${content.reason}`) ? content.reason : "failed"}`;
     const words = content.sentence ? inMyLanguage(content.sentence) : t(key);
     const isDetailed = HAS_DETAIL.includes(content.reason) && content.error !== content.sentence?.en;
-    super(isDetailed && language === "en" ? `${words} (${content.error})` : words);
+    super(isDetailed ? `${words.replace(/\.$/, "")}: ${content.error.replace(/\.$/, "")}.` : words);
     this.reason = content.reason;
   }
 }
 
-let linkedWatchKey = null;
-
-/** A pairing link is taken out of the address bar. A watch-only link stays, and unpairs nobody. */
-export function takeKeyFromLink() {
-  const link = new URLSearchParams(location.hash.slice(1));
-  if (link.has("watch")) remember("watch", (linkedWatchKey = link.get("watch")));
-  if (link.has("key")) {
-    useKey(link.get("key"));
-    history.replaceState(null, "", "/");
-  }
-  return link.has("key") || link.has("watch");
-}
-
-export function useKey(key) {
-  linkedWatchKey = null;
-  remember("key", key);
-}
-
 export async function request(path, { body, signal = AbortSignal.timeout(PATIENCE) } = {}) {
-  const key = linkedWatchKey || recall("key") || recall("watch") || "";
+  const key = currentKey() ?? "";
   const headers = /^[ -~]+$/.test(key) ? { Authorization: `Bearer ${key}` } : {};
   const posting = body && { method: "POST", body: JSON.stringify(body) };
   const response = await fetch(path, { headers, signal, ...posting }).catch(unreachable);
@@ -49,6 +31,20 @@ export async function get(path) {
 
 export async function getBlob(path) {
   return (await request(path)).blob().catch(unreachable);
+}
+
+/** Saves a route's answer as a file, under the name that the table gives it. */
+export async function download(path, patience = PATIENCE) {
+  const response = await request(path, { signal: AbortSignal.timeout(patience) });
+  const disposition = response.headers.get("content-disposition");
+  const encoded = /filename\*=utf-8''([^;]+)/i.exec(disposition);
+  const link = document.createElement("a");
+  link.download = encoded ? decodeURIComponent(encoded[1]) : /filename="(.*?)"/.exec(disposition)[1];
+  // As plain text, some phones would add .txt to the name.
+  const content = new Blob([await response.blob().catch(unreachable)], { type: "application/octet-stream" });
+  link.href = URL.createObjectURL(content);
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 export async function post(path, body = {}) {

@@ -6,11 +6,12 @@ import { BAR, OFF, SIDES, WAITING, countAt, facing, isPoint, moved, opponent } f
 import { t } from "./words.js";
 
 const POINTS = Array.from({ length: 24 }, (_, index) => index + 1);
+const BAND = 18; // the height of a row of point numbers
 
 /**
  * Options, beside those of `Layout`: `marks` are spots at fault, `doubts` spots in question,
  * `arrows` moves of { side, source, target } made in turn, `cube` is { value, owner },
- * and `numbering` is the side whose numbers the points have.
+ * and `numbering` is the side whose row of point numbers stands out.
  */
 export function drawBoard(position, options = {}) {
   const { marks = [], doubts = [], arrows = [], cube = null, numbering = options.near ?? "light" } = options;
@@ -22,7 +23,8 @@ export function drawBoard(position, options = {}) {
     { class: "board", viewBox: `0 0 ${layout.width} ${HEIGHT}`, role: "img", "aria-label": describe(position) },
     svg("rect", { class: "frame", width: layout.width, height: HEIGHT, rx: 16 }),
     layout.halves.map((half) => svg("rect", { class: "felt", ...half, rx: 3 })),
-    POINTS.map((point) => triangle(layout, point, numbering)),
+    POINTS.map((point) => triangle(layout, point)),
+    SIDES.map((side) => numbers(layout, side, side === numbering)),
     trays.map((spot) => tray(layout, spot, countAt(position, spot))),
     cube && drawCube(layout, cube),
     piles.map((spot) => pile(layout, position, spot)),
@@ -49,13 +51,23 @@ function describe(position) {
   return `${t("board.label")} ${sides.join(" ")}`;
 }
 
-function triangle(layout, point, numbering) {
+function triangle(layout, point) {
   const { x, y, inward } = layout.base({ side: layout.near, point });
   const path = `M${x - PITCH / 2 + 1} ${y}h${PITCH - 2}L${x} ${y + inward * DEPTH * 0.42}z`;
-  return [
-    svg("path", { class: point % 2 ? "point odd" : "point even", d: path }),
-    svg("text", { class: "number", x, y: y - (inward * RIM) / 2 }, numbering === layout.near ? point : BAR - point),
-  ];
+  return svg("path", { class: point % 2 ? "point odd" : "point even", d: path });
+}
+
+/** Each side counts the points its own way, so each has a band of numbers in its own colour. */
+function numbers(layout, side, standsOut) {
+  const offset = (side === layout.near ? 0.5 : 1.5) * BAND + 3;
+  const bands = layout.halves.flatMap(({ x, width }) =>
+    [RIM - offset, HEIGHT - RIM + offset].map((y) => svg("rect", { x, y: y - BAND / 2 + 0.5, width, height: BAND - 1, rx: 3 })),
+  );
+  const labels = POINTS.map((point) => {
+    const { x, y, inward } = layout.base({ side, point });
+    return svg("text", { x, y: y - inward * offset }, point);
+  });
+  return svg("g", { class: `numbers ${side}${standsOut ? " current" : ""}` }, bands, labels);
 }
 
 // After a fault a point can hold both colours. The larger pile is then drawn first.
@@ -105,7 +117,7 @@ function tray(layout, spot, count) {
   return [
     svg("rect", { class: "tray", ...layout.tray(spot), rx: 5 }),
     svg("g", { class: `checker slabs ${spot.side}` }, slabs),
-    count > 0 && svg("text", { class: "number strong", x, y: y + inward * (11 * Math.min(count, 15) + 16) }, count),
+    count > 0 && svg("text", { class: "tray-count", x, y: y + inward * (11 * Math.min(count, 15) + 16) }, count),
   ];
 }
 

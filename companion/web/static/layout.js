@@ -6,7 +6,7 @@ import { recall } from "./prefs.js";
 export const PITCH = 40;
 export const RADIUS = 19;
 export const ROWS = 5;
-export const RIM = 26;
+export const RIM = 42;
 export const DEPTH = 436;
 export const HEIGHT = DEPTH + 2 * RIM;
 const EDGE = 10;

@@ -1,10 +1,12 @@
 // Chooses the view from the address, and passes each new state on to it.
 
-import { takeKeyFromLink } from "./api.js";
 import { fill, html } from "./dom.js";
+import { takeKeyFromLink } from "./keys.js";
 import { follow, live, reconnect } from "./live.js";
 import { recall } from "./prefs.js";
+import { arrive } from "./routing.js";
 import { icon } from "./symbols.js";
+import { ignoreDoubleTaps } from "./taps.js";
 import { cameraView } from "./views/camera.js";
 import { correctView } from "./views/correct.js";
 import { diceView } from "./views/dice.js";
@@ -15,9 +17,11 @@ import { pairView } from "./views/pair.js";
 import { reviewView } from "./views/review.js";
 import { startView } from "./views/start.js";
 import { tableView } from "./views/table.js";
+import { notify } from "./widgets.js";
 import { inMyLanguage, loadWords, t } from "./words.js";
 
-// A view takes { id, signal }, and answers { element, update }. Each is listed with its tab.
+// A view takes { id, signal, place }, and answers { element, update }. Each is listed with its tab.
+// What it keeps in `place` is there again when Back returns to it.
 const VIEWS = new Map([
   ["table", [tableView, "table"]],
   ["start", [startView, "table"]],
@@ -35,12 +39,14 @@ const main = document.querySelector("main");
 const nav = document.querySelector("nav");
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 let shown = null;
+let place = null;
 
 function wanted() {
   if (live.status === "unpaired") return { name: "pair", build: pairView, tabs: [] };
   if (!live.state) return { name: "none", build: () => ({ element: "" }), tabs: [] };
   const [, asked, id] = location.hash.split("/");
   const tabs = TABS[live.role];
+  if (asked === "pair" && live.role === "watcher") return { name: "pair", build: pairView, tab: "more", tabs };
   const name = VIEWS.has(asked) && (live.role === "player" || tabs.includes(asked)) ? asked : "table";
   const [build, tab] = VIEWS.get(name);
   return { name, id: Number(id), build, tab, tabs };
@@ -51,7 +57,7 @@ function open({ name, id, build, tab, tabs }, key) {
   shown?.leaving.abort();
   document.querySelector("dialog")?.close();
   const leaving = new AbortController();
-  shown = { key, leaving, view: build({ id, signal: leaving.signal }) };
+  shown = { key, leaving, view: build({ id, signal: leaving.signal, place }) };
   main.className = `${name}-view`;
   fill(main, shown.view.element);
   nav.hidden = tabs.length === 0;
@@ -69,11 +75,12 @@ function setText(id, text) {
 function show() {
   const view = wanted();
   const key = `${view.name} ${view.id} ${live.role}`;
-  if (key !== shown?.key) {
-    open(view, key);
-    scrollTo(0, 0);
-  }
+  const isNew = key !== shown?.key;
+  if (isNew) open(view, key);
   shown.view.update?.(live.state);
+  if (isNew) scrollTo(0, place.scroll);
+  if (live.hadBadLink && live.status === "online") notify(t(`pair.bad-link-${live.role}`));
+  if (live.status === "online") live.hadBadLink = false;
   setText("offline", live.status === "offline" ? t("offline") : "");
   setText("announcer", live.state ? inMyLanguage(live.state.sentence) : "");
 }
@@ -93,9 +100,20 @@ function stayAwake() {
   if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
 }
 
+function onAddressChange() {
+  const hasKey = takeKeyFromLink();
+  place = arrive();
+  notify("");
+  show();
+  if (hasKey) reconnect();
+}
+
 takeKeyFromLink();
+place = arrive();
+ignoreDoubleTaps();
 await applyPreferences();
-addEventListener("hashchange", () => (takeKeyFromLink() ? reconnect() : show()));
+addEventListener("hashchange", onAddressChange);
+main.addEventListener("loaded", () => place.scroll && scrollTo(0, place.scroll));
 addEventListener("preferences", async () => {
   const focused = document.activeElement.dataset.id;
   await applyPreferences();

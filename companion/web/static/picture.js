@@ -7,7 +7,10 @@ import { svg } from "./dom.js";
 export async function fetchPicture(path) {
   const image = new Image();
   image.src = URL.createObjectURL(await getBlob(path));
-  await image.decode().catch(() => {});
+  await image.decode().catch((error) => {
+    URL.revokeObjectURL(image.src);
+    throw error;
+  });
   return image.src;
 }
 

@@ -2,6 +2,7 @@
 
 import { Refusal } from "./api.js";
 import { fill, html } from "./dom.js";
+import { leaveFor } from "./routing.js";
 import { icon } from "./symbols.js";
 import { t } from "./words.js";
 
@@ -16,24 +17,57 @@ export function notify(text) {
 }
 
 /** Says why, if the table refuses. Answers whether the work was done. */
-export async function attempt(work) {
-  notify("");
+export async function attempt(work, complain = notify) {
+  complain("");
   try {
     await work();
     return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    notify(error.message);
+    complain(error.message);
     return false;
   }
 }
 
-export function button(id, content, onclick, attributes = {}) {
+/** A place in a form for a refusal, where it covers nothing and stays until the next try. */
+export function problemLine() {
+  const element = html("div", { class: "stack", role: "alert" });
+  element.say = (text) => {
+    fill(element, text && remark(text));
+    if (text) element.scrollIntoView({ block: "nearest" });
+  };
+  return element;
+}
+
+/** Further calls do nothing until the work is done. */
+export function oneAtATime(work) {
+  let isBusy = false;
+  return async (...facts) => {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await work(...facts);
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
+export function button(id, content, onTap, attributes = {}) {
+  const work = "data-repeats" in attributes ? onTap : oneAtATime(onTap);
+  const onclick = (event) => event.currentTarget.getAttribute("aria-disabled") !== "true" && work(event);
   return html("button", { type: "button", "data-id": id, onclick, ...attributes }, content);
 }
 
+export function form(attributes, onSubmit, ...children) {
+  const work = oneAtATime(onSubmit);
+  const onsubmit = (event) => (event.preventDefault(), work());
+  return html("form", { class: "stack", onsubmit, ...attributes }, children);
+}
+
 export function heading(title, back) {
-  const link = back && html("a", { class: "button round", href: back, "aria-label": t("back") }, icon("back"));
+  const onclick = (event) => (event.preventDefault(), leaveFor(back));
+  const link = back && html("a", { class: "button round", href: back, onclick, "aria-label": t("back") }, icon("back"));
   return html("header", {}, link, html("h1", { tabindex: -1 }, title));
 }
 
@@ -85,8 +119,11 @@ export function sheet(title, build, dismissal = t("cancel")) {
   dialog.showModal();
 }
 
-export function confirmFirst(question, answer, work) {
-  sheet(question, (close) => button("confirm", answer, () => (close(), work()), { class: "primary" }));
+export function confirmFirst(question, answer, work, detail = null) {
+  sheet(question, (close) => [
+    detail && html("p", {}, detail),
+    button("confirm", answer, () => (close(), work()), { class: "primary" }),
+  ]);
 }
 
 /** Shows what `load` answers, or why it could not. */
@@ -94,7 +131,10 @@ export function loaded(load, build) {
   const element = html("div", { class: "stack" }, html("p", { class: "faint" }, t("loading")));
   const run = () =>
     load().then(
-      (content) => fill(element, build(content)),
+      (content) => {
+        fill(element, build(content));
+        element.dispatchEvent(new Event("loaded", { bubbles: true }));
+      },
       (error) => fill(element, remark(error.message), button("retry", t("retry"), run)),
     );
   run();

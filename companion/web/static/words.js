@@ -1,9 +1,11 @@
 // The page's own words, from words/*.json. The referee's sentences come with the state.
 
+import { SIDES, opponent } from "./position.js";
 import { recall } from "./prefs.js";
 
 export const LANGUAGES = { en: "English", nb: "Norsk" };
 export let language = "en";
+const LONGEST_SHORT_NAME = 14;
 let book = {};
 
 function wanted() {
@@ -36,6 +38,12 @@ export function nameOf(game, side) {
   return game?.names[side] || t(`side.${side}`);
 }
 
+/** For a heading or a button, where a long name would push other things off the screen. */
+export function shortNameOf(game, side) {
+  const letters = [...nameOf(game, side)];
+  return letters.length > LONGEST_SHORT_NAME ? `${letters.slice(0, LONGEST_SHORT_NAME - 1).join("").trim()}…` : letters.join("");
+}
+
 export function decimal(number, digits, signDisplay = "auto") {
   const places = { minimumFractionDigits: digits, maximumFractionDigits: digits };
   return number.toLocaleString(language, { ...places, signDisplay });
@@ -51,5 +59,20 @@ export function kindOf(game) {
 export function outcomeOf(game) {
   if (game.phase !== "over") return t("outcome.unfinished");
   if (!game.result) return t("outcome.abandoned");
-  return t("outcome.won", { name: nameOf(game, game.result.winner), count: game.result.points });
+  const { winner, points } = game.result;
+  const facts = { name: shortNameOf(game, winner), loser: shortNameOf(game, opponent(winner)), count: points };
+  if (game.is_decided) return t(isPenaltyGame(game) ? "outcome.series" : "outcome.match", facts);
+  return t(isPenaltyGame(game) ? "outcome.penalty" : "outcome.won", facts);
+}
+
+export const isPenaltyGame = (game) => game?.variant === "acey-deucey";
+
+/** Acey-Deucey counts against the loser. */
+export function pointsOf(game, side) {
+  return game.score[isPenaltyGame(game) ? opponent(side) : side];
+}
+
+export function scoreOf(game) {
+  const [light, dark] = SIDES.map((side) => `${shortNameOf(game, side)} ${pointsOf(game, side)}`);
+  return t(isPenaltyGame(game) ? "score.penalties" : "score.points", { light, dark });
 }

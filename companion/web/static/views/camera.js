@@ -5,7 +5,7 @@ import { fill, html, part, sleep, svg } from "../dom.js";
 import { fetchPicture, outlined, photo, readingMarks } from "../picture.js";
 import { SIDES } from "../position.js";
 import { icon } from "../symbols.js";
-import { attempt, button, heading, remark } from "../widgets.js";
+import { attempt, button, heading, problemLine, remark } from "../widgets.js";
 import { inMyLanguage, t } from "../words.js";
 
 const PAUSE = 350; // milliseconds between pictures
@@ -17,13 +17,17 @@ export function cameraView({ signal }) {
   const summary = part({ class: "stack summary" }, drawSummary);
   const buttons = html("div", { class: "stack" });
   let [reading, url, advice] = [null, null, []];
+  let hasPicture = false; // a picture that has stopped coming stays while its corners are being set
+  const isPlacing = () => picture.classList.contains("placing");
 
   async function refresh() {
     const answers = await Promise.all([get("/api/camera"), fetchPicture("/api/camera.jpg")]).catch(() => null);
-    URL.revokeObjectURL(url);
-    [reading, url] = answers ?? [null, null];
-    frame.hidden = buttons.hidden = reading === null;
-    if (reading) {
+    hasPicture = answers !== null;
+    frame.hidden = buttons.hidden = !hasPicture && !isPlacing();
+    picture.classList.toggle("stale", !hasPicture);
+    if (hasPicture) {
+      URL.revokeObjectURL(url);
+      [reading, url] = answers;
       picture.setAttribute("viewBox", `0 0 ${reading.size.join(" ")}`);
       picture.classList.toggle("stirred", reading.is_stirred);
       fill(image, photo(url, reading.size));
@@ -34,7 +38,8 @@ export function cameraView({ signal }) {
 
   function summarise() {
     const counts = SIDES.map((side) => reading?.checkers.filter((each) => each.side === side).length);
-    summary.show(advice, reading && { isFound: reading.outline !== null, counts });
+    if (hasPicture && isPlacing()) summary.show(null);
+    else summary.show(advice, hasPicture && { isFound: reading.outline !== null, counts });
   }
 
   function look() {
@@ -47,15 +52,18 @@ export function cameraView({ signal }) {
     const [width, height] = reading.size;
     const usual = [[0.2, 0.2], [0.8, 0.2], [0.8, 0.8], [0.2, 0.8]].map(([x, y]) => [x * width, y * height]);
     const corners = structuredClone(reading.outline ?? usual);
-    const save = async () => (await attempt(() => post("/api/corners", { corners }))) && look();
+    const problem = problemLine();
+    const save = async () => (await attempt(() => post("/api/corners", { corners }), problem.say)) && look();
     const layer = cornerHandles(corners, reading.size, picture);
     picture.classList.add("placing");
     fill(handles, layer.elements);
+    summarise();
     fill(
       buttons,
+      problem,
       html("p", {}, t("camera.drag")),
       button("corners", t("camera.use"), save, { class: "primary" }),
-      html("div", { class: "buttons" }, button("turn", t("camera.turn"), layer.turn), button("cancel", t("cancel"), look)),
+      html("div", { class: "buttons" }, button("turn", t("camera.turn"), layer.turn, { "data-repeats": true }), button("cancel", t("cancel"), look)),
     );
   }
 
@@ -74,6 +82,7 @@ export function cameraView({ signal }) {
 }
 
 function drawSummary(advice, reading) {
+  if (!advice) return null;
   if (!reading) return advice.length ? advice.map(remark) : html("p", { class: "faint" }, t("camera.none"));
   const isGood = reading.isFound && advice.length === 0;
   const key = (kind, shape, attributes) =>

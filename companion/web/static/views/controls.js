@@ -1,106 +1,76 @@
 // The buttons under the board. Each acts on the game as it was when it was drawn, or is refused.
 
-import { post } from "../api.js";
+import { act, isResting, press } from "../acting.js";
 import { html, part } from "../dom.js";
-import { live } from "../live.js";
-import { SIDES } from "../position.js";
-import { die } from "../symbols.js";
-import { attempt, button, choice, confirmFirst, positionIds, sheet } from "../widgets.js";
-import { nameOf, t } from "../words.js";
+import { holdable } from "../taps.js";
+import { button, confirmFirst, positionIds, sheet } from "../widgets.js";
+import { isPenaltyGame, shortNameOf, t } from "../words.js";
+import { enterDice, nameDouble, nextRoller, resign } from "./sheets.js";
 
-const FACES = [1, 2, 3, 4, 5, 6];
 const AT_HAND = ["was-legal", "let-stand", "name-double", "double", "drop", "accept", "use-board", "undo"];
 const PUT_AWAY = ["correct", "pause", "roll", "resign", "abandon", "stop"];
+const ENDS_PLAY = ["unfinished", "green", "owes-double", "camera-down"];
+// Where a press can mean only one thing, the page asks for that, and the button's own delays do not apply.
+const PRESS_MEANS = { "before-roll": "roll", doubled: "take", resignation: "play-on", paused: "resume" };
 
-export function controls() {
-  const main = part({ class: "main-control" }, (state) => mainButton(state));
-  const others = part({ class: "buttons" }, (state) => otherButtons(state));
-  const update = ({ revision, situation, acts, game, dice, is_menu_open }) => {
-    const facts = { revision, situation, acts, game, dice, is_menu_open, isDemo: live.isDemo };
-    main.show(facts);
-    others.show(facts);
+export function controls(signal) {
+  const element = part({ class: "controls" }, (state) => [
+    holdable(mainButton(state), () => openMenu(state, AT_HAND)),
+    html("div", { class: "buttons" }, otherButtons(state)),
+  ]);
+  const showRest = () => {
+    for (const each of element.querySelectorAll("button:not([data-id=more])")) each.setAttribute("aria-disabled", isResting());
   };
-  return { main, others, update };
-}
-
-function ask(state, act, fields = {}) {
-  return attempt(() => post("/api/action", { act, revision: state.revision, ...fields }));
+  addEventListener("resting", showRest, { signal });
+  const update = ({ revision, situation, acts, game, player, dice, is_menu_open }) => {
+    element.show({ revision, situation, acts, game, player, dice, is_menu_open });
+    showRest();
+  };
+  return { element, update };
 }
 
 function mainButton(state) {
   const { situation, game, acts } = state;
-  const primary = (label, work) => button("press", t(label), work, { class: "primary" });
-  const press = () => attempt(() => post("/api/press", { revision: state.revision }));
-  if (state.is_menu_open) return primary("press.menu", press);
-  const endsInRoll = ["before-roll", "green", "camera-down"].includes(situation);
-  if (endsInRoll && acts.includes("enter-dice")) return primary("act.enter-dice", () => enterDice(state));
-  if (["unfinished", "green", "owes-double", "camera-down"].includes(situation)) {
-    return primary(game.uses_cube || game.own_dice ? "press.done" : "press.done-and-roll", press);
+  const primary = (label, work = () => press(state)) => button("press", label, work, { class: "primary" });
+  if (state.is_menu_open) return primary(t("press.menu"));
+  if (["before-roll", "green", "camera-down"].includes(situation) && acts.includes("enter-dice")) {
+    return primary(t("press.enter-dice", { name: shortNameOf(game, nextRoller(state)) }), () => enterDice(state));
   }
-  return primary(`press.${situation}`, press);
+  if (ENDS_PLAY.includes(situation)) return primary(t(game.uses_cube || game.own_dice ? "press.done" : "press.done-and-roll"));
+  if (situation === "game-over" && game.is_decided) return primary(t(isPenaltyGame(game) ? "press.new-series" : "press.new-match"));
+  const meaning = PRESS_MEANS[situation];
+  return primary(t(`press.${situation}`), acts.includes(meaning) ? () => act(state, meaning) : undefined);
 }
 
 function otherButtons(state) {
   const isBetweenGames = state.acts.includes("start");
-  const isRare = (act) => PUT_AWAY.includes(act) && !(act === "stop" && isBetweenGames);
-  const applying = [...AT_HAND, ...PUT_AWAY].filter((act) => state.acts.includes(act));
-  const offered = applying.filter((act) => act !== "roll" || state.game.own_dice);
-  const each = (act, first) => button(act, t(`act.${act}`), () => (first?.(), perform(state, act)));
-  const more = () =>
-    sheet(t("act.more"), (close) => [offered.filter(isRare).map((act) => each(act, close)), positionIds(state.game.ids)], t("close"));
   return [
     isBetweenGames && html("a", { class: "button", href: "#/start" }, t("start.title")),
-    offered.filter((act) => !isRare(act)).map((act) => each(act)),
-    offered.some(isRare) && button("more", t("act.more"), more),
+    offered(state, AT_HAND).map((name) => actButton(state, name)),
+    offered(state, PUT_AWAY).length > 0 && button("more", t("act.more"), () => openMenu(state, [])),
     isBetweenGames && state.game?.id && html("a", { class: "button", href: `#/game/${state.game.id}` }, t("table.look-back")),
-    state.isDemo && button("rewind", t("table.rewind"), () => attempt(() => post("/api/rewind"))),
   ];
 }
 
-function perform(state, act) {
-  if (act === "correct") location.hash = "#/correct";
-  else if (act === "name-double") nameDouble(state);
-  else if (act === "resign") resign(state);
-  else if (act === "abandon" || act === "stop") confirmFirst(t(`confirm.${act}`), t(`act.${act}`), () => ask(state, act));
-  else ask(state, act);
+function offered({ acts, game }, names) {
+  return names.filter((name) => acts.includes(name) && (name !== "roll" || game.own_dice));
 }
 
-function nameDouble(state) {
-  sheet(t("act.name-double"), (close) => {
-    const face = (number) =>
-      button(`double-${number}`, [die(number), die(number)], () => (close(), ask(state, "name-double", { number })), {
-        "aria-label": t("dice.label", { first: number, second: number }),
-      });
-    return html("div", { class: "doubles" }, FACES.map(face));
-  });
+function actButton(state, name, first = () => {}) {
+  return button(name, t(`act.${name}`), () => (first(), perform(state, name)));
 }
 
-/** Two taps, and then a third to be sure: a roll that is entered stands. */
-function enterDice(state) {
-  sheet(t("act.enter-dice"), (close) => {
-    const dice = [null, null];
-    const send = () => (close(), ask(state, "enter-dice", { dice }));
-    const done = button("confirm", t("dice.use"), send, { class: "primary", disabled: true });
-    const rows = ["first", "second"].map((name, index) =>
-      choice(`${name}-die`, t(`dice.${name}`), FACES.map((face) => [face, die(face), String(face)]), null, (face) => {
-        dice[index] = face;
-        done.disabled = dice.includes(null);
-      }),
-    );
-    return [rows, done];
-  });
+/** Holding the large button opens this too, as holding the table's button opens its menu. */
+function openMenu(state, firstNames) {
+  const names = offered(state, [...firstNames, ...PUT_AWAY]);
+  if (names.length === 0) return;
+  sheet(t("act.more"), (close) => [names.map((name) => actButton(state, name, close)), positionIds(state.game?.ids)], t("close"));
 }
 
-function resign(state) {
-  const { game } = state;
-  sheet(t("act.resign"), (close) => {
-    const offer = { side: game.actor, number: 1 };
-    const sides = SIDES.map((side) => [side, html("bdi", {}, nameOf(game, side))]);
-    const levels = [1, 2, 3].map((level) => [level, t(`resign.${level}`)]);
-    return [
-      choice("resigner", t("resign.who"), sides, offer.side, (side) => (offer.side = side)),
-      game.variant === "backgammon" && choice("level", t("resign.what"), levels, 1, (level) => (offer.number = level)),
-      button("confirm", t("resign.offer"), () => (close(), ask(state, "resign", offer)), { class: "primary" }),
-    ];
-  });
+function perform(state, name) {
+  if (name === "correct") location.hash = "#/correct";
+  else if (name === "name-double") nameDouble(state);
+  else if (name === "resign") resign(state);
+  else if (["abandon", "stop", "undo"].includes(name)) confirmFirst(t(`confirm.${name}`), t(`act.${name}`), () => act(state, name));
+  else act(state, name);
 }

@@ -6,7 +6,8 @@ import { boardEditor } from "../editor.js";
 import { viewpoint } from "../layout.js";
 import { live } from "../live.js";
 import { SIDES } from "../position.js";
-import { attempt, button, heading, remark, tick } from "../widgets.js";
+import { leaveFor } from "../routing.js";
+import { attempt, button, form, heading, problemLine, remark, tick } from "../widgets.js";
 import { nameOf, t } from "../words.js";
 import { turnFields } from "./turn.js";
 
@@ -19,23 +20,24 @@ export function correctView() {
   const turn = turnFields(SIDES.map((side) => [side, nameOf(game, side)]), player ?? game.actor, dice);
   const useSeen = button("seen", t("table.seen"), () => editor.set(live.state.seen));
   let { revision } = live.state;
+  const problem = problemLine();
 
-  async function onsubmit(event) {
-    event.preventDefault();
-    const bonus = isAceyDeucey ? event.target.elements.bonus.checked : null;
+  async function save() {
+    const bonus = isAceyDeucey ? fields.elements.bonus.checked : null;
     const correction = { act: "correct", revision, position: editor.position, bonus, ...turn.read() };
-    if (await attempt(() => post("/api/action", correction))) location.hash = "#/table";
+    if (await attempt(() => post("/api/action", correction), problem.say)) leaveFor("#/table");
     else ({ revision } = live.state); // having been told, they may insist
   }
 
-  const form = html(
-    "form",
-    { class: "stack", onsubmit },
+  const fields = form(
+    {},
+    save,
     html("div", { class: "buttons" }, useSeen, button("record", t("table.record"), () => editor.set(live.state.position))),
     turn.element,
     isAceyDeucey && tick("bonus", t("correct.bonus"), game.bonus || game.phase === "owes-double"),
+    problem,
     html("button", { class: "primary" }, t("correct.save")),
   );
   const update = (state) => (useSeen.disabled = state.seen === null);
-  return { element: [title, html("div", { class: "beside" }, editor, form)], update };
+  return { element: [title, html("div", { class: "beside" }, editor, fields)], update };
 }

@@ -1,26 +1,18 @@
 // One stored game, play by play, with each warning and its picture.
 
-import { get, request } from "../api.js";
+import { download, get } from "../api.js";
 import { drawBoard } from "../board.js";
 import { fill, html } from "../dom.js";
+import { GAME_ACTIONS } from "../extras.js";
 import { fetchPicture } from "../picture.js";
 import { dice, icon, token } from "../symbols.js";
-import { attempt, button, heading, loaded, positionIds, sheet } from "../widgets.js";
-import { inMyLanguage, kindOf, nameOf, outcomeOf, t } from "../words.js";
-import { dateOf, playersOf } from "./games.js";
+import { attempt, button, choice, heading, loaded, positionIds, remark, sheet } from "../widgets.js";
+import { inMyLanguage, kindOf, nameOf, outcomeOf, scoreOf, t } from "../words.js";
+import { dateOf, hasScore, playersOf } from "./games.js";
 
-export function gameView({ id, signal }) {
-  const story = loaded(() => get(`/api/games/${id}`), (game) => drawStory(game, signal));
+export function gameView({ id, signal, place }) {
+  const story = loaded(() => get(`/api/games/${id}`), (game) => drawStory(game, signal, place));
   return { element: [heading(t("game.title", { id }), "#/games"), story] };
-}
-
-async function download(id) {
-  const response = await request(`/api/games/${id}/export`);
-  const [, name] = /filename="(.*)"/.exec(response.headers.get("content-disposition"));
-  // As plain text, some phones would add .txt to the name.
-  const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 function words(game, moment) {
@@ -43,69 +35,102 @@ function line(game, moment) {
   ];
 }
 
-function drawStory(game, signal) {
+function drawMoment(game, moment) {
+  return drawBoard(moment.position, {
+    hasWaiting: game.variant === "acey-deucey",
+    cube: game.uses_cube ? { value: moment.cube, owner: moment.cube_owner } : null,
+    numbering: moment.side ?? "light",
+    marks: moment.ruling?.checkers,
+    arrows: moment.steps ?? moment.ruling?.put_back,
+  });
+}
+
+/** The board at one moment. A warning's picture takes the board's place, so that it is in sight. */
+function stagePart(game, signal) {
+  const [element, detail] = [html("div", { class: "stage" }), html("div", { class: "stack" })];
+  let [shown, url] = [null, null];
+  signal.addEventListener("abort", () => URL.revokeObjectURL(url));
+
+  async function show(moment) {
+    shown = moment;
+    const board = drawMoment(game, moment);
+    const sentence = moment.ruling && html("p", { class: "sentence" }, inMyLanguage(moment.ruling.sentence));
+    const notKept = html("small", {}, t("game.no-picture"));
+    fill(element, board);
+    fill(detail, sentence, moment.kind === "warned" && !moment.has_picture && notKept);
+    if (!moment.has_picture) return;
+    const fetched = await fetchPicture(`/api/games/${game.id}/pictures/${moment.index}`).catch((error) => error);
+    if (!element.contains(board) || signal.aborted) return URL.revokeObjectURL(fetched);
+    if (fetched.reason === "no-picture") return fill(detail, sentence, notKept);
+    if (fetched instanceof Error) {
+      return fill(detail, sentence, remark(t("game.picture-failed")), button("retry", t("retry"), () => show(shown)));
+    }
+    URL.revokeObjectURL(url);
+    url = fetched;
+    const image = html("img", { class: "picture", src: url, alt: t("table.judged") });
+    const options = ["picture", "drawing"].map((kind) => [kind, t(`game.${kind}`)]);
+    const toggle = choice("shown", t("table.showing"), options, "picture", (kind) => (image.hidden = kind !== "picture"));
+    element.append(image);
+    fill(detail, sentence, html("div", { class: "viewing" }, toggle));
+  }
+
+  return { element, detail, show };
+}
+
+function drawStory(game, signal, place) {
   const moments = [...game.moments, { ...game, kind: "end" }];
-  const [board, caption, detail] = [html("div"), html("div", { class: "moment", role: "status" }), html("div", { class: "stack" })];
+  const stage = stagePart(game, signal);
+  const caption = html("div", { class: "moment", role: "status" });
   const step = (id, name, by) =>
-    button(id, icon(name), () => go(at + by), { class: "round", "aria-label": t(`game.${id}`) });
+    button(id, icon(name), () => go(place.at + by), { class: "round", "aria-label": t(`game.${id}`), "data-repeats": true });
   const stepper = html("div", { class: "stepper" }, step("previous", "back", -1), caption, step("next", "forward", 1));
+  const viewer = html("div", { class: "stack" }, stage.element, stepper, stage.detail);
   const pick = (index) => {
     go(index);
-    if (board.getBoundingClientRect().top < 0) board.scrollIntoView();
+    viewer.scrollIntoView({ block: "start" });
   };
   const rows = moments.map((moment, index) =>
     button(`moment-${index}`, line(game, moment), () => pick(index), { class: `moment ${moment.kind}` }),
   );
-  let [at, url] = [0, null];
 
-  async function go(index) {
-    at = Math.min(Math.max(index, 0), moments.length - 1);
-    const moment = moments[at];
-    const { ruling } = moment;
-    const options = {
-      hasWaiting: game.variant === "acey-deucey",
-      cube: game.uses_cube ? { value: moment.cube, owner: moment.cube_owner } : null,
-      numbering: moment.steps ? moment.side : "light",
-      marks: ruling?.checkers,
-      arrows: moment.steps ?? ruling?.put_back,
-    };
-    rows.forEach((row, each) => row.setAttribute("aria-current", String(each === at)));
-    fill(board, drawBoard(moment.position, options));
+  function go(index) {
+    place.at = Math.min(Math.max(index, 0), moments.length - 1);
+    const moment = moments[place.at];
+    rows.forEach((row, each) => row.setAttribute("aria-current", String(each === place.at)));
     fill(caption, line(game, moment));
-    fill(detail, ruling && html("p", { class: "sentence" }, inMyLanguage(ruling.sentence)));
     ids.disabled = !moment.ids;
-    if (moment.kind !== "warned") return;
-    const fetched = moment.has_picture && (await fetchPicture(`/api/games/${game.id}/pictures/${moment.index}`).catch(() => null));
-    if (moments[at] !== moment || detail.querySelector("figure")) return URL.revokeObjectURL(fetched);
-    URL.revokeObjectURL(url);
-    url = fetched;
-    const image = url && html("img", { class: "picture", src: url, alt: t("table.judged") });
-    detail.append(html("figure", {}, image, html("figcaption", {}, t(url ? "table.judged" : "game.no-picture"))));
+    stage.show(moment);
   }
 
+  const warnings = moments.flatMap(({ kind }, index) => (kind === "warned" ? [index] : []));
+  const nextWarning = () => pick(warnings.find((index) => index > place.at) ?? warnings[0]);
   const isBackgammon = game.variant === "backgammon";
-  const ids = button("ids", t("game.ids"), () => sheet(t("game.ids"), () => positionIds(moments[at].ids), t("close")));
+  const save = () => attempt(() => download(`/api/games/${game.id}/export`));
+  const ids = button("ids", t("game.ids"), () => sheet(t("game.ids"), () => positionIds(moments[place.at].ids), t("close")));
   const actions = html(
     "div",
     { class: "buttons" },
-    button("download", t(isBackgammon ? "game.mat" : "game.transcript"), () => attempt(() => download(game.id))),
+    button("download", t(isBackgammon ? "game.mat" : "game.transcript"), save),
     isBackgammon && [html("a", { class: "button", href: `#/review/${game.id}` }, t("review.title")), ids],
+    GAME_ACTIONS.map((build) => build(game)),
   );
-  const onKey = ({ key }) => {
+  const onKey = ({ key, target }) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (by && !document.querySelector("dialog")) go(at + by);
+    if (by && !target.matches("input") && !document.querySelector("dialog")) go(place.at + by);
   };
   addEventListener("keydown", onKey, { signal });
-  signal.addEventListener("abort", () => URL.revokeObjectURL(url));
-  go(0);
+  go(place.at ?? 0);
+  const list = html("ol", { class: "moments" }, rows.map((row) => html("li", {}, row)));
+  const toWarning = warnings.length > 0 && button("warning", t("game.warning", { count: warnings.length }), nextWarning);
   return [
-    html("p", {}, html("b", {}, playersOf(game)), html("small", {}, `${kindOf(game)} · ${dateOf(game)}`)),
-    actions,
     html(
       "div",
-      { class: "beside" },
-      html("div", { class: "stack" }, board, stepper, detail),
-      html("ol", { class: "moments" }, rows.map((row) => html("li", {}, row))),
+      {},
+      html("b", {}, playersOf(game)),
+      hasScore(game) && html("div", {}, scoreOf(game)),
+      html("small", {}, `${kindOf(game)} · ${dateOf(game)}`),
     ),
+    actions,
+    html("div", { class: "beside" }, viewer, html("div", { class: "stack" }, toWarning, list)),
   ];
 }

@@ -4,10 +4,23 @@ import { get } from "../api.js";
 import { html } from "../dom.js";
 import { icon } from "../symbols.js";
 import { attempt, button, heading, loaded } from "../widgets.js";
-import { kindOf, language, nameOf, outcomeOf, t } from "../words.js";
+import { kindOf, language, nameOf, outcomeOf, scoreOf, t } from "../words.js";
 
-export function gamesView() {
-  return { element: [lookingBack("games"), loaded(() => get("/api/games"), drawList)] };
+const GAMES_AT_A_TIME = 20;
+
+export function gamesView({ place }) {
+  const list = loaded(() => fetchGames(place.count ?? 1), (found) => drawList(found, place));
+  return { element: [lookingBack("games"), list] };
+}
+
+/** At least `count` of them, so that Back finds the list as long as it was. */
+async function fetchGames(count, found = { games: [], next_offset: 0 }) {
+  while (found.next_offset !== null && found.games.length < count) {
+    const more = await get(`/api/games?offset=${found.next_offset}`);
+    const fresh = more.games.filter(({ id }) => !found.games.some((game) => game.id === id));
+    found = { games: [...found.games, ...fresh], next_offset: more.has_more ? found.next_offset + GAMES_AT_A_TIME : null };
+  }
+  return found;
 }
 
 export function lookingBack(current) {
@@ -19,23 +32,24 @@ export function playersOf(game) {
   return [html("bdi", {}, nameOf(game, "light")), " – ", html("bdi", {}, nameOf(game, "dark"))];
 }
 
+export function hasScore({ length, number }) {
+  return length > 0 || number > 1;
+}
+
 export function dateOf({ began }) {
   return new Date(began).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 }
 
-function drawList({ games, has_more }) {
-  if (games.length === 0) return html("p", { class: "faint" }, t("games.none"));
-  const list = html("ul", { class: "cards" }, games.map(drawGame));
+function drawList(found, place) {
+  if (found.games.length === 0) return html("p", { class: "faint" }, t("games.none"));
+  const list = html("ul", { class: "cards" }, found.games.map(drawGame));
   const fetchOlder = async () => {
-    older.disabled = true;
-    await attempt(async () => {
-      const next = await get(`/api/games?offset=${list.children.length}`);
-      list.append(...next.games.map(drawGame));
-      older.hidden = !next.has_more;
-    });
-    older.disabled = false;
+    found = await fetchGames(found.games.length + 1, found);
+    list.append(...found.games.slice(list.children.length).map(drawGame));
+    older.hidden = found.next_offset === null;
+    place.count = found.games.length;
   };
-  const older = button("older", t("games.older"), fetchOlder, { hidden: !has_more });
+  const older = button("older", t("games.older"), () => attempt(fetchOlder), { hidden: found.next_offset === null });
   return [list, older];
 }
 
@@ -46,6 +60,7 @@ function drawGame(game) {
     {},
     html("b", {}, playersOf(game)),
     html("div", {}, outcomeOf(game)),
+    hasScore(game) && html("div", {}, scoreOf(game)),
     html("small", {}, kindOf(game)),
     html("small", {}, [dateOf(game), ...counts].filter(Boolean).join(" · ")),
   );

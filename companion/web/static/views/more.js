@@ -2,26 +2,42 @@
 
 import { get, post } from "../api.js";
 import { html, part, svg } from "../dom.js";
-import { live } from "../live.js";
+import { SETTINGS_CARDS, assemble } from "../extras.js";
+import { tryKey } from "../keys.js";
+import { live, reconnect } from "../live.js";
 import { recall, remember } from "../prefs.js";
 import { attempt, button, choice, confirmFirst, copyable, heading, loaded, remark, sheet } from "../widgets.js";
 import { LANGUAGES, inMyLanguage, language, t } from "../words.js";
 
-export function moreView() {
+export function moreView({ signal }) {
   const themes = ["auto", "light", "dark"].map((theme) => [theme, t(`theme.${theme}`)]);
   const phone = card("more.phone", languageChoice(), choice("theme", t("more.theme"), themes, recall("theme") ?? "auto", prefer("theme")));
-  if (live.role !== "player") return { element: [heading(t("tab.more")), phone, html("p", { class: "faint" }, t("more.watching"))] };
+  if (live.role !== "player") return { element: [heading(t("tab.more")), phone, watchingCard()] };
   const sharing = card("more.share", ["watch", "pair"].map((kind) => button(kind, t(`share.${kind}`), () => share(kind))));
   const box = part({ class: "stack" }, drawBox);
-  const update = (state) => box.show(state.language, Object.values(state.faults).map(inMyLanguage));
-  return { element: [heading(t("tab.more")), phone, sharing, card("more.box", box)], update };
+  const extras = assemble(SETTINGS_CARDS, { signal });
+  const update = (state) => {
+    box.show(state.language, state.volume, Object.values(state.faults).map(inMyLanguage));
+    extras.update(state);
+  };
+  return { element: [heading(t("tab.more")), phone, sharing, extras.element, card("more.box", box)], update };
+}
+
+/** A phone that is paired already only has to stop using the watch-only link. */
+function watchingCard() {
+  const pair = () => {
+    location.hash = "#/pair";
+    tryKey(null);
+    reconnect();
+  };
+  return card("more.watching", html("p", {}, t("more.watching-means")), button("pair", t("more.pair"), pair));
 }
 
 export function languageChoice() {
   return choice("language", t("more.language"), Object.entries(LANGUAGES), language, prefer("language"));
 }
 
-function card(title, ...children) {
+export function card(title, ...children) {
   return html("section", { class: "card stack" }, html("h2", {}, t(title)), children);
 }
 
@@ -32,13 +48,13 @@ function prefer(name) {
   };
 }
 
-function drawBox(spoken, faults) {
+function drawBox(spoken, volume, faults) {
   const ask = (act, fields) => attempt(() => post("/api/action", { act, ...fields }));
   const steps = [1, 2, 3, 4, 5].map((step) => [step, step]);
   return [
     faults.map(remark),
     choice("spoken", t("more.spoken"), Object.entries(LANGUAGES), spoken, (text) => ask("language", { text })),
-    choice("volume", t("more.volume"), steps, null, (number) => ask("volume", { number })),
+    choice("volume", t("more.volume"), steps, volume, (number) => ask("volume", { number })),
     button("switch-off", t("act.switch-off"), () => confirmFirst(t("confirm.switch-off"), t("act.switch-off"), () => ask("switch-off"))),
   ];
 }

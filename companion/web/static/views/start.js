@@ -3,14 +3,16 @@
 import { post } from "../api.js";
 import { fill, html, part } from "../dom.js";
 import { boardEditor } from "../editor.js";
+import { START_FIELDS, assemble } from "../extras.js";
 import { viewpoint } from "../layout.js";
 import { live } from "../live.js";
 import { SIDES, startOf } from "../position.js";
-import { attempt, button, choice, field, heading, remark, tick } from "../widgets.js";
+import { leaveFor } from "../routing.js";
+import { attempt, button, choice, field, form, heading, problemLine, remark, tick } from "../widgets.js";
 import { t } from "../words.js";
 import { turnFields } from "./turn.js";
 
-export function startView() {
+export function startView({ signal }) {
   const { next, game, seating } = live.state;
   const { terms } = next;
   const options = (name, values) => values.map((value) => [value, t(`${name}.${value}`)]);
@@ -25,6 +27,8 @@ export function startView() {
   const editing = html("div", { class: "stack" });
   const variants = [["backgammon", "Backgammon"], ["acey-deucey", "Acey-Deucey"]];
   const warning = part({ class: "stack" }, (key) => key && remark(t(key)));
+  const extras = assemble(START_FIELDS, { signal });
+  const problem = problemLine();
   const conditions = [];
   let editor = null;
 
@@ -36,9 +40,9 @@ export function startView() {
   }
 
   const isBackgammon = ({ variant }) => variant === "backgammon";
-  const form = html(
-    "form",
-    { class: "stack", onchange, onsubmit },
+  const fields = form(
+    { onchange },
+    start,
     choice("variant", t("start.variant"), variants, terms.variant ?? game?.variant ?? "backgammon"),
     html("div", { class: "pair" }, names),
     when(
@@ -62,53 +66,57 @@ export function startView() {
       (values) => isBackgammon(values) && !values.own_dice,
       choice("opening", t("start.opening"), options("opening", ["auto", "play", "reroll"]), terms.opening),
     ),
+    extras.element,
     choice("from", t("start.from"), options("from", ["usual", "position", "id"]), "usual"),
     when((values) => values.from === "position", editing, turn.element),
     when(
       (values) => values.from === "id",
-      field(t("start.id"), input("position_id", { class: "code", required: true, maxlength: 200, spellcheck: "false", autocapitalize: "off" })),
+      field(t("start.id"), html("textarea", { name: "position_id", class: "code", rows: 3, required: true, maxlength: 3000, spellcheck: "false", autocapitalize: "off" })),
     ),
     warning,
+    problem,
     html("button", { class: "primary" }, t("start.go")),
   );
 
   function read() {
-    const radios = [...form.querySelectorAll("input[type=radio]:checked")].map(({ name, value }) => [name, value]);
-    return Object.fromEntries([...radios, ...new FormData(form)]);
+    const radios = [...fields.querySelectorAll("input[type=radio]:checked")].map(({ name, value }) => [name, value]);
+    return Object.fromEntries([...radios, ...new FormData(fields)]);
   }
 
   function onchange(event) {
     const values = read();
     conditions.forEach((apply) => apply(values));
-    form.querySelector("[data-id=from-id]").disabled = !isBackgammon(values);
-    if (!isBackgammon(values) && values.from === "id") form.querySelector("[data-id=from-usual]").click();
+    fields.querySelector("[data-id=from-id]").disabled = !isBackgammon(values);
+    if (!isBackgammon(values) && values.from === "id") fields.querySelector("[data-id=from-usual]").click();
     if (event && event.target.name !== "variant") return;
     editor = boardEditor(startOf(values.variant), { ...viewpoint(seating), hasWaiting: !isBackgammon(values) });
     const copySeen = () => live.state.seen && editor.set(live.state.seen);
     fill(editing, editor, isBackgammon(values) && button("seen", t("table.seen"), copySeen));
   }
 
-  async function onsubmit(event) {
-    event.preventDefault();
+  async function start() {
     const values = read();
     const flags = ["crawford", "jacoby", "own_dice", "bear_off_as_backgammon", "never_lose_bonus"];
     const chosen = {
-      ...Object.fromEntries(flags.map((name) => [name, form.elements[name].checked])),
+      ...Object.fromEntries(flags.map((name) => [name, fields.elements[name].checked])),
       variant: values.variant,
       names: [values.light, values.dark],
       length: Number(values.length ?? values.target ?? 0),
       money: isBackgammon(values) && values.stakes === "money",
       opening: values.opening,
+      ...Object.assign({}, ...extras.parts.map((each) => each.terms?.())),
     };
     const from = { position: { position: editor.position, ...turn.read() }, id: { id: values.position_id } }[values.from];
-    const start = { act: "start", revision: live.state.revision, terms: chosen, ...from };
-    if (await attempt(() => post("/api/action", start))) location.hash = "#/table";
+    const request = { act: "start", revision: live.state.revision, terms: chosen, ...from };
+    if (await attempt(() => post("/api/action", request), problem.say)) leaveFor("#/table");
   }
 
   onchange();
-  const update = ({ acts }) => {
+  const update = (state) => {
+    const { acts } = state;
+    extras.update(state);
     const isMidMatch = !acts.includes("match-length");
     warning.show(acts.includes("start") ? isMidMatch && "start.mid-match" : "start.under-way");
   };
-  return { element: [heading(t("start.heading"), "#/table"), form], update };
+  return { element: [heading(t("start.heading"), "#/table"), fields], update };
 }

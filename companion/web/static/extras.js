@@ -1,0 +1,35 @@
+// Optional parts of the views. Each is ({ signal }) => ({ element, update(state) }).
+
+import { demoGuide } from "./views/demo.js";
+
+/** On the Table tab. Watchers get these two as well, so check `live.role` before offering a button. */
+export const OVER_BOARD = [
+];
+
+export const UNDER_VERDICT = [
+  demoGuide,
+];
+
+/** On the Table tab, for players. */
+export const UNDER_BUTTONS = [
+];
+
+export const SETTINGS_CARDS = [
+];
+
+/** On the form for a new game. One may also have `terms()`, which answers more of the terms. */
+export const START_FIELDS = [
+];
+
+/** Buttons on a stored game. Each is (game) => element. */
+export const GAME_ACTIONS = [
+];
+
+export function assemble(builders, context) {
+  const parts = builders.map((build) => build(context));
+  return {
+    parts,
+    element: parts.map((each) => each.element),
+    update: (state) => parts.forEach((each) => each.update?.(state)),
+  };
+}

@@ -1,0 +1,47 @@
+// The keys that this phone may have. One is stored only after the table has accepted it, so that an
+// old link cannot unpair a phone.
+
+import { recall, remember } from "./prefs.js";
+
+let linked = null;
+const refused = new Set();
+
+/** A pairing link is taken out of the address bar. A watch-only link stays. Answers whether there was one. */
+export function takeKeyFromLink() {
+  const link = new URLSearchParams(location.hash.slice(1));
+  const key = link.get("key") ?? link.get("watch");
+  if (link.has("key")) history.replaceState(null, "", "/");
+  if (key !== null) tryKey(key);
+  return key !== null;
+}
+
+/** With null, it goes back to the stored keys. */
+export function tryKey(key) {
+  linked = key;
+  refused.clear();
+}
+
+/** The earlier key is kept because the demo has a key of its own, at the same address as the table. */
+export function currentKey() {
+  const keys = [linked, recall("key"), recall("earlier-key"), recall("watch")];
+  return keys.find((key) => key !== null && !refused.has(key)) ?? null;
+}
+
+export function keepKey(key, role) {
+  if (role === "watcher") return remember("watch", key);
+  if (recall("key") && recall("key") !== key) remember("earlier-key", recall("key"));
+  remember("key", key);
+  linked = null;
+}
+
+/** Answers whether it came from a link. */
+export function dropKey(key) {
+  refused.add(key);
+  return key === linked;
+}
+
+/** The table may have been restarted with another key. */
+export function retryStoredKeys() {
+  if (refused.has(linked)) linked = null;
+  refused.clear();
+}

@@ -1,0 +1,49 @@
+"""The form for a new game, in a browser."""
+
+from referee.formats.position_ids import Situation, xgid
+from referee.rules.position import ALL_WAITING
+from tests.game.players import DARK, LIGHT, moved
+from tests.hardware.helpers import eventually
+from tests.page.phone import complains, expect, point, shows, tap
+from tests.page.served import LEGAL
+
+
+def test_start_from_an_id_show_its_ids_and_drop(new_table, phone):
+    position_id = xgid(Situation(LEGAL, DARK, None, score=(1, 2), length=5))
+    page = phone(new_table.page.link)
+    tap(page, "Choose game and names", "An ID")
+    page.get_by_label("GNU Backgammon ID or XGID").fill("nonsense")
+    tap(page, "Start")
+    complains(page, "ID")
+    page.get_by_label("GNU Backgammon ID or XGID").fill(position_id)
+    tap(page, "Start")
+    expect(page.locator(".board .doubt")).to_have_count(3)  # what is still to be set up
+    new_table.show(LEGAL)
+    shows(page, "Ready to start")
+    tap(page, "Start")
+    shows(page, "Dark to roll")
+    tap(page, "More")
+    expect(page.get_by_label("XGID")).to_have_value(position_id)
+    tap(page, "Close", "Double", "Drop")
+    shows(page, "Dark won 1 point")
+
+
+def test_acey_deucey_from_a_set_position_with_own_dice_and_a_named_double(new_table, phone):
+    table, position = new_table, moved(ALL_WAITING, LIGHT, "in/20")
+    table.show(position)
+    page = phone(table.page.link)
+    tap(page, "Choose game and names", "Acey-Deucey", "A position", "Waiting, Light: 15 light")
+    point(page, 20).tap()
+    page.get_by_label("Bear off as in backgammon").check()
+    page.get_by_label("We roll our own dice").check()
+    tap(page, "Light", "Start", "Enter Light\u2019s roll")
+    assert table.snapshot.game.setup.variant.bear_off_as_backgammon
+    for die, face in ("First die", "1"), ("Second die", "2"):
+        page.get_by_role("group", name=die).get_by_label(face).tap()
+    tap(page, "Use this roll")
+    shows(page, "Light to play")
+    table.show(moved(position, LIGHT, "in/24 in/23"))
+    table.press(2)
+    tap(page, "Name the double", "Dice: 4 and 4")
+    eventually(lambda: table.standing.dice == (4, 4))
+    assert table.standing.bonus
