@@ -44,11 +44,11 @@ def sentences() -> list[str]:
         book.text("cue.rolled", player=light, roll=book.roll((6, 1))),
         book.text("cue.rolled", player=dark, roll=book.roll((4, 4))),
         book.text("cue.to-play", player=dark, roll=book.roll((5, 2))),
-        book.text("fault.dice-unused", player=light, dice=book.dice([3])),
+        book.text("brief.dice-unused", player=light, dice=book.dice([3])),
         book.text("fault.wrong-distance", pips="four", dice=book.dice([5, 3])),
         book.text(
             "fault.move-back",
-            checker=book.text("words.the-dark-checker"),
+            checker=book.counted("words.the-dark-checker", 1),
             source=book.place(Side.DARK, 5),
             target=book.place(Side.DARK, 13),
         ),

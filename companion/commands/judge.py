@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from companion.errors import BadInput
-from companion.phrases import languages, word_ruling
+from companion.phrases import first_telling, languages, word_ruling
 from companion.streams import standard_input
 from referee.errors import InvalidPosition, RefereeError
 from referee.formats.json_values import dice_from_json, position_from_json, position_to_json
@@ -97,6 +97,7 @@ def _answer(question: dict[str, Any], language: str) -> dict[str, Any]:
         "verdict": "legal" if ruling.is_legal else "illegal",
         "fault": ruling.fault,
         "message": word_ruling(ruling, language),
+        "spoken": first_telling(ruling, language),
         "played": notation(ruling.steps),
         "put_back": [
             {"side": shift.side, "from": place_name(shift.source), "to": place_name(shift.target)}

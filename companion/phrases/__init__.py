@@ -2,12 +2,20 @@
 
 from companion.phrases.announcements import announcement_words
 from companion.phrases.book import Book, capitalised, languages
-from companion.phrases.rulings import ruling_words
+from companion.phrases.rulings import first_telling_words, ruling_words, second_telling_words
 from referee.game import Say, Setup
 from referee.rules.position import Side
 from referee.rules.ruling import Ruling
 
-__all__ = ["Book", "languages", "names_in", "word", "word_ruling"]
+__all__ = [
+    "Book",
+    "first_telling",
+    "languages",
+    "names_in",
+    "second_telling",
+    "word",
+    "word_ruling",
+]
 
 Names = tuple[str, str]
 
@@ -20,6 +28,18 @@ def names_in(setup: Setup | None) -> Names:
 def word_ruling(ruling: Ruling, language: str = "en", names: Names = ("", "")) -> str:
     """What is wrong, what to put back and what is left to play; or that the play is legal."""
     return capitalised(ruling_words(Book(language, names), ruling))
+
+
+def first_telling(
+    ruling: Ruling, language: str = "en", names: Names = ("", ""), landmarks: bool = False
+) -> str:
+    """What the box says first about a play; nothing if it is legal."""
+    return capitalised(first_telling_words(Book(language, names), ruling, landmarks=landmarks))
+
+
+def second_telling(ruling: Ruling, language: str = "en", names: Names = ("", "")) -> str:
+    """What it says when asked again: the next checker to put back."""
+    return capitalised(second_telling_words(Book(language, names), ruling))
 
 
 def word(say: Say, language: str = "en", names: Names = ("", "")) -> str:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from referee.rules.position import BAR, Side
 
 FOLDER = Path(__file__).parent
 _QUARTER = 6
+_MOVES_IN_A_DOUBLE = 4
 _SENTENCE_START = re.compile(r"(?:^|(?<=\. ))\w")
 
 
@@ -75,8 +76,10 @@ class Book:
         """Such as "fours"."""
         return str(self._phrases["dice-of"][die - 1])
 
-    def dice(self, dice: Iterable[int]) -> str:
-        """Such as "a five and a three" or "two fours"."""
+    def dice(self, dice: Sequence[int]) -> str:
+        """Such as "a five and a three" or "two fours"; all four are "double fours"."""
+        if len(dice) == _MOVES_IN_A_DOUBLE:
+            return self.roll(dice)
         return self.listed(
             [
                 self._phrases["a-die"][die - 1]

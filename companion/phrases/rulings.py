@@ -4,20 +4,43 @@ from collections import Counter
 from collections.abc import Sequence
 
 from companion.phrases.book import Book
+from companion.phrases.brief import brief_words, dice_in_hand, has_no_legal_move, needs_exact_number
 from referee.rules.position import BAR, OFF, Side
 from referee.rules.ruling import Fault, Ruling, Shift
 from referee.rules.steps import WAITING, Step
 
-_MOST_SHIFTS = 2  # nobody remembers more from one hearing
-
 
 def ruling_words(book: Book, ruling: Ruling) -> str:
-    sentences = [_what_is_wrong(book, ruling)]
-    shifts = [shift for shift in ruling.put_back if {shift.source, shift.target} - {OFF, WAITING}]
-    sentences += dict.fromkeys(_shift(book, shift) for shift in shifts[:_MOST_SHIFTS])
-    if len(shifts) > len(sentences) - 1:
-        sentences.append(book.text("fault.and-the-rest"))
+    """The full explanation, to be read."""
+    if ruling.is_legal:
+        return book.text("fault.legal")
+    shifts = Counter(_visible_shifts(ruling))
+    sentences = [_without_numbers(book, ruling) if shifts else brief_words(book, ruling)]
+    sentences += (_shift(book, ruling, shift, count) for shift, count in shifts.items())
     if shifts and ruling.dice_left:
+        sentences.append(book.text("fault.then-play", dice=book.dice(ruling.dice_left)))
+    return " ".join(sentences)
+
+
+def first_telling_words(book: Book, ruling: Ruling, *, landmarks: bool = False) -> str:
+    """What is said first: nothing for a legal play, and otherwise the fault in one breath."""
+    if ruling.is_legal:
+        return ""
+    if not (landmarks and (shifts := _visible_shifts(ruling))):
+        return brief_words(book, ruling)
+    fault = _without_numbers(book, ruling)
+    opening = book.text("fault.addressed", player=book.name(ruling.player), fault=fault)
+    return f"{opening} {_shift(book, ruling, shifts[0])}"
+
+
+def second_telling_words(book: Book, ruling: Ruling) -> str:
+    """The next checker to put back, by landmarks."""
+    if not (shifts := _visible_shifts(ruling)):
+        return first_telling_words(book, ruling)
+    sentences = [_shift(book, ruling, shifts[0])]
+    if len(shifts) > 1:
+        sentences.append(book.text("fault.then-press"))
+    elif ruling.dice_left:
         sentences.append(book.text("fault.then-play", dice=book.dice(ruling.dice_left)))
     return " ".join(sentences)
 
@@ -39,43 +62,48 @@ def play_words(book: Book, player: Side, steps: Sequence[Step]) -> str:
     return book.listed(parts, "; ") or book.text("step.nothing")
 
 
-def _what_is_wrong(book: Book, ruling: Ruling) -> str:
-    player, culprit = book.name(ruling.player), ruling.culprit
+def _visible_shifts(ruling: Ruling) -> list[Shift]:
+    """Those that touch the board. Waiting and borne-off checkers look alike beside it."""
+    return [shift for shift in ruling.put_back if {shift.source, shift.target} - {OFF, WAITING}]
+
+
+def _without_numbers(book: Book, ruling: Ruling) -> str:
+    culprit, dice = ruling.culprit, dice_in_hand(ruling)
+    key = str(ruling.fault)
     match ruling.fault:
-        case None:
-            return book.text("fault.legal")
-        case Fault.NOT_MOVED:
-            return book.text("fault.not-moved", player=player, roll=book.roll(ruling.dice))
-        case Fault.DICE_UNUSED if ruling.is_unfinished:
-            return book.text("fault.dice-unused", player=player, dice=book.dice(ruling.dice_left))
         case Fault.DICE_UNUSED:
-            return book.text("fault.both-dice")
-        case Fault.WRONG_DISTANCE if culprit:
-            dice = book.dice(ruling.culprit_dice or ruling.dice)
-            return book.text("fault.wrong-distance", pips=book.number(culprit.distance), dice=dice)
+            key = "both-dice"
+        case Fault.WRONG_DISTANCE | Fault.TOO_MANY_MOVES if has_no_legal_move(ruling):
+            key = "no-legal-move"
+        case Fault.WRONG_DISTANCE if culprit and dice:
+            pips = book.number(culprit.distance)
+            return book.text("fault.wrong-distance", pips=pips, dice=book.dice(dice))
         case Fault.WRONG_DISTANCE:
-            return book.text("fault.too-many-moves")
+            key = "too-many-moves"
         case Fault.BLOCKED if culprit and culprit.target not in ruling.blocked_points:
-            return book.text("fault.blocked-on-the-way")
-        case Fault.OPPONENT_MOVED:
-            return book.text("fault.opponent-moved", opponent=book.name(ruling.player.opponent))
+            key = "blocked-on-the-way"
+        case Fault.BAR_FIRST if ruling.straggler == WAITING:
+            key = "enter-all-first"
+        case Fault.WRONG_BEAR_OFF if needs_exact_number(ruling):
+            key = "exact-bear-off"
         case Fault.CHECKER_COUNT:
             side = ruling.checkers[0].side if ruling.checkers else ruling.player
             key = "fault.checkers-extra" if ruling.surplus > 0 else "fault.checkers-missing"
             return book.text(key, checkers=book.checkers(side, abs(ruling.surplus) or 1))
-    return book.text(f"fault.{ruling.fault}")
+    return book.text(f"fault.{key}", opponent=book.name(ruling.player.opponent))
 
 
-def _shift(book: Book, shift: Shift) -> str:
+def _shift(book: Book, ruling: Ruling, shift: Shift, count: int = 1) -> str:
+    is_hit = shift.target == BAR and shift.side is not ruling.player
     if shift.source in (OFF, WAITING):
-        key = "bring-back"
+        key = "bring-to-bar" if is_hit else "bring-back"
     elif shift.target in (OFF, WAITING):
-        key = "take-off"
+        key = "take-off" if shift.target == OFF else "wait-again"
     else:
-        key = "to-bar" if shift.target == BAR else "move-back"
+        key = "move-to" if is_hit or ruling.recounted_dice else "move-back"
     return book.text(
         f"fault.{key}",
-        checker=book.text(f"words.the-{shift.side}-checker"),
+        checker=book.counted(f"words.the-{shift.side}-checker", count),
         source=book.place(shift.side, shift.source),
         target=book.place(shift.side, shift.target),
     )

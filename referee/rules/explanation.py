@@ -11,7 +11,7 @@ from itertools import accumulate, combinations, permutations
 from referee.rules.moves import DiceLeft
 from referee.rules.position import BAR, OFF, Counts
 from referee.rules.ruling import Fault
-from referee.rules.steps import HOME, Step, net_change
+from referee.rules.steps import HOME, WAITING, Step, net_change
 
 # Costs, in rough order of how rare each slip is. Only their order and sums matter.
 _RULE_OVERLOOKED = 1.5  # the count is right, but the way is blocked or bearing off is not allowed
@@ -23,7 +23,7 @@ _DIE_PLAYED_AGAIN = 2.3
 _FITS_NO_DIE = 4.5
 _EACH_DIE_JOINED = 0.05  # a miscount is likelier told of one die than of two
 _ENTRY_WITHOUT_DIE = 0.5  # entering comes first, so it is seldom the move too many
-_MOST_CHECKERS_TO_PAIR = 6  # beyond this it is no play at all, and any pairing will do
+MOST_CHECKERS_TO_PAIR = 6  # beyond this it is no play at all, and any pairing will do
 _SMALLEST_DIE_PLAYED_TWICE = 3  # an excess of one or two pips is a miscount
 
 
@@ -49,6 +49,22 @@ class Scene:
     dice: DiceLeft
     playable: int
     exact_bear_off: bool
+    must_enter_all: bool
+
+    @property
+    def rearmost(self) -> int:
+        """The highest place that is still occupied, not counting a checker that went backwards."""
+        return min(_highest(self.before), _highest(self.after))
+
+    @property
+    def to_enter(self) -> int | None:
+        """The place, bar or waiting, that still holds a checker which should have entered first."""
+        first = (BAR, WAITING) if self.must_enter_all else (BAR,)
+        return next((place for place in first if self.before[place] and self.after[place]), None)
+
+
+def _highest(counts: Counts) -> int:
+    return max((place for place, count in enumerate(counts) if count), default=OFF)
 
 
 def explain(scene: Scene) -> tuple[Leg, ...]:
@@ -65,7 +81,7 @@ def explain(scene: Scene) -> tuple[Leg, ...]:
             return _DIE_UNUSED * max(len(dice) - may_lapse, 0), ()
         source = sources[-len(targets)]
         stories = []
-        for index in range(len(targets) if len(sources) <= _MOST_CHECKERS_TO_PAIR else 1):
+        for index in range(len(targets) if len(sources) <= MOST_CHECKERS_TO_PAIR else 1):
             for used, rest in _shares(dice):
                 first = leg(source, targets[index], used)
                 cost, others = cheapest(targets[:index] + targets[index + 1 :], rest)
@@ -93,8 +109,8 @@ def _judge_leg(scene: Scene, step: Step, dice: DiceLeft) -> Leg:
     cost += _ENTRY_WITHOUT_DIE * (step.source == BAR and not dice)
     if step.target in scene.held:
         return Leg(step, dice, Fault.BLOCKED, cost + _RULE_OVERLOOKED, (step.target,))
-    moved_on = step.source != BAR or len(dice) > 1
-    if scene.after[BAR] and scene.before[BAR] and moved_on and step.target != BAR:
+    only_entered = step.source in (BAR, scene.to_enter) and len(dice) < 2
+    if scene.to_enter and not only_entered and step.target != scene.to_enter:
         return Leg(step, dice, Fault.BAR_FIRST, cost + _RULE_OVERLOOKED)
     if fault is None and (in_the_way := _points_in_the_way(scene, step, dice)):
         return Leg(step, dice, Fault.BLOCKED, _RULE_OVERLOOKED, in_the_way)
@@ -127,7 +143,7 @@ def _bear_off_fault(scene: Scene, step: Step, dice: DiceLeft) -> tuple[Fault | N
     exits = [(step.distance - sum(dice) + die, die) for die in set(dice)]
     reaching = [(point, die) for point, die in exits if 0 < point <= die]
     exact = step.distance == sum(dice)
-    highest_left = max((p for p, count in enumerate(scene.after) if count), default=OFF)
+    highest_left = scene.rearmost
     if not reaching and step.source > HOME + (highest_left <= HOME) * sum(scene.dice):
         # Nobody bears off from out there: it has fallen off the board, or is still in the hand.
         return Fault.CHECKER_COUNT, _FITS_NO_DIE

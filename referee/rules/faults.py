@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 from operator import sub
 
+from referee.rules.advice import way_back
 from referee.rules.explanation import Leg, Scene, explain
 from referee.rules.moves import hit_points
 from referee.rules.plays import lifted_blots
@@ -157,20 +158,17 @@ class _Inquiry:
         start = self.stages[0]
         other = self.before.counts(self.player.opponent)
         held = frozenset(point for point in range(1, BAR) if other[BAR - point] > 1)
-        exact = self.variant.exact_bear_off
-        legs = explain(Scene(start.own, self.own, held, start.unplayed, len(start.owed), exact))
-        faulty = [leg for leg in legs if leg.fault] or [_out_of_order(legs)]
+        rules = (self.variant.exact_bear_off, self.variant.must_enter_all)
+        scene = Scene(start.own, self.own, held, start.unplayed, len(start.owed), *rules)
+        legs = explain(scene)
+        goal, remedies = way_back(legs, self.stages, self.player.opponent, self.other)
+        moved = [remedy.part_at_fault for remedy in remedies]
+        faulty = [leg for leg in moved if leg.fault] or [_out_of_order(moved)]
         worst = min(faulty, key=lambda leg: _PRECEDENCE.index(leg.fault or _PRECEDENCE[-1]))
-
-        # Good moves may stay, if a legal play goes through them.
-        undo = [_part_at_fault(leg) for leg in faulty]
-        kept = list(self.own)
-        for step in undo:
-            kept[step.target] -= 1
-            kept[step.source] += 1
-        goals = [stage for stage in self.stages if stage.endings and stage.own == tuple(kept)]
-        goal = self._nearest(goals) if goals else start
-        undo = undo if goals else [leg.step for leg in legs]
+        # The checker that is spoken of goes back first.
+        remedies = tuple(
+            sorted(remedies, key=lambda remedy: remedy.part_at_fault.step != worst.step)
+        )
         nearest = self._nearest((stage for stage in self.stages if stage.complete), like=goal)
         vanished = sum(leg.fault is Fault.CHECKER_COUNT for leg in legs)
         return replace(
@@ -179,14 +177,19 @@ class _Inquiry:
             nearest=nearest.position,
             nearest_steps=nearest.steps,
             steps=tuple(self._with_hit(leg.step) for leg in legs),
-            culprit=self._with_hit(_part_at_fault(worst)),
+            culprit=self._with_hit(worst.step),
             culprit_dice=() if worst.fault is Fault.TOO_MANY_MOVES else worst.dice,
             checkers=tuple(dict.fromkeys(self._spot(leg.step) for leg in (worst, *faulty))),
             blocked_points=worst.blocked_points,
             surplus=-vanished if worst.fault is Fault.CHECKER_COUNT else 0,
+            is_bear_off_exact=scene.exact_bear_off,
+            straggler=_straggler(scene, worst),
             put_back=(
-                *(Shift(self.player, step.target, step.source) for step in undo),
+                *(Shift(self.player, remedy.leg.step.target, remedy.place) for remedy in remedies),
                 *self._shifts_to(goal, [self.player.opponent]),
+            ),
+            recounted_dice=tuple(
+                die for remedy in remedies if remedy.is_recount for die in remedy.leg.dice
             ),
             dice_left=goal.dice_left,
         )
@@ -240,14 +243,17 @@ def _balanced(position: Position, side: Side) -> Counts:
     return (CHECKERS - sum(rest), *rest)
 
 
-def _part_at_fault(leg: Leg) -> Step:
-    """The whole step, or only its end where a good move was carried on by a die too many."""
-    if leg.dice and leg.excess > 0:
-        return Step(leg.step.target + leg.excess, leg.step.target)
-    return leg.step
+def _straggler(scene: Scene, leg: Leg) -> int | None:
+    """The place of the checker that had to move before `leg` could be played."""
+    if leg.fault is Fault.BAR_FIRST:
+        return scene.to_enter
+    is_too_soon = leg.fault is Fault.WRONG_BEAR_OFF and not scene.exact_bear_off
+    if leg.fault is Fault.EARLY_BEAR_OFF or (is_too_soon and scene.rearmost > leg.step.source):
+        return scene.rearmost
+    return None
 
 
-def _out_of_order(legs: tuple[Leg, ...]) -> Leg:
+def _out_of_order(legs: list[Leg]) -> Leg:
     """Blames a leg when each is good by itself, but no order of them is."""
     for leg in legs:
         if leg.step.target == OFF:

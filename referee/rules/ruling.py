@@ -54,8 +54,14 @@ class Ruling:
     """For `BLOCKED`: the held point that `culprit` landed on, or those in its way."""
     surplus: int = 0
     """For `CHECKER_COUNT`: how many too many `checkers[0].side` has; negative for too few."""
+    straggler: int | None = None
+    """For `BAR_FIRST` and the bear-off faults: the place of a checker that had to move first."""
+    is_bear_off_exact: bool = False
+    """Whether only a checker's own number bears it off in this game."""
     put_back: tuple[Shift, ...] = ()
     """What to do so that the board is on the way to a legal play again."""
+    recounted_dice: tuple[int, ...] = ()
+    """The dice that `put_back` plays itself, by mending a miscount that good moves depend on."""
     dice_left: tuple[int, ...] = ()
     """The dice to play once `put_back` is done, larger first."""
 

@@ -12,7 +12,7 @@ from companion.table.box_actions import spoken_address
 from referee.game import Cue, Reason, Say
 from referee.rules.faults import judge
 from referee.rules.plays import legal_results
-from referee.rules.position import START, Position, Side
+from referee.rules.position import Side
 from referee.rules.ruling import Fault
 from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
 from tests.game.players import DARK, LIGHT, moved
@@ -62,40 +62,6 @@ def test_landmarks():
     assert place(LIGHT, 6) == "the point next to the bar in Light's home board"
     assert place(LIGHT, 7) == "the point next to the bar in Light's outer board"
     assert place(LIGHT, 24) == "the point at the edge in Dark's home board"
-
-
-BLOT = moved(START, DARK, "24/20")
-ON_THE_BAR = moved(START, LIGHT, "24/bar")
-
-
-@pytest.mark.parametrize(
-    ("before", "dice", "after", "beginning"),
-    [
-        (START, (3, 1), moved(START, LIGHT, "8/5 6/5"), "That is legal."),
-        (START, (4, 4), moved(START, LIGHT, "13/9"), "Light, you still have three fours."),
-        (START, (3, 1), moved(START, LIGHT, "13/12 8/5"), "That point is blocked. Move the light"),
-        (START, (3, 1), moved(START, LIGHT, "8/11 6/5"), "That checker went backwards."),
-        (ON_THE_BAR, (3, 1), moved(ON_THE_BAR, LIGHT, "8/5 6/5"), "The checker on the bar must"),
-        (
-            BLOT,
-            (3, 1),
-            Position(moved(START, LIGHT, "8/5 6/5").light, BLOT.dark),
-            "The checker that was hit must go on the bar. Move the dark checker on the second "
-            "point from the bar in Light's home board to the bar.",
-        ),
-    ],
-)
-def test_rulings(before, dice, after, beginning):
-    assert word_ruling(judge(BACKGAMMON, before, LIGHT, dice, after)).startswith(beginning)
-
-
-def test_a_ruling_in_norwegian_with_names():
-    ruling = judge(BACKGAMMON, START, LIGHT, (3, 1), moved(START, LIGHT, "6/2 6/5"))
-    assert word_ruling(ruling, "nb", ("Åse", "")) == (
-        "Det var fire, og du har en treer. Flytt den lyse brikken på andre tunge fra kanten i "
-        "hjemmefeltet til Åse tilbake til tungen nærmest baren i hjemmefeltet til Åse. "
-        "Spill så en treer."
-    )
 
 
 def test_a_name_stays_text():

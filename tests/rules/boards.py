@@ -1,7 +1,7 @@
 """Test positions, written as light sees them."""
 
-from referee.rules.position import BAR, OFF, Position, Side
-from referee.rules.steps import WAITING, Step, apply_steps
+from referee.rules.position import BAR, CHECKERS, OFF, Position, Side
+from referee.rules.steps import WAITING, Step, apply_steps, places, position_from
 
 NAMES = {"bar": BAR, "off": OFF, "in": WAITING}
 
@@ -19,3 +19,13 @@ def steps(text):
 
 def played(before, text, side=Side.LIGHT):
     return apply_steps(before, side, steps(text))
+
+
+def put_right(position, shifts):
+    sides = {side: list(places(position, side)) for side in Side}
+    for counts in sides.values():
+        counts[OFF] += CHECKERS - sum(counts)
+    for shift in shifts:
+        sides[shift.side][shift.source] -= 1
+        sides[shift.side][shift.target] += 1
+    return position_from(Side.LIGHT, tuple(sides[Side.LIGHT]), tuple(sides[Side.DARK]))

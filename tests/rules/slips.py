@@ -56,6 +56,13 @@ class Slips:
                 if self._is_open(target) and target != self.last.source:
                     yield self._instead(self.last.source, target)
 
+    def first_miscounted(self):
+        if len(self.steps) > 1 and all(step.source != self.steps[0].target for step in self.steps):
+            first, *rest = self.steps
+            for target in (first.target - 1, first.target + 1):
+                if first.target != OFF and self._is_open(target) and target != first.source:
+                    yield apply_steps(self.before, self.player, [Step(first.source, target), *rest])
+
     def blocked(self):
         if self.die:
             for source in [BAR] if self.own[BAR] else self._occupied(self.own):

@@ -10,10 +10,10 @@ from benchmarks.plays import position_from_hex
 from referee.formats.json_values import position_from_json
 from referee.rules.faults import Fault, Shift, judge
 from referee.rules.plays import is_on_the_way, legal_results
-from referee.rules.position import ALL_WAITING, BAR, CHECKERS, OFF, START, Position, Side, Spot
+from referee.rules.position import ALL_WAITING, BAR, OFF, START, Position, Side, Spot
 from referee.rules.steps import Step, places, position_from
 from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON, variant_named
-from tests.rules.boards import board, played
+from tests.rules.boards import board, played, put_right
 from tests.rules.slips import EXPECTED, Slips, random_turns
 from tests.shared import SHARED, needs_shared
 
@@ -23,16 +23,6 @@ TURNS = [(v, *turn) for v in (BACKGAMMON, ACEY_DEUCEY) for turn in random_turns(
 
 def ruling(before, dice, moves, variant=BACKGAMMON):
     return judge(variant, before, LIGHT, dice, played(before, moves))
-
-
-def put_right(position, shifts):
-    sides = {side: list(places(position, side)) for side in Side}
-    for counts in sides.values():
-        counts[OFF] += CHECKERS - sum(counts)
-    for shift in shifts:
-        sides[shift.side][shift.source] -= 1
-        sides[shift.side][shift.target] += 1
-    return position_from(LIGHT, tuple(sides[LIGHT]), tuple(sides[DARK]))
 
 
 def assert_helpful(variant, before, player, dice, after):
