@@ -120,7 +120,7 @@ def test_asked_again_it_offers_a_legal_play_but_never_in_a_match(length):
 
 def test_a_press_before_the_play_is_finished_is_only_a_reminder(table):
     table.press()
-    assert table.said == "Nothing has moved yet. Light to play three one."
+    assert table.said == "Light, nothing has moved. You have three one."
     table.move("6/5")
     table.press()
     assert (table.call, table.light) == ("illegal", "off")
