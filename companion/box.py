@@ -11,6 +11,7 @@ from typing import IO, Any, Self, TextIO
 from companion.errors import BadInput
 from companion.home import home_folder
 from companion.settings import Settings
+from companion.voice import voice_of
 from hardware.camera import LiveCamera, open_camera
 from hardware.events import Event, Health, Held, Part, PartDown, Post, Pressed
 from hardware.frames import FrameSource
@@ -20,24 +21,10 @@ from hardware.pins import Pins
 from hardware.speaker import Speaker
 from hardware.system import AlreadyRunning, InstanceLock, Watchdog
 from hardware.terminal import Terminal
-from hardware.voices import Espeak, Piper, Voice
 
 
 def lock_path() -> Path:
     return home_folder() / "running.lock"
-
-
-def piper_models(settings: Settings) -> dict[str, Path]:
-    """Paths are taken from the home folder."""
-    models = settings.speech.piper_models.items()
-    return {language: home_folder() / Path(model).expanduser() for language, model in models}
-
-
-def voice_of(settings: Settings) -> Voice:
-    espeak = Espeak(settings.speech.words_per_minute)
-    if settings.speech.voice == "piper":
-        return Piper(piper_models(settings), home_folder() / "speech-cache", espeak)
-    return espeak
 
 
 class Box:

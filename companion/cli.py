@@ -15,6 +15,7 @@ COMMANDS = {
     "demo": "referee a short film that ships with bgref; needs no hardware",
     "calibrate": "learn a board from one picture of the start position",
     "doctor": "check the camera, button, lights, speaker and storage",
+    "voice": "fetch a clearer voice, for Piper",
     "read": "count the checkers in photos",
     "judge": "list or judge plays, one JSON object a line on standard input",
     "replay": "referee a recorded film",

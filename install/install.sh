@@ -9,7 +9,7 @@ usage: sudo install/install.sh [--user NAME] [--piper] [--uninstall]
 Installs bgref from this checkout as a service, or updates it. Safe to run again.
 
   --user NAME   who runs the service and owns the games; by default whoever ran sudo
-  --piper       also install Piper (GPL-3.0), for a better voice
+  --piper       also install Piper (GPL-3.0) and fetch its clearer voices (130 MB)
   --uninstall   remove the program and the service; games and settings stay
   --root DIR    write every file under DIR, for testing; apt-get and systemctl are still called
 END
@@ -22,7 +22,7 @@ fail() {
 
 here=$(cd "$(dirname "$0")" && pwd)
 python=${BGREF_PYTHON:-/usr/bin/python3}
-root='' user='' piper='' action=install_bgref
+root='' user='' piper='' voices='' action=install_bgref
 while [ $# -gt 0 ]; do
     case $1 in
     --user | --root)
@@ -30,7 +30,7 @@ while [ $# -gt 0 ]; do
         if [ "$1" = --user ]; then user=$2; else root=$2; fi
         shift
         ;;
-    --piper) piper=yes ;;
+    --piper) piper=yes voices=yes ;;
     --uninstall) action=uninstall_bgref ;;
     -h | --help) usage && exit ;;
     *) fail "unknown option $1 (see --help)" 2 ;;
@@ -75,7 +75,7 @@ install_packages() {
     apt-get -o DPkg::Lock::Timeout=300 update || echo "Going on with the old package lists." >&2
     apt-get -o DPkg::Lock::Timeout=300 install --yes --no-install-recommends \
         python3-venv python3-numpy python3-pil python3-picamera2 python3-gpiozero python3-lgpio \
-        espeak-ng alsa-utils polkitd avahi-daemon ||
+        espeak-ng alsa-utils polkitd avahi-daemon gnubg ||
         fail "apt-get could not install the packages; is the network up, and is this Raspberry Pi OS?"
 }
 
@@ -94,7 +94,7 @@ build_environment() {
     "$fresh/bin/python" -I -m pip install --no-cache-dir --only-binary :all: \
         "numpy==$numpy" "$(dirname "$here")" ${piper:+piper-tts} ||
         fail "pip could not install bgref beside numpy $numpy; nothing was changed"
-    "$fresh/bin/python" -I -c 'import cv2, gpiozero, companion.box, companion.commands.play' ||
+    "$fresh/bin/python" -I -c 'import cv2, av, gpiozero, companion.box, companion.commands.play' ||
         fail "bgref was installed but cannot be imported (see above); nothing was changed"
     if ! "$fresh/bin/python" -I -c 'import picamera2'; then
         if "$python" -I -c 'import picamera2' 2>/dev/null; then
@@ -130,6 +130,11 @@ install_bgref() {
     fill bgref.sh "$command" 755
     fill bgref.service "$unit" 644
     fill bgref.rules "$rule" 644
+    if [ -n "$voices" ]; then
+        echo "Fetching Piper's voices ..."
+        BGREF_HOME=$home "$command" voice ||
+            echo "Warning: espeak-ng speaks where a voice is missing. Try again: bgref voice" >&2
+    fi
     sync
     systemctl daemon-reload
     systemctl enable bgref.service

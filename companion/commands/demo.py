@@ -8,7 +8,6 @@ from collections import Counter
 from pathlib import Path
 
 from companion.board_text import board_lines
-from companion.box import voice_of
 from companion.phrases import languages
 from companion.settings import load_settings
 from companion.storage import Store
@@ -17,6 +16,7 @@ from companion.table.film_folder import DEMO_FILM, film_eyes
 from companion.table.film_run import Reply
 from companion.table.live import stopping_on_signals
 from companion.table.outlets import TerminalOutlet
+from companion.voice import voice_of
 from companion.web.opening import add_page_options, open_page, page_settings
 from hardware.speaker import Speaker
 from hardware.terminal import Terminal

@@ -4,12 +4,12 @@ import os
 import shutil
 import tempfile
 
-from companion.box import piper_models
 from companion.doctor.findings import Finding, State
 from companion.errors import BadInput
 from companion.home import home_folder
 from companion.settings import Settings, settings_path
 from companion.storage import check_database
+from companion.voice import INSTALL_PIPER, piper_models, uses_piper
 from hardware.events import PartFailed
 from hardware.voices import load_piper
 
@@ -26,13 +26,15 @@ def settings_file(problems: list[str]) -> list[Finding]:
 
 def voice(settings: Settings) -> list[Finding]:
     """Piper's failure is otherwise easy to miss, since espeak-ng takes over."""
-    if settings.speech.voice != "piper":
-        return []
+    if not uses_piper(settings):
+        advice = f"For a clearer voice: Piper ({INSTALL_PIPER}, then bgref voice)."
+        offers = settings.speech.voice == "auto"
+        return [Finding("voice", State.OK, "espeak-ng speaks", advice if offers else None)]
     language = settings.speech.language
     model = piper_models(settings).get(language)
     if model is None or not model.is_file():
         detail = f"there is no {model}" if model else f"Piper has no model for {language}"
-        advice = "Name a voice's .onnx file in speech.piper_models."
+        advice = "Run bgref voice, or name a voice's .onnx file in speech.piper_models."
         return [Finding("voice", State.FAILED, detail, advice)]
     try:
         load_piper(model)

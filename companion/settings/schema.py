@@ -30,7 +30,7 @@ class GameSettings:
 class SpeechSettings:
     language: str = "en"
     volume: int = 80
-    voice: Literal["espeak", "piper"] = "espeak"
+    voice: Literal["auto", "espeak", "piper"] = "auto"  # "auto": Piper, once it is fetched
     words_per_minute: int = WORDS_PER_MINUTE
     device: str = "auto"
     piper_models: Mapping[str, str] = field(default_factory=dict)
@@ -76,7 +76,7 @@ CHECKS: dict[str, dict[str, Check]] = {
     "speech": {
         "language": values.language(languages),
         "volume": between(0, 100),
-        "voice": one_of(("espeak", "piper")),
+        "voice": one_of(("auto", "espeak", "piper")),
         "words_per_minute": between(80, 300),
         "device": text,
         "piper_models": values.paths_by_language,

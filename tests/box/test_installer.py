@@ -76,6 +76,13 @@ def test_it_keeps_apts_numpy_tests_the_import_and_starts_the_service(pi, release
     assert 'user === "pi"' in (pi.root / "etc/polkit-1/rules.d/50-bgref.rules").read_text()
 
 
+def test_it_brings_gnu_backgammon_and_with_one_option_the_clearer_voice(pi):
+    assert f"{pi.home} voice" not in pi.install().stdout
+    assert "gnubg" in pi.log.read_text().split()
+    assert f"{pi.home} voice" in pi.install("--piper").stdout
+    assert "piper-tts" in pi.log.read_text()
+
+
 def test_a_shell_sees_the_services_home_and_never_as_root(pi):
     pi.install()
     command = pi.root / "usr/local/bin/bgref"
