@@ -1,6 +1,8 @@
 """Serves the page from a thread. Whatever goes wrong there, the game goes on."""
 
 import asyncio
+import contextlib
+import errno
 import logging
 import socket
 import threading
@@ -20,13 +22,18 @@ from companion.web.history_routes import HistoryRoutes
 from companion.web.keys import Keys, PairingWindow
 from companion.web.reviews import Reviews
 from companion.web.table_routes import TableRoutes
+from hardware.system import is_appliance
 
+RETRY_SECONDS = 5.0
 _SEND_BUFFER = 16_384  # the kernel would otherwise hoard old states for a phone that is asleep
 _STOPPING_SECONDS = 3.0
 
 
 class PageServer:
     """Listens at once, or raises `OSError`, and serves while it is entered.
+
+    An address that the network has not brought up yet is waited for instead. So is any other
+    trouble on the installed box, where nobody is at hand to start it again.
 
     `complain` is called from the server's thread. `games` is the database, by default the user's.
     """
@@ -62,18 +69,25 @@ class PageServer:
         logging.getLogger("uvicorn.error").disabled = True  # a stray packet is no news to players
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._run, name="page", daemon=True)
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        self._socket = socket.create_server((host, port), family=family)
-        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.host, self.port = self._socket.getsockname()[:2]
+        self._closing = threading.Event()
+        self.host, self.port = host, port
+        self._socket: socket.socket | None = None
+        try:
+            self._listen()
+        except OSError as error:
+            if error.errno != errno.EADDRNOTAVAIL and not is_appliance():
+                raise
+            why = (error.strerror or str(error)).partition(" (while")[0]
+            complain(f"cannot listen on {host}, port {port} yet ({why}); the page keeps trying")
 
     def __enter__(self) -> Self:
-        self._handle.pairing = self._open_pairing
+        if self._socket:
+            self._handle.pairing = self._open_pairing
         self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._closing.set()
         self._feed.close()
         self._server.should_exit = True
         self._thread.join(_STOPPING_SECONDS)
@@ -82,7 +96,7 @@ class PageServer:
     @property
     def url(self) -> str:
         """Looked up each time, since a box often starts before its network does."""
-        return url_of(hosts_of(self.host)[0], self.port)
+        return url_of(hosts_of(self.host)[0] if self._socket else self.host, self.port)
 
     @property
     def link(self) -> str:
@@ -99,14 +113,34 @@ class PageServer:
 
     def _run(self) -> None:
         try:
-            asyncio.run(self._serve())
+            if listening := self._socket or self._wait_for_address():
+                asyncio.run(self._serve(listening))
         except BaseException as error:  # uvicorn gives up with SystemExit
             self._complain(f"the page has stopped, and play goes on: {described(error)}")
         finally:
             self._handle.pairing = None
             self._feed.close()
-            self._socket.close()
+            if self._socket:
+                self._socket.close()
 
-    async def _serve(self) -> None:
+    def _listen(self) -> socket.socket:
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+        listening = socket.create_server((self.host, self.port), family=family)
+        listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
+        listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.host, self.port = listening.getsockname()[:2]
+        self._socket = listening
+        return listening
+
+    def _wait_for_address(self) -> socket.socket | None:
+        while not self._closing.wait(RETRY_SECONDS):
+            with contextlib.suppress(OSError):
+                listening = self._listen()
+                self._handle.pairing = self._open_pairing
+                self._complain(f"the page is now at {self.url}")
+                return listening
+        return None
+
+    async def _serve(self, listening: socket.socket) -> None:
         self._feed.start()
-        await self._server.serve([self._socket])
+        await self._server.serve([listening])
