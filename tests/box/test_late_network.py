@@ -7,7 +7,7 @@ import socket
 import httpx
 import pytest
 
-from companion.web import server
+from companion.web import listener, server
 from companion.web.keys import Keys
 from tests.hardware.helpers import eventually
 from tests.table.watched import Watched
@@ -23,7 +23,7 @@ def test_the_page_comes_up_when_it_can_listen(monkeypatch, trouble, appliance):
 
     attempts, said, create_server = [], [], socket.create_server
     monkeypatch.setenv("BGREF_APPLIANCE", appliance)
-    monkeypatch.setattr(server, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(listener, "RETRY_SECONDS", 0.01)
     monkeypatch.setattr(socket, "create_server", refuse)
     with Watched() as rig:
         handle = rig.table.handle
