@@ -11,13 +11,12 @@ from referee.errors import RefereeError
 from referee.formats.json_values import dice_from_json, position_from_json
 from referee.game import Act, Action, Opening, StartingPoint, Terms
 from referee.rules.position import Side
-from referee.rules.variants import BACKGAMMON, AceyDeucey, variant_named
+from referee.rules.variants import BACKGAMMON, HOUSE_RULES, AceyDeucey, variant_named
 
 _T = TypeVar("_T")
 _Choice = TypeVar("_Choice", bound=StrEnum)
 _KINDS = {int: "a whole number", bool: "true or false", str: "text", dict: "an object"}
 _ACTION = ("act", "revision", "side", "number", "dice", "position", "bonus", "text", "terms", "id")
-_HOUSE_RULES = ("bear_off_as_backgammon", "never_lose_bonus")
 _TERMS = ("variant", "length", "money", "crawford", "jacoby", "opening", "own_dice", "names")
 
 
@@ -65,8 +64,8 @@ def corners_from(body: Json) -> Corners:
 
 
 def _terms(given: Json) -> Terms:
-    _only(given, _TERMS + _HOUSE_RULES)
-    rules = {rule: bool(_value(given, rule, bool)) for rule in _HOUSE_RULES}
+    _only(given, _TERMS + HOUSE_RULES)
+    rules = {rule: bool(_value(given, rule, bool)) for rule in HOUSE_RULES}
     name = _value(given, "variant", str)
     variant = None if name is None else variant_named(name, **rules)
     money = bool(_value(given, "money", bool))

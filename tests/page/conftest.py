@@ -30,6 +30,13 @@ def new_table():
         yield served
 
 
+@pytest.fixture
+def match(new_table):
+    """Ann, with light, is to play 3-1 against Bo in a match to 5."""
+    new_table.act("start", terms={"names": ["Ann", "Bo"], "length": 5})
+    return new_table
+
+
 @pytest.fixture(scope="session")
 def browser():
     api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")

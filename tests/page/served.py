@@ -6,7 +6,10 @@ import httpx
 
 from companion.web.keys import Keys
 from companion.web.server import PageServer
+from hardware.events import Cause, Part, PartDown
+from referee.rules.plays import legal_results
 from referee.rules.position import START
+from referee.rules.variants import BACKGAMMON
 from tests.game.players import LIGHT, moved
 from tests.table.watched import Watched
 
@@ -54,6 +57,14 @@ class Served(Watched):
     def slip(self):
         self.show(ILLEGAL)
         self.press()
+
+    def show_legal_play(self):
+        now = self.standing
+        self.show(legal_results(BACKGAMMON, now.position, now.player, now.dice)[0])
+
+    def lose_camera(self):
+        self.table.loop.inbox.post(PartDown(Part.CAMERA, Cause.BROKEN, "unplugged"))
+        self.settle()
 
     def play(self):
         self.show(LEGAL)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.page.phone import drag, expect, shows, tap
+from companion.errors import BadInput
+from tests.page.phone import complains, drag, expect, shows, tap
 
 
 def test_dragged_corners_reach_the_eyes_and_pictures_stop_when_nobody_looks(table, phone):
@@ -23,3 +24,23 @@ def test_dragged_corners_reach_the_eyes_and_pictures_stop_when_nobody_looks(tabl
     page.on("request", lambda request: requests.append(request.url))
     page.wait_for_timeout(800)
     assert [url for url in requests if "/api/" in url] == []
+
+
+def test_a_refusal_covers_no_handle_and_a_failing_camera_leaves_a_way_out(table, phone):
+    def refuse(corners):
+        raise BadInput("there is no board between those corners")
+
+    table.table.loop.viewer.eyes.use_corners = refuse
+    page = phone(table.page.link)
+    tap(page, "Camera", "Set the corners by hand", "Use these corners")
+    complains(page, "no board between those corners")
+    refusal = page.locator("main [role=alert]").bounding_box()
+    for knob in page.locator(".knob").all():
+        box = knob.bounding_box()
+        assert 0 < box["y"] < refusal["y"] - box["height"]
+    table.lose_camera()
+    expect(page.locator(".summary")).to_contain_text("camera")
+    expect(page.locator(".picture.stale .knob")).to_have_count(4)
+    tap(page, "Cancel")
+    expect(page.locator(".camera-frame")).to_be_hidden()
+    expect(page.locator(".summary .remark")).to_be_visible()

@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
+
 from companion.table.live import Wishes
 from referee.game import Terms
-from tests.page.phone import SMALL, expect, shows, tap
+from tests.page.phone import SMALL, expect, is_uncovered, shows, tap
 from tests.page.served import Served
 
 
@@ -31,3 +33,21 @@ def test_every_view_in_norwegian_and_dark_fits_a_small_phone_and_names_its_contr
         expect(page.locator("body")).to_have_css("background-color", "rgb(245, 241, 232)")
         page.get_by_role("group", name="Språk").get_by_label("English").tap()
         expect(page.locator("h1")).to_have_text("Settings")
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "nb-NO"])
+def test_long_names_push_no_button_under_the_tab_bar(new_table, phone, locale):
+    def expect_in_reach(names):
+        expect(page.locator(f".controls [data-id={names[-1]}]")).to_be_visible()
+        for name in names:
+            assert is_uncovered(page.locator(f".controls [data-id={name}]")), name
+
+    table = new_table
+    table.act("start", terms={"names": ["W" * 40, "Åse Marie " * 4], "length": 5})
+    page = phone(table.page.link, locale=locale, viewport=SMALL)
+    table.slip()
+    expect_in_reach(["press", "was-legal", "more", "let-stand"])
+    table.play()
+    table.act("double")
+    expect_in_reach(["press", "undo", "drop"])
+    assert is_uncovered(page.locator(".sentence"))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from companion.web.server import PageServer
-from tests.page.phone import expect, shows, tap
+from tests.page.phone import complains, control, double_tap, expect, shows, tap
 from tests.page.served import KEY
 
 
@@ -49,3 +49,37 @@ def test_a_watcher_sees_the_board_from_either_seat_but_no_camera_or_control(tabl
     page.goto(f"{table.page.url}#/camera")
     shows(page, "Illegal play")
     expect(page.locator(".picture")).to_have_count(0)
+
+
+def test_an_old_link_says_so_and_unpairs_nobody(table, phone):
+    page = phone(f"{table.page.url}#key=old")
+    expect(page.get_by_text("That link is out of date")).to_be_visible()
+    page.goto(table.page.link)
+    shows(page, "Light to play")
+    for old in "key=old", "watch=old":
+        page.goto("about:blank")
+        page.goto(f"{table.page.url}#{old}")
+        complains(page, "That link is out of date. This phone is still paired.")
+        expect(control(page, "Done, roll")).to_be_visible()
+
+
+def test_the_key_of_a_demo_at_the_same_address_does_not_replace_the_tables(table, phone):
+    page = phone(table.page.link)
+    shows(page, "Light to play")
+    table.page.keys.player = "the-demo"
+    page.goto(table.page.link)
+    page.wait_for_function("() => localStorage.getItem('bgref.1.key') === 'the-demo'")
+    table.page.keys.player = KEY
+    page.reload()
+    expect(control(page, "Done, roll")).to_be_visible()
+
+
+def test_a_phone_that_has_watched_pairs_with_a_double_tap(table, phone):
+    page = phone(table.http.get("/api/links").json()["watch"]["link"])
+    tap(page, "Settings", "Use this phone to play")
+    table.act("pair")
+    double_tap(page, "Pair this phone")
+    expect(control(page, "Done, roll")).to_be_visible()
+    expect(page.locator("#notice")).to_be_empty()
+    page.reload()
+    expect(control(page, "Camera")).to_be_visible()

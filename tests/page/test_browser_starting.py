@@ -15,9 +15,12 @@ def test_start_from_an_id_show_its_ids_and_drop(new_table, phone):
     page.get_by_label("GNU Backgammon ID or XGID").fill("nonsense")
     tap(page, "Start")
     complains(page, "ID")
-    page.get_by_label("GNU Backgammon ID or XGID").fill(position_id)
+    page.get_by_label("GNU Backgammon ID or XGID").fill(
+        f"Look at this one:\n{position_id}\nX:Ann   O:Bo"
+    )
     tap(page, "Start")
     expect(page.locator(".board .doubt")).to_have_count(3)  # what is still to be set up
+    assert page.evaluate("navigation.canGoBack") is False  # so Back cannot reopen the form
     new_table.show(LEGAL)
     shows(page, "Ready to start")
     tap(page, "Start")

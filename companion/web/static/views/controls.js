@@ -7,7 +7,8 @@ import { button, confirmFirst, positionIds, sheet } from "../widgets.js";
 import { isPenaltyGame, shortNameOf, t } from "../words.js";
 import { enterDice, nameDouble, nextRoller, resign } from "./sheets.js";
 
-const AT_HAND = ["was-legal", "let-stand", "name-double", "double", "drop", "accept", "use-board", "undo"];
+// Drop comes after Undo, so that it is not where Double has just been.
+const AT_HAND = ["was-legal", "let-stand", "name-double", "double", "use-board", "undo", "drop", "accept"];
 const PUT_AWAY = ["correct", "pause", "roll", "resign", "abandon", "stop"];
 const ENDS_PLAY = ["unfinished", "green", "owes-double", "camera-down"];
 // Where a press can mean only one thing, the page asks for that, and the button's own delays do not apply.

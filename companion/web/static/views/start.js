@@ -12,6 +12,8 @@ import { attempt, button, choice, field, form, heading, problemLine, remark, tic
 import { t } from "../words.js";
 import { turnFields } from "./turn.js";
 
+const HOUSE_RULES = ["bear_off_as_backgammon", "never_lose_bonus", "enter_all_first", "one_point_win"];
+
 export function startView({ signal }) {
   const { next, game, seating } = live.state;
   const { terms } = next;
@@ -58,8 +60,7 @@ export function startView({ signal }) {
     when(
       (values) => !isBackgammon(values),
       field(t("start.target"), points("target", { value: terms.variant === "acey-deucey" && (terms.length || null) })),
-      tick("bear_off_as_backgammon", t("start.bear-off"), terms.bear_off_as_backgammon),
-      tick("never_lose_bonus", t("start.keep-bonus"), terms.never_lose_bonus),
+      HOUSE_RULES.map((rule) => tick(rule, t(`house-rule.${rule}`), terms[rule])),
     ),
     tick("own_dice", t("start.own-dice"), terms.own_dice),
     when(
@@ -96,7 +97,7 @@ export function startView({ signal }) {
 
   async function start() {
     const values = read();
-    const flags = ["crawford", "jacoby", "own_dice", "bear_off_as_backgammon", "never_lose_bonus"];
+    const flags = ["crawford", "jacoby", "own_dice", ...HOUSE_RULES];
     const chosen = {
       ...Object.fromEntries(flags.map((name) => [name, fields.elements[name].checked])),
       variant: values.variant,

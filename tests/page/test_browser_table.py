@@ -1,0 +1,59 @@
+"""What the Table tab says, and that it is true when it is said."""
+
+from referee.rules.position import ALL_WAITING
+from tests.page.phone import control, expect, shows, tap
+from tests.page.served import LEGAL, Served
+
+
+def test_no_old_sentence_stays_under_a_new_heading(table, phone):
+    page = phone(table.page.link)
+    table.slip()
+    expect(page.locator(".sentence")).to_contain_text("four")
+    table.show(LEGAL)
+    shows(page, "Legal play")
+    expect(page.locator(".verdict")).not_to_contain_text("four")
+
+
+def test_a_won_match_is_called_that(new_table, phone):
+    new_table.act("start", terms={"names": ["Ann", "Bo"], "length": 1})
+    new_table.act("resign", side="dark", number=1)
+    page = phone(new_table.page.link)
+    tap(page, "Accept")
+    shows(page, "Ann won the match")
+    expect(page.locator(".sentence")).to_have_text("Score: Ann 1, Bo 0")
+    expect(control(page, "New match")).to_be_visible()
+
+
+def test_acey_deucey_has_its_own_words(new_table, phone):
+    page = phone(new_table.page.link)
+    tap(page, "Choose game and names", "Acey-Deucey", "Start")
+    shows(page, "Clear the board")
+    new_table.show(ALL_WAITING)
+    shows(page, "Ready to start")
+    new_table.wait_a_moment()
+    tap(page, "Start", "More", "Resign", "Offer to resign")
+    tap(page, "Accept")
+    shows(page, "Dark won: 15 penalty points to Light")
+
+
+def test_a_board_that_is_not_seen_is_not_shown_as_seen(phone):
+    with Served((6, 1), (3, 1)) as table:
+        table.lose_camera()
+        page = phone(table.page.link)
+        shows(page, "No camera")
+        expect(page.locator(".board-label")).to_have_text("Not seen: this is how to set it up")
+        expect(control(page, "As seen")).to_have_count(0)
+        tap(page, "Start")
+        expect(page.locator(".board-label")).to_have_text("Not seen: this is the record")
+
+
+def test_each_sides_notation_has_its_own_numbers_on_the_board(table, phone):
+    def place(side, number):
+        label = page.locator(f".numbers.{side}").get_by_text(str(number), exact=True)
+        return label.get_attribute("x"), float(label.get_attribute("y")) > 260
+
+    table.play()
+    page = phone(table.page.link)
+    expect(page.locator(".last-play")).to_have_text("Light played 8/5 6/5")
+    expect(page.locator(".numbers.dark.current")).to_be_visible()
+    assert place("light", 5) == place("dark", 20) != place("dark", 5)
