@@ -99,7 +99,7 @@ def _rolled(game: Game, event: ev.Rolled) -> Standing:
     standing, dice = game.standing, event.dice
     check_dice(dice)
     require(event.side is standing.player or standing.phase is Phase.TO_OPEN, Reason.NOT_NOW)
-    require(standing.shown_rolls[:1] in ((), (dice,)), Reason.ROLL_KNOWN)
+    require(standing.known_roll in (None, dice), Reason.ROLL_KNOWN)
     if event.source is ev.Source.ENTERED and dice[0] == dice[1]:
         require(not (game.setup.plays_opening_dice and game.is_at_opening), Reason.OPENING_DOUBLE)
     still_shown = standing.shown_rolls[1:]
@@ -194,9 +194,12 @@ def _undone(game: Game, kept: int) -> Standing:
     """The box's rolls since then come up again, so an undo buys no new dice."""
     require(kept == game.undo_point, Reason.NOT_NOW)
     events = (entry.event for entry in game.line[kept:])
-    shown = [e.dice for e in events if isinstance(e, ev.Rolled) and e.source.is_electronic]
-    shown_rolls = (*shown, *game.standing.shown_rolls)
-    return replace(game.line[kept - 1].standing, paused=False, shown_rolls=shown_rolls)
+    rolls = [event for event in events if isinstance(event, ev.Rolled)]
+    shown = [roll.dice if roll.source.is_electronic else None for roll in rolls]
+    shown += game.standing.shown_rolls
+    while shown and shown[-1] is None:
+        shown.pop()
+    return replace(game.line[kept - 1].standing, paused=False, shown_rolls=tuple(shown))
 
 
 def _ended_if_won(game: Game, standing: Standing) -> Standing:

@@ -31,13 +31,19 @@ class Standing:
     paused: bool = False
     result: Result | None = None  # None in a game that is over: it was abandoned
     stopped: bool = False  # the series ends here
-    shown_rolls: tuple[Dice, ...] = ()  # the box's rolls that were undone; they come up again
+    # The box's rolls that were undone, which come up again. None stands for a player's own throw.
+    shown_rolls: tuple[Dice | None, ...] = ()
     position_unknown: bool = False  # plays went unseen, so `position` is out of date
 
     @property
     def is_playing(self) -> bool:
         """Whether the player has checkers to move."""
         return self.phase in (Phase.TO_PLAY, Phase.OWES_DOUBLE)
+
+    @property
+    def known_roll(self) -> Dice | None:
+        """The next roll, if it was shown before an undo."""
+        return self.shown_rolls[0] if self.shown_rolls else None
 
     @property
     def is_interrupted(self) -> bool:

@@ -59,7 +59,7 @@ class StartingPoint:
     dice: Dice | None = None
     cube: int = 1
     cube_owner: Side | None = None
-    score: tuple[int, int] = (0, 0)  # light's and dark's
+    score: tuple[int, int] | None = None  # light's and dark's; None keeps that of the series
     is_crawford: bool = False
     is_doubled: bool = False  # `player` has offered a double
 
