@@ -21,8 +21,9 @@ COMMANDS = {
     "replay": "referee a recorded film",
     "games": "list the stored games",
     "export": "write a stored game or match as a .mat file",
-    "review": "analyse a stored game or match with GNU Backgammon",
-    "check": "referee a .mat match file",
+    "review": "analyse a stored match or a match file with GNU Backgammon",
+    "hint": "show the best plays or the cube action for a position ID",
+    "check": "referee a .mat or .sgf match file",
 }
 
 

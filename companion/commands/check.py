@@ -4,43 +4,25 @@ import argparse
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-from companion.errors import BadInput
+from companion.match_file import check_file
 from companion.output import show
-from companion.streams import standard_input
-from referee.errors import InvalidMatchFile
-from referee.formats.mat.checking import check_match
-from referee.formats.mat.decoding import MAX_BYTES
 from referee.formats.mat.report import IllegalPlay, MatchReport
 from referee.rules.position import Side
 from referee.rules.steps import notation
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a .mat file, or - for standard input")
+    parser.add_argument("file", metavar="FILE", help="a .mat or .sgf file, or - for standard input")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.epilog = "The exit status is 1 if a play is illegal. A damaged record alone gives 0."
 
 
 def run(args: argparse.Namespace) -> int:
-    try:
-        report = check_match(_read(args.file))
-    except OSError as error:
-        raise BadInput(f"{args.file}: {error.strerror}") from None
-    except InvalidMatchFile as error:
-        raise BadInput(f"{args.file}: {error}") from None
+    report = check_file(args.file)
     show(json.dumps(_as_json(report)) if args.json else "\n".join(_as_text(report)))
     return 1 if report.illegal else 0
-
-
-def _read(name: str) -> bytes:
-    """One byte more than the limit is enough to refuse a file of any size."""
-    if name == "-":
-        return standard_input().read(MAX_BYTES + 1)
-    with Path(name).open("rb") as file:
-        return file.read(MAX_BYTES + 1)
 
 
 def _as_json(report: MatchReport) -> dict[str, Any]:

@@ -1,21 +1,31 @@
-"""`bgref review`: what GNU Backgammon thinks of a stored match."""
+"""`bgref review`: what GNU Backgammon thinks of a stored match, or of a match file."""
 
 import argparse
 import json
 import sys
-from functools import cache
+import time
 
+from companion.engine import DEFAULT_PLIES, Engine, find_gnubg
 from companion.errors import BadInput
+from companion.match_file import check_file
 from companion.output import show
-from companion.review.analysis import DEFAULT_PLIES, review_match, review_to_json
-from companion.review.giving_way import is_game_on
+from companion.review.analysis import NICENESS, check_reviewable, review_match
+from companion.review.archive import Archive
+from companion.review.priority import POLL_SECONDS, is_game_on
+from companion.review.report import Json, review_to_json
+from companion.review.stored import archived_review, record_to_review
 from companion.review.text import review_lines
-from companion.storage import match_record
+from referee.match.record import MatchRecord
+
+_LONGEST_ID = 18  # digits
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "id", metavar="ID", type=int, nargs="?", help="from 'bgref games' (default: the latest)"
+        "id",
+        metavar="ID|FILE",
+        nargs="?",
+        help="a number from 'bgref games' (default: the latest), or a .mat or .sgf file",
     )
     parser.add_argument(
         "--worst", metavar="N", type=int, default=5, help="how many plays to show (default: 5)"
@@ -34,22 +44,45 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.worst < 0:
         raise BadInput("--worst cannot be negative")
-
-    @cache
-    def explain_once() -> None:
-        print("bgref: the review waits until the game is over or paused", file=sys.stderr)
-
-    def must_wait() -> bool:
-        if waiting := is_game_on():
-            explain_once()
-        return waiting
-
-    record = match_record(args.id)
-    if sys.stderr.isatty():
-        print("Analysing; on a Raspberry Pi this takes minutes.", file=sys.stderr)
-    review = review_match(record, plies=args.plies, must_wait=must_wait)
+    review = _review(_record(args.id), args.plies)
+    _show_progress("")
+    review.pop("timeline", None)
     if args.json:
-        show(json.dumps(review_to_json(review, args.worst)))
+        show(json.dumps(review | {"worst": review["worst"][: args.worst]}))
     else:
         show("\n".join(review_lines(review, args.worst)))
     return 0
+
+
+def _review(record: MatchRecord, plies: int) -> Json:
+    check_reviewable(record)
+    find_gnubg()
+    with Engine(niceness=NICENESS) as engine:
+        if record.games[0].id and plies == DEFAULT_PLIES:
+            return archived_review(record, engine, Archive(), _give_way)
+        return review_to_json(review_match(record, engine, plies=plies, before_each=_give_way))
+
+
+def _record(name: str | None) -> MatchRecord:
+    if name is None:
+        return record_to_review()
+    if name.isdecimal() and len(name) <= _LONGEST_ID:
+        return record_to_review(int(name))
+    report = check_file(name)
+    if report.damaged:
+        print(f"bgref: {name} is damaged in places; 'bgref check' says where", file=sys.stderr)
+    return report.record
+
+
+def _give_way(share_done: float) -> None:
+    if is_game_on():
+        _show_progress("")
+        print("bgref: the review waits until the game is over or paused", file=sys.stderr)
+        while is_game_on():
+            time.sleep(POLL_SECONDS)
+    _show_progress(f"Analysing: {share_done:.0%}")
+
+
+def _show_progress(text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r{text:<16}\r", end="", file=sys.stderr, flush=True)

@@ -1,1 +1,1 @@
-"""Has GNU Backgammon analyse a match, without ever slowing a game."""
+"""Rates every decision of a match with the engine, without slowing a game that is being played."""

@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from companion.errors import BadInput
 from companion.export import export_match
-from companion.review.gnubg import ReviewError, find_gnubg
+from companion.review.stored import record_to_review
 from companion.storage import match_record, stored_game, stored_games, warning_picture
 from companion.web.answers import Refusal, json_response
 from companion.web.fairness import DiceLedger
@@ -33,6 +33,8 @@ class HistoryRoutes:
             self._route("/api/games/{game}/pictures/{index}", self.picture),
             self._route("/api/games/{game}/export", self.export),
             self._route("/api/games/{game}/review", self.review, "POST"),
+            self._route("/api/progress", self.progress, "POST"),
+            self._route("/api/quiz", self.quiz),
             self._route("/api/dice", self.dice),
         ]
 
@@ -57,14 +59,18 @@ class HistoryRoutes:
         return Response(export.text, headers=headers, media_type="text/plain")
 
     def review(self, request: Request) -> Response:
-        series = stored_game(_game_id(request), self._path).series
+        record = record_to_review(_game_id(request), self._path)
         if request.method == "POST":
-            try:
-                find_gnubg()
-            except ReviewError as error:
-                raise Refusal(501, "no-gnubg", str(error)) from None
-            self._reviews.start(series, match_record(series, self._path))
-        return json_response(self._reviews.status(series))
+            self._reviews.start(record)
+        return json_response(self._reviews.status(record))
+
+    def progress(self, request: Request) -> Response:
+        if request.method == "POST":
+            self._reviews.start(None)
+        return json_response(self._reviews.progress())
+
+    def quiz(self, request: Request) -> Response:
+        return json_response(self._reviews.quiz())
 
     def dice(self, request: Request) -> Response:
         return json_response({"players": self._ledger.players()})

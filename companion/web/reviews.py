@@ -1,73 +1,126 @@
-"""Reviews that the page has asked for. One runs at a time, and the last few are kept."""
+"""Reviews that the page has asked for, and what they add up to. One runs at a time."""
 
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
-from companion.review.analysis import review_match, review_to_json
-from companion.review.giving_way import is_game_on
-from companion.review.gnubg import ReviewCancelled, ReviewError
+from companion.engine import Engine, EngineError, find_gnubg
+from companion.errors import BadInput
+from companion.review.analysis import NICENESS, ReviewError
+from companion.review.archive import Archive, first_game
+from companion.review.priority import POLL_SECONDS, is_game_on
+from companion.review.stored import archived_review, latest_game, records_to_review
 from companion.table.faults import described
-from companion.web.answers import Json
-from companion.web.state import steps_json
+from companion.web.answers import Json, Refusal
 from referee.match.record import MatchRecord
 
-WORST_PLAYS = 10
-_KEPT = 8
+_QUIZZED_MATCHES = 30
+_MOST_QUESTIONS = 300
 _STOPPING_SECONDS = 2.0
 
 
+class _Cancelled(Exception):
+    pass
+
+
 class _Job:
-    def __init__(self, record: MatchRecord, must_wait: Callable[[], bool]) -> None:
+    """The review of one match, or with no `record` of every stored match that has none yet."""
+
+    def __init__(
+        self, record: MatchRecord | None, path: Path | None, must_wait: Callable[[], bool]
+    ) -> None:
         self.record = record
-        self.status: Json = {"status": "running"}
-        self._must_wait, self._cancel = must_wait, threading.Event()
+        self.status: Json = {"status": "running", "done": 0.0}
+        self._path, self._must_wait = path, must_wait
+        self._engine, self._cancel = Engine(niceness=NICENESS), threading.Event()
         self._thread = threading.Thread(target=self._run, name="review", daemon=True)
         self._thread.start()
 
+    @property
+    def is_running(self) -> bool:
+        return self.status["status"] in ("running", "waiting")
+
     def stop(self) -> None:
         self._cancel.set()
+        self._engine.close()
         self._thread.join(_STOPPING_SECONDS)
 
-    def _gives_way(self) -> bool:
-        waits = self._must_wait()
-        self.status = {"status": "waiting" if waits else "running"}
-        return waits
+    def _give_way(self, share_done: float) -> None:
+        while not self._cancel.is_set():
+            waits = self._must_wait()
+            self.status = {"status": "waiting" if waits else "running", "done": share_done}
+            if not waits:
+                return
+            self._cancel.wait(POLL_SECONDS)
+        raise _Cancelled
 
     def _run(self) -> None:
         try:
-            review = review_match(self.record, must_wait=self._gives_way, cancel=self._cancel)
-            content = review_to_json(review, WORST_PLAYS)
-            for shown, mistake in zip(content["worst"], review.mistakes, strict=False):
-                shown["played_moves"] = steps_json(mistake.player, mistake.played_steps)
-                shown["better_moves"] = steps_json(mistake.player, mistake.better_steps)
-            self.status = {"status": "done", **content}
-        except ReviewCancelled:
-            self.status = {"status": "none"}
+            with self._engine:
+                found = self._review(self.record) if self.record else self._review_all()
+            self.status = {"status": "done", **found}
         except Exception as error:
-            line = str(error) if isinstance(error, ReviewError) else described(error)
-            self.status = {"status": "failed", "error": line}
+            line = str(error) if isinstance(error, BadInput) else described(error)
+            failed = {"status": "failed", "error": line}
+            self.status = {"status": "none"} if self._cancel.is_set() else failed
+
+    def _review(self, record: MatchRecord) -> Json:
+        return archived_review(record, self._engine, Archive(self._path), self._give_way)
+
+    def _review_all(self) -> Json:
+        archive, stored = Archive(self._path), set()
+        for record in records_to_review(self._path):
+            self._give_way(0.0)
+            stored.add(first_game(record))
+            try:
+                self._review(record)
+            except ReviewError:
+                archive.save(record, {})
+        archive.keep_only(stored)
+        return {}
 
 
 class Reviews:
-    """By the id of the match's first game. For one thread."""
+    """`path` is the database of games, by default the user's. For one thread at a time."""
 
-    def __init__(self, must_wait: Callable[[], bool] = is_game_on) -> None:
-        self._must_wait = must_wait
-        self._jobs: dict[int, _Job] = {}
+    def __init__(
+        self, path: Path | None = None, must_wait: Callable[[], bool] = is_game_on
+    ) -> None:
+        self._path, self._must_wait, self._archive = path, must_wait, Archive(path)
+        self._job: _Job | None = None
 
-    def start(self, series: int, record: MatchRecord) -> None:
+    def start(self, record: MatchRecord | None) -> None:
         """Takes the place of one that is still running, unless it is the very same."""
-        job = self._jobs.get(series)
-        if job and job.record == record and job.status["status"] not in ("none", "failed"):
+        if self._job and self._job.is_running and self._job.record == record:
             return
+        if record and self._archive.review(record):
+            return
+        try:
+            find_gnubg()
+        except EngineError as error:
+            raise Refusal(501, "no-gnubg", str(error)) from None
         self.stop()
-        self._jobs.pop(series, None)
-        self._jobs[series] = _Job(record, self._must_wait)
-        self._jobs = dict(list(self._jobs.items())[-_KEPT:])
+        self._job = _Job(record, self._path, self._must_wait)
 
-    def status(self, series: int) -> Json:
-        return job.status if (job := self._jobs.get(series)) else {"status": "none"}
+    def status(self, record: MatchRecord) -> Json:
+        if review := self._archive.review(record):
+            return {"status": "done", **review}
+        job = self._job
+        if job and job.record and first_game(job.record) == first_game(record):
+            return job.status
+        return {"status": "none"}
+
+    def progress(self) -> Json:
+        """Each reviewed match's figures, and how the review of all the others stands."""
+        summaries, job = self._archive.summaries(), self._job
+        return (job.status if job and not job.record else {"status": "none"}) | {
+            "matches": [summary for summary in summaries if summary["players"]],
+            "unreviewed": max(latest_game(self._path) - sum(s["games"] for s in summaries), 0),
+        }
+
+    def quiz(self) -> Json:
+        return {"blunders": self._archive.blunders(_QUIZZED_MATCHES)[:_MOST_QUESTIONS]}
 
     def stop(self) -> None:
-        for job in list(self._jobs.values()):
-            job.stop()
+        if self._job:
+            self._job.stop()

@@ -30,7 +30,7 @@ class PageServer(Listener):
         rewind: Callable[[], None] | None = None,
     ) -> None:
         self.keys, self._handle = keys, handle
-        self._window, self._feed, self._reviews = PairingWindow(), Feed(handle), Reviews()
+        self._window, self._feed, self._reviews = PairingWindow(), Feed(handle), Reviews(games)
         routes = TableRoutes(handle, self._feed, rewind).routes
         routes += HistoryRoutes(games, self._reviews).routes
         self.app = make_app(routes, keys, self._window, url=lambda: self.url, complain=complain)

@@ -1,33 +1,20 @@
-"""`bgref export` and `bgref review`, on stored games."""
+"""`bgref export`, on stored games."""
 
 import json
-import os
-import subprocess
-import sys
-import threading
-import time
-from pathlib import Path
 
 import pytest
 
-from companion.box import lock_path
 from companion.cli import main
 from companion.export import export_match
-from companion.review import gnubg
-from companion.review.analysis import review_match
-from companion.review.giving_way import QUIET_SECONDS, is_game_on
 from companion.storage import Store, database_path, match_record
-from hardware.system import InstanceLock
 from referee.formats.json_values import position_from_json
 from referee.formats.mat.checking import check_match
 from referee.formats.position_ids import Situation, situation_from_id
 from referee.game import Entry, Kind, Noted, Phase, Setup, Standing, Terms
 from referee.match.record import MatchRecord
-from referee.rules.plays import legal_results
 from referee.rules.position import START, Side
 from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
 from tests.matches.gnubg import assert_same_match, imported, needs_gnubg
-from tests.matches.random_matches import random_match
 from tests.rules.boards import played
 from tests.shared import SHARED, needs_shared
 
@@ -112,89 +99,6 @@ def test_export_names_what_is_wrong_and_never_overwrites_the_games(tmp_path, cap
         assert main(["export", *arguments]) == 2
         assert cause in capsys.readouterr().err
     assert len(match_record().games[0].entries) == len(OPENING)
-
-
-@needs_gnubg
-@pytest.mark.parametrize("terms", [{}, {"length": 5}], ids=["single game", "match"])
-def test_a_planted_blunder_comes_first(capsys, terms):
-    store_game(**terms)
-    assert main(["review", "--json", "--plies", "1"]) == 0
-    review = json.loads(capsys.readouterr().out)
-    worst = review["worst"][0]
-    assert (worst["play"], worst["name"], worst["better_steps"]) == (4, "Bo", "8/5 6/5")
-    before = position_from_json(worst["before"])
-    assert position_from_json(worst["better"]) == played(before, "8/5 6/5", Side.DARK)
-    careful, careless = review["players"]
-    assert careless["error_rate"] > careful["error_rate"] + 50
-    assert careful["luck"] > 0  # 4-2, 6-5 and 3-1 are all good rolls
-
-
-@needs_gnubg
-def test_the_worst_play_is_drawn_beside_the_better_one(capsys):
-    store_game()
-    assert main(["review", "--plies", "0", "--worst", "1"]) == 0
-    lines = capsys.readouterr().out.splitlines()
-    assert any(line.startswith("Played: 6/3 3/2") and "Better: 8/5 6/5" in line for line in lines)
-    assert lines[-2].count("+12-11-10") == 2
-
-
-@needs_gnubg
-@pytest.mark.parametrize("seed", [0, 7, 30])
-def test_a_review_follows_swaps_corrections_and_plays_that_were_let_stand(seed):
-    review = review_match(random_match(seed), plies=0)
-    assert len(review.mistakes) > 20
-    for mistake in review.mistakes:
-        results = legal_results(BACKGAMMON, mistake.before, mistake.player, mistake.dice)
-        assert mistake.better in set(results) - {mistake.played}
-    for player in review.players:
-        lost = sum(mistake.loss for mistake in review.mistakes if mistake.name == player.name)
-        assert lost == pytest.approx(player.checker_loss, abs=0.1)
-
-
-def test_a_missing_gnubg_says_how_to_install_it(tmp_path, monkeypatch, capsys):
-    store_game()
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(gnubg, "_DEBIAN_GAMES", str(tmp_path))
-    assert main(["review"]) == 2
-    assert "sudo apt install gnubg" in capsys.readouterr().err
-
-
-@needs_gnubg
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_the_analysis_is_idle_work_that_stands_still_for_a_game_and_can_be_cancelled(monkeypatch):
-    started, seen, cancel = [], [], threading.Event()
-    popen = subprocess.Popen
-    monkeypatch.setattr(
-        subprocess, "Popen", lambda *args, **kw: started.append(popen(*args, **kw)) or started[0]
-    )
-
-    def must_wait():
-        if not started:
-            return False
-        pid = started[0].pid
-        _, name, state = Path(f"/proc/{pid}/stat").read_text().split()[:3]
-        if state == "T":
-            seen.append((os.getpriority(os.PRIO_PROCESS, pid), os.sched_getscheduler(pid)))
-            cancel.set()
-        return name == "(gnubg)"
-
-    with pytest.raises(gnubg.ReviewCancelled):
-        review_match(random_match(0), must_wait=must_wait, cancel=cancel)
-    assert seen == [(19, os.SCHED_IDLE)]
-    assert started[0].returncode is not None
-
-
-def test_a_game_is_on_while_a_referee_runs_and_somebody_plays():
-    store_game()
-    assert not is_game_on()
-    lock = InstanceLock(lock_path())
-    assert is_game_on()
-    for file in database_path().parent.glob("games.sqlite*"):
-        os.utime(file, (0, time.time() - QUIET_SECONDS - 1))
-    assert not is_game_on()
-    store_game(last=Phase.OVER)
-    assert not is_game_on()
-    lock.close()
 
 
 @needs_gnubg

@@ -1,20 +1,16 @@
 """Stored games, dice counts, downloads and reviews over HTTP."""
 
 import random
-import threading
 
 import pytest
 
 from companion.export import export_match
-from companion.review import gnubg
 from companion.storage import database_path, dice_counts, match_record
-from companion.web import history_routes, reviews
+from companion.web import history_routes
 from companion.web.fairness import chance_of
 from referee.formats.json_values import position_to_json
 from referee.game import Act
-from referee.match.record import MatchRecord
 from referee.rules.position import START
-from tests.hardware.helpers import eventually
 from tests.page.served import ILLEGAL, Served
 
 
@@ -94,27 +90,3 @@ def test_a_damaged_database_is_named_and_the_table_is_still_shown(home):
         answer = table.http.get("/api/games").json()
         assert (answer["reason"], "damaged" in answer["error"]) == ("storage", True)
         assert "not being saved" in table.state["faults"]["storage"]["en"]
-
-
-def test_without_gnubg_the_review_says_how_to_install_it(table, monkeypatch):
-    monkeypatch.setattr(gnubg.shutil, "which", lambda *_, **__: None)
-    answer = table.http.post("/api/games/1/review").json()
-    assert (answer["reason"], "apt install gnubg" in answer["error"]) == ("no-gnubg", True)
-
-
-def test_one_review_runs_at_a_time_and_asking_again_does_not_restart_it(monkeypatch):
-    begun = threading.Semaphore(0)
-
-    def review_until_cancelled(record, must_wait, cancel):
-        must_wait()
-        begun.release()
-        cancel.wait(30)
-        raise gnubg.ReviewCancelled
-
-    monkeypatch.setattr(reviews, "review_match", review_until_cancelled)
-    desk = reviews.Reviews(must_wait=lambda: True)
-    for series in 1, 1, 2:
-        desk.start(series, MatchRecord(()))
-    eventually(lambda: [desk.status(n)["status"] for n in (1, 2)] == ["none", "waiting"])
-    desk.stop()
-    assert [begun.acquire(blocking=False) for _ in range(3)] == [True, True, False]

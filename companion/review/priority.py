@@ -12,6 +12,7 @@ from hardware.system import InstanceLock
 QUIET_SECONDS = 180
 """The box is always on and a game may be left for days, so recent play is what counts."""
 
+POLL_SECONDS = 0.25
 _REREAD_SECONDS = 5
 
 
@@ -30,7 +31,7 @@ def is_game_on() -> bool:
 
 @lru_cache(maxsize=1)
 def _is_unfinished(*_fresh_while: float) -> bool:
-    """Cached, since reading the game ten times a second would itself slow it."""
+    """Cached, since reading the game before each decision would itself slow it."""
     try:
         game = stored_game().game
     except BadInput:

@@ -1,0 +1,32 @@
+"""GNU Backgammon's opinion of plays and cube actions, from a process that is kept running."""
+
+from companion.engine.evaluations import (
+    Chances,
+    CubeAdvice,
+    CubeEquities,
+    Grade,
+    RankedPlay,
+    RatedTurn,
+    grade_of,
+    may_double,
+)
+from companion.engine.evaluator import DEFAULT_PLIES, Engine
+from companion.engine.process import EngineError, EngineTrouble, find_gnubg
+from companion.engine.steps import written_steps
+
+__all__ = [
+    "DEFAULT_PLIES",
+    "Chances",
+    "CubeAdvice",
+    "CubeEquities",
+    "Engine",
+    "EngineError",
+    "EngineTrouble",
+    "Grade",
+    "RankedPlay",
+    "RatedTurn",
+    "find_gnubg",
+    "grade_of",
+    "may_double",
+    "written_steps",
+]

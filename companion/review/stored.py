@@ -1,0 +1,50 @@
+"""Reviews of stored games: which games each covers, and the copy that is kept."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from companion.engine import Engine
+from companion.review.analysis import review_match
+from companion.review.archive import Archive
+from companion.review.report import Json, review_to_json, timeline_to_json
+from companion.storage import match_record, stored_games
+from referee.match.record import MatchRecord
+
+
+def record_to_review(game_id: int | None = None, path: Path | None = None) -> MatchRecord:
+    """A game's whole match or money session; a single game stands alone. By default the latest."""
+    parts = _parts(match_record(game_id, path))
+    chosen = [part for part in parts if game_id in (None, *(game.id for game in part.games))]
+    # The next game may have been begun, with nothing played in it.
+    return ([part for part in chosen if part.games[0].entries] or chosen)[-1]
+
+
+def records_to_review(path: Path | None = None) -> Iterator[MatchRecord]:
+    """Every stored match, money session and single game, the latest first."""
+    game_id = latest_game(path)
+    while game_id > 0:
+        record = match_record(game_id, path)
+        yield from reversed(_parts(record))
+        game_id = min(record.games[0].id or 0, game_id) - 1
+
+
+def latest_game(path: Path | None = None) -> int:
+    return max((stored.id for stored in stored_games(path, newest_first=True, limit=1)), default=0)
+
+
+def archived_review(
+    record: MatchRecord, engine: Engine, archive: Archive, before_each: Callable[[float], None]
+) -> Json:
+    """The review with every mistake and its timeline, made now unless the archive has it."""
+    if not (content := archive.review(record)):
+        review = review_match(record, engine, before_each=before_each)
+        content = review_to_json(review) | {"timeline": timeline_to_json(review)}
+        archive.save(record, content)
+    return content
+
+
+def _parts(record: MatchRecord) -> list[MatchRecord]:
+    if record.uses_cube or record.length:
+        return [record]
+    return [replace(record, games=(game,)) for game in record.games]
