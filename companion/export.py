@@ -15,11 +15,13 @@ from referee.match.record import MatchRecord
 from referee.rules.position import Side
 from referee.rules.variants import BACKGAMMON
 
+_NAME_BYTES = 80  # a file's name may have 255
+
 
 @dataclass(frozen=True, slots=True)
 class Export:
     text: str
-    filename: str  # ASCII letters, digits and hyphens, so it is safe in a header or a path
+    filename: str  # letters of any alphabet, digits and hyphens, so it is safe in a path
     is_transcript: bool
 
 
@@ -31,8 +33,11 @@ class PositionIds:
 
 def export_match(record: MatchRecord) -> Export:
     """A `.mat` file, or for Acey-Deucey a transcript."""
-    title = unicodedata.normalize("NFKD", " ".join((*record.names, record.date)))
-    stem = "-".join(re.findall("[A-Za-z0-9]+", title.encode("ascii", "ignore").decode())) or "match"
+    names = (
+        name.encode(errors="ignore")[:_NAME_BYTES].decode(errors="ignore") for name in record.names
+    )
+    title = unicodedata.normalize("NFC", " ".join((*names, record.date)))
+    stem = "-".join(re.findall(r"[^\W_]+", title)) or "match"
     if record.variant == BACKGAMMON:
         # GNU Backgammon complains of a last game in which nothing has happened yet.
         games = record.games

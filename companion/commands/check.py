@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from companion.errors import BadInput
 from companion.match_file import check_file
 from companion.output import show
 from referee.formats.mat.report import IllegalPlay, MatchReport
@@ -14,15 +15,38 @@ from referee.rules.steps import notation
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a .mat or .sgf file, or - for standard input")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.epilog = "The exit status is 1 if a play is illegal. A damaged record alone gives 0."
+    parser.add_argument(
+        "files", metavar="FILE", nargs="+", help="a .mat or .sgf file, or - for standard input"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object for each file")
+    parser.epilog = (
+        "The exit status is 1 if a play is illegal, and 2 if a file cannot be read; the other "
+        "files are still checked. A damaged record alone gives 0."
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    report = check_file(args.file)
-    show(json.dumps(_as_json(report)) if args.json else "\n".join(_as_text(report)))
-    return 1 if report.illegal else 0
+    has_several = len(args.files) > 1
+    failures: list[str] = []
+    has_illegal_play = False
+    for name in args.files:
+        try:
+            report = check_file(name)
+        except BadInput as error:
+            failures.append(str(error))
+            if has_several:
+                as_json = json.dumps({"file": name, "error": str(error)})
+                show(as_json if args.json else f"== {name}\nNot checked. {error}\n")
+            continue
+        has_illegal_play |= bool(report.illegal)
+        if args.json:
+            show(json.dumps({"file": name} | _as_json(report)))
+        else:
+            text = "\n".join(_as_text(report))
+            show(f"== {name}\n{text}\n" if has_several else text)
+    if failures:
+        raise BadInput(failures[0] + (f" (and {len(failures) - 1} more)" if failures[1:] else ""))
+    return int(has_illegal_play)
 
 
 def _as_json(report: MatchReport) -> dict[str, Any]:

@@ -2,11 +2,17 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from companion.errors import BadInput
 from companion.export import export_match, position_ids, standing_before
-from companion.storage import database_path, match_record, stored_game
+from companion.files import replace_file
+from companion.output import show
+from companion.storage import match_record, stored_game, stored_games
+
+_DETAILS = ("event", "round", "place")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +20,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "id", metavar="ID", type=int, nargs="?", help="from 'bgref games' (default: the latest)"
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="instead of standard output")
+    parser.add_argument(
+        "--all", action="store_true", help="every stored match, each as a file in the folder of -o"
+    )
+    for detail in _DETAILS:
+        parser.add_argument(f"--{detail}", default="", metavar="TEXT", help="for the file's header")
     parser.add_argument(
         "--ids", action="store_true", help="write the position's GNU Backgammon ID and XGID instead"
     )
@@ -24,12 +35,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.ids or args.play is not None:
+    details = {detail: getattr(args, detail) for detail in _DETAILS}
+    wants_ids = args.ids or args.play is not None
+    if args.all:
+        if wants_ids or args.id is not None or args.output == "-":
+            raise BadInput(
+                "--all writes files into a folder; it takes no ID, --ids, --play or '-o -'"
+            )
+        _save_all(Path(args.output or "."), details)
+        return 0
+    if wants_ids:
         game = stored_game(args.id).game
         ids = position_ids(game.setup, standing_before(game, args.play))
         text = f"{ids.gnubg}\n{ids.xgid}\n"
     else:
-        export = export_match(match_record(args.id))
+        export = export_match(replace(match_record(args.id), **details))
         text = export.text
         if export.is_transcript and (args.output or "").lower().endswith(".mat"):
             print("bgref: .mat cannot hold Acey-Deucey, so this is a transcript", file=sys.stderr)
@@ -37,24 +57,21 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.buffer.write(text.encode())
         sys.stdout.flush()
     else:
-        _save(Path(args.output), text.encode())
+        replace_file(Path(args.output), text.encode())
     return 0
 
 
-def _save(path: Path, content: bytes) -> None:
-    """An earlier file of this name is replaced only by a whole new one."""
+def _save_all(folder: Path, details: dict[str, Any]) -> None:
+    """Each file's name begins with the number of its match's first game, so no two are alike."""
+    first_games = list(dict.fromkeys(stored.series for stored in stored_games()))
+    if not first_games:
+        raise BadInput("no game is stored yet")
     try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(content)  # a pipe or a device; for a folder this fails
-            return
-        target = path.resolve()
-        if str(target).startswith(str(database_path().resolve())):
-            raise BadInput(f"{path} is where the games are stored; choose another name")
-        unfinished = target.with_name(f".{target.name}.part")
-        try:
-            unfinished.write_bytes(content)
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise BadInput(f"cannot write {path}: {error.strerror}") from None
+        raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from None
+    for game_id in first_games:
+        export = export_match(replace(match_record(game_id), **details))
+        path = folder / f"{game_id:04}-{export.filename}"
+        replace_file(path, export.text.encode())
+        show(str(path))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from referee.formats.turns import Turn, turns_of
+from referee.formats.turns import Turn, closing_comments, turns_of
 from referee.match.record import (
     Acceptance,
     Correction,
@@ -15,8 +15,14 @@ from referee.match.record import (
 from referee.rules.faults import judge
 from referee.rules.position import Position, Side
 from referee.rules.steps import notation, place_name, places
-from referee.rules.variants import AceyDeucey, Variant
+from referee.rules.variants import HOUSE_RULES, AceyDeucey, Variant
 
+_HOUSE_RULES = {
+    "bear_off_as_backgammon": "bear off as in backgammon",
+    "never_lose_bonus": "never lose the double or the extra roll",
+    "enter_all_first": "all fifteen enter before any moves on",
+    "one_point_win": "one point for a win",
+}
 _REMARKS = {
     Acceptance.OVERRULED: "the players overruled the referee",
     Acceptance.LET_STAND: "let stand",
@@ -30,17 +36,18 @@ def write_transcript(record: MatchRecord) -> str:
     first, second = record.name(0), record.name(1)
     lines = [f"{variant.name.title()}: {first} and {second}"]
     lines += [f"Date: {record.date}"] * bool(record.date)
+    occasion = {"Event": record.event, "Round": record.round, "Place": record.place}
+    lines += [f"{label}: {_one_line(text)}" for label, text in occasion.items() if text]
     lines += [f"Played to {record.length} points"] * bool(record.length)
     if isinstance(variant, AceyDeucey):
-        lines += ["House rule: bear off as in backgammon"] * variant.bear_off_as_backgammon
-        lines += ["House rule: never lose the double or the extra roll"] * variant.never_lose_bonus
+        lines += [f"House rule: {_HOUSE_RULES[r]}" for r in HOUSE_RULES if getattr(variant, r)]
         lines += ["Each player moves from 24 to 1; 'in' is a checker that enters, * is a hit."]
     for number, game in enumerate(record.games, 1):
         names = {side: (first, second)[game.person(side)] for side in Side}
         lines += ["", f"Game {number}: {names[Side.LIGHT]} light, {names[Side.DARK]} dark"]
         lines += _game_lines(variant, game, names)
     won, lost = record.score
-    if isinstance(variant, AceyDeucey):
+    if variant.scores_penalties:
         lines += ["", f"Penalty points: {first} {lost}, {second} {won}"]
     else:
         lines += ["", f"Score: {first} {won}, {second} {lost}"]
@@ -52,18 +59,21 @@ def _game_lines(variant: Variant, game: GameRecord, names: dict[Side, str]) -> I
     if game.start != variant.start:
         yield f"     From {_position(game.start)}"
     number = 0
-    for turn in turns_of(variant, game):
+    turns = list(turns_of(variant, game))
+    for turn in turns:
         if isinstance(turn.entry, Correction):
             yield f"     Corrected to {_position(turn.entry.position)}"
         else:
             number += 1
             yield f"{number:3}. {names[turn.entry.player]:<{width}}  {_action(variant, turn)}"
+        yield from (f"     ({_one_line(text)})" for text in turn.comments)
+    yield from (f"     ({_one_line(text)})" for text in closing_comments(game, turns))
     if game.result is None:
         yield "     Not finished."
         return
     winner, loser = names[game.result.winner], names[game.result.winner.opponent]
     points = f"{game.result.points} point{'s' * (game.result.points != 1)}"
-    if isinstance(variant, AceyDeucey):
+    if variant.scores_penalties:
         yield f"     {winner} wins; {loser} is penalised {points}."
     else:
         yield f"     {winner} wins {points}."
@@ -93,6 +103,10 @@ def _action(variant: Variant, turn: Turn) -> str:
     if entry.acceptance in _REMARKS:
         remarks.append(_REMARKS[entry.acceptance])
     return f"{roll}  {moves}" + (f"  ({'; '.join(remarks)})" if remarks else "")
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def _position(position: Position) -> str:

@@ -1,9 +1,18 @@
 """Follows the board through a game's record, for whoever writes it out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from referee.match.record import Acceptance, Correction, Entry, GameRecord, Play
+from referee.match.record import (
+    Acceptance,
+    Correction,
+    CubeEntry,
+    Entry,
+    GameRecord,
+    Play,
+    Resignation,
+    UnplayedRoll,
+)
 from referee.rules.plays import legal_results, steps_of
 from referee.rules.position import Position
 from referee.rules.steps import Step
@@ -15,38 +24,54 @@ class Turn:
     entry: Entry
     before: Position | None  # None after a play that nobody saw
     steps: tuple[Step, ...] | None = None  # of a legal play
+    comments: tuple[str, ...] = ()
 
 
 def turns_of(variant: Variant, game: GameRecord) -> Iterator[Turn]:
     """Each entry with the board before it.
 
-    A correction to a legal result of the play just made says what was really played, so it takes
-    that play's place.
+    Of several corrections in a row only the last counts. One to a legal result of the play just
+    made says what was really played, so it takes that play's place.
     """
     board: Position | None = game.start
-    entries = list(reversed(game.entries))
-    while entries and entries[-1] == Correction(game.start):
-        entries.pop()
-    while entries:
-        entry, steps, before = entries.pop(), None, board
-        if isinstance(entry, Play):
+    entries = game.entries
+    told = 0  # the comments on the entries before this index have been given
+    for index, recorded in enumerate(entries):
+        entry, before, steps = recorded, board, None
+        fix, following = _after(entries, index)
+        if isinstance(entry, Correction):
+            last = next((e for e in reversed(entries[:index]) if isinstance(e, Play)), None)
+            is_same_turn = last is None or following is None or following.player is not last.player
+            if fix or (entry.position == board and is_same_turn):
+                continue
+            board = entry.position
+        elif isinstance(entry, Play):
             legal = legal_results(variant, before, entry.player, entry.dice) if before else ()
-            while entries and isinstance(fix := entries[-1], Correction) and fix.position in legal:
-                if fix.position != entry.after:
-                    entry = replace(entry, after=fix.position, acceptance=Acceptance.OVERRULED)
-                entries.pop()
-                if _goes_again(entry, entries):
-                    entries.append(fix)
-                    break
+            if fix and fix in legal and fix != entry.after:
+                entry = replace(entry, after=fix, acceptance=Acceptance.OVERRULED)
             if before and entry.after and entry.after in legal:
                 steps = steps_of(variant, before, entry.player, entry.dice, entry.after)
             board = entry.after
-        elif isinstance(entry, Correction):
-            board = entry.position
-        yield Turn(entry, before, steps)
+        comments = tuple(c.text for c in game.comments if told <= max(c.entry, 0) <= index)
+        told = index + 1
+        yield Turn(entry, before, steps, comments)
 
 
-def _goes_again(play: Play, later: list[Entry]) -> bool:
-    """Whether the turn did not pass, which only a correction that is kept can explain."""
-    following = next((e for e in reversed(later) if not isinstance(e, Correction)), None)
-    return following is not None and following.player is play.player
+def closing_comments(game: GameRecord, turns: Iterable[Turn]) -> list[str]:
+    """The comments that none of the game's turns has."""
+    given = sum(len(turn.comments) for turn in turns)
+    return [c.text for c in sorted(game.comments, key=lambda comment: comment.entry)[given:]]
+
+
+def _after(
+    entries: tuple[Entry, ...], index: int
+) -> tuple[Position | None, Play | CubeEntry | UnplayedRoll | None]:
+    """Where the corrections right after an entry leave the board, and what is done next."""
+    position = None
+    for entry in entries[index + 1 :]:
+        if isinstance(entry, Resignation):
+            break
+        if not isinstance(entry, Correction):
+            return position, entry
+        position = entry.position
+    return position, None

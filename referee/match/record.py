@@ -74,6 +74,14 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
+class Comment:
+    """A remark for whoever reads the record, such as a doubt about a play."""
+
+    entry: int  # the index of the entry that it follows; beyond the last, it follows the result
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class GameRecord:
     start: Position
     entries: tuple[Entry, ...] = ()
@@ -84,6 +92,7 @@ class GameRecord:
     cube: int = 1  # at the start; more only in a game begun from a position
     cube_owner: Side | None = None
     id: int | None = None  # its number in `bgref games`
+    comments: tuple[Comment, ...] = ()
 
     def person(self, side: Side) -> int:
         """The index, in names and scores, of the person who has this colour."""
@@ -100,6 +109,9 @@ class MatchRecord:
     jacoby: bool = False
     date: str = ""  # the day on which it began, as YYYY-MM-DD
     uses_cube: bool = True  # false for single games
+    event: str = ""
+    round: str = ""
+    place: str = ""
 
     def name(self, person: int) -> str:
         """The person's name on one line, or a number if none was given."""

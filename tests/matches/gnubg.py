@@ -47,12 +47,10 @@ def imported(folder, texts):
     """Each `.mat` text as gnubg holds it, with its final board; fails on any complaint."""
     for number, text in enumerate(texts):
         (folder / f"{number}.mat").write_text(text, encoding="utf-8")
-    jacoby = ["on" if '[Jacoby "On"]' in text else "off" for text in texts]
     matches, said = run_gnubg(
         folder,
         "answer = []\n"
-        f"for number, jacoby in enumerate({jacoby}):\n"
-        "    gnubg.command('set jacoby ' + jacoby)\n"
+        f"for number in range({len(texts)}):\n"
         "    gnubg.command(f'import mat {number}.mat')\n"
         "    answer.append(gnubg.match(boards=0) | {'board': gnubg.board()})",
     )

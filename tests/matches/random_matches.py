@@ -1,6 +1,7 @@
 """Matches of random plays, with everything that a record can hold."""
 
 import random
+from dataclasses import replace
 
 from referee.match.record import (
     Acceptance,
@@ -21,6 +22,7 @@ from referee.rules.steps import Step, apply_steps, pip_count
 from referee.rules.variants import BACKGAMMON
 
 ENDGAME = Position.of({13: 1, 8: 2, 6: 3, 4: 2, 25: 1}, {18: 1, 7: 1, 5: 3, 3: 4, 2: 6})
+LAST_CHECKERS = Position.of({6: 1, 4: 2, 2: 1}, {12: 5, 7: 4, 5: 6})
 
 
 def roll(rng):
@@ -101,3 +103,42 @@ def random_match(seed, *, mishaps=0.02, swaps=True):
     return MatchRecord(
         tuple(games), names=("Åse", "Bo Li"), length=length, jacoby=jacoby, date="2025-03-09"
     )
+
+
+def corrected_game(rng, blank, *, unseen=0.0):
+    """A short game in which the players often correct the board or the turn, and then again."""
+    board, player, entries = blank.start, rng.choice(list(Side)), []
+    boards = [board]
+    while True:
+        is_over = BACKGAMMON.winner(board)
+        for _ in range(rng.choice((0, 0, 0, 1, 2, 3))):
+            open_boards = [b for b in boards[-6:] if not BACKGAMMON.winner(b)] or [blank.start]
+            board = rng.choice(open_boards)
+            board = (rng.random() < 0.3 and nudged(rng, board, player)) or board
+            entries.append(Correction(board))
+            player, is_over = rng.choice(list(Side)), None
+        if is_over:
+            result = Result(is_over, BACKGAMMON.points(board, is_over))
+            return replace(blank, entries=tuple(entries), result=result)
+        dice = roll(rng)
+        results = legal_results(BACKGAMMON, board, player, dice)
+        board = rng.choice(results)
+        if rng.random() < unseen and not BACKGAMMON.winner(board):
+            entries += [Play(player, dice, None, Acceptance.UNCHECKED), Correction(board)]
+        else:
+            entries.append(Play(player, dice, board))
+        boards += [rng.choice(results), board, board]
+        player = player.opponent
+
+
+def corrected_match(seed, *, unseen=0.0):
+    """One or two games, the first of them often the Crawford game."""
+    rng = random.Random(seed)
+    length = rng.choice((0, 5, 5))
+    games, score = [], rng.choice(((0, 0), (4, 0), (0, 4)))
+    while len(games) < 2 and not 0 < length <= max(score):
+        start = rng.choice((ENDGAME, ENDGAME, LAST_CHECKERS))
+        blank = GameRecord(start, score=score, first_plays=rng.choice(list(Side)))
+        games.append(corrected_game(rng, blank, unseen=unseen))
+        score = MatchRecord(tuple(games)).score
+    return MatchRecord(tuple(games), length=length)

@@ -289,3 +289,60 @@ def test_tabs_between_the_cells_tell_who_won_a_resigned_game():
     rows = "1)\t65: 24/13\t21: 13/10\n2)\t21: 6/3\t21: 6/3\n\t\tWins 1 point\n"
     found = summary(game() + rows)
     assert (found["score"], found["damaged"]) == ((0, 1), [])
+
+
+@pytest.mark.parametrize(
+    ("short", "full"),
+    [
+        ("31: 5 5", "31: 8/5 6/5"),
+        ("65: 13", "65: 24/13"),
+        ("31: 23, 20", "31: 24/20"),
+        ("42: 8/4 4", "42: 8/4 6/4"),
+        ("33: 5(2) 3(2)", "33: 8/5(2) 6/3(2)"),
+    ],
+)
+def test_a_play_written_by_destinations_is_read_where_only_one_fits(short, full):
+    records = [check_match(game(f"{play:30}21: 13/11 6/5")) for play in (short, full)]
+    assert records[0] == records[1]
+    assert (records[0].plays, records[0].damaged) == (2, ())
+
+
+def test_destinations_that_fit_no_play_accuse_nobody():
+    found = summary(game("31: 8/5 6/5".ljust(30) + "42: 8/4 6/4", "61: 9 9"))
+    assert found["illegal"] == []
+    assert found["damaged"] == [(5, "'61: 9 9' fits no legal play")]
+
+
+def test_destinations_that_fit_two_plays_name_both():
+    ((_, reason),) = summary(game("31: 8/5 6/5".ljust(30) + "42: 8/4 6/4", "21: 4 3"))["damaged"]
+    assert reason in ("'21: 4 3' fits 6/4 4/3 or 5/4 5/3", "'21: 4 3' fits 5/4 5/3 or 6/4 4/3")
+
+
+@pytest.mark.parametrize(
+    ("header", "length", "is_damaged"),
+    [
+        ("", 3, True),
+        ("", 0, False),
+        ('; [Site "bgref"]\n', 3, False),
+        ('; [Site "Oslo"]\n; [Opening "Rolled again"]\n', 3, False),
+    ],
+)
+def test_a_match_cannot_open_with_a_double_unless_the_starter_rolled_again(
+    header, length, is_damaged
+):
+    text = header + game("33: 8/5(2) 6/3(2)").replace("0 point", f"{length} point")
+    assert summary(text)["damaged"] == [(4, "the opening roll is a double")] * is_damaged
+
+
+def test_many_files_get_a_line_each_and_a_bad_one_stops_nothing(tmp_path, capsys):
+    (good := tmp_path / "good.mat").write_text(game("31: 8/5 6/5"))
+    (slip := tmp_path / "slip.mat").write_text(MATCH, encoding="utf-8")
+    assert main(["check", "--json", str(slip), str(good)]) == 1
+    capsys.readouterr()
+    assert main(["check", "--json", str(good), str(tmp_path / "none.mat"), str(slip)]) == 2
+    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(line.get("plays"), "error" in line) for line in lines] == [
+        (1, False),
+        (None, True),
+        (8, False),
+    ]

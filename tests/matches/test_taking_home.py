@@ -82,7 +82,20 @@ def test_acey_deucey_is_exported_as_a_transcript_and_not_reviewed(capsys):
 
 def test_a_download_has_a_safe_name():
     record = MatchRecord((), names=('../"Åse\r\n', "李"), date="2025-03-09")
-    assert export_match(record).filename == "Ase-2025-03-09.mat"
+    assert export_match(record).filename == "Åse-李-2025-03-09.mat"
+    assert export_match(MatchRecord((), names=("Bjørn", "Sæther"))).filename == "Bjørn-Sæther.mat"
+
+
+def test_export_writes_every_match_with_its_event_round_and_place(tmp_path):
+    store_game(length=7)
+    store_game([((4, 2), "in/21 in/23")], ACEY_DEUCEY)
+    details = ["--event", 'The "Open"', "--round", "Final", "--place", "Tromsø"]
+    assert main(["export", "--all", "-o", str(tmp_path / "all"), *details]) == 0
+    match, transcript = sorted((tmp_path / "all").iterdir())
+    record = check_match(match.read_bytes()).record
+    assert (record.event, record.round, record.place) == ("The 'Open'", "Final", "Tromsø")
+    assert "Place: Tromsø" in transcript.read_text("utf-8")
+    assert main(["export", "1", "--all"]) == 2
 
 
 def test_export_names_what_is_wrong_and_never_overwrites_the_games(tmp_path, capsys):

@@ -9,6 +9,7 @@ from referee.formats.mat.writing import write_match
 from referee.formats.transcript import write_transcript
 from referee.match.record import (
     Acceptance,
+    Comment,
     Correction,
     GameRecord,
     MatchRecord,
@@ -20,7 +21,7 @@ from referee.match.record import (
 from referee.rules.position import ALL_WAITING, START, Side
 from referee.rules.variants import ACEY_DEUCEY, AceyDeucey
 from tests.matches.gnubg import assert_same_match, imported, needs_gnubg
-from tests.matches.random_matches import random_match
+from tests.matches.random_matches import corrected_match, random_match
 from tests.rules.boards import board, played
 
 LIGHT, DARK = Side
@@ -46,6 +47,46 @@ def test_gnubg_imports_a_hundred_random_matches(tmp_path):
     matches = imported(tmp_path, [write_match(record) for record in records])
     for match, record in zip(matches, records, strict=True):
         assert_same_match(match, record)
+
+
+@needs_gnubg
+@pytest.mark.parametrize("unseen", [0.0, 0.15])
+def test_gnubg_has_the_same_rolls_and_winner_after_stacked_corrections(tmp_path, unseen):
+    records = [corrected_match(seed, unseen=unseen) for seed in range(60)]
+    matches = imported(tmp_path, [write_match(record) for record in records])
+    for match, record in zip(matches, records, strict=True):
+        assert_same_match(match, record)
+
+
+def test_corrections_are_neither_damage_nor_illegal_plays():
+    for seed in range(60):
+        record = corrected_match(seed)
+        report = check_match(write_match(record))
+        assert (report.damaged, report.illegal, report.record.score) == ((), (), record.score)
+
+
+@needs_gnubg
+def test_an_undoubled_gammon_counts_in_gnubg_as_it_is_installed(tmp_path):
+    start = board({2: 1, 1: 1}, {18: 15})
+    last = Play(LIGHT, (2, 1), board({}, {18: 15}))
+    record = one_game(last, start=start, result=Result(LIGHT, 2), uses_cube=False)
+    assert_same_match(imported(tmp_path, [write_match(record)])[0], record)
+    assert check_match(write_match(record)).record == record
+
+
+@needs_gnubg
+def test_comments_and_the_header_stay_text(tmp_path):
+    texts = ("Game 2 (at 1:02:03):  31: 8/5", "\n Wins 3 points", "Set Pos=x")
+    comments = tuple(Comment(index, text) for index, text in enumerate(texts))
+    plain = GameRecord(START, (Play(LIGHT, (3, 1), FIRST), Play(DARK, (6, 1), SECOND)))
+    header = {"event": "7 point match\nGame 1", "round": "2", "place": "Tromsø"}
+    record = MatchRecord((replace(plain, comments=comments),), **header)
+    text = write_match(record)
+    assert text.splitlines()[-3:-1] == ["; (game 2 at 1:02.03 . 31. 8/5)", "; (Wins 3 points)"]
+    (match,) = imported(tmp_path, [text])
+    assert_same_match(match, record)
+    assert (match["match-info"]["round"], match["match-info"]["place"]) == ("2", "Tromsø")
+    assert check_match(text).record.games == (plain,)
 
 
 def test_what_is_written_is_read_back_the_same():

@@ -2,7 +2,15 @@
 
 from referee.errors import InvalidMatchFile
 from referee.formats.mat.decoding import lines_of
-from referee.formats.mat.layout import LEFT, RIGHT, GameText, MatchText, read_layout
+from referee.formats.mat.layout import (
+    LEFT,
+    OWN_SITE,
+    RIGHT,
+    ROLLED_AGAIN,
+    GameText,
+    MatchText,
+    read_layout,
+)
 from referee.formats.mat.replaying import GameReplay
 from referee.formats.mat.report import Damage, IllegalPlay, MatchReport
 from referee.match.record import GameRecord, MatchRecord
@@ -34,6 +42,8 @@ def check_match(data: bytes | str) -> MatchReport:
         elif games and score != reached:
             reason = "the score is {}-{}, but the games so far make it {}-{}"
             damaged.append(Damage(game.number, 0, game.line, reason.format(*score, *reached)))
+        if length and not _starter_rolls_again(text):
+            damaged += _opening_double(game)
         # A record that begins at match point does not say whether Crawford is past.
         just_got_there = bool(games) and max(games[-1].score) < max(score) == length - 1
         blank = GameRecord(start, score=score, is_crawford=crawford and just_got_there)
@@ -53,6 +63,9 @@ def check_match(data: bytes | str) -> MatchReport:
         jacoby=jacoby,
         date=text.tags.get("eventdate", "").replace(".", "-"),
         uses_cube=text.tags.get("cubelimit") != "1",
+        event=text.tags.get("event", ""),
+        round=text.tags.get("round", ""),
+        place="" if text.tags.get("site") == OWN_SITE else text.tags.get("site", ""),
     )
     return MatchReport(record, plays, tuple(illegal), tuple(damaged))
 
@@ -62,6 +75,21 @@ def _start_position(text: MatchText) -> Position:
     if variation.startswith("hypergammon"):
         raise InvalidMatchFile("this is a hypergammon match, which bgref does not referee")
     return _STARTS.get(variation, START)
+
+
+def _starter_rolls_again(text: MatchText) -> bool:
+    """Our first exports have no tag for it, and are known by their site."""
+    opening, site = (text.tags.get(tag, "").lower() for tag in ("opening", "site"))
+    return opening == ROLLED_AGAIN.lower() or site == OWN_SITE
+
+
+def _opening_double(game: GameText) -> list[Damage]:
+    """Each player throws one die to open, and a tie is thrown again."""
+    for placed in game.entries[:1]:
+        dice = placed.entry.dice
+        if placed.row == 1 and dice and dice[0] == dice[1]:
+            return [Damage(game.number, 1, placed.line, "the opening roll is a double")]
+    return []
 
 
 def _winner_by_score(score: tuple[int, int], following: GameText | None) -> Side | None:

@@ -13,6 +13,9 @@ _REMARK = r"(?: ?[!?]{1,2})?"  # an annotator's opinion of the play
 _MOVE = re.compile(
     rf"({_PLACE}(?:/{_PLACE}\*?)+)(?: ?\(([1-4])\))?(\*?){_REMARK}(?![^ ,])", re.I | re.A
 )
+_DESTINATION = re.compile(
+    rf"(off|[01]?[0-9]|2[0-4])(\*?)(?: ?\(([1-4])\))?(\*?){_REMARK}(?![^ ,]| :)", re.I | re.A
+)
 _NAMED_PLACES = {"bar": BAR, "b": BAR, "off": OFF}
 _ENTRY = re.compile(
     r"""
@@ -44,7 +47,16 @@ class Kind(StrEnum):
     WIN = "win"
     LOSS = "loss"
     SET_POSITION = "set-position"
+    CORRECTED = "corrected"
     UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    """Where a checker went, written without where it came from."""
+
+    target: int
+    hit: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +71,7 @@ class Written:
     steps: tuple[Step, ...] = ()
     board: str | None = None  # the position that stands in place of the steps
     is_unplayed: bool = False  # marked with question marks
+    destinations: tuple[Destination, ...] = ()
 
 
 def split_row(line: str) -> list[Written]:
@@ -78,8 +91,14 @@ def split_row(line: str) -> list[Written]:
         kind = next(kind for kind in Kind if kind in _ENTRY.groupindex and found[kind])
         end = found.end()
         steps: list[Step] = []
-        while kind is Kind.ROLL and (move := _MOVE.match(line, _skip_gap(line, end))):
-            steps += _steps(*move.groups())
+        destinations: list[Destination] = []
+        while kind is Kind.ROLL:
+            if move := _MOVE.match(line, _skip_gap(line, end)):
+                steps += _steps(*move.groups())
+            elif move := _DESTINATION.match(line, _skip_gap(line, end)):
+                destinations += _destinations(*move.groups())
+            else:
+                break
             end = move.end()
         dice = found["dice"]
         entries.append(
@@ -92,6 +111,7 @@ def split_row(line: str) -> list[Written]:
                 tuple(steps),
                 found["board"],
                 bool(found["unplayed"]),
+                tuple(destinations),
             )
         )
         at = _skip_gap(line, end)
@@ -101,6 +121,11 @@ def split_row(line: str) -> list[Written]:
 def _skip_gap(line: str, at: int) -> int:
     gap = _GAP.match(line, at)
     return gap.end() if gap else at
+
+
+def _destinations(place: str, star: str, times: str | None, last_star: str) -> list[Destination]:
+    target, hits = int(place) if place.isdigit() else OFF, bool(star or last_star)
+    return [Destination(target, hits and repeat == 0) for repeat in range(int(times or 1))]
 
 
 def _steps(path: str, times: str | None, star: str) -> list[Step]:

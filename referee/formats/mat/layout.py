@@ -9,6 +9,12 @@ from referee.formats.mat.entries import Kind, Written, split_row
 from referee.rules.position import Side
 
 LEFT, RIGHT = Side.LIGHT, Side.DARK
+CORRECTED = "; (corrected by the players)"
+"""Follows a play whose board or turn was corrected where no position can be set."""
+GAMMONS_COUNT = "-0"
+"""As the cube of a set position: at 1, but owned, which ends GNU Backgammon's Jacoby rule."""
+OWN_SITE = "bgref"
+ROLLED_AGAIN = "Rolled again"
 
 _LONGEST_LINE = 1000
 _MOST_WRAPS = 6
@@ -105,6 +111,8 @@ def _read_line(match: MatchText, number: int, line: str) -> None:
     is_row = _ROW_START.match(text)
     if game and (found := _SET_POSITION.match(text)):
         game.lines.append((number, [Written(Kind.SET_POSITION, found[1])]))
+    elif game and text.lower() == CORRECTED:
+        game.lines.append((number, [Written(Kind.CORRECTED, text)]))
     elif text[0] in ";#" and not (game and game.names is None and _NAMES.match(text)):
         if tag := _TAG.match(text):
             match.tags.setdefault(tag[1].lower(), tag[2])

@@ -8,10 +8,11 @@ import re
 from dataclasses import replace
 
 from referee.errors import InvalidPositionId
-from referee.formats.mat.entries import Kind, Written
-from referee.formats.mat.layout import LEFT, RIGHT, GameText, Placed
+from referee.formats.mat.entries import Kind
+from referee.formats.mat.layout import GAMMONS_COUNT, LEFT, RIGHT, GameText, Placed
 from referee.formats.mat.report import Damage, IllegalPlay
 from referee.formats.mat.snowie import position_from_snowie
+from referee.formats.mat.written_plays import legal_result, spelled_out
 from referee.formats.position_ids import position_from_xg_board
 from referee.match.record import (
     Acceptance,
@@ -27,10 +28,10 @@ from referee.match.record import (
 )
 from referee.rules.faults import judge
 from referee.rules.plays import legal_results, playable_dice
-from referee.rules.position import BAR, Dice, Position, Side
+from referee.rules.position import Dice, Position, Side
 from referee.rules.possible import is_possible
 from referee.rules.ruling import Fault
-from referee.rules.steps import apply_steps, pip_count
+from referee.rules.steps import apply_steps, notation, pip_count
 from referee.rules.variants import BACKGAMMON
 
 # A step's own numbers show these, whatever else is on the board.
@@ -60,6 +61,7 @@ class GameReplay:
         self._cube, self._cube_owner = 1, blank.cube_owner
         self._doubler: Side | None = None  # of a double that awaits its answer
         self._beavered = False
+        self._marked: Play | None = None  # the latest play that was written as a board
 
     def run(self) -> None:
         entries = self._text.entries
@@ -85,6 +87,8 @@ class GameReplay:
                 self._loser = placed.side
             elif entry.kind is Kind.SET_POSITION:
                 self._set_position(placed)
+            elif entry.kind is Kind.CORRECTED:
+                self._corrected()
             elif entry.kind in _CUBE_KINDS:
                 self._cube_action(placed, side)
             elif entry.kind is Kind.UNREADABLE and placed.line in garbled:
@@ -126,7 +130,7 @@ class GameReplay:
         self, placed: Placed, side: Side, dice: Dice, is_last: bool, has_result: bool
     ) -> None:
         entry = placed.entry
-        has_moved = bool(entry.steps or entry.board)
+        has_moved = bool(entry.steps or entry.destinations or entry.board)
         if self.decided:
             if has_moved:
                 self._damage(placed, "a play follows the end of the game")
@@ -154,7 +158,9 @@ class GameReplay:
                 self._damage(placed, "no play is recorded, although one was possible")
                 self._gap = self._gap or f"line {placed.line} has no play"
             self._accept(Play(side, dice, before))
-        elif after := _legal_result(before, side, dice, entry):
+        elif entry.destinations:
+            self._play_by_destinations(placed, side, dice, before)
+        elif after := legal_result(before, side, dice, entry):
             self._accept(Play(side, dice, after))
         else:
             is_phantom = is_last and (has_result or placed.line == self._cut_line)
@@ -162,6 +168,16 @@ class GameReplay:
 
     def _can_move(self, side: Side, dice: Dice) -> bool:
         return self._board is not None and playable_dice(BACKGAMMON, self._board, side, dice) > 0
+
+    def _play_by_destinations(
+        self, placed: Placed, side: Side, dice: Dice, before: Position
+    ) -> None:
+        fitting = spelled_out(before, side, dice, placed.entry)
+        if len(fitting) == 1:
+            self._accept(Play(side, dice, legal_result(before, side, dice, fitting[0])))
+        else:
+            plays = " or ".join(notation(each.steps) for each in fitting[:3]) or "no legal play"
+            self._lose_track(placed, side, dice, f"{placed.entry.text!r} fits {plays}")
 
     def _marked_play(self, placed: Placed, side: Side, dice: Dice, after: Position | None) -> None:
         if after is None or not is_possible(BACKGAMMON, after):
@@ -175,7 +191,8 @@ class GameReplay:
             acceptance = Acceptance.LET_STAND
             self._accuse(placed, side, dice, self._board, after)
         self._gap = None
-        self._accept(Play(side, dice, after, acceptance))
+        self._marked = Play(side, dice, after, acceptance)
+        self._accept(self._marked)
 
     def _bad_play(
         self, placed: Placed, side: Side, dice: Dice, before: Position, is_phantom: bool
@@ -253,6 +270,8 @@ class GameReplay:
             position = position_from_xg_board(found[1]) if found else None
         except InvalidPositionId:
             position = None
+        if found and found[2] == GAMMONS_COUNT and position == self._board:
+            return
         self._board, self._gap, self._to_play = None, None, None
         if not (found and position and is_possible(BACKGAMMON, position)):
             self._damage(placed, "the position that is set here is garbled")
@@ -267,20 +286,15 @@ class GameReplay:
                 self.record, start=position, cube=self._cube, cube_owner=self._cube_owner
             )
 
+    def _corrected(self) -> None:
+        """A board that is spelled out in the play before is the correction, and no fault."""
+        self._to_play = None
+        if self._marked and self._marked is self._entries[-1]:
+            if self._marked.acceptance is Acceptance.LET_STAND:
+                self.illegal.pop()
+            self._entries[-1] = replace(self._marked, after=None, acceptance=Acceptance.UNCHECKED)
+        if self._board:
+            self._entries.append(Correction(self._board))
+
     def _damage(self, placed: Placed, reason: str) -> None:
         self.damaged.append(Damage(self._text.number, placed.row, placed.line, reason))
-
-
-def _legal_result(before: Position, side: Side, dice: Dice, entry: Written) -> Position | None:
-    """The legal result that the steps describe. Hits may be unmarked, and dice merged."""
-    written = apply_steps(before, side, entry.steps)
-    own, other = written.counts(side), written.counts(side.opponent)
-    results = legal_results(BACKGAMMON, before, side, dice)
-    marked = before.counts(side.opponent)[BAR] + sum(step.hit for step in entry.steps)
-
-    def misfit(result: Position) -> tuple[bool, int]:
-        counts = result.counts(side.opponent)
-        spares_a_blot = any(counts[point] > other[point] for point in range(1, BAR))
-        return spares_a_blot, abs(counts[BAR] - max(marked, other[BAR]))
-
-    return min((r for r in results if r.counts(side) == own), key=misfit, default=None)

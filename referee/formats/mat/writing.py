@@ -1,19 +1,18 @@
 """Writes a backgammon match as a `.mat` file, in the form that GNU Backgammon imports."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace
 
 from referee.errors import InvalidMatchFile
+from referee.formats.mat.free_text import comment_line, safe_names, tag_line
+from referee.formats.mat.layout import CORRECTED, GAMMONS_COUNT, OWN_SITE, ROLLED_AGAIN
 from referee.formats.mat.snowie import snowie_string
 from referee.formats.position_ids import xg_board
-from referee.formats.turns import Turn, turns_of
+from referee.formats.turns import Turn, closing_comments, turns_of
 from referee.match.record import (
     Correction,
     CubeAction,
     CubeEntry,
-    Entry,
     GameRecord,
     MatchRecord,
     Play,
@@ -24,7 +23,7 @@ from referee.rules.position import START, Position, Side
 from referee.rules.variants import BACKGAMMON
 
 _COLUMN = 28
-_NAME_BYTES = 31  # GNU Backgammon cuts a name here, even inside a letter
+_COMMENT = 2  # in place of a column
 
 
 def write_match(record: MatchRecord) -> str:
@@ -33,17 +32,20 @@ def write_match(record: MatchRecord) -> str:
         raise InvalidMatchFile(f"a .mat file cannot hold {record.variant.name}")
     names = safe_names(record)
     tags = {
-        "Site": "bgref",
+        "Site": record.place or OWN_SITE,
+        "Event": record.event,
+        "Round": record.round,
         "Player 1": names[0],
         "Player 2": names[1],
         "EventDate": re.sub("[^0-9.]", "", record.date.replace("-", ".")),
         "Variation": "Backgammon",
+        "Opening": ROLLED_AGAIN if any(map(_opens_with_double, record.games)) else "",
         "CubeLimit": "" if record.uses_cube else "1",
         "Crawford" if record.length else "Jacoby": (
             "On" if (record.crawford if record.length else record.jacoby) else "Off"
         ),
     }
-    lines = [f'; [{tag} "{value}"]' for tag, value in tags.items() if value]
+    lines = [tag_line(tag, value) for tag, value in tags.items() if value]
     lines += ["", f" {record.length} point match"]
     # GNU Backgammon takes this game for the Crawford game, whatever the tag says.
     at_match_point = next(
@@ -54,22 +56,6 @@ def write_match(record: MatchRecord) -> str:
         lines += ["", f" Game {number}", f" {left:<{_COLUMN + 2}}  {right}"]
         lines += _Sheet(record, game, names, may_set_position=game is not at_match_point).lines()
     return "\n".join(lines) + "\n"
-
-
-def safe_names(record: MatchRecord) -> tuple[str, str]:
-    """The names, without what a reader of the format would take for something else."""
-
-    def safe(name: str, fallback: str) -> str:
-        name = unicodedata.normalize("NFC", name)
-        name = "".join(c if c.isprintable() and c not in ':;()[]"=' else " " for c in name)
-        name = re.sub(r",(?= *[-+]?[0-9.])|^[\s#>]+", " ", name)
-        name = re.sub("(?<=Game) ", "_", " ".join(name.split()) + " ").strip()
-        # One byte is kept for telling two equal names apart.
-        name = name.encode()[: _NAME_BYTES - 1].decode(errors="ignore").strip()
-        return re.sub("Game$", "Game_", name) or fallback
-
-    first, second = safe(record.names[0], "Player 1"), safe(record.names[1], "Player 2")
-    return first, second if second.lower() != first.lower() else f"{second}2"
 
 
 class _Sheet:
@@ -85,22 +71,35 @@ class _Sheet:
     ) -> None:
         # In the middle of a Crawford game, GNU Backgammon sets a position for the wrong player.
         self._may_set_position = may_set_position
-        self._record, self._names = record, names
-        self._game = game if may_set_position else _with_corrections_in_plays(game)
+        self._record, self._names, self._game = record, names, game
         self._cube, self._cube_owner = game.cube, game.cube_owner
+        self._turns = list(turns_of(BACKGAMMON, game))
+        self._start = game.start
+        if self._turns and isinstance(first := self._turns[0].entry, Correction):
+            self._start = first.position
 
     def lines(self) -> Iterator[str]:
         row, left = 0, None
+        comments: list[str] = []  # they wait until their row is full
         for column, text in [*self._cells(), *self._result(), (None, "")]:
+            if column == _COMMENT:
+                comments.append(text)
+                continue
+            if left is None:
+                yield from comments
+                comments = []
             if column == 1 or left is not None:
                 row += 1
                 right = text if column == 1 else ""
                 # GNU Backgammon needs two spaces before an entry that has no dice, and after a
                 # row that is not padded it reads the right entry of the row above once more.
                 yield f"{row:3}) {left or '':<{_COLUMN - 2}}  {right}"
+                yield from comments
+                comments = []
             left = text if column == 0 else None
             if column is None and text:
                 yield text
+        yield from map(comment_line, closing_comments(self._game, self._turns))
 
     def _result(self) -> Iterator[tuple[int | None, str]]:
         if (result := self._game.result) is None:
@@ -117,45 +116,71 @@ class _Sheet:
 
     def _cells(self) -> Iterator[tuple[int | None, str]]:
         """Each entry with its column, or with None for a line of its own."""
-        game = self._game
-        if game.start != START or game.cube > 1:
-            yield None, self._set_position(game.start)
-        for turn in turns_of(BACKGAMMON, game):
+        if self._start != START or self._game.cube > 1:
+            yield None, self._set_position(self._start)
+        for index, turn in enumerate(self._turns):
             entry = turn.entry
-            if isinstance(entry, Correction):
-                yield None, self._set_position(entry.position)
+            if isinstance(entry, Correction) and index > 0:
+                can_set = self._can_set_position_after(self._turns[index - 1])
+                yield None, self._set_position(entry.position) if can_set else CORRECTED
             elif isinstance(entry, CubeEntry):
-                yield game.person(entry.player), self._cube_action(entry)
+                yield self._game.person(entry.player), self._cube_action(entry)
             elif isinstance(entry, Play):
-                yield game.person(entry.player), self._roll(entry, self._moves(turn, entry))
-                if entry.after and not turn.before and self._may_set_position:
-                    yield None, self._set_position(entry.after)
+                yield from self._play(index, turn, entry)
             elif isinstance(entry, UnplayedRoll) and not _forces_the_end(turn.before, entry):
-                yield game.person(entry.player), self._roll(entry, "????")
+                yield self._game.person(entry.player), self._roll(entry, "????")
+            yield from ((_COMMENT, comment_line(text)) for text in turn.comments)
+
+    def _play(self, index: int, turn: Turn, play: Play) -> Iterator[tuple[int | None, str]]:
+        fix = next((later.entry for later in self._turns[index + 1 : index + 2]), None)
+        can_set = self._can_set_position_after(turn)
+        if isinstance(fix, Correction) and fix.position != play.after and not can_set:
+            moves = self._board_as_moves(play.player, fix.position)
+        elif play.after is None or (turn.before is None and self._may_set_position):
+            moves = "????"
+        elif turn.steps is None or self._is_opening_misread(play):
+            moves = self._board_as_moves(play.player, play.after)
+        else:
+            moves = " ".join(f"{s.source}/{s.target}{'*' * s.hit}" for s in turn.steps)
+            if turn.before and not fix and self._would_lose_gammon(play.after):
+                yield None, self._set_position(turn.before, GAMMONS_COUNT)
+        yield self._game.person(play.player), self._roll(play, moves)
+        if play.after and moves == "????":
+            yield None, self._set_position(play.after)
+
+    def _can_set_position_after(self, turn: Turn) -> bool:
+        """GNU Backgammon would score a game whose last checker came off before a correction."""
+        play = turn.entry
+        has_won = isinstance(play, Play) and play.after and BACKGAMMON.winner(play.after)
+        return self._may_set_position and not has_won
+
+    def _would_lose_gammon(self, after: Position) -> bool:
+        """Whether GNU Backgammon's Jacoby rule, which no tag turns off, would take points away."""
+        result = self._game.result
+        is_undoubled = not self._record.length and self._cube_owner is None
+        return bool(
+            is_undoubled and BACKGAMMON.winner(after) and result and result.points > self._cube
+        )
+
+    def _is_opening_misread(self, play: Play) -> bool:
+        """A Crawford game's first position is set for the wrong player if the left one starts."""
+        first = next(turn.entry for turn in self._turns if isinstance(turn.entry, Play))
+        is_left_opening = play is first and play.player is self._game.first_plays
+        return is_left_opening and self._start != START and not self._may_set_position
 
     @staticmethod
     def _roll(entry: Play | UnplayedRoll, moves: str) -> str:
         return f"{max(entry.dice)}{min(entry.dice)}: {moves}".rstrip()
 
-    def _moves(self, turn: Turn, play: Play) -> str:
-        if play.after is None or (turn.before is None and self._may_set_position):
-            return "????"
-        # A Crawford game's first position is also set for the wrong player if the left one starts.
-        is_misread = not self._may_set_position and self._is_left_opening_from_position(play)
-        if turn.steps is not None and not is_misread:
-            return " ".join(f"{s.source}/{s.target}{'*' * s.hit}" for s in turn.steps)
-        game, mover = self._game, self._game.person(play.player)
+    def _board_as_moves(self, player: Side, after: Position) -> str:
+        game, mover = self._game, self._game.person(player)
         header = (
             *(self._record.length, int(self._record.jacoby), 1, 0, mover),
             *(self._names[1 - mover], self._names[mover], int(game.is_crawford)),
             *(game.score[1 - mover], game.score[mover], self._cube),
-            {None: 0, play.player: -1, play.player.opponent: 1}[self._cube_owner],
+            {None: 0, player: -1, player.opponent: 1}[self._cube_owner],
         )
-        return f"Illegal play ({snowie_string(header, play.after, play.player)})"
-
-    def _is_left_opening_from_position(self, play: Play) -> bool:
-        game = self._game
-        return play is game.entries[0] and game.start != START and play.player is game.first_plays
+        return f"Illegal play ({snowie_string(header, after, player)})"
 
     def _cube_action(self, entry: CubeEntry) -> str:
         if entry.action is CubeAction.DOUBLE:
@@ -165,26 +190,15 @@ class _Sheet:
         self._cube, self._cube_owner = 2 * self._cube, entry.player
         return " Takes"
 
-    def _set_position(self, position: Position) -> str:
+    def _set_position(self, position: Position, cube: str = "") -> str:
         left: Side = self._game.first_plays
         power = (self._cube.bit_length() - 1) * (-1 if self._cube_owner is left else 1)
-        return f"; Set Pos={xg_board(position, left)}/{power}"
+        return f"; Set Pos={xg_board(position, left)}/{cube or power}"
 
 
-def _with_corrections_in_plays(game: GameRecord) -> GameRecord:
-    """The game as if each corrected position had been the result of the play before it."""
-    start, last_play = game.start, None
-    entries: list[Entry] = []
-    for entry in game.entries:
-        if isinstance(entry, Play):
-            last_play = len(entries), entry
-        if not isinstance(entry, Correction):
-            entries.append(entry)
-        elif last_play:
-            entries[last_play[0]] = replace(last_play[1], after=entry.position)
-        else:
-            start = entry.position
-    return replace(game, start=start, entries=tuple(entries))
+def _opens_with_double(game: GameRecord) -> bool:
+    rolls = (entry.dice for entry in game.entries if isinstance(entry, Play | UnplayedRoll))
+    return len(set(next(rolls, ()))) == 1
 
 
 def _forces_the_end(before: Position | None, roll: UnplayedRoll) -> bool:
