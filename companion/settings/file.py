@@ -13,7 +13,7 @@ from typing import Any
 
 from companion.errors import BadInput
 from companion.home import home_folder
-from companion.settings.schema import CHECKS, FORMAT_VERSION, Settings
+from companion.settings.schema import CHECKS, FORMAT_VERSION, GameSettings, Settings
 from companion.settings.values import BadValue, folded, nearest, spelled, whole
 from hardware.system import is_appliance
 from hardware.wiring import Wiring
@@ -27,6 +27,7 @@ TYPOGRAPHY = str.maketrans(
     | dict.fromkeys((0xFEFF, 0x200B, 0x1A), "")
 )
 BARE_VALUE = re.compile(r"""(\s*[\w.-]+\s*=\s*)([^\s"'\[{#][^"'#]*?)(\s*(?:#.*)?)""")
+BARE_LIST = re.compile(r"""(\s*[\w.-]+\s*=\s*)\[([^"'#\[\]]+)\](\s*(?:#.*)?)""")
 SECTION_OF = {key: section for section, checks in CHECKS.items() for key in checks}
 
 
@@ -70,6 +71,9 @@ def read_settings(path: Path | None = None) -> tuple[Settings, list[str]]:
     if clashes := list(_clashes(settings.pins)):
         problems += clashes
         settings = replace(settings, pins=defaults.pins)
+    if clash := _money_clash(settings.game):
+        problems.append(f"game.money = true does not go with {clash}")
+        settings = replace(settings, game=replace(settings.game, money=False))
     return settings, [f"{path}: {problem}" for problem in problems]
 
 
@@ -115,6 +119,8 @@ def _mended(line: str) -> str:
     if line.lstrip().startswith("```"):  # copied along with an example
         return ""
     line = line.translate(TYPOGRAPHY)
+    if not _is_toml(line) and (words := BARE_LIST.fullmatch(line)):
+        return f"{words[1]}{[word.strip() for word in words[2].split(',')]}{words[3]}"
     bare = None if _is_toml(line) else BARE_VALUE.fullmatch(line)
     return f"{bare[1]}'{bare[2]}'{bare[3]}" if bare else line
 
@@ -174,6 +180,14 @@ def _unknown(key: str, section: str | None) -> str:
     where = f" under [{home}]" if home and home != section else ""
     inside = f" in [{section}]" if section else ""
     return f'unknown key {spelled(key)}{inside}; the nearest is "{guess}"{where}'
+
+
+def _money_clash(game: GameSettings) -> str | None:
+    if game.money and game.match:
+        return f"game.match = {game.match}; remove one"
+    if game.money and game.variant == "acey-deucey":
+        return "Acey-Deucey, which has no cube"
+    return None
 
 
 def _clashes(wiring: Wiring) -> Iterator[str]:

@@ -21,15 +21,24 @@ class GameSettings:
     # "play": the two opening dice are the first play. "reroll": the starter rolls both dice.
     # "auto": "play" in a match, else "reroll".
     opening: Literal["auto", "play", "reroll"] = "auto"
+    names: tuple[str, str] = ("", "")  # light's and dark's; an empty one is the colour
+    match: int = 0  # the points to play to; 0 for single games or money play
+    money: bool = False
+    crawford: bool = True
     jacoby: bool = False
+    own_dice: bool = False  # the players enter their rolls on the page
     bear_off_as_backgammon: bool = False  # Acey-Deucey house rule
     never_lose_bonus: bool = False  # Acey-Deucey house rule: keep the double and the extra roll
+    enter_all_first: bool = False  # Acey-Deucey house rule
+    one_point_win: bool = False  # Acey-Deucey house rule
 
 
 @dataclass(frozen=True, slots=True)
 class SpeechSettings:
     language: str = "en"
     volume: int = 80
+    landmarks: bool = False  # name places by landmarks from the first telling on
+    tones_only: bool = False  # speak only to warn, or when asked
     voice: Literal["auto", "espeak", "piper"] = "auto"  # "auto": Piper, once it is fetched
     words_per_minute: int = WORDS_PER_MINUTE
     device: str = "auto"
@@ -69,13 +78,22 @@ CHECKS: dict[str, dict[str, Check]] = {
     "game": {
         "variant": one_of(("auto", "backgammon", "acey-deucey")),
         "opening": one_of(("auto", "play", "reroll")),
+        "names": values.names,
+        "match": values.match_length,
+        "money": flag,
+        "crawford": flag,
         "jacoby": flag,
+        "own_dice": flag,
         "bear_off_as_backgammon": flag,
         "never_lose_bonus": flag,
+        "enter_all_first": flag,
+        "one_point_win": flag,
     },
     "speech": {
         "language": values.language(languages),
         "volume": between(0, 100),
+        "landmarks": flag,
+        "tones_only": flag,
         "voice": one_of(("auto", "espeak", "piper")),
         "words_per_minute": between(80, 300),
         "device": text,

@@ -3,10 +3,12 @@
 import difflib
 import json
 import math
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
 
 from hardware.wiring import DIE_GROUPS, HEADER_PIN
+from referee.match.terms import LONGEST_MATCH, LONGEST_NAME
 
 Check = Callable[[object], object]
 
@@ -92,6 +94,23 @@ def between(low: int, high: int) -> Check:
         return number
 
     return check
+
+
+def names(value: object) -> tuple[str, str]:
+    """Two names, as a list or as "Ann, Bo". An empty list leaves the colours."""
+    given = re.split(",|&| (?:and|og|vs?[.]?) ", value) if isinstance(value, str) else value
+    if given in ([], [""]):
+        return "", ""
+    if not (isinstance(given, list) and [type(name) for name in given] == [str, str]):
+        raise BadValue('must be light\'s name and dark\'s, as in ["Ann", "Bo"]')
+    light, dark = (unicodedata.normalize("NFC", " ".join(name.split())) for name in given)
+    if max(len(light), len(dark)) > LONGEST_NAME or not (light + dark).isprintable():
+        raise BadValue(f"has a name that is not at most {LONGEST_NAME} printable characters")
+    return light, dark
+
+
+def match_length(value: object) -> object:
+    return 0 if _absent(value) else between(0, LONGEST_MATCH)(value)
 
 
 def mains(value: object) -> int:

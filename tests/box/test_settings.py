@@ -34,7 +34,7 @@ def test_no_file_and_an_empty_file_give_the_defaults(load):
 
 def test_a_file_of_version_1_is_read():
     settings = load_settings(VERSION_1)
-    assert asdict(settings.game) == {
+    assert asdict(settings.game) == asdict(Settings().game) | {
         "variant": "acey-deucey",
         "opening": "play",
         "jacoby": True,
@@ -44,6 +44,14 @@ def test_a_file_of_version_1_is_read():
     assert settings.speech.piper_models == {"en": "stemmer/bjørn.onnx"}
     assert settings.pins == Wiring(4, 6, 18, 19, 20, None, None, (26, 25, 16, 13), None, 21)
     assert (settings.camera.mains_hz, settings.page.port) == (60, 8123)
+
+
+@pytest.mark.parametrize(
+    "names", ['["Åse", " Bo  Li"]', "[Åse, Bo Li]", "Åse, Bo Li", "Åse og Bo Li"]
+)
+def test_the_terms_of_a_match_as_people_type_them(load, names):
+    game = load(f"[game]\nnames={names}\nmatch=5\nown_dice=true").game
+    assert (game.names, game.match, game.own_dice) == (("Åse", "Bo Li"), 5, True)
 
 
 SAVED = {
@@ -80,6 +88,8 @@ def test_it_reads_the_same_however_it_was_saved(load, how):
         ("[speech]\nvolume = nan", "must be a whole number"),
         ("[speech]\nvolume = 1\nVolume = 2", "is set twice"),
         ("[game]\nvariant = 'acy-ducy'", 'the nearest is "acey-deucey"'),
+        ("[game]\nnames = ['Ann']", 'as in ["Ann", "Bo"]'),
+        ("[game]\nmatch = 5\nmoney = true", "does not go with game.match = 5"),
         ("[game]\njacoby = ture", "the nearest is true"),
         ("[camera]\nmains_hz = 59", "the nearest is 60"),
         ("[camera]\nsource = 'ubs'", 'the nearest is "usb"'),
