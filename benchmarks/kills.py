@@ -12,11 +12,11 @@ import time
 from multiprocessing.connection import Connection
 from typing import Any
 
-from benchmarks.rig import Rig, scratch_home
 from companion.storage import check_database, stored_game
-from companion.storage.codec import standing_to_json
+from companion.storage.codec import to_json
 from hardware.lights import Display
-from referee.game import Kind
+from referee.match.events import Played
+from stand_ins.rig import Rig, scratch_home
 
 _LONGEST_LIFE = 0.15  # seconds, from the first report
 
@@ -27,14 +27,14 @@ def live(reports: Connection, seed: int) -> None:
     show, games = lights.show, [check_database()]
 
     def report_and_show(display: Display, *, tumble: bool = False) -> None:
-        if game := loop.referee.game:
+        if game := loop.console.game:
             games[0] += game.entries[0] is not first_entry[0]
             first_entry[0] = game.entries[0]
-            state = [games[0], len(game.entries), standing_to_json(game.standing), display.dice]
+            state = [games[0], len(game.entries), to_json(game.standing), display.dice]
             reports.send(json.dumps(state))
         show(display, tumble=tumble)
 
-    first_entry = [loop.referee.game.entries[0] if loop.referee.game else None]
+    first_entry = [loop.console.game.entries[0] if loop.console.game else None]
     lights.show = report_and_show  # type: ignore[method-assign]
     with rig:
         while True:
@@ -72,7 +72,7 @@ def losses(shown: list[Any]) -> int:
     lost = 0
     for number, length, standing, dice in shown:
         entries = games[number].entries if number in games else ()
-        kept = standing_to_json(entries[length - 1].standing) if len(entries) >= length else {}
+        kept = to_json(entries[length - 1].standing) if len(entries) >= length else {}
         lost += json.loads(json.dumps(kept)) != standing or dice != standing.get("dice")
     return lost
 
@@ -95,7 +95,7 @@ def main() -> int:
         lost = max(lost, losses(everything))
         games = check_database()
         entries = [e for n in range(games) for e in stored_game(n + 1).game.entries]
-    plays = sum(entry.kind is Kind.PLAYED for entry in entries)
+    plays = sum(isinstance(entry.event, Played) for entry in entries)
     print(
         f"{args.kills} kills over {games} games and {plays} plays: of {len(everything)} states "
         f"shown, {lost} were lost; {changed} rolls changed at a restart"

@@ -10,11 +10,13 @@ import statistics
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from benchmarks.rig import Rig, scratch_home
-from companion.table.film_events import read_events
+from companion.console import Begin, Press
+from companion.table.film_events import FilmStart
+from companion.table.film_files import read_events
 from companion.table.film_folder import DEMO_FILM, film_eyes, learn_board, open_video
 from companion.table.handle import TableHandle
-from referee.game import Begin, Press
+from referee.rules.position import START
+from stand_ins.rig import Rig, scratch_home
 
 LIMIT_MS = 50.0
 _ANSWERING_LIGHTS = ("red", "turn_light", "turn_dark")
@@ -29,7 +31,7 @@ def one_showing(company: Company) -> list[float]:
         opened.enter_context(scratch_home())
         video = opened.enter_context(contextlib.closing(open_video(DEMO_FILM)))
         eyes = opened.enter_context(film_eyes(DEMO_FILM))
-        learn_board(eyes, DEMO_FILM, events[0])
+        learn_board(eyes, DEMO_FILM, FilmStart(START))
         dice = [(1, 2)]
         rig = opened.enter_context(Rig(eyes, roll=lambda: dice[0]))
         opened.enter_context(company(rig.table.handle))

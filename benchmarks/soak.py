@@ -10,10 +10,11 @@ import os
 import random
 from pathlib import Path
 
-from benchmarks.rig import Rig, scratch_home
+from companion.console import Act
 from companion.storage import check_database
-from referee.game import Act, Terms
+from referee.match import Terms
 from referee.rules.variants import ACEY_DEUCEY
+from stand_ins.rig import Rig, scratch_home
 
 _MOST_GROWTH_MB = 8.0  # SQLite's page cache alone fills by 2 MB
 _SERIES = (Terms(), Terms(variant=ACEY_DEUCEY), Terms(money=True), Terms(length=5))

@@ -9,8 +9,8 @@ from referee.errors import InvalidPositionId
 from referee.formats.mat.writing import write_match
 from referee.formats.position_ids import Situation, gnubg_id, xgid
 from referee.formats.transcript import write_transcript
-from referee.game.history import Game, Kind, Phase, Standing
-from referee.game.terms import Setup
+from referee.match import Game, GameSetup, Phase, Standing
+from referee.match.events import Played
 from referee.match.record import MatchRecord
 from referee.rules.position import Side
 from referee.rules.variants import BACKGAMMON
@@ -48,7 +48,7 @@ def export_match(record: MatchRecord) -> Export:
     return Export(write_transcript(record), f"{stem}.txt", is_transcript=True)
 
 
-def position_ids(setup: Setup, standing: Standing) -> PositionIds:
+def position_ids(setup: GameSetup, standing: Standing) -> PositionIds:
     """Raises `BadInput` if no ID can hold the position."""
     situation = Situation(
         standing.position,
@@ -60,6 +60,7 @@ def position_ids(setup: Setup, standing: Standing) -> PositionIds:
         length=setup.terms.length,
         is_crawford=setup.is_crawford,
         jacoby=setup.terms.jacoby and setup.terms.money,
+        is_doubled=standing.phase is Phase.DOUBLED,
     )
     try:
         return PositionIds(gnubg_id(situation), xgid(situation))
@@ -72,10 +73,12 @@ def standing_before(game: Game, play: int | None) -> Standing:
     if play is None:
         standing = game.standing
     else:
-        indices = [index for index, entry in enumerate(game.line) if entry.kind is Kind.PLAYED]
+        indices = [
+            index for index, entry in enumerate(game.line) if isinstance(entry.event, Played)
+        ]
         if not 1 <= play <= len(indices):
             raise BadInput(f"there is no play {play}; the game has {len(indices)}")
         standing = game.line[indices[play - 1] - 1].standing
-    if standing.lost:
+    if standing.position_unknown:
         raise BadInput("that position is not known, since the camera was down")
     return standing

@@ -9,13 +9,14 @@ import cv2
 import numpy as np
 
 from benchmarks.staged.script import StagedBoard, Take
+from companion.console import Act, Action, Asked, Begin, Call, Press
 from companion.sight.contract import Frame
 from companion.sight.eyes import BoardEyes
-from companion.table.film_events import FilmEvent
+from companion.table.film_events import FilmEvent, FilmStart
 from companion.table.film_run import FilmRun, Reply
 from companion.table.outlets import Outlet
 from hardware.frames import Shot
-from referee.game import Act, Action, Asked, Begin, Call, Press, Setup, Standing
+from referee.match import GameSetup, Standing
 from referee.rules.position import START
 from training.pictures.chance import Array, Chance
 
@@ -104,7 +105,9 @@ def screen(board: StagedBoard) -> Iterator[Outcome]:
         first, t = game.takes[0].play, projector.feed([(game.opening, 1)])
         film.play(
             FilmEvent(
-                t, Begin(t, Setup(variant=game.variant), Standing(first.before, first.player))
+                t,
+                Begin(t, GameSetup(variant=game.variant), Standing(first.before, first.player)),
+                FilmStart(START),
             )
         )
         t = projector.feed([(game.opening, 12)])

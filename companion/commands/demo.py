@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from companion.board_text import board_lines
+from companion.console import Call
 from companion.phrases import languages
 from companion.settings import load_settings
 from companion.storage import Store
@@ -20,7 +21,6 @@ from companion.voice import voice_of
 from companion.web.opening import add_page_options, open_page, page_settings
 from hardware.speaker import Speaker
 from hardware.terminal import Terminal
-from referee.game import Call
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

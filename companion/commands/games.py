@@ -7,7 +7,8 @@ from companion.output import show
 from companion.phrases import Book, names_in
 from companion.storage import StoredGame, stored_games
 from referee.formats.json_values import position_to_json
-from referee.game import Game, Kind
+from referee.match import Game
+from referee.match.events import Warned
 from referee.rules.position import Side
 
 
@@ -58,7 +59,7 @@ def _row(*cells: object) -> str:
 
 
 def _warnings(game: Game) -> int:
-    return sum(entry.kind is Kind.WARNED for entry in game.entries)
+    return sum(isinstance(entry.event, Warned) for entry in game.entries)
 
 
 def _kind(game: Game) -> str:

@@ -8,6 +8,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from companion.console import Begin
 from companion.errors import BadInput
 from companion.home import profile_path
 from companion.phrases import languages
@@ -16,15 +17,23 @@ from companion.settings.values import BadValue, camera
 from companion.sight.contract import Eyes
 from companion.starting import checked_start, start_from_id
 from companion.table.film_camera import FilmCamera
-from companion.table.film_events import read_events
-from companion.table.film_folder import file_in, film_eyes, learn_board, open_eyes, open_video
-from companion.table.live import LiveTable, Wishes
+from companion.table.film_files import read_events
+from companion.table.film_folder import (
+    file_in,
+    film_eyes,
+    known_board,
+    learn_board,
+    open_eyes,
+    open_video,
+)
+from companion.table.live import LiveTable
 from companion.table.recorder import check_folder
+from companion.table.table_start import PlayOptions
 from companion.web.opening import add_page_options, open_page, page_settings
 from hardware.system import is_appliance
 from referee.errors import RefereeError
 from referee.formats.json_values import position_from_json
-from referee.game import Begin, Opening, StartingPoint, Terms
+from referee.match import DiceKind, Opening, StartingPoint, Terms
 from referee.rules.position import Side
 from referee.rules.variants import BACKGAMMON, AceyDeucey
 
@@ -84,14 +93,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = _with_camera(load_settings(), args.camera)
-    wishes = wishes_from(args, settings)
+    options = options_from(args, settings)
     if args.record:
         check_folder(args.record)
     with contextlib.ExitStack() as opened:
         if args.film:
-            table = _film_table(settings, wishes, args.film, opened)
+            table = _film_table(settings, options, args.film, opened)
         else:
-            table = LiveTable(settings, _eyes(), wishes, keys=sys.stdin)
+            table = LiveTable(settings, _eyes(), options, keys=sys.stdin)
         opened.callback(table.close)
         page = page_settings(settings.page, args)
         opened.enter_context(open_page(table.loop, table.outlet, page))
@@ -99,7 +108,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def wishes_from(args: argparse.Namespace, settings: Settings) -> Wishes:
+def options_from(args: argparse.Namespace, settings: Settings) -> PlayOptions:
     try:
         usual = _terms(argparse.Namespace(**dict.fromkeys(vars(args))), settings)
         terms = _terms(args, settings)
@@ -112,9 +121,9 @@ def wishes_from(args: argparse.Namespace, settings: Settings) -> Wishes:
             start = replace(start or usual_start, player=Side(args.first))
     except (RefereeError, ValueError) as error:
         raise BadInput(str(error)) from error
-    return Wishes(
+    return PlayOptions(
         terms=terms,
-        insists=terms != usual,
+        overrides_saved_game=terms != usual,
         start=start,
         new_game=args.new,
         language=args.language,
@@ -143,7 +152,7 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
         crawford=not args.no_crawford,
         jacoby=args.jacoby or usual.jacoby,
         opening=Opening(args.opening or usual.opening),
-        own_dice=bool(args.own_dice),
+        dice=DiceKind.ENTERED if args.own_dice else DiceKind.ELECTRONIC,
         names=(" ".join(light.split()), " ".join(dark.split())),
     )
 
@@ -151,7 +160,10 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
 def _from_position(given: str, terms: Terms) -> tuple[Terms, StartingPoint]:
     text = _contents(given).strip().lstrip("\ufeff")
     if "{" not in text:
-        return start_from_id(text, terms)
+        terms, start, overrides_id = start_from_id(text, terms)
+        if overrides_id:
+            print("bgref: your terms are used, not the match of the ID", file=sys.stderr)
+        return terms, start
     # A title, a comment or a code fence may stand around it.
     text = text[text.index("{") : text.rfind("}") + 1 or None]
     try:
@@ -195,17 +207,28 @@ def _eyes() -> Eyes:
 
 
 def _film_table(
-    settings: Settings, wishes: Wishes, folder: Path, opened: contextlib.ExitStack
+    settings: Settings, options: PlayOptions, folder: Path, opened: contextlib.ExitStack
 ) -> LiveTable:
     video = open_video(folder)  # read on the camera's thread until the process ends
     events = read_events(file_in(folder, "events.jsonl"))
-    start = next((event for event in events if isinstance(event.input, Begin)), None)
-    if start is None or not isinstance(start.input, Begin):
+    first = next((event for event in events if event.start), None)
+    if first is None or first.start is None:
         raise BadInput(f"{folder}: the film has no start event")
     eyes = opened.enter_context(film_eyes(folder))
-    learn_board(eyes, folder, start)
-    film = FilmCamera(video, events)
-    table = LiveTable(settings, eyes, wishes, source=lambda: film, keys=sys.stdin)
-    table.loop.press_for = film.press
-    table.loop.inbox.post(replace(start.input, t=time.monotonic()))
+    learn_board(eyes, folder, first.start)
+    film, board = FilmCamera(video, events), known_board(folder, first.start)
+    table = LiveTable(
+        settings,
+        eyes,
+        options,
+        source=lambda: film,
+        keys=sys.stdin,
+        roll=film.roll,
+        known_board=board,
+    )
+    table.loop.with_dice = film.with_dice
+    if isinstance(first.input, Begin):
+        table.loop.inbox.post(replace(first.input, t=time.monotonic()))
+    elif first.start.table and not options.overrides_saved_game:
+        table.loop.join(first.start.table)
     return table

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import json
+import math
 import sys
 from collections.abc import Iterable
 from functools import partial
@@ -14,7 +15,8 @@ from companion.phrases import languages
 from companion.settings import load_settings
 from companion.storage import Store
 from companion.streams import standard_input
-from companion.table.film_events import FilmEvent, read_events, stream_events
+from companion.table.film_events import FilmEvent
+from companion.table.film_files import read_events, stream_events
 from companion.table.film_folder import file_in, film_eyes, learn_board, open_video
 from companion.table.film_run import FilmRun, Reply
 from companion.table.outlets import Outlet
@@ -48,10 +50,13 @@ def run(args: argparse.Namespace) -> int:
         store = None
         if args.save:
             store = Store(picture_bytes=load_settings().storage.pictures_mb * 10**6)
+            store.keep_clear_of_table()
         film = FilmRun(video, eyes, outlet, partial(learn_board, eyes, args.film), store=store)
         opened.callback(film.loop.close)
-        for event in events:
-            reply = film.play(event)
+        for event, next_t in events:
+            reply = film.play(event, next_t)
+            if store and store.failure:
+                return 2  # the loop has named the cause
             if args.json:
                 print(json.dumps(_as_json(reply)))
             elif reply.message:
@@ -60,10 +65,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _events(folder: Path, given: str | None) -> Iterable[FilmEvent]:
-    if given != "-":
-        return read_events(Path(given) if given else file_in(folder, "events.jsonl"))
-    return stream_events(standard_input())
+def _events(folder: Path, given: str | None) -> Iterable[tuple[FilmEvent, float]]:
+    """Each with the time of the next, which is not known on standard input."""
+    if given == "-":
+        return ((event, math.inf) for event in stream_events(standard_input()))
+    events = read_events(Path(given) if given else file_in(folder, "events.jsonl"))
+    return zip(events, [*(event.t for event in events[1:]), math.inf], strict=True)
 
 
 def _as_json(reply: Reply) -> dict[str, object]:

@@ -1,9 +1,10 @@
 """Sentences for the players, from one phrase file for each language."""
 
+from companion.console import Say
 from companion.phrases.announcements import announcement_words
 from companion.phrases.book import Book, capitalised, languages
 from companion.phrases.rulings import first_telling_words, ruling_words, second_telling_words
-from referee.game import Say, Setup
+from referee.match import GameSetup
 from referee.rules.position import Side
 from referee.rules.ruling import Ruling
 
@@ -20,7 +21,7 @@ __all__ = [
 Names = tuple[str, str]
 
 
-def names_in(setup: Setup | None) -> Names:
+def names_in(setup: GameSetup | None) -> Names:
     """Light's and dark's; empty where none was given."""
     return (setup.name(Side.LIGHT), setup.name(Side.DARK)) if setup else ("", "")
 

@@ -1,8 +1,10 @@
 """The game's announcements in words."""
 
+from companion.console import Act, Action, Cue, Difference, Say
 from companion.phrases.book import Book, load
 from companion.phrases.rulings import play_words, ruling_words
-from referee.game import Act, Action, Cue, Difference, Reason, Say
+from referee.match import Reason
+from referee.match.events import Event, side_of
 from referee.rules.position import Side, Spot
 from referee.rules.ruling import Ruling
 
@@ -26,6 +28,9 @@ def _fact(book: Book, cue: Cue, name: str, fact: object) -> str:
             return play_words(book, fact.player, fact.nearest_steps)
         case Action():
             return _menu_item(book, fact)
+        case Event():
+            side = side_of(fact)
+            return book.text(f"deed.{fact.kind}", player=book.name(side) if side else "")
         case Reason():
             return book.text(f"reason.{fact}")
         case tuple():
@@ -54,6 +59,8 @@ def _difference(book: Book, difference: Difference) -> str:
 
 
 def _menu_item(book: Book, item: Action) -> str:
+    if item.act is Act.END_GAME and item.side:
+        return _ending(book, item, item.side)
     if item.text is not None:
         return str(load(item.text)["language"])
     if item.number is None:
@@ -66,3 +73,11 @@ def _menu_item(book: Book, item: Action) -> str:
     if item.act is Act.VOLUME:
         return book.text("menu.volume-step", number=book.number(item.number))
     return book.counted("words.points", item.number)
+
+
+def _ending(book: Book, item: Action, winner: Side) -> str:
+    if item.number is None:
+        return book.text("menu.wins", player=book.name(winner))
+    if item.text == "penalty":
+        return book.counted("words.penalty", item.number)
+    return book.text(f"words.level-{item.number}")

@@ -1,157 +1,123 @@
-"""A game's values as JSON, as the database and recorded films keep them."""
+"""A game's values as JSON, as the database and recordings keep them.
 
-from typing import Any
+A dataclass is stored field by field, under its field names. So a new field needs a default, and
+renaming one changes the format.
+"""
 
+import dataclasses
+from collections.abc import Callable, Iterable
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
+
+from companion.storage import version_1
 from referee.formats.json_values import dice_from_json, position_from_json, position_to_json
-from referee.game import Entry, Kind, Opening, Phase, Setup, Source, Standing, Terms
-from referee.match.record import Acceptance, Resignation, Result
-from referee.match.seating import Seat
-from referee.rules.position import Dice, Side
-from referee.rules.ruling import Fault
-from referee.rules.variants import AceyDeucey, Variant, variant_named
+from referee.match import Entry, Game, GameSetup, Standing
+from referee.match.events import EVENT_TYPES, GameBegun
+from referee.rules.position import Position
+from referee.rules.variants import HOUSE_RULES, Variant, variant_named
 
 Json = dict[str, Any]
+_T = TypeVar("_T")
 
 UNREADABLE = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
 """What the readers here raise for a value of the wrong shape."""
 
 
-def setup_to_json(setup: Setup) -> Json:
-    terms = setup.terms
-    return {
-        "variant": _variant_to_json(setup.variant),
-        "number": setup.number,
-        "score": setup.score,
-        "first_plays": setup.first_plays,
-        "light_seat": setup.light_seat,
-        "is_crawford": setup.is_crawford,
-        "terms": {
-            "variant": terms.variant and _variant_to_json(terms.variant),
-            "house_rules": _variant_to_json(terms.house_rules),
-            "length": terms.length,
-            "money": terms.money,
-            "crawford": terms.crawford,
-            "jacoby": terms.jacoby,
-            "opening": terms.opening,
-            "own_dice": terms.own_dice,
-            "names": terms.names,
-        },
+def to_json(value: Any) -> Any:
+    if isinstance(value, Position):
+        return position_to_json(value)
+    if isinstance(value, tuple):
+        return [to_json(each) for each in value]
+    if not dataclasses.is_dataclass(value):
+        return value
+    name = {"name": value.name} if isinstance(value, Variant) else {}
+    return name | {
+        field.name: to_json(content)
+        for field in dataclasses.fields(value)
+        if (content := getattr(value, field.name)) or content != field.default
     }
 
 
-def setup_from_json(value: Json) -> Setup:
-    terms = value["terms"]
-    rules = terms["house_rules"]
-    return Setup(
-        variant=_variant(value["variant"]),
-        number=int(value["number"]),
-        score=(int(value["score"][0]), int(value["score"][1])),
-        first_plays=Side(value["first_plays"]),
-        light_seat=Seat(value["light_seat"]),
-        is_crawford=bool(value["is_crawford"]),
-        terms=Terms(
-            variant=_variant(terms["variant"]) if terms["variant"] else None,
-            house_rules=AceyDeucey(**_house_rules(rules)),
-            length=int(terms["length"]),
-            money=bool(terms["money"]),
-            crawford=bool(terms["crawford"]),
-            jacoby=bool(terms["jacoby"]),
-            opening=Opening(terms["opening"]),
-            own_dice=bool(terms["own_dice"]),
-            names=(str(terms["names"][0]), str(terms["names"][1])),
-        ),
-    )
+def from_json(kind: type[_T], value: object) -> _T:
+    return cast(_T, _reader(cast(Any, kind))(value))
 
 
-def standing_to_json(standing: Standing) -> Json:
-    offer, result = standing.resignation, standing.result
-    return _without_blanks(
-        position=position_to_json(standing.position),
-        player=standing.player,
-        phase=standing.phase,
-        dice=standing.dice,
-        bonus=standing.bonus,
-        cube=standing.cube,
-        cube_owner=standing.cube_owner,
-        resignation=offer and [offer.player, offer.level],
-        paused=standing.paused,
-        result=result and [result.winner, result.points],
-        stopped=standing.stopped,
-        kept=standing.kept,
-        rivals=[position_to_json(rival) for rival in standing.rivals],
-        lost=standing.lost,
-    )
+def setup_from_json(value: Json) -> GameSetup:
+    """Of any format version."""
+    return from_json(GameSetup, version_1.upgraded_setup(value))
 
 
 def standing_from_json(value: Json) -> Standing:
-    offer, result, owner = value.get("resignation"), value.get("result"), value.get("cube_owner")
-    return Standing(
-        position=position_from_json(value["position"]),
-        player=Side(value["player"]),
-        phase=Phase(value["phase"]),
-        dice=_dice(value.get("dice")),
-        bonus=bool(value.get("bonus")),
-        cube=int(value["cube"]),
-        cube_owner=Side(owner) if owner else None,
-        resignation=Resignation(Side(offer[0]), int(offer[1])) if offer else None,
-        paused=bool(value.get("paused")),
-        result=Result(Side(result[0]), int(result[1])) if result else None,
-        stopped=bool(value.get("stopped")),
-        kept=tuple(map(dice_from_json, value.get("kept", ()))),
-        rivals=tuple(map(position_from_json, value.get("rivals", ()))),
-        lost=bool(value.get("lost")),
-    )
+    """Of any format version."""
+    return from_json(Standing, version_1.upgraded_standing(value))
 
 
 def entry_to_json(entry: Entry) -> Json:
-    return _without_blanks(
-        kind=entry.kind,
-        side=entry.side,
-        dice=entry.dice,
-        source=entry.source,
-        acceptance=entry.acceptance,
-        bonus=entry.bonus,
-        fault=entry.fault,
-        seen=entry.seen and position_to_json(entry.seen),
-        standing=standing_to_json(entry.standing),
+    """A game's setup is kept beside its entries, not in the first."""
+    event = entry.event
+    fields = {"t": event.t} if isinstance(event, GameBegun) else to_json(event)
+    return {"kind": event.kind, **fields, "standing": to_json(entry.standing)}
+
+
+def game_to_json(game: Game) -> Json:
+    return {"setup": to_json(game.setup), "entries": [*map(entry_to_json, game.entries)]}
+
+
+def game_from_json(setup_value: Json, entry_values: Iterable[Json]) -> Game:
+    """A game that an earlier release began holds entries of both format versions."""
+    game = Game.of(setup_from_json(setup_value), ())
+    for stored in entry_values:
+        value = stored if "t" in stored else version_1.upgraded_entry(stored, game)
+        standing, kind = standing_from_json(value["standing"]), EVENT_TYPES[value["kind"]]
+        if (kind is GameBegun) == bool(game.entries):
+            raise ValueError("a game must have one beginning")
+        if kind is GameBegun:
+            entry = Entry(GameBegun(float(value["t"]), game.setup, standing), standing)
+        else:
+            entry = Entry(from_json(kind, value), standing)
+        game = game.with_entry(entry)
+    if not game.entries:
+        raise ValueError("a game must have one beginning")
+    return game
+
+
+@cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    if kind is Position:
+        return position_from_json
+    if isinstance(kind, UnionType):
+        (given,) = (each for each in get_args(kind) if each is not NoneType)
+        return _optional(_reader(given))
+    if get_origin(kind) is tuple:
+        return _tuple_reader(get_args(kind))
+    if issubclass(kind, Variant):
+        return _variant
+    if dataclasses.is_dataclass(kind):
+        return _dataclass_reader(kind)
+    return cast(Callable[[Any], Any], kind)  # a number, a text, a truth value or an enum
+
+
+def _optional(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda value: None if value is None else read(value)
+
+
+def _tuple_reader(kinds: tuple[Any, ...]) -> Callable[[Any], Any]:
+    if kinds[-1] is ...:
+        return lambda values: tuple(map(_reader(kinds[0]), values))
+    return lambda values: tuple(_reader(k)(v) for k, v in zip(kinds, values, strict=True))
+
+
+def _dataclass_reader(kind: Any) -> Callable[[Any], Any]:
+    hints = get_type_hints(kind)
+    readers = {field.name: _reader(hints[field.name]) for field in dataclasses.fields(kind)}
+    if hints.get("dice") in (tuple[int, int], tuple[int, int] | None):
+        readers["dice"] = _optional(dice_from_json)
+    return lambda value: kind(
+        **{name: readers[name](content) for name, content in value.items() if name in readers}
     )
-
-
-def entry_from_json(value: Json) -> Entry:
-    return Entry(
-        kind=Kind(value["kind"]),
-        standing=standing_from_json(value["standing"]),
-        side=Side(value["side"]) if "side" in value else None,
-        dice=_dice(value.get("dice")),
-        source=Source(value["source"]) if "source" in value else None,
-        acceptance=Acceptance(value["acceptance"]) if "acceptance" in value else None,
-        bonus=bool(value.get("bonus")),
-        fault=Fault(value["fault"]) if "fault" in value else None,
-        seen=position_from_json(value["seen"]) if "seen" in value else None,
-    )
-
-
-def _without_blanks(**values: object) -> Json:
-    return {name: value for name, value in values.items() if value}
-
-
-def _dice(value: object) -> Dice | None:
-    return None if value is None else dice_from_json(value)
-
-
-def _variant_to_json(variant: Variant) -> Json:
-    if isinstance(variant, AceyDeucey):
-        return _without_blanks(
-            name=variant.name,
-            bear_off_as_backgammon=variant.bear_off_as_backgammon,
-            never_lose_bonus=variant.never_lose_bonus,
-        )
-    return {"name": variant.name}
 
 
 def _variant(value: Json) -> Variant:
-    return variant_named(value["name"], **_house_rules(value))
-
-
-def _house_rules(value: Json) -> dict[str, bool]:
-    return {rule: bool(value.get(rule)) for rule in ("bear_off_as_backgammon", "never_lose_bonus")}
+    rules = {rule: bool(value.get(rule)) for rule in HOUSE_RULES}
+    return variant_named(value["name"], **rules)

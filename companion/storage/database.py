@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.home import home_folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the tables are those of version 1, whose rows are still read
 APPLICATION_ID = 0x62677266  # "bgrf"
 _CANNOT_GROW = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMOPEN", "SQLITE_IOERR_SHMSIZE")
 
@@ -101,6 +101,8 @@ def open_to_write(path: Path) -> sqlite3.Connection:
             if _is_blank(database):
                 for statement in _SCHEMA:
                     database.execute(statement)
+            elif database.execute("PRAGMA user_version").fetchone()[0] < FORMAT_VERSION:
+                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
     except BaseException:
         database.close()
         raise

@@ -12,16 +12,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.errors import BadInput
-from companion.storage.codec import UNREADABLE, entry_from_json, setup_from_json
+from companion.storage.codec import UNREADABLE, game_from_json
 from companion.storage.database import (
     StorageFailed,
     check_soundness,
     database_path,
     open_to_read,
 )
-from referee.game import Game, Kind, Source, game_record
+from referee.match import Game
+from referee.match import match_record as record_of
+from referee.match.events import Rolled, Source
 from referee.match.record import MatchRecord
 from referee.rules.position import Side
+
+SET_ASIDE = "set_aside"
+"""A key in a game's setup: the table does not go on with this game after a restart."""
 
 _LARGEST_ID = 2**63 - 1
 
@@ -70,18 +75,7 @@ def match_record(game_id: int | None = None, path: Path | None = None) -> MatchR
         query = "SELECT id FROM games WHERE series = (SELECT series FROM games WHERE id = ?)"
         ids = sorted(row[0] for row in database.execute(query, (game_id,)))
         games = [read_game(database, each) for each in ids]
-    setup = games[0].game.setup
-    terms, first = setup.terms, setup.first_plays
-    return MatchRecord(
-        games=tuple(game_record(stored.game, stored.id) for stored in games),
-        variant=setup.variant,
-        names=(terms.names[0] or first.title(), terms.names[1] or first.opponent.title()),
-        length=terms.length,
-        crawford=terms.crawford,
-        jacoby=terms.jacoby and terms.money,
-        date=games[0].began[:10],
-        uses_cube=setup.uses_cube,
-    )
+    return record_of([stored.game for stored in games], ids, games[0].began[:10])
 
 
 def warning_picture(game_id: int, index: int, path: Path | None = None) -> bytes | None:
@@ -100,11 +94,11 @@ def dice_counts(game_id: int | None = None, path: Path | None = None) -> list[Di
     doubles: Counter[tuple[str, Side | None]] = Counter()
     for stored in stored_games(path) if game_id is None else [stored_game(game_id, path)]:
         for entry in stored.game.entries:
-            if entry.source is Source.ROLLED and entry.side and entry.dice:
-                name = stored.game.setup.name(entry.side)
-                player = name, None if name else entry.side
-                faces.setdefault(player, Counter()).update(entry.dice)
-                doubles[player] += entry.dice[0] == entry.dice[1]
+            if isinstance(roll := entry.event, Rolled) and roll.source is Source.ROLLED:
+                name = stored.game.setup.name(roll.side)
+                player = name, None if name else roll.side
+                faces.setdefault(player, Counter()).update(roll.dice)
+                doubles[player] += roll.dice[0] == roll.dice[1]
     return [
         DiceCounts(*player, tuple(seen[n] for n in range(1, 7)), seen.total() // 2, doubles[player])
         for player, seen in faces.items()
@@ -124,12 +118,17 @@ def read_game(database: sqlite3.Connection, game_id: int) -> StoredGame:
     query = "SELECT series, began, setup FROM games WHERE id = ?"
     series, began, setup = database.execute(query, (game_id,)).fetchone()
     rows = database.execute("SELECT entry FROM entries WHERE game = ? ORDER BY number", (game_id,))
-    entries = [entry_from_json(json.loads(text)) for (text,) in rows]
-    if not entries or entries[0].kind is not Kind.BEGUN:
-        raise ValueError(f"game {game_id} has no beginning")
+    game = game_from_json(json.loads(setup), (json.loads(text) for (text,) in rows))
     pictures = database.execute("SELECT number FROM pictures WHERE game = ?", (game_id,))
-    game = Game.of(setup_from_json(json.loads(setup)), entries)
     return StoredGame(game_id, series, began, game, frozenset(row[0] for row in pictures))
+
+
+def read_table_game(database: sqlite3.Connection) -> StoredGame | None:
+    """The latest game that is not set aside."""
+    for game_id, setup in database.execute("SELECT id, setup FROM games ORDER BY id DESC"):
+        if not json.loads(setup).get(SET_ASIDE):
+            return read_game(database, game_id)
+    return None
 
 
 def _find(

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.storage.codec import UNREADABLE, Json, entry_to_json, setup_to_json
+from companion.storage.codec import UNREADABLE, Json, entry_to_json, to_json
 from companion.storage.database import (
     StorageFailed,
     Trouble,
@@ -16,8 +16,9 @@ from companion.storage.database import (
     open_to_read,
     open_to_write,
 )
-from companion.storage.reading import read_game
-from referee.game import Game, Kind, Noted
+from companion.storage.reading import SET_ASIDE, read_table_game
+from referee.match import Entry, Game
+from referee.match.events import GameBegun, Warned
 
 _MOST_UNSAVED = 20_000  # entries, some hundred games; past this the oldest unsaved game is dropped
 _FAILURES = (StorageFailed, sqlite3.Error, OSError, *UNREADABLE)
@@ -38,11 +39,13 @@ class Store:
     def __init__(self, path: Path | None = None, *, picture_bytes: int = 200_000_000) -> None:
         self.path = path or database_path()
         self.failure: StorageFailed | None = None
+        self.sets_aside = False
+        """Whether new games are only for the history, and are never resumed."""
         self._picture_bytes = picture_bytes
         self._database: sqlite3.Connection | None = None
         self._place: _Place | None = None
         self._last_warning: _Place | None = None
-        self._unsaved: list[Noted] = []
+        self._unsaved: list[Entry] = []
         self.save(())
 
     @property
@@ -51,7 +54,7 @@ class Store:
         return self._place.game if self._place else None
 
     def resume(self) -> Game | None:
-        """The latest game, to which further entries are then added."""
+        """The table's latest game, to which further entries are then added."""
         if self._is_given_up:
             return None
         try:
@@ -59,21 +62,25 @@ class Store:
             if (database := open_to_read(self.path)) is None:
                 return None
             with contextlib.closing(database):
-                (latest,) = database.execute("SELECT max(id) FROM games").fetchone()
-                if latest is None:
+                if (stored := read_table_game(database)) is None:
                     return None
-                stored = read_game(database, latest)
         except _FAILURES as error:
             self._fail(error)
             return None
         self._place = _Place(stored.id, stored.series, len(stored.game.entries))
         return stored.game
 
-    def save(self, notes: Iterable[Noted]) -> None:
-        """One transaction, which is on the disk when this returns. With no notes, it retries."""
+    def keep_clear_of_table(self) -> None:
+        """For games from elsewhere: sets them aside if they would displace unfinished play."""
+        game, self._place = self.resume(), None
+        is_money_session = game is not None and game.setup.terms.money and not game.ends_series
+        self.sets_aside = game is not None and (game.is_under_way or is_money_session)
+
+    def save(self, entries: Iterable[Entry]) -> None:
+        """One transaction, which is on the disk when this returns. With no entries, it retries."""
         if self._is_given_up:
             return
-        self._unsaved += notes
+        self._unsaved += entries
         try:
             database = self._database = self._database or open_to_write(self.path)
             if self._unsaved:
@@ -118,20 +125,21 @@ class Store:
 
     def _append(self, database: sqlite3.Connection) -> tuple[_Place | None, _Place | None]:
         place, warning = self._place, None
-        for note in self._unsaved:
-            if note.entry.kind is Kind.BEGUN:
+        for entry in self._unsaved:
+            if isinstance(event := entry.event, GameBegun):
                 (game,) = database.execute("SELECT coalesce(max(id), 0) + 1 FROM games").fetchone()
-                series = place.series if place and note.setup.number > 1 else game
+                series = place.series if place and event.setup.number > 1 else game
                 began = time.strftime("%Y-%m-%dT%H:%M:%S")
-                row = (game, series, began, _text(setup_to_json(note.setup)))
+                setup = to_json(event.setup) | ({SET_ASIDE: True} if self.sets_aside else {})
+                row = (game, series, began, _text(setup))
                 database.execute("INSERT INTO games VALUES (?, ?, ?, ?)", row)
                 place = _Place(game, series, 0)
             if place:
-                text = _text(entry_to_json(note.entry))
+                text = _text(entry_to_json(entry))
                 database.execute(
                     "INSERT INTO entries VALUES (?, ?, ?)", (place.game, place.number, text)
                 )
-                warning = place if note.entry.kind is Kind.WARNED else warning
+                warning = place if isinstance(event, Warned) else warning
                 place = _Place(place.game, place.series, place.number + 1)
         return place, warning
 
@@ -139,9 +147,9 @@ class Store:
         self.failure = StorageFailed.of(error, self.path)
         self._last_warning = None
         if len(self._unsaved) > _MOST_UNSAVED:
-            kinds = [note.entry.kind for note in self._unsaved]
-            if Kind.BEGUN in kinds[1:]:
-                del self._unsaved[: kinds.index(Kind.BEGUN, 1)]
+            kinds = [type(entry.event) for entry in self._unsaved]
+            if GameBegun in kinds[1:]:
+                del self._unsaved[: kinds.index(GameBegun, 1)]
 
 
 def _text(value: Json) -> str:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 
+from companion.console import Act, Action
+from companion.console.inputs import VOLUME_STEPS
 from companion.phrases import Book
 from companion.table.outlets import Outlet
-from referee.game import Act, Action
-from referee.game.menu import VOLUME_STEPS
 
 
-def work_the_box(
+def run_box_action(
     action: Action, outlet: Outlet, open_pairing: Callable[[], Sequence[str]] | None
 ) -> None:
     """`open_pairing` lets a phone in and answers the page's addresses; None if there is no page."""

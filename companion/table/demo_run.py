@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from companion.console import Press
 from companion.sight.contract import Eyes
 from companion.storage import Store
-from companion.table.film_events import read_events
+from companion.table.film_files import read_events
 from companion.table.film_folder import DEMO_FILM, learn_board, open_video
 from companion.table.film_run import FilmRun, Reply
 from companion.table.live import fair_dice
 from companion.table.outlets import Outlet
 from hardware.frames import Shot
-from referee.game import Press
 
 
 class _Reel:
@@ -48,7 +48,7 @@ class DemoRun:
         )
         self._coming: Press | None = None
         self.loop = self._run.loop
-        self.loop.press_for = self._press_from_page
+        self.loop.with_dice = self._with_dice
 
     def showing(self) -> Iterator[Reply]:
         """The film's events in turn, until it ends or is broken off."""
@@ -57,7 +57,7 @@ class DemoRun:
             self._coming = event.input if isinstance(event.input, Press) else None
             if self._coming:
                 self._run.run_to(t)
-                game = self.loop.referee.game
+                game = self.loop.console.game
                 if game and game.standing.dice == self._coming.dice:
                     continue  # the page was quicker
             reply = self._run.play(replace(event, t=t, input=replace(event.input, t=t)))
@@ -86,6 +86,6 @@ class DemoRun:
         with contextlib.closing(self._reel):
             self.loop.close()
 
-    def _press_from_page(self, t: float, button: int | None) -> Press:
+    def _with_dice(self, press: Press) -> Press:
         """With the dice that the people in the film are about to play."""
-        return Press(t, button, self._coming.dice if self._coming else None)
+        return replace(press, dice=self._coming.dice if self._coming else None)

@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from companion.console import Press
 from companion.table.film_events import FilmEvent
+from companion.table.live import fair_dice
 from hardware.film import Film
 from hardware.frames import Shot
-from referee.game import Press
+from referee.rules.position import Dice
 
 
 class FilmCamera:
@@ -16,7 +19,8 @@ class FilmCamera:
         self, film: Film, events: Sequence[FilmEvent], clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._film, self._clock = film, clock
-        self._presses = [event.input for event in events if isinstance(event.input, Press)]
+        self._presses = [event for event in events if isinstance(event.input, Press)]
+        self._rolls: list[Dice] = []
         self._began: float | None = None
         self._last: Shot | None = None
         self._count = 0
@@ -37,8 +41,15 @@ class FilmCamera:
     def close(self) -> None:
         """The film stays open, so that it goes on if the camera is reopened."""
 
-    def press(self, t: float, button: int | None) -> Press:
+    def with_dice(self, press: Press) -> Press:
         """With the dice of the film's nearest press, since those are the dice that it plays."""
-        film_t = t - (t if self._began is None else self._began)
-        nearest = min(self._presses, key=lambda press: abs(press.t - film_t), default=None)
-        return Press(t, button, nearest.dice if nearest else None)
+        film_t = press.t - (press.t if self._began is None else self._began)
+        nearest = min(self._presses, key=lambda event: abs(event.t - film_t), default=None)
+        if nearest is None or not isinstance(nearest.input, Press):
+            return press
+        self._rolls = list(nearest.rolls)
+        return replace(press, dice=nearest.input.dice)
+
+    def roll(self) -> Dice:
+        """What the box rolled at that press, if the film is a recording."""
+        return self._rolls.pop(0) if self._rolls else fair_dice()

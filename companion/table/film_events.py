@@ -1,98 +1,58 @@
-"""A film's `events.jsonl`: what the players did, as the game's inputs."""
+"""A film's events: what the players did, as the console's inputs."""
 
-import codecs
-import io
 import json
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
+from companion.console import Act, Action, Asked, Begin, CameraChanged, Hold, Press, Tick, Timing
 from companion.errors import BadInput
-from companion.storage.codec import UNREADABLE, setup_from_json, standing_from_json
+from companion.storage.codec import (
+    UNREADABLE,
+    from_json,
+    game_from_json,
+    setup_from_json,
+    standing_from_json,
+)
+from companion.table.table_start import TableStart
 from referee.errors import RefereeError
 from referee.formats.json_values import dice_from_json, position_from_json
-from referee.game import Act, Action, Asked, Begin, Camera, Phase, Press, Setup, Standing, Tick
-from referee.rules.position import Dice, Position, Side
+from referee.match import DiceKind, GameSetup, Opening, Phase, Standing
+from referee.rules.position import START, Dice, Position, Side
 from referee.rules.possible import check_possible
 from referee.rules.variants import ACEY_DEUCEY, Variant, variant_named
 
-FORMAT_VERSION = 1
-PATIENCE = 6.0  # seconds of film for which a press waits for a clear view
-MAX_LINE = 65_536
-MAX_BYTES = 10_000_000
+FORMAT_VERSION = 2
+FILM_TIMING = Timing(patience=6.0, take_delay=0.0)
+"""For a film of version 1, or with no version."""
+
 _LATEST = 1e7  # seconds
-_BETWEEN_EVENTS = re.compile(r"(?:[\s,\[\]\ufeff\x00\x1a]|(?:#|//|```)[^\n]*)*")
-_TYPOGRAPHY = str.maketrans("\u201c\u201d\u201e\u00a0", '""" ')
+_LONGEST_PATIENCE = 60.0
+
+
+@dataclass(frozen=True, slots=True)
+class FilmStart:
+    """What a start says about the film as a whole."""
+
+    picture: Position | None  # what `start.jpg` shows; None if the board is not learned from it
+    timing: Timing = FILM_TIMING
+    table: TableStart | None = None  # in a recording: how the table stood when it was switched on
+    undoes_rolls_with_plays: bool = False  # as the release that made a recording of version 1 did
 
 
 @dataclass(frozen=True, slots=True)
 class FilmEvent:
     t: float
-    input: Begin | Press | Asked | Camera | Tick
-    position: Position | None = None  # of a start: what `start.jpg` shows, if not the usual one
-    patience: float = PATIENCE
+    input: Begin | Press | Hold | Asked | CameraChanged | Tick
+    start: FilmStart | None = None
+    rolls: tuple[Dice, ...] = ()  # what the box's own dice gave, in a recording
 
 
-def read_events(path: Path) -> list[FilmEvent]:
-    """The whole file is checked before any of it is used. A title above the events is skipped."""
-    try:
-        with path.open("rb") as file, _decoded(file) as decoded:
-            text = decoded.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
-    if len(text) > MAX_BYTES:
-        raise BadInput(f"{path} is past the limit of {MAX_BYTES // 1_000_000} MB")
-    text = text if '"event"' in text.lower() else text.translate(_TYPOGRAPHY)
-    parser, events, line, counted = _Parser(), [], 1, 0
-    first = re.search(r"^[ \t\[\ufeff]*\{", text, re.MULTILINE)
-    if first is None or '"event"' in text[: first.start()].lower():
-        first = re.match("", text)
-    index = first.start() if first else 0
-    while (index := _skip(text, index)) < len(text):
-        line, counted = line + text.count("\n", counted, index), index
-        event, index = parser.parse(text, index, f"{path}, line {line}")
-        events.append(event)
-    if not events:
-        raise BadInput(f"{path} holds no events")
-    return events
-
-
-def stream_events(stream: io.BufferedReader) -> Iterator[FilmEvent]:
-    """One for each line, and nothing is read until the next is asked for."""
-    text, parser = _decoded(stream), _Parser()
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
-        where = f"standard input, line {number}"
-        if len(line) > MAX_LINE:
-            raise BadInput(f"{where} is past the limit of {MAX_LINE} characters")
-        if (index := _skip(line, 0)) < len(line):
-            event, end = parser.parse(line, index, where)
-            if _skip(line, end) < len(line):
-                raise BadInput(f"{where}: there is more than one event on the line")
-            yield event
-
-
-def _skip(text: str, index: int) -> int:
-    gap = _BETWEEN_EVENTS.match(text, index)
-    return gap.end() if gap else index
-
-
-def _decoded(stream: io.BufferedReader) -> io.TextIOWrapper:
-    head, encoding = stream.peek(4)[:4], "utf-8"
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in head[:2]:
-        encoding = "utf-16-be" if head[0] == 0 else "utf-16-le"
-    return io.TextIOWrapper(stream, encoding, errors="replace")
-
-
-class _Parser:
+class EventParser:
     def __init__(self) -> None:
         self._variant: Variant = ACEY_DEUCEY  # the more lenient, until a start says
+        self._is_journal = False
 
     def parse(self, text: str, index: int, where: str) -> tuple[FilmEvent, int]:
         try:
@@ -104,7 +64,9 @@ class _Parser:
         try:
             if not isinstance(value, dict):
                 raise BadInput("an event must be a JSON object")
-            return self._event(_folded(value)), end
+            value = _folded(value)
+            rolls = tuple(map(dice_from_json, value.get("rolls") or ()))
+            return replace(self._event(value), rolls=rolls), end
         except (BadInput, RefereeError) as error:
             raise BadInput(f"{where}: {error}") from None
         except (*UNREADABLE, OverflowError) as error:
@@ -115,7 +77,9 @@ class _Parser:
         if kind == "start":
             return self._start(t, value)
         if kind == "press":
-            return FilmEvent(t, Press(t, None, _dice(value, "dice")))
+            return FilmEvent(t, Press(t, _button(value), _dice(value, "dice"), is_remote=True))
+        if kind == "hold":
+            return FilmEvent(t, Hold(t, _button(value)))
         if kind == "set":
             position, player = self._position(value), _side(value, "player")
             dice, bonus = _dice(value, "dice"), _flag(value, "bonus")
@@ -125,17 +89,22 @@ class _Parser:
         if kind == "action":
             return FilmEvent(t, Asked(t, self._action(value), _dice(value, "dice")))
         if kind == "camera":
-            return FilmEvent(t, Camera(t, _flag(value, "working")))
+            return FilmEvent(t, CameraChanged(t, _flag(value, "working")))
         if kind == "wait":
             return FilmEvent(t, Tick(t))
         raise BadInput(f'"event" must be start, press or set, not {kind!r:.40}')
 
     def _start(self, t: float, value: dict[str, Any]) -> FilmEvent:
-        if (version := value.get("version", FORMAT_VERSION)) != FORMAT_VERSION:
+        if (version := value.get("version", 1)) not in range(1, FORMAT_VERSION + 1):
             raise BadInput(
                 f"the film's format is version {version!r:.20}; this bgref reads {FORMAT_VERSION}"
             )
-        setup = Setup(variant=variant_named(_word(value, "variant")))
+        timing = FILM_TIMING if version == 1 else Timing(FILM_TIMING.patience)
+        if "patience" in value:
+            timing = replace(timing, patience=min(_seconds(value, "patience"), _LONGEST_PATIENCE))
+        if "table" in value:
+            return self._switching_on(t, value, timing)
+        setup = GameSetup(variant=variant_named(_word(value, "variant")))
         setup = setup_from_json(value["setup"]) if "setup" in value else setup
         self._variant = setup.variant
         position = self._position(value) if value.get("position") is not None else None
@@ -144,13 +113,29 @@ class _Parser:
         check_possible(setup.variant, standing.position)
         if setup.variant.winner(standing.position) or standing.phase is Phase.OVER:
             raise BadInput("the game is already over in this position")
-        patience = _seconds(value, "patience") if "patience" in value else PATIENCE
-        return FilmEvent(t, Begin(t, setup, standing), position, min(patience, 60))
+        if self._is_journal:
+            return FilmEvent(t, Begin(t, setup, standing))
+        is_old_recording = version == 1 and "standing" in value
+        if is_old_recording and setup.terms.dice is DiceKind.ENTERED:
+            setup = replace(setup, terms=replace(setup.terms, opening=Opening.REROLL))
+        start = FilmStart(position or START, timing, undoes_rolls_with_plays=is_old_recording)
+        return FilmEvent(t, Begin(t, setup, standing), start)
+
+    def _switching_on(self, t: float, value: dict[str, Any], timing: Timing) -> FilmEvent:
+        fields, self._is_journal = dict(value["table"]), True
+        joined = fields.pop("game", None)
+        game = game_from_json(joined["setup"], joined["entries"]) if joined else None
+        table = replace(from_json(TableStart, fields), game=game)
+        picture = self._position(value) if "position" in value else None
+        return FilmEvent(t, Tick(t), FilmStart(picture, timing, table))
 
     def _action(self, value: dict[str, Any]) -> Action:
         name, number = _word(value, "action"), value.get("number")
-        if name not in list(Act) or name in (Act.CORRECT, Act.ENTER_DICE, Act.SWITCH_OFF):
+        needs_more = name in (Act.CORRECT, Act.ENTER_DICE) and "with" not in value
+        if name not in list(Act) or name == Act.SWITCH_OFF or needs_more:
             raise BadInput(f"{name!r:.40} is not an action that a film can hold")
+        if "with" in value:
+            return from_json(Action, value["with"] | {"act": name})
         if number is not None and type(number) is not int:
             raise BadInput(f'"number" must be a whole number, not {number!r:.40}')
         return Action(Act(name), _side(value, "player") if "player" in value else None, number)
@@ -180,6 +165,12 @@ def _side(value: dict[str, Any], key: str) -> Side:
     if (word := _word(value, key)) not in list(Side):
         raise BadInput(f'"{key}" must be light or dark, not {word!r:.40}')
     return Side(word)
+
+
+def _button(value: dict[str, Any]) -> int | None:
+    if (button := value.get("button")) not in (None, 0, 1):
+        raise BadInput(f'"button" must be 0 or 1, not {button!r:.40}')
+    return None if button is None else int(button)
 
 
 def _flag(value: dict[str, Any], key: str) -> bool:

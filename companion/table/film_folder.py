@@ -10,11 +10,10 @@ import cv2
 
 from companion.errors import BadInput
 from companion.sight.contract import Eyes
-from companion.table.film_events import FilmEvent
-from companion.table.recorder import PROFILE
+from companion.table.film_events import FilmStart
+from companion.table.recorder import PROFILE, START_PICTURE, KnownBoard
 from hardware.events import PartFailed
 from hardware.film import Film
-from referee.rules.position import START
 
 DEMO_FILM = Path(__file__).resolve().parents[1] / "demo_film"
 
@@ -50,8 +49,6 @@ def film_eyes(folder: Path) -> Iterator[Eyes]:
     """They save nothing, in the film's folder or at home."""
     profile = file_in(folder, PROFILE)
     if not profile.is_file():
-        if not file_in(folder, "start.jpg").is_file():
-            raise BadInput(f"{folder / 'start.jpg'}: no such file")
         yield open_eyes(None)
         return
     with tempfile.TemporaryDirectory(prefix="bgref-") as scratch:
@@ -62,15 +59,23 @@ def film_eyes(folder: Path) -> Iterator[Eyes]:
         yield eyes
 
 
-def learn_board(eyes: Eyes, folder: Path, start: FilmEvent) -> None:
-    """From `start.jpg`, unless the film brings a profile."""
+def known_board(folder: Path, start: FilmStart) -> KnownBoard:
+    """The film's profile, which need not exist, unless the board is learned from `start.jpg`."""
+    profile = file_in(folder, PROFILE)
+    if profile.is_file() or start.picture is None:
+        return KnownBoard(profile)
+    return KnownBoard(file_in(folder, START_PICTURE), start.picture)
+
+
+def learn_board(eyes: Eyes, folder: Path, start: FilmStart) -> None:
+    """From `start.jpg`, unless the film brings a profile or shows the set-up itself."""
     from companion.sight.pictures import load_picture
 
-    if file_in(folder, PROFILE).is_file():
+    board = known_board(folder, start)
+    if board.position is None:
         return
-    path = file_in(folder, "start.jpg")
-    picture = load_picture(path)
+    path, picture = board.path, load_picture(board.path)
     try:
-        eyes.calibrate(picture, start.position or START)
+        eyes.calibrate(picture, board.position)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from error

@@ -1,31 +1,35 @@
 """Drives the table loop from a film: its frames and its events, in the order of their times."""
 
+import math
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from companion.errors import BadInput
-from companion.phrases import Book, languages
-from companion.sight.contract import Eyes
-from companion.storage import Store
-from companion.table.film_events import PATIENCE, FilmEvent
-from companion.table.loop import TableLoop
-from companion.table.outlets import Outlet
-from hardware.frames import Shot
-from referee.game import (
-    Begin,
+from companion.console import (
+    Act,
+    Asked,
     Call,
     Cue,
-    Game,
     Output,
     Press,
-    Referee,
     Refused,
     Say,
     Tick,
     Verdict,
 )
+from companion.errors import BadInput
+from companion.phrases import Book
+from companion.sight.contract import Eyes
+from companion.storage import Store
+from companion.table.film_events import FILM_TIMING, FilmEvent, FilmStart
+from companion.table.loop import TableLoop
+from companion.table.outlets import Outlet
+from companion.table.table_start import TableStart
+from hardware.frames import Shot
+from referee.match import Game
+from referee.match.events import Rolled
 from referee.rules.position import Dice, Position, Side
 
 _SAME_TIME = 1e-4
@@ -68,21 +72,25 @@ class FilmRun:
         video: Video,
         eyes: Eyes,
         outlet: Outlet,
-        learn_board: Callable[[FilmEvent], None],
+        learn_board: Callable[[FilmStart], None],
         *,
         store: Store | None = None,
         paced: bool = False,
         roll: Callable[[], Dice | None] = lambda: None,
     ) -> None:
         self._video, self._outlet, self._paced = video, outlet, paced
-        self._learn_board: Callable[[FilmEvent], None] | None = learn_board
+        self._learn_board: Callable[[FilmStart], None] | None = learn_board
         self.now = self._last_frame = 0.0
         self._began: float | None = None
         self.is_interrupted = False  # any thread may set it
+        self._rolls: deque[Dice] = deque()
+        self._start = FilmStart(None)
         self.loop = TableLoop(
-            lambda game: Referee(roll, game=game, patience=PATIENCE, languages=languages()),
+            TableStart(),
             eyes,
             outlet,
+            roll=lambda: self._rolls.popleft() if self._rolls else roll(),
+            timing=FILM_TIMING,
             clock=lambda: self.now,
             store=store,
         )
@@ -91,17 +99,20 @@ class FilmRun:
     def is_broken_off(self) -> bool:
         return self.loop.is_stopped or self.is_interrupted
 
-    def play(self, event: FilmEvent) -> Reply:
-        """Runs the film up to the event, and on until the referee has answered it."""
+    def play(self, event: FilmEvent, next_t: float = math.inf) -> Reply:
+        """Runs the film up to the event, and on until the referee has answered it.
+
+        In a recording it stops at `next_t`, the time of the next event, as the live table did.
+        """
         loop = self.loop
-        if isinstance(event.input, Begin):
-            if self._learn_board:
-                self._learn_board(event)
-            self._learn_board = None
-            loop.referee.set_patience(event.patience)
+        if event.start:
+            self._begin(event.start)
         self.run_to(event.t)
-        outputs = [] if self.is_broken_off else loop.step(event.input)
-        while loop.referee.is_deciding and not self.is_broken_off:
+        if event.rolls:
+            self._rolls = deque(event.rolls)
+        outputs = [] if self.is_broken_off else self._step(event)
+        until = next_t if self._start.table else math.inf
+        while loop.console.is_deciding and not self.is_broken_off and self._next_t <= until:
             outputs += self._advance()
         return self._reply(event, outputs)
 
@@ -128,6 +139,30 @@ class FilmRun:
         while not self.is_broken_off:
             self._advance()
 
+    @property
+    def _next_t(self) -> float:
+        return self.now + _TICK_SECONDS if self._video.next_t is None else self._video.next_t
+
+    def _begin(self, start: FilmStart) -> None:
+        if self._learn_board:
+            self._learn_board(start)
+        self._learn_board, self._start = None, start
+        if start.table:
+            self.loop.join(start.table)
+        self.loop.console.timing = start.timing
+
+    def _step(self, event: FilmEvent) -> list[Output]:
+        is_undo = isinstance(event.input, Asked) and event.input.action.act is Act.UNDO
+        while is_undo and self._start.undoes_rolls_with_plays and self._would_undo_roll():
+            self.loop.step(event.input)
+        return self.loop.step(event.input)
+
+    def _would_undo_roll(self) -> bool:
+        game = self.loop.console.game
+        if game is None or game.undo_point is None or Act.UNDO not in self.loop.console.acts:
+            return False
+        return isinstance(game.line[game.undo_point].event, Rolled)
+
     def _advance(self) -> list[Output]:
         """One frame or, past the last, a moment."""
         shot = self._video.read()
@@ -145,16 +180,16 @@ class FilmRun:
             pass
 
     def _reply(self, event: FilmEvent, outputs: list[Output]) -> Reply:
-        referee, book = self.loop.referee, Book(self._outlet.language)
+        console, book = self.loop.console, Book(self._outlet.language)
         verdict = next((o for o in reversed(outputs) if isinstance(o, Verdict)), None)
         said = [o for o in outputs if isinstance(o, Say) and o.cue is not Cue.WAITING]
-        message = self.loop.presenter.words(referee, said)
+        message = self.loop.presenter.words(console, said)
         if verdict and verdict.call is Call.LEGAL:
             message = f"{book.text('fault.legal')} {message}"
         elif not message and (refusals := [o for o in outputs if isinstance(o, Refused)]):
             message = book.text(f"reason.{refusals[0].reason}")
         elif not message and isinstance(event.input, Press):
             message = book.text("reason.not-now")
-        record = referee.game.standing.position if referee.game else None
+        record = console.game.standing.position if console.game else None
         position = verdict.position if verdict else record
-        return Reply(event.t, verdict, message, position, self._last_frame, referee.game)
+        return Reply(event.t, verdict, message, position, self._last_frame, console.game)

@@ -9,9 +9,10 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
+from companion.console import Act, Action, Say, Signals, TableState, Verdict
 from companion.phrases import names_in, word
 from companion.sight.contract import Corners, Frame, Sight
-from referee.game import Act, Action, Game, Lights, Say, Situation, Terms, Verdict
+from referee.match import Game, Terms
 from referee.match.seating import Seating
 from referee.rules.position import START, Position
 
@@ -34,10 +35,10 @@ class Snapshot:
     next_terms: Terms = field(default_factory=Terms)
     next_start: Position = START
     """What a press would start, and the set-up that it needs."""
-    situation: Situation = Situation.NO_GAME
+    situation: TableState = TableState.NO_GAME
     acts: frozenset[Act] = frozenset()
     """What `submit` would accept now, beside a press."""
-    lights: Lights = field(default_factory=Lights)
+    lights: Signals = field(default_factory=Signals)
     is_deciding: bool = False
     """A press is waiting for a clear view."""
     menu_item: Action | None = None
@@ -68,10 +69,10 @@ class Snapshot:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """`reason` is a `referee.game.Reason`, "stale" or "busy"; its phrase is `reason.<reason>`."""
+    """`reason` is a `referee.match.Reason`, "stale", "busy" or "failed"; see `Book.text`."""
 
     reason: str | None = None
-    detail: str = ""  # a line of English, for corners that cannot be used
+    detail: str = ""  # a line of English, where the reason alone does not name the cause
 
     @property
     def accepted(self) -> bool:

@@ -4,10 +4,10 @@ import queue
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from companion.console import Input
 from companion.table.handle import Request
 from hardware import events as parts
 from hardware.frames import Shot
-from referee.game import Input
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,80 +1,88 @@
 """The one loop of `play`, `replay` and `demo`. They differ only in where its events come from.
 
-Other threads only `post`. Each event is then taken through the same steps, in this order: the game
-answers it, what the game noted is stored, and only then do lights, speech and page hear of it.
+Other threads only `post`. Each event is then taken through the same steps, in this order: the
+console answers it, what it recorded is stored, and only then do lights, speech and page hear of it.
 """
 
 import contextlib
 import time
 from collections.abc import Callable, Iterator, Sequence
 
+from companion.console import (
+    Act,
+    Asked,
+    CameraChanged,
+    Console,
+    Done,
+    Forget,
+    Hold,
+    Input,
+    Learn,
+    Output,
+    Press,
+    Recorded,
+    Refused,
+    Say,
+    Tick,
+    Timing,
+    Verdict,
+)
+from companion.console.dice import Roll
 from companion.errors import BadInput
+from companion.phrases import languages
 from companion.sight.contract import Eyes, Frame, Sight
 from companion.storage import Store
-from companion.table.box_actions import work_the_box
+from companion.table.box_actions import run_box_action
 from companion.table.faults import Faults
 from companion.table.handle import Answer, Request, Snapshot, TableHandle
 from companion.table.inbox import Complaint, Event, Inbox, Stop
 from companion.table.outlets import Outlet
 from companion.table.presenter import Presenter
 from companion.table.recorder import Recorder
-from companion.table.viewer import Viewer, as_jpeg
+from companion.table.table_start import TableStart
+from companion.table.viewer import Viewer
+from companion.table.warning_picture import warning_jpeg
 from hardware import events as parts
 from hardware.frames import Shot
-from referee.game import (
-    Act,
-    Asked,
-    Camera,
-    Did,
-    Forget,
-    Game,
-    Hold,
-    Input,
-    Kind,
-    Learn,
-    Noted,
-    Output,
-    Press,
-    Referee,
-    Refused,
-    Say,
-    Tick,
-    Verdict,
-)
+from referee.match import Entry
+from referee.match.events import Warned
+from referee.rules.position import Dice
 
 STORAGE_RETRY_SECONDS = 5.0
 
 
 class TableLoop:
-    """`new_referee` makes a referee that goes on with a game, or with None a fresh one."""
+    """Used from one thread, but for `inbox` and `handle`."""
 
     def __init__(
         self,
-        new_referee: Callable[[Game | None], Referee],
+        start: TableStart,
         eyes: Eyes,
         outlet: Outlet,
         *,
+        roll: Roll,
+        timing: Timing,
         clock: Callable[[], float],
         store: Store | None = None,
-        game: Game | None = None,
         recorder: Recorder | None = None,
         inbox: Inbox | None = None,
     ) -> None:
         self.inbox = inbox or Inbox(clock)
         self.handle = TableHandle(self.inbox.post)
-        self.referee = new_referee(game)
+        self._start, self._roll = start, roll
+        self._rolls: list[Dice] = []  # made since the recorder last heard of them
+        self.console = self._new_console(start, timing)
         self.faults = Faults(outlet)
         self.viewer = Viewer(eyes, self.faults)
         self.presenter = Presenter(outlet)
         self.take_frame: Callable[[], Shot | None] = lambda: None
-        self.press_for: Callable[[float, int | None], Press] = Press
+        self.with_dice: Callable[[Press], Press] = lambda press: press
         self.has_two_buttons = False
         self.is_stopped = self.switches_off = False
-        self._new_referee, self._outlet, self._clock = new_referee, outlet, clock
+        self._outlet, self._clock = outlet, clock
         self._store, self._recorder = store, recorder
         self._next_retry = 0.0
         self._camera_works = self._sees = True
-        self._said: tuple[Say, ...] = ()
         self._judged: Frame | None = None
         self._judged_sight: Sight | None = None
         self._revision = time.time_ns() // 1_000_000  # so a page from before a restart is stale
@@ -94,12 +102,34 @@ class TableLoop:
                 self._publish()
         return outputs
 
+    def join(self, start: TableStart) -> None:
+        """Takes up the table as a recording found it."""
+        self._start, self.console = start, self._new_console(start, self.console.timing)
+        if start.game and not start.game.is_over:
+            self._save(start.game.entries, self._clock())
+
     def close(self) -> None:
         self.handle.close()
         if self._recorder:
             self._record(lambda recorder: recorder.close(self._clock()))
         if self._store:
             self._store.close()
+
+    def _new_console(self, start: TableStart, timing: Timing) -> Console:
+        return Console(
+            self._roll_dice,
+            terms=start.terms,
+            game=start.game,
+            chosen=start.chosen,
+            start=start.start,
+            timing=timing,
+            languages=languages(),
+        )
+
+    def _roll_dice(self) -> Dice | None:
+        if (dice := self._roll()) and self._recorder:
+            self._rolls.append(dice)
+        return dice
 
     def _dispatch(self, event: Event, t: float, outputs: list[Output]) -> None:
         match event:
@@ -109,7 +139,7 @@ class TableLoop:
                 if shot := self.take_frame():
                     outputs += self._watch(shot)
             case parts.Pressed():
-                outputs += self._act(self.press_for(t, self._button(event.button)))
+                outputs += self._act(self.with_dice(Press(t, self._button(event.button))))
             case parts.Held():
                 outputs += self._tell(Hold(t, self._button(event.button)))
             case parts.PartDown():
@@ -124,7 +154,7 @@ class TableLoop:
                 self.faults.up(event.part)
                 self._camera_works |= event.part is parts.Part.CAMERA
                 outputs += self._follow_camera(t)
-            case Camera():
+            case CameraChanged():
                 self._camera_works = event.working
                 outputs += self._follow_camera(event.t)
             case Request():
@@ -149,9 +179,9 @@ class TableLoop:
         self.handle.frame = shot.frame
         if self._recorder:
             self._record(lambda recorder: recorder.add_frame(shot))
-        game = self.referee.game
+        game = self.console.game
         news = self.viewer.watch(
-            shot, between_games=game is None or game.is_over, in_doubt=self.referee.is_in_doubt
+            shot, between_games=game is None or game.is_over, in_doubt=self.console.is_in_doubt
         )
         return self._follow_camera(shot.t) + self._tell(news or Tick(shot.t))
 
@@ -160,9 +190,7 @@ class TableLoop:
         if sees == self._sees:
             return []
         self._sees = sees
-        if self._recorder:
-            self._record(lambda recorder: recorder.add_camera(t, sees))
-        return self._tell(Camera(t, sees))
+        return self._tell(CameraChanged(t, sees))
 
     def _act(self, event: Press | Asked) -> list[Output]:
         """What the players do is judged on the very latest frame."""
@@ -173,7 +201,7 @@ class TableLoop:
     def _answer(self, request: Request, t: float) -> list[Output]:
         if request.answer.done() or not request.answer.set_running_or_notify_cancel():
             return []
-        answer, outputs = Answer("busy"), []
+        answer, outputs, console = Answer("failed"), [], self.console
         try:
             if request.corners:
                 self.viewer.eyes.use_corners(request.corners)
@@ -182,9 +210,13 @@ class TableLoop:
             elif request.revision not in (None, self._revision):
                 answer = Answer("stale")
             else:
-                action = request.action
-                outputs = self._act(Asked(t, action) if action else self.press_for(t, None))
-                answer = Answer(next((o.reason for o in outputs if isinstance(o, Refused)), None))
+                action, press = request.action, Press(t, is_remote=True)
+                outputs = self._act(Asked(t, action) if action else self.with_dice(press))
+                if self.console is console:  # otherwise it raised, and was replaced
+                    refusals = (
+                        Answer(o.reason, o.detail) for o in outputs if isinstance(o, Refused)
+                    )
+                    answer = next(refusals, Answer())
         except BadInput as error:
             answer = Answer("bad-value", str(error))
         finally:
@@ -192,90 +224,103 @@ class TableLoop:
         return outputs
 
     def _tell(self, event: Input) -> list[Output]:
-        game = self.referee.game
-        self.referee.set_audible(self._outlet.is_audible)
-        self.referee.set_speaking(self._outlet.is_speaking)
+        console, game = self.console, self.console.game
+        console.menu.is_audible = self._outlet.is_audible
+        console.menu.is_speaking = self._outlet.is_speaking
         try:
-            outputs = self.referee.handle(event)
-            lights = self.referee.lights
+            outputs = console.handle(event)
+            lights = console.lights
         except Exception as error:
             # Its state is in doubt, so a new one takes over from what was last stored.
             self.faults.mishap("the game", error)
-            self.referee = self._new_referee(game)
-            self.referee.handle(Camera(event.t, self._sees))
+            start = TableStart(self._start.terms, game=game) if game else self._start
+            self.console = self._new_console(start, console.timing)
+            self._rolls.clear()
+            self.console.handle(CameraChanged(event.t, self._sees))
             self.viewer.read_afresh()
             return []
-        notes = [output for output in outputs if isinstance(output, Noted)]
-        self._save(notes, event.t)
+        self._save([output.entry for output in outputs if isinstance(output, Recorded)], event.t)
         has_changed = True
         with self._surviving("the lights"):
             has_changed = self.presenter.show(lights, outputs)
         if outputs:
-            self._follow_up(outputs, notes)
+            self._follow_up(outputs)
         if has_changed or not isinstance(event, Tick) or outputs:
-            self._publish()
+            self._publish(tuple(output for output in outputs if isinstance(output, Say)))
             with self._surviving("the terminal"):
-                self.presenter.draw(self.referee)
+                self.presenter.draw(console)
         return outputs
 
-    def _save(self, notes: Sequence[Noted], t: float) -> None:
+    def _save(self, entries: Sequence[Entry], t: float) -> None:
         store = self._store
         if store is None:
             return
-        if notes or (store.failure and t >= self._next_retry):
+        if entries or (store.failure and t >= self._next_retry):
             self._next_retry = t + STORAGE_RETRY_SECONDS
-            store.save(notes)
+            store.save(entries)
         if failure := store.failure:
             self.faults.down("storage", failure.trouble, str(failure))
         else:
             self.faults.up("storage")
 
-    def _follow_up(self, outputs: Sequence[Output], notes: Sequence[Noted]) -> None:
+    def _follow_up(self, outputs: Sequence[Output]) -> None:
         with self._surviving("speech"):
-            self.presenter.speak(self.referee, outputs)
-        self._said = tuple(o for o in outputs if isinstance(o, Say)) or self._said
-        if any(isinstance(o, Noted | Verdict | Did) for o in outputs):
+            self.presenter.speak(self.console, outputs)
+        if any(isinstance(o, Recorded | Verdict | Done) for o in outputs):
             self._revision += 1
         for output in outputs:
             with self._surviving("the eyes" if isinstance(output, Learn | Forget) else "the box"):
-                if isinstance(output, Learn):
-                    self.viewer.learn(output)
-                elif isinstance(output, Forget):
-                    self.viewer.forget()
-                elif isinstance(output, Verdict) and output is self.referee.objection:
-                    self._judged = self.viewer.frame_of(output.evidence)
-                    self._judged_sight = self.viewer.sight_of(output.evidence)
-                elif isinstance(output, Did) and output.action:
-                    work_the_box(output.action, self._outlet, self.handle.pairing)
-                    if output.action.act is Act.SWITCH_OFF:
-                        self.is_stopped = self.switches_off = True
-        is_warning = any(note.entry.kind is Kind.WARNED for note in notes)
-        if is_warning and self._store and self._judged is not None:
-            self._store.save_picture(as_jpeg(self._judged))
+                self._carry_out(output)
         if self._recorder:
-            self._record(lambda recorder: recorder.add(outputs, self._clock(), self.viewer.sight))
+            rolls, self._rolls = self._rolls, []
+            sight, is_deciding = self.viewer.sight, self.console.is_deciding
+            self._record(lambda it: it.add(outputs, rolls, sight, is_deciding=is_deciding))
 
-    def _publish(self) -> None:
-        referee, store = self.referee, self._store
+    def _carry_out(self, output: Output) -> None:
+        match output:
+            case Learn():
+                self.viewer.learn(output)
+            case Forget():
+                self.viewer.forget()
+            case Verdict() if output is self.console.objection:
+                self._judged = self.viewer.frame_of(output.observation_id)
+                self._judged_sight = self.viewer.sight_of(output.observation_id)
+            case Recorded(Entry(Warned())):
+                self._save_picture()
+            case Done(action):
+                run_box_action(action, self._outlet, self.handle.pairing)
+                if action.act is Act.SWITCH_OFF:
+                    self.is_stopped = self.switches_off = True
+
+    def _save_picture(self) -> None:
+        verdict = self.console.objection
+        if self._store and verdict and self._judged is not None:
+            spots = verdict.ruling.checkers if verdict.ruling else verdict.doubts
+            self._store.save_picture(warning_jpeg(self._judged, self._judged_sight, spots))
+
+    def _publish(self, said: tuple[Say, ...] = ()) -> None:
+        console, store, earlier = self.console, self._store, self.handle.snapshot
+        # A sentence is about the state in which it was said, and goes with it.
+        said = said or (earlier.said if console.state is earlier.situation else ())
         snapshot = Snapshot(
-            number=self.handle.snapshot.number + 1,
+            number=earlier.number + 1,
             revision=self._revision,
-            game=referee.game,
-            game_id=store.game_id if store and referee.game and not store.failure else None,
-            next_terms=referee.next_terms,
-            next_start=referee.next_start,
-            situation=referee.situation,
-            acts=referee.acts,
-            lights=referee.lights,
-            is_deciding=referee.is_deciding,
-            menu_item=referee.menu_item,
-            said=self._said,
+            game=console.game,
+            game_id=store.game_id if store and console.game and not store.failure else None,
+            next_terms=console.next_terms,
+            next_start=console.next_start,
+            situation=console.state,
+            acts=console.acts,
+            lights=console.lights,
+            is_deciding=console.is_deciding,
+            menu_item=console.menu.item,
+            said=said,
             language=self._outlet.language,
-            objection=referee.objection,
-            judged=self._judged if referee.objection else None,
-            judged_sight=self._judged_sight if referee.objection else None,
-            board=referee.board,
-            seating=referee.seating,
+            objection=console.objection,
+            judged=self._judged if console.objection else None,
+            judged_sight=self._judged_sight if console.objection else None,
+            board=console.board,
+            seating=console.seating,
             sight=self.viewer.sight,
             is_stirred=self.viewer.is_stirred,
             faults=self.faults.current,

@@ -3,10 +3,23 @@
 from collections.abc import Sequence
 
 from companion.board_text import board_lines
+from companion.console import (
+    CameraChanged,
+    Console,
+    Cue,
+    Done,
+    Heard,
+    Output,
+    Recorded,
+    Say,
+    Signals,
+    Tone,
+    Verdict,
+)
 from companion.phrases import names_in, word
 from companion.table.outlets import Outlet
 from hardware.lights import Display, Lamp
-from referee.game import Cue, Did, Kind, Lights, Noted, Output, Referee, Say, Tone
+from referee.match.events import Rolled
 from referee.match.seating import Seat
 from referee.rules.position import Side
 
@@ -14,9 +27,9 @@ from referee.rules.position import Side
 class Presenter:
     def __init__(self, outlet: Outlet) -> None:
         self._outlet = outlet
-        self._lights: Lights | None = None
+        self._lights: Signals | None = None
 
-    def show(self, lights: Lights, outputs: Sequence[Output]) -> bool:
+    def show(self, lights: Signals, outputs: Sequence[Output]) -> bool:
         """Answers whether the lights changed."""
         has_changed, self._lights = lights != self._lights, lights
         if has_changed or outputs:
@@ -26,35 +39,46 @@ class Presenter:
                 self._outlet.show(
                     Display(lamp, turn, lights.dice)
                 )  # so the same number blinks anew
-            tumble = any(isinstance(o, Noted) and o.entry.kind is Kind.ROLLED for o in outputs)
+            tumble = any(map(_is_box_roll, outputs))
             self._outlet.show(Display(lamp, turn, lights.dice, lights.number), tumble=tumble)
         return has_changed
 
-    def speak(self, referee: Referee, outputs: Sequence[Output]) -> None:
+    def speak(self, console: Console, outputs: Sequence[Output]) -> None:
         """Whatever the players have just done makes earlier sentences stale."""
-        is_reply = any(isinstance(o, Did | Noted) or _says(o, Cue.MENU_ITEM) for o in outputs)
+        is_reply = any(map(_answers_players, outputs))
         if Tone() in outputs:
             self._outlet.beep()
-        if text := self.words(referee, outputs):
+        if text := self.words(console, outputs):
             self._outlet.say(text, interrupt=is_reply and Tone() not in outputs)
 
-    def words(self, referee: Referee, outputs: Sequence[Output]) -> str:
-        names = names_in(referee.game.setup if referee.game else None)
+    def words(self, console: Console, outputs: Sequence[Output]) -> str:
+        names = names_in(console.game.setup if console.game else None)
         language = self._outlet.language
         return " ".join(word(o, language, names) for o in outputs if isinstance(o, Say))
 
-    def draw(self, referee: Referee) -> None:
+    def draw(self, console: Console) -> None:
         if not self._outlet.draws_board:
             return
-        game, objection, seating = referee.game, referee.objection, referee.seating
-        record = game.standing.position if game else referee.next_start
+        game, objection, seating = console.game, console.objection, console.seating
+        record = game.standing.position if game else console.next_start
         lines = board_lines(
-            referee.board or record,
+            console.board or record,
             Side.LIGHT if seating.light is Seat.NEAR else Side.DARK,
             home_on_right=seating.homes_on_right,
             marked=objection.ruling.checkers if objection and objection.ruling else (),
         )
         self._outlet.draw_board("\n".join(lines))
+
+
+def _is_box_roll(output: Output) -> bool:
+    event = output.entry.event if isinstance(output, Recorded) else None
+    return isinstance(event, Rolled) and event.source.is_electronic
+
+
+def _answers_players(output: Output) -> bool:
+    if isinstance(output, Heard):
+        return not isinstance(output.input, CameraChanged)
+    return isinstance(output, Done | Recorded | Verdict) or _says(output, Cue.MENU_ITEM)
 
 
 def _says(output: Output, cue: Cue) -> bool:

@@ -1,15 +1,15 @@
-"""The eyes as the loop uses them: their news as the game's inputs, and the pictures behind it."""
+"""Turns the eyes' news into the console's inputs, and keeps the pictures behind it."""
 
 from collections import deque
 from collections.abc import Callable
 
 import cv2
 
+from companion.console import Learn, Seen, Stir
 from companion.sight.contract import Eyes, Frame, Sight, Stirred
 from companion.table.faults import Faults, described
 from hardware.frames import Shot
-from referee.game import Learn, Seen, Stir
-from referee.tracking.evidence import Evidence
+from referee.tracking.observation import Observation
 
 _PICTURE_WIDTH = 1280
 _PICTURE_QUALITY = 80
@@ -22,6 +22,7 @@ class Viewer:
         self.is_stirred = True
         self._faults = faults
         self._sights: deque[Sight] = deque(maxlen=4)
+        self._latest_id = 0  # of the last sight; each gets the next number
         self._between_games = True
         self._is_stale = False  # the last sight was read under assumptions that no longer hold
 
@@ -42,7 +43,7 @@ class Viewer:
         return self._as_input(self._ask(self.eyes.look), t) if self.shot else None
 
     def learn(self, lesson: Learn) -> None:
-        if self.sight and self.sight.evidence is lesson.evidence and not self.is_stirred:
+        if lesson.observation_id == self._latest_id and not self.is_stirred:
             self.eyes.accept(lesson.position)
 
     def forget(self) -> None:
@@ -52,12 +53,14 @@ class Viewer:
     def read_afresh(self) -> None:
         self._is_stale = True
 
-    def sight_of(self, evidence: Evidence | None) -> Sight | None:
-        return next((s for s in self._sights if evidence and s.evidence is evidence), None)
+    def sight_of(self, observation_id: int | None) -> Sight | None:
+        """The view behind an observation, unless newer ones have displaced it."""
+        age = len(self._sights) if observation_id is None else self._latest_id - observation_id
+        return self._sights[-1 - age] if age < len(self._sights) else None
 
-    def frame_of(self, evidence: Evidence | None) -> Frame | None:
+    def frame_of(self, observation_id: int | None) -> Frame | None:
         """The picture that this was read from, or else the latest one."""
-        source = self.sight_of(evidence) or self.shot
+        source = self.sight_of(observation_id) or self.shot
         return source.frame if source else None
 
     def _ask(self, question: Callable[[], Sight | Stirred | None]) -> Sight | Stirred | None:
@@ -79,7 +82,9 @@ class Viewer:
             return None if was_stirred else Stir(t)
         self.is_stirred = False
         self._sights.append(news)
-        return Seen(t, news.evidence, tuple(news.advice))
+        self._latest_id += 1
+        observation = Observation(self._latest_id, t, news.evidence) if news.evidence else None
+        return Seen(t, observation, tuple(news.advice))
 
 
 def as_jpeg(frame: Frame) -> bytes:

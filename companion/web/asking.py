@@ -3,13 +3,14 @@
 from enum import StrEnum
 from typing import Any, TypeVar
 
+from companion.console import Act, Action
 from companion.errors import BadInput
 from companion.sight.contract import Corners
 from companion.starting import checked_start, start_from_id
 from companion.web.answers import Json
 from referee.errors import RefereeError
 from referee.formats.json_values import dice_from_json, position_from_json
-from referee.game import Act, Action, Opening, StartingPoint, Terms
+from referee.match import DiceKind, Opening, StartingPoint, Terms
 from referee.rules.position import Side
 from referee.rules.variants import BACKGAMMON, HOUSE_RULES, AceyDeucey, variant_named
 
@@ -24,8 +25,11 @@ def revision_from(body: Json) -> int | None:
     return _value(body, "revision", int)
 
 
-def action_from(body: Json, usual: Terms) -> Action:
-    """A start with no terms of its own has the `usual` ones."""
+def action_from(body: Json, usual: Terms, on_turn: Side | None = None) -> Action:
+    """A start with no terms of its own has the `usual` ones.
+
+    A correction that names the player `on_turn` keeps their dice, unless `dice` is given as null.
+    """
     _only(body, _ACTION)
     if (act := _choice(body, "act", Act)) is None:
         raise BadInput('"act" is missing')
@@ -33,20 +37,22 @@ def action_from(body: Json, usual: Terms) -> Action:
         side = _choice(body, "side", Side)
         dice = None if body.get("dice") is None else dice_from_json(body["dice"])
         position = None if body.get("position") is None else position_from_json(body["position"])
+        if act is Act.CORRECT and side is on_turn and "dice" not in body:
+            side = None
         if act is not Act.START:
             number, bonus = _value(body, "number", int), _value(body, "bonus", bool)
             return Action(act, side, number, dice, position, bonus, text=_value(body, "text", str))
         given = _value(body, "terms", dict)
         terms = None if given is None else _terms(given)
         if (position_id := _value(body, "id", str)) is not None:
-            terms, start = start_from_id(position_id, terms or usual)
-        elif position or side:
+            terms, start, overrides_id = start_from_id(position_id, terms or usual)
+            return Action(act, terms=terms, start=start, overrides_id=overrides_id)
+        if position or side:
             terms = terms or usual
             position = position or (terms.variant or BACKGAMMON).start
             terms, start = checked_start(StartingPoint(position, side, dice), terms)
-        else:
-            return Action(act, terms=terms)
-        return Action(act, terms=terms, start=start)
+            return Action(act, terms=terms, start=start)
+        return Action(act, terms=terms)
     except (RefereeError, ValueError) as error:
         raise BadInput(str(error)) from error
 
@@ -84,7 +90,7 @@ def _terms(given: Json) -> Terms:
         crawford=_value(given, "crawford", bool) is not False,
         jacoby=bool(_value(given, "jacoby", bool)),
         opening=_choice(given, "opening", Opening) or Opening.AUTO,
-        own_dice=bool(_value(given, "own_dice", bool)),
+        dice=DiceKind.ENTERED if _value(given, "own_dice", bool) else DiceKind.ELECTRONIC,
         names=names,
     )
 

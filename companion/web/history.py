@@ -4,15 +4,16 @@ from companion.storage import StoredGame
 from companion.web.answers import Json
 from companion.web.state import game_json, ids_json, ruling_json, steps_json, steps_made
 from referee.formats.json_values import position_to_json
-from referee.game import Entry, Kind, Setup, Standing
+from referee.match import Entry, GameSetup, Standing
+from referee.match import events as ev
 from referee.rules.faults import judge
 from referee.rules.steps import notation
 
-_UNREMARKABLE = (Kind.ROLLED, Kind.NAMED, Kind.PAUSED, Kind.RESUMED, Kind.STOPPED)
+_UNREMARKABLE = (ev.Rolled, ev.DoubleNamed, ev.Paused, ev.Resumed, ev.Stopped)
 
 
 def summary_json(stored: StoredGame) -> Json:
-    warnings = sum(entry.kind is Kind.WARNED for entry in stored.game.entries)
+    warnings = sum(isinstance(entry.event, ev.Warned) for entry in stored.game.entries)
     return {"id": stored.id, "began": stored.began, "warnings": warnings} | game_json(stored.game)
 
 
@@ -22,7 +23,7 @@ def story_json(stored: StoredGame) -> Json:
     counting = {id(entry) for entry in game.line}
     before = game.entries[0].standing
     for index, entry in enumerate(game.entries):
-        if entry.kind not in _UNREMARKABLE:
+        if not isinstance(entry.event, _UNREMARKABLE):
             moment = _moment(game.setup, before, entry)
             moment["index"], moment["has_picture"] = index, index in stored.pictures
             moments.append(moment | {"is_undone": id(entry) not in counting})
@@ -31,23 +32,27 @@ def story_json(stored: StoredGame) -> Json:
     return summary_json(stored) | last
 
 
-def _moment(setup: Setup, before: Standing, entry: Entry) -> Json:
-    after, side, dice = entry.standing, entry.side, entry.dice
+def _moment(setup: GameSetup, before: Standing, entry: Entry) -> Json:
+    after, event = entry.standing, entry.event
+    side, dice = ev.side_of(event), getattr(event, "dice", None)
     shown, details = after, dict[str, object]()
-    if entry.kind is Kind.WARNED and entry.seen:
-        details = {"position": position_to_json(entry.seen), "ids": None}
-        if entry.fault and side and dice:
-            ruling = judge(setup.variant, after.position, side, dice, entry.seen)
+    if isinstance(event, ev.Warned):
+        details = {"position": position_to_json(event.seen), "ids": None}
+        if event.fault and side and dice:
+            ruling = judge(setup.variant, after.position, side, dice, event.seen)
             details["ruling"] = None if ruling.is_legal else ruling_json(ruling, setup)
-    elif entry.kind is Kind.PLAYED and side and dice and not (before.lost or after.lost):
-        steps = steps_made(setup.variant, before.position, side, dice, after.position)
-        shown, details = before, {"steps": steps_json(side, steps), "notation": notation(steps)}
+    elif isinstance(event, ev.Played) and dice and event.position and not before.position_unknown:
+        steps = steps_made(setup.variant, before.position, event.side, dice, event.position)
+        shown, details = (
+            before,
+            {"steps": steps_json(event.side, steps), "notation": notation(steps)},
+        )
     return {
-        "kind": entry.kind,
+        "kind": event.kind,
         "side": side,
         "dice": dice,
-        "acceptance": entry.acceptance,
-        "fault": entry.fault,
+        "acceptance": event.acceptance if isinstance(event, ev.Played) else None,
+        "fault": event.fault if isinstance(event, ev.Warned) else None,
         "position": position_to_json(shown.position),
         "cube": shown.cube,
         "cube_owner": shown.cube_owner,

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from functools import lru_cache
 
+from companion.console import Verdict
 from companion.errors import BadInput
 from companion.export import position_ids
 from companion.phrases import Book, names_in, word_ruling
 from companion.table.handle import Snapshot
 from companion.web.answers import Json, in_each_language
 from referee.formats.json_values import position_to_json
-from referee.game import Game, Setup, Standing, Terms, Verdict
+from referee.match import DiceKind, Game, GameSetup, Standing, Terms
+from referee.match.events import side_of
 from referee.rules.faults import judge
 from referee.rules.position import ALL_WAITING, START, Dice, Position, Side
 from referee.rules.ruling import Ruling
@@ -66,7 +68,7 @@ def game_json(game: Game) -> Json:
         "length": setup.terms.length,
         "uses_cube": setup.uses_cube,
         "is_crawford": setup.is_crawford,
-        "own_dice": setup.terms.own_dice,
+        "own_dice": setup.terms.dice is DiceKind.ENTERED,
         "plays": game.plays,
         "phase": standing.phase,
         "actor": standing.actor,
@@ -75,13 +77,15 @@ def game_json(game: Game) -> Json:
         "cube_owner": standing.cube_owner,
         "result": standing.result and asdict(standing.result),
         "is_decided": game.is_decided,
-        "last_entry": game.entries[-1].kind,
+        "position_unknown": standing.position_unknown,
+        "would_undo": _would_undo(game),
+        "last_entry": game.entries[-1].event.kind,
         "ids": ids_json(setup, standing),
     }
 
 
-def ids_json(setup: Setup, standing: Standing) -> Json | None:
-    if standing.lost or not setup.variant.has_cube:
+def ids_json(setup: GameSetup, standing: Standing) -> Json | None:
+    if standing.position_unknown or not setup.variant.has_cube:
         return None
     try:
         return asdict(position_ids(setup, standing))
@@ -89,7 +93,7 @@ def ids_json(setup: Setup, standing: Standing) -> Json | None:
         return None
 
 
-def ruling_json(ruling: Ruling, setup: Setup) -> Json:
+def ruling_json(ruling: Ruling, setup: GameSetup) -> Json:
     return {
         "fault": ruling.fault,
         "is_unfinished": ruling.is_unfinished,
@@ -116,18 +120,26 @@ def phrase(key: str) -> dict[str, str]:
     return in_each_language(lambda language: Book(language).text(key))
 
 
-def _objection(verdict: Verdict, setup: Setup) -> Json:
+def _would_undo(game: Game) -> Json | None:
+    if game.undo_point is None:
+        return None
+    event = game.line[game.undo_point].event
+    return {"kind": event.kind, "side": side_of(event)}
+
+
+def _objection(verdict: Verdict, setup: GameSetup) -> Json:
     return {
         "call": verdict.call,
         "position": position_to_json(verdict.position),
         "doubts": [asdict(spot) for spot in verdict.doubts],
+        "is_two_turns": verdict.is_two_turns,
         "ruling": verdict.ruling and ruling_json(verdict.ruling, setup),
     }
 
 
 def _last_play(game: Game) -> Json | None:
     before, play = game.last_play() or (None, None)
-    if not (before and play and play.side and play.dice) or play.standing.lost:
+    if not (before and play and play.dice and play.position):
         return None
     steps = steps_made(game.setup.variant, before, play.side, play.dice, game.standing.position)
     return {"side": play.side, "notation": notation(steps), "acceptance": play.acceptance}
@@ -137,4 +149,5 @@ def _terms(terms: Terms) -> Json:
     """In the form that a start takes."""
     fields: Json = asdict(terms) | {"variant": terms.variant and terms.variant.name}
     house_rules: Json = fields.pop("house_rules")
-    return fields | house_rules
+    own_dice = fields.pop("dice") is DiceKind.ENTERED
+    return fields | house_rules | {"own_dice": own_dice}

@@ -19,7 +19,7 @@ from companion.web.pictures import Encoder, reading_json
 from companion.web.state import phrase
 
 # A press that comes too soon is ignored, as at the button, and is no error.
-_STATUS = {"too-soon": 200, "bad-value": 400, "busy": 503}
+_STATUS = {"too-soon": 200, "bad-value": 400, "busy": 503, "failed": 500}
 
 
 class TableRoutes:
@@ -57,7 +57,10 @@ class TableRoutes:
 
     async def action(self, request: Request) -> Response:
         body = await json_body(request)
-        action = action_from(body, self._handle.snapshot.next_terms)
+        snapshot = self._handle.snapshot
+        game = snapshot.game
+        on_turn = game.standing.player if game and not game.is_over else None
+        action = action_from(body, snapshot.next_terms, on_turn)
         return await self._answered(self._handle.submit(action, revision_from(body)))
 
     async def corners(self, request: Request) -> Response:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from referee.match import Match
-from referee.match.events import Event, Played
+from referee.match.events import Played
 from referee.match.record import Acceptance
 from referee.rules.faults import judge
 from referee.rules.plays import is_on_the_way
@@ -80,7 +80,7 @@ class TurnTracker:
         others = tuple(each for each in fitting[1:] if self.results[each] is route)
         return route, fitting[0], others[:_MOST_ALTERNATIVES]
 
-    def unseen_play(self, t: float) -> Event:
+    def unseen_play(self, t: float) -> Played:
         """A play that nobody saw. If it was forced, its result is known all the same."""
         dice, position = self._standing.dice, None
         if len(self.results) == 1:

@@ -9,8 +9,8 @@ import pytest
 
 from companion.web import listener, server
 from companion.web.keys import Keys
+from stand_ins.watched import Watched
 from tests.hardware.helpers import eventually
-from tests.table.watched import Watched
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,10 @@ from companion.storage import Store, database_path, match_record
 from referee.formats.json_values import position_from_json
 from referee.formats.mat.checking import check_match
 from referee.formats.position_ids import Situation, situation_from_id
-from referee.game import Entry, Kind, Noted, Phase, Setup, Standing, Terms
-from referee.match.record import MatchRecord
+from referee.match import GameSetup, Match, Phase, Standing, Terms
+from referee.match import events as ev
+from referee.match.record import Acceptance, MatchRecord
+from referee.rules.plays import legal_results
 from referee.rules.position import START, Side
 from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
 from tests.matches.gnubg import assert_same_match, imported, needs_gnubg
@@ -34,20 +36,20 @@ def home(tmp_path, monkeypatch):
 
 
 def store_game(plays=OPENING, variant=BACKGAMMON, last=Phase.TO_ROLL, **terms):
-    setup = Setup(variant=variant, terms=Terms(names=("Åse", "Bo"), **terms))
+    setup = GameSetup(variant=variant, terms=Terms(names=("Åse", "Bo"), **terms))
     board, player = variant.start, Side.LIGHT
-    entries = [Entry(Kind.BEGUN, Standing(board, player))]
+    match = Match().apply(ev.GameBegun(0, setup, Standing(board, player)))
     for dice, moves in plays:
-        entries.append(
-            Entry(Kind.ROLLED, Standing(board, player, Phase.TO_PLAY, dice), player, dice)
-        )
         board = played(board, moves, player)
-        entries.append(Entry(Kind.PLAYED, Standing(board, player.opponent), player, dice))
+        legal = board in legal_results(variant, match.game.standing.position, player, dice)
+        acceptance = Acceptance.LEGAL if legal else Acceptance.LET_STAND
+        roll = ev.Rolled(0, player, dice, ev.Source.ROLLED)
+        match = match.apply(roll, ev.Played(0, player, dice, board, acceptance))
         player = player.opponent
     if last is Phase.OVER:
-        entries.append(Entry(Kind.ABANDONED, Standing(board, player, last)))
+        match = match.apply(ev.Abandoned(0))
     store = Store()
-    store.save(Noted(setup, entry) for entry in entries)
+    store.save(match.game.entries)
     store.close()
 
 

@@ -10,8 +10,8 @@ from hardware.events import Cause, Part, PartDown
 from referee.rules.plays import legal_results
 from referee.rules.position import START
 from referee.rules.variants import BACKGAMMON
-from tests.game.players import LIGHT, moved
-from tests.table.watched import Watched
+from stand_ins.players import LIGHT, moved
+from stand_ins.watched import Watched
 
 KEY = "the-key"
 LEGAL = moved(START, LIGHT, "8/5 6/5")

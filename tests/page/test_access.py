@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from starlette.routing import Route
 
+from companion.console import Act
 from companion.errors import BadInput
 from companion.web import addresses
 from companion.web.keys import PAIRING_SECONDS, Keys, PairingWindow, chosen_key, stored_key
-from referee.game import Act
 from tests.page.served import KEY
 
 

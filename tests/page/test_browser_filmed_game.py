@@ -3,9 +3,9 @@
 import contextlib
 import re
 
-from companion.table.film_events import read_events
+from companion.console import Act
+from companion.table.film_files import read_events
 from companion.table.film_folder import DEMO_FILM, film_eyes, learn_board, open_video
-from referee.game import Act
 from tests.page.phone import complains, expect, shows, tap
 from tests.page.served import Served
 

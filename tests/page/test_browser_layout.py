@@ -4,15 +4,15 @@ import re
 
 import pytest
 
-from companion.table.live import Wishes
-from referee.game import Terms
+from companion.table.table_start import PlayOptions
+from referee.match import Terms
 from tests.page.phone import SMALL, expect, is_uncovered, shows, tap
 from tests.page.served import Served
 
 
 def test_every_view_in_norwegian_and_dark_fits_a_small_phone_and_names_its_controls(phone):
-    wishes = Wishes(terms=Terms(names=("W" * 40, "Åse")))
-    with Served((6, 1), (3, 1), wishes=wishes) as table:
+    options = PlayOptions(terms=Terms(names=("W" * 40, "Åse")))
+    with Served((6, 1), (3, 1), options=options) as table:
         table.begin()
         table.slip()
         page = phone(table.page.link, locale="nb-NO", color_scheme="dark", viewport=SMALL)

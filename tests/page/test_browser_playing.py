@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from referee.game import Act
+from companion.console import Act
 from referee.match.record import Acceptance
 from referee.rules.position import START
-from tests.game.players import DARK, LIGHT, moved
+from stand_ins.players import DARK, LIGHT, moved
 from tests.page.phone import board_has, complains, drag, expect, point, shows, tap
 from tests.page.served import ILLEGAL, LEGAL
 

@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from referee.game import Act
+from companion.console import Act
 from referee.rules.position import START
-from tests.game.players import LIGHT, moved
+from stand_ins.players import LIGHT, moved
 from tests.page.phone import expect, tap
 
 

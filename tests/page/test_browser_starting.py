@@ -2,7 +2,7 @@
 
 from referee.formats.position_ids import Situation, xgid
 from referee.rules.position import ALL_WAITING
-from tests.game.players import DARK, LIGHT, moved
+from stand_ins.players import DARK, LIGHT, moved
 from tests.hardware.helpers import eventually
 from tests.page.phone import complains, expect, point, shows, tap
 from tests.page.served import LEGAL

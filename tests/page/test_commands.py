@@ -14,15 +14,15 @@ import pytest
 import uvicorn
 
 from companion.cli import main
+from companion.console import Act
 from companion.settings.schema import PageSettings
 from companion.table.film_folder import DEMO_FILM
 from companion.web import opening, server
 from companion.web.keys import key_path, stored_key
-from referee.game import Act
-from tests.game.players import DARK
+from stand_ins.players import DARK
+from stand_ins.watched import Watched
 from tests.hardware.helpers import eventually
 from tests.page.served import LEGAL, states_in
-from tests.table.watched import Watched
 
 
 @contextlib.contextmanager

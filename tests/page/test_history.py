@@ -4,12 +4,12 @@ import random
 
 import pytest
 
+from companion.console import Act
 from companion.export import export_match
 from companion.storage import database_path, dice_counts, match_record
 from companion.web import history_routes
 from companion.web.fairness import chance_of
 from referee.formats.json_values import position_to_json
-from referee.game import Act
 from referee.rules.position import START
 from tests.page.served import ILLEGAL, Served
 

@@ -7,14 +7,15 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.sketches import sketch
+from companion.console import Act
 from companion.web import pictures
 from referee.formats.json_values import position_to_json
 from referee.formats.position_ids import Situation, gnubg_id, xgid
-from referee.game import Act, Kind, Opening, Terms
+from referee.match import DiceKind, Opening, Terms
 from referee.rules.position import ALL_WAITING, START
 from referee.rules.variants import AceyDeucey
-from tests.game.players import DARK, LIGHT
+from stand_ins.players import DARK, LIGHT
+from stand_ins.sketches import sketch
 from tests.page.served import ILLEGAL, KEY, LEGAL
 
 
@@ -49,8 +50,8 @@ def test_presses_at_once_from_phones_and_the_button_roll_once(table):
     with ThreadPoolExecutor(5) as pool:
         _, *answers = pool.map(press, [True, False, False, False, False])
     assert [answer.get("reason") for answer in answers].count("too-soon") >= 3
-    kinds = [entry.kind for entry in table.snapshot.game.entries]
-    assert kinds[-3:] == [Kind.ROLLED, Kind.PLAYED, Kind.ROLLED] and kinds.count(Kind.ROLLED) == 2
+    kinds = [entry.event.kind for entry in table.snapshot.game.entries]
+    assert kinds[-3:] == ["rolled", "played", "rolled"] and kinds.count("rolled") == 2
 
 
 def test_a_stale_page_is_refused_with_the_reason(table):
@@ -117,7 +118,7 @@ def test_a_start_with_every_term(new_table):
         house_rules=rules,
         length=20,
         opening=Opening.REROLL,
-        own_dice=True,
+        dice=DiceKind.ENTERED,
         names=("Ada", "Bo"),
     )
 

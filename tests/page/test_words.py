@@ -4,7 +4,7 @@ import json
 import re
 
 from companion.web.app import STATIC
-from referee.game import Kind
+from referee.match.events import EVENT_TYPES
 from referee.match.record import Acceptance
 from referee.rules.ruling import Fault
 
@@ -23,10 +23,8 @@ def test_both_languages_have_the_same_entries_and_blanks():
 
 def test_there_are_words_for_everything_that_the_page_can_show():
     named = set(re.findall(r'\bt\("([\w.-]+)"', SOURCE))
-    unlisted = (Kind.ROLLED, Kind.NAMED, Kind.PAUSED, Kind.RESUMED, Kind.STOPPED)
-    named |= {
-        f"moment.{kind}" for kind in Kind if kind not in (*unlisted, Kind.PLAYED, Kind.WARNED)
-    }
+    unlisted = ("rolled", "named", "paused", "resumed", "stopped", "played", "warned")
+    named |= {f"moment.{kind}" for kind in EVENT_TYPES if kind not in unlisted}
     named |= {f"fault.{fault}" for fault in Fault}
     named |= {f"acceptance.{each}" for each in Acceptance if each is not Acceptance.LEGAL}
     assert len(named) > 100 and named - set(BOOKS["en"]) == set()

@@ -6,16 +6,17 @@ import tomllib
 
 import pytest
 
+from companion.console import Cue, Say
 from companion.phrases import Book, book, languages, word, word_ruling
 from companion.sight.contract import Advice
 from companion.table.box_actions import spoken_address
-from referee.game import Cue, Reason, Say
+from referee.match import Reason
 from referee.rules.faults import judge
 from referee.rules.plays import legal_results
 from referee.rules.position import Side
 from referee.rules.ruling import Fault
 from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
-from tests.game.players import DARK, LIGHT, moved
+from stand_ins.players import DARK, LIGHT, moved
 
 
 def shape(value):

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from companion.cli import main
+from companion.console import Act, Recorded
 from companion.errors import BadInput
 from companion.storage import (
     Store,
@@ -23,11 +24,11 @@ from companion.storage import (
     stored_games,
     warning_picture,
 )
-from referee.game import Act, Kind, Noted, Terms
+from referee.match import Terms
 from referee.match.record import Result
 from referee.match.seating import Seat
 from referee.rules.position import START
-from tests.game.players import DARK, LIGHT, Players, moved
+from stand_ins.players import DARK, LIGHT, Players, moved
 
 VERSION_1 = Path(__file__).with_name("games-v1.sql")
 
@@ -44,7 +45,7 @@ def store():
 
 
 def save(store, table):
-    store.save(output for output in table.all_heard if isinstance(output, Noted))
+    store.save(output.entry for output in table.all_heard if isinstance(output, Recorded))
     table.all_heard.clear()
 
 
@@ -58,11 +59,11 @@ def eventful_match():
     table.ask(Act.LET_STAND)
     table.press()
     table.play_legally()
-    table.press()
-    table.ask(Act.UNDO)
-    table.press()
     for act in (Act.PAUSE, Act.RESUME, Act.DOUBLE, Act.TAKE):
         table.ask(act)
+    table.press()
+    table.ask(Act.UNDO)
+    table.ask(Act.TAKE)
     table.press()
     table.ask(Act.RESIGN, side=DARK)
     table.ask(Act.ACCEPT)
@@ -88,7 +89,7 @@ def test_open_questions_about_the_position_come_back(store):
     table.move("13/10")
     table.press()
     table.ask(Act.WAS_LEGAL)
-    assert table.standing.rivals
+    assert table.game.alternatives()
     table.camera(False)
     table.press()
     save(store, table)
@@ -124,7 +125,7 @@ def test_the_oldest_pictures_make_way_and_their_warnings_stay():
             save(store, table)
             store.save_picture(bytes([number]) * 1000)
     stored = stored_game()
-    warnings = [n for n, entry in enumerate(stored.game.entries) if entry.kind is Kind.WARNED]
+    warnings = [n for n, entry in enumerate(stored.game.entries) if entry.event.kind == "warned"]
     assert [warning_picture(1, n) for n in warnings] == [None, b"\1" * 1000, b"\2" * 1000]
     assert stored.pictures == set(warnings[1:])
 
@@ -182,7 +183,7 @@ def overwrite(offset):
         (lambda: database_path().write_bytes(database_path().read_bytes()[:9000]), Trouble.DAMAGED),
         (lambda: change("UPDATE entries SET entry = '[]' WHERE number = 1"), Trouble.DAMAGED),
         (lambda: change("PRAGMA application_id = 0"), Trouble.DAMAGED),
-        (lambda: change("PRAGMA user_version = 2"), Trouble.NEWER),
+        (lambda: change("PRAGMA user_version = 3"), Trouble.NEWER),
     ],
 )
 def test_a_damaged_or_newer_database_is_named_and_left_untouched(harm, trouble, capsys):

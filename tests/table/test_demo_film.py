@@ -7,11 +7,11 @@ import subprocess
 import sys
 
 from companion.cli import main
-from companion.table.film_events import read_events
+from companion.console import Press
+from companion.table.film_files import read_events
 from companion.table.film_folder import DEMO_FILM, film_eyes, learn_board, open_video
-from referee.game import Press
+from stand_ins.watched import Watched
 from tests.hardware.helpers import eventually
-from tests.table.watched import Watched
 
 
 def test_plays_own_loop_lights_and_speaks_a_legal_play_an_illegal_one_and_its_correction():
@@ -20,7 +20,7 @@ def test_plays_own_loop_lights_and_speaks_a_legal_play_an_illegal_one_and_its_co
     opening = (6, 1) if start.input.standing.player == "light" else (1, 6)
     dice, steps = [opening], []
     with contextlib.closing(open_video(DEMO_FILM)) as video, film_eyes(DEMO_FILM) as eyes:
-        learn_board(eyes, DEMO_FILM, start)
+        learn_board(eyes, DEMO_FILM, start.start)
         with Watched(eyes=eyes, roll=lambda: dice[0]) as rig:
 
             def run_film(*, to=0.0):

@@ -5,23 +5,25 @@ import json
 import random
 import shutil
 import sys
+from dataclasses import replace
 
 import cv2
 import pytest
 
-from benchmarks.sketches import SketchEyes, sketch
 from companion.cli import main
+from companion.console import Act
 from companion.storage import stored_game, stored_games
-from companion.table.film_events import read_events
-from companion.table.live import Wishes
+from companion.table.film_files import read_events
+from companion.table.table_start import PlayOptions
 from hardware.film import FilmWriter
 from hardware.frames import Shot
 from referee.formats.json_values import position_to_json
-from referee.game import Act, Terms
+from referee.match import Terms
 from referee.rules.position import START, Position
 from referee.rules.variants import ACEY_DEUCEY
-from tests.game.players import DARK, LIGHT, moved
-from tests.table.watched import Watched
+from stand_ins.players import DARK, LIGHT, moved
+from stand_ins.sketches import SketchEyes, sketch
+from stand_ins.watched import Watched
 
 POINT_MADE = moved(START, LIGHT, "8/5 6/5")
 WRONG = moved(POINT_MADE, DARK, "24/18 13/10")
@@ -186,7 +188,7 @@ def test_events_are_the_same_however_they_were_saved(tmp_path, saved):
         ("7", "must be a JSON object"),
         (json.dumps(BEGIN | {"variant": "chess"}), "'chess'"),
         (json.dumps(BEGIN | {"first": "red"}), "light or dark"),
-        (json.dumps(BEGIN | {"version": 2}), "version 2"),
+        (json.dumps(BEGIN | {"version": 3}), "version 3"),
         (json.dumps(BEGIN | {"setup": []}), "damaged"),
         (json.dumps(BEGIN | {"position": {"light": [1] * 26, "dark": [0] * 26}}), "26 checkers"),
     ],
@@ -212,8 +214,8 @@ def test_a_missing_or_damaged_file_is_named(film, capfd, name, content):
 class Recording(Watched):
     def __init__(self, folder, terms, seed):
         self.chance = chance = random.Random(seed)
-        wishes = Wishes(terms=terms, record=folder)
-        super().__init__(wishes=wishes, roll=lambda: (chance.randint(1, 3), chance.randint(1, 4)))
+        options = PlayOptions(terms=terms, record=folder)
+        super().__init__(options=options, roll=lambda: (chance.randint(1, 3), chance.randint(1, 4)))
         video = self.table.loop._recorder._video
         write = video.write
         video.write = lambda shot: write(shot, wait=True)  # this rig is faster than any camera
@@ -224,11 +226,7 @@ class Recording(Watched):
 
 
 def deeds(game):
-    return [
-        (entry.kind, entry.dice, entry.standing.position, entry.acceptance, entry.fault)
-        for entry in game.entries
-        if entry.kind != "opened" and entry.source != "opening"
-    ]
+    return [replace(entry.event, t=0) for entry in game.entries]
 
 
 @pytest.mark.parametrize("terms", [Terms(), Terms(length=7), Terms(variant=ACEY_DEUCEY)])
@@ -252,7 +250,7 @@ def test_a_recorded_session_replays_to_the_same_games(tmp_path, home, replay, te
     replay(tmp_path / "film", "--save")
     replayed = [stored.game for stored in stored_games()]
     assert [game.setup for game in replayed] == [game.setup for game in live]
-    assert [deeds(game)[1:] for game in replayed] == [deeds(game)[1:] for game in live]
+    assert [deeds(game) for game in replayed] == [deeds(game) for game in live]
     assert (len(live), live[0].plays > 4) == (2, True)
 
 
@@ -269,6 +267,7 @@ def test_a_recording_that_joins_a_game_takes_the_profile_along(tmp_path, home, r
 
 def test_a_recording_that_fails_is_named_and_play_goes_on(tmp_path):
     with Recording(tmp_path / "film", Terms(), 1) as rig:
+        (tmp_path / "film" / "events.jsonl").unlink()
         (tmp_path / "film" / "events.jsonl").mkdir()
         rig.turns(4)
         assert rig.snapshot.game.plays == 2

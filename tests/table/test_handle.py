@@ -2,12 +2,13 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from benchmarks.sketches import SketchEyes, sketch
+from companion.console import Act, Action
 from companion.table.handle import MOST_WAITING, TableHandle
-from referee.game import Act, Action, Terms
+from referee.match import Terms
 from referee.rules.position import START
-from tests.game.players import DARK, LIGHT, moved
-from tests.table.watched import Watched
+from stand_ins.players import DARK, LIGHT, moved
+from stand_ins.sketches import SketchEyes, sketch
+from stand_ins.watched import Watched
 
 ROLLS = ((5, 3), (3, 1), (6, 2))
 

@@ -10,20 +10,22 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.rig import SILENT
-from benchmarks.sketches import SketchEyes, sketch
 from companion import status
+from companion.console import Act, Console, Tick
 from companion.errors import BadInput
 from companion.settings.schema import SpeechSettings
 from companion.storage import database_path, stored_game, stored_games, warning_picture
-from companion.table.live import Wishes, fair_dice
+from companion.table.live import fair_dice
+from companion.table.table_start import PlayOptions
 from hardware.events import Cause, Held, Part, PartDown, PartFailed, PartUp, Spoken
 from hardware.wiring import Wiring
-from referee.game import Act, Referee, Terms, Tick
+from referee.match import Terms
 from referee.rules.position import START
-from tests.game.players import DARK, LIGHT, moved
+from stand_ins.players import DARK, LIGHT, moved
+from stand_ins.rig import SILENT
+from stand_ins.sketches import SketchEyes, sketch
+from stand_ins.watched import Watched
 from tests.hardware.helpers import BRISK, eventually
-from tests.table.watched import Watched
 
 POINT_MADE = moved(START, LIGHT, "8/5 6/5")
 ROLLS = ((5, 3), (3, 1), (6, 2))
@@ -77,12 +79,12 @@ def test_a_roll_is_on_the_disk_before_it_is_shown():
 def test_after_a_restart_the_dice_are_lit_again_whatever_the_command_line_asks():
     with Watched(*ROLLS) as rig:
         rig.begin()
-    with Watched(wishes=Wishes(terms=Terms(length=5), insists=True)) as rig:
+    with Watched(options=PlayOptions(terms=Terms(length=5), overrides_saved_game=True)) as rig:
         rig.expect_dice((3, 1))
         assert rig.spoken == ["Welcome back. Light to play three one."]
         rig.show(moved(START, DARK, "13/11"))
         rig.expect_lamp("amber")
-    with Watched(wishes=Wishes(terms=Terms(length=5), new_game=True)) as rig:
+    with Watched(options=PlayOptions(terms=Terms(length=5), new_game=True)) as rig:
         rig.show(START)
         rig.press()
     assert [(s.game.is_over, s.game.setup.terms.length) for s in stored_games()] == [
@@ -239,7 +241,7 @@ def test_a_fault_in_the_game_itself_keeps_the_game(monkeypatch):
         rig.begin()
         rig.show(POINT_MADE)
         with monkeypatch.context() as patch:
-            patch.setattr(Referee, "_press", fail)
+            patch.setattr(Console, "_press", fail)
             rig.press()
         rig.feed(sketch(POINT_MADE))
         rig.press(1.1)

@@ -11,38 +11,41 @@ from companion.settings import Settings
 from companion.settings.schema import GameSettings
 from referee.formats.json_values import position_to_json
 from referee.formats.position_ids import Situation, gnubg_id, xgid
-from referee.game import StartingPoint, Terms
+from referee.match import StartingPoint, Terms
 from referee.rules.position import ALL_WAITING, START
 from referee.rules.variants import BACKGAMMON, AceyDeucey
-from tests.game.players import DARK, LIGHT, moved
+from stand_ins.players import DARK, LIGHT, moved
 
 POSITION = moved(START, LIGHT, "8/5 6/5")
 
 
-def wishes(*args, settings=None):
+def options(*args, settings=None):
     parser = argparse.ArgumentParser()
     play.configure(parser)
-    return play.wishes_from(parser.parse_args(args), settings or Settings())
+    return play.options_from(parser.parse_args(args), settings or Settings())
 
 
 def test_with_no_arguments_the_settings_decide():
-    asked = wishes(settings=Settings(game=GameSettings("acey-deucey", never_lose_bonus=True)))
-    assert (asked.terms.variant, asked.insists) == (AceyDeucey(never_lose_bonus=True), False)
+    asked = options(settings=Settings(game=GameSettings("acey-deucey", never_lose_bonus=True)))
+    assert (asked.terms.variant, asked.overrides_saved_game) == (
+        AceyDeucey(never_lose_bonus=True),
+        False,
+    )
 
 
 def test_a_match_with_names():
-    asked = wishes("--match", "7", "--names", " Ada ", "Bo")
-    assert (asked.terms, asked.insists) == (Terms(length=7, names=("Ada", "Bo")), True)
+    asked = options("--match", "7", "--names", " Ada ", "Bo")
+    assert (asked.terms, asked.overrides_saved_game) == (Terms(length=7, names=("Ada", "Bo")), True)
 
 
 def test_who_starts():
-    start = wishes("--variant", "Acey-Deucey", "--first", "dark").start
+    start = options("--variant", "Acey-Deucey", "--first", "dark").start
     assert start == StartingPoint(ALL_WAITING, DARK)
 
 
 @pytest.mark.parametrize("write", [xgid, gnubg_id])
 def test_an_id_brings_its_dice_cube_and_score(write):
-    asked = wishes("--position", write(Situation(POSITION, DARK, (4, 2), 2, LIGHT, (1, 3), 7)))
+    asked = options("--position", write(Situation(POSITION, DARK, (4, 2), 2, LIGHT, (1, 3), 7)))
     assert asked.start == StartingPoint(POSITION, DARK, (4, 2), 2, LIGHT, (1, 3))
     assert (asked.terms.length, asked.terms.variant) == (7, BACKGAMMON)
 
@@ -50,7 +53,7 @@ def test_an_id_brings_its_dice_cube_and_score(write):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_position_in_a_file(tmp_path, encoding):
     (tmp_path / "position").write_text(json.dumps(position_to_json(POSITION)) + "\r\n", encoding)
-    assert wishes("--position", str(tmp_path / "position")).start == StartingPoint(POSITION)
+    assert options("--position", str(tmp_path / "position")).start == StartingPoint(POSITION)
 
 
 @pytest.mark.parametrize(
@@ -78,4 +81,4 @@ def test_bad_arguments_get_one_line(args, cause, capsys):
 @pytest.mark.parametrize("form", ["```json\n{}\n```\n", "// saved today\n{}"])
 def test_a_position_that_was_pasted_with_its_surroundings(tmp_path, form):
     (tmp_path / "position").write_text(form.format(json.dumps(position_to_json(POSITION))))
-    assert wishes("--position", str(tmp_path / "position")).start == StartingPoint(POSITION)
+    assert options("--position", str(tmp_path / "position")).start == StartingPoint(POSITION)

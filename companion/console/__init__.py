@@ -1,0 +1,40 @@
+"""The referee as the players meet it: the button, the menu, the lights and what to say.
+
+`Console.handle` takes an input and returns outputs. It does no I/O: dice and time are handed in.
+"""
+
+from companion.console.console import Console
+from companion.console.cues import Cue, Difference, Say
+from companion.console.inputs import (
+    Act,
+    Action,
+    Asked,
+    Begin,
+    CameraChanged,
+    Hold,
+    Input,
+    Press,
+    Seen,
+    Stir,
+    Tick,
+    Timing,
+)
+from companion.console.outputs import (
+    Call,
+    Done,
+    Forget,
+    Heard,
+    Learn,
+    Output,
+    Recorded,
+    Refused,
+    Tone,
+    Verdict,
+)
+from companion.console.status import Light, Signals, TableState
+
+__all__ = [
+    "Act", "Action", "Asked", "Begin", "Call", "CameraChanged", "Console", "Cue", "Difference",
+    "Done", "Forget", "Heard", "Hold", "Input", "Learn", "Light", "Output", "Press", "Recorded",
+    "Refused", "Say", "Seen", "Signals", "Stir", "TableState", "Tick", "Timing", "Tone", "Verdict",
+]  # fmt: skip

@@ -1,0 +1,36 @@
+"""The console's parts, wired together. Each owns its state, and calls only those made before it."""
+
+from companion.console.board_check import BoardCheck
+from companion.console.board_view import BoardView
+from companion.console.buttons import Buttons
+from companion.console.dice import DiceSources, Roll
+from companion.console.judging import Judge
+from companion.console.menu import Menu
+from companion.console.narrator import Narrator
+from companion.console.outputs import Outbox
+from companion.console.scorebook import Scorebook
+from companion.console.starting import Starter
+from companion.console.status import Status
+from companion.console.turn_end import PressWait
+from companion.console.turns import Turns
+from companion.console.watching import Greeter, Watcher
+from referee.match import Game, Terms
+
+
+class Parts:
+    def __init__(self, roll: Roll, terms: Terms, game: Game | None) -> None:
+        dice = DiceSources(roll)
+        self.outbox = outbox = Outbox()
+        self.buttons = Buttons()
+        self.menu = Menu(outbox)
+        self.book = book = Scorebook(outbox, terms, game)
+        self.view = view = BoardView(book)
+        self.narrator = narrator = Narrator(outbox, view)
+        self.greeter = Greeter(view, narrator)
+        self.check = check = BoardCheck(view, narrator)
+        self.wait = PressWait(book, view, narrator)
+        self.turns = turns = Turns(book, dice, narrator, outbox)
+        self.starter = Starter(book, view, check, dice, turns, narrator, outbox)
+        self.judge = Judge(book, view, check, turns, narrator, outbox)
+        self.watcher = Watcher(book, view, check, self.judge, narrator)
+        self.status = Status(book, view, check, self.wait, self.judge)
