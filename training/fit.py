@@ -17,7 +17,6 @@ from training.pool import Shard
 
 _CHECKPOINT_EVERY = 250
 _WARM_UP = 60
-_RATE = 0.018
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,8 @@ class Course:
     network: Callable[[], networks.UNet]
     batch: Callable[[Chance, Shard], list[Array]]
     losses: Callable[..., dict[str, Tensor]]
+    rate: float = 0.018
+    bfloat16: bool = False
 
 
 COURSES = {
@@ -60,15 +61,15 @@ def fit(
     for step in range(done + 1, steps + 1):
         share = min((step - done) / _WARM_UP, 1.01 - step / steps)
         pictures, *labels = map(torch.from_numpy, course.batch(Chance(seed, step), pool))
-        losses = course.losses(
-            network(pictures.contiguous(memory_format=torch.channels_last)), *labels
-        )
+        with torch.autocast("cpu", torch.bfloat16, enabled=course.bfloat16):
+            maps = network(pictures.contiguous(memory_format=torch.channels_last))
+        losses = course.losses(maps.float(), *labels)
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
-        adam.param_groups[0]["lr"] = _RATE * share / 3
+        adam.param_groups[0]["lr"] = course.rate * share / 3
         adam.step()
-        muon.step(_RATE * share)
+        muon.step(course.rate * share)
         totals.update({name: loss.item() / _CHECKPOINT_EVERY for name, loss in losses.items()})
         if step % _CHECKPOINT_EVERY == 0 or step == steps:
             torch.save(

@@ -20,6 +20,7 @@ SHARD = 250
 COVER_SHRINK = 4
 _TABLES_IN_A_SHARD = 40
 _TABLE_SIDE = 320
+_MOST_TILT = {47: 3, 68: 2}  # degrees from straight above
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,13 @@ def _jpeg(picture: Array) -> Array:
 
 
 def make_example(chance: Chance) -> Example:
-    scene = Scene(chance, SCALE)
+    scene = Scene(chance, SCALE, chance.pick(_MOST_TILT))
     checkers = random_checkers(chance, scene.build)
     props = scene.random_props(checkers)
     checkers += scene.loose_checkers()
-    hands = [scene.random_hand() for _ in range(chance.pick({0: 14, 1: 4, 2: 1}))]
+    hands = [scene.random_hand() for _ in range(chance.pick({0: 16, 1: 3, 2: 1}))]
+    if chance.odds(0.2):
+        hands.append(scene.random_forearm())
     linear, cover = scene.finish(
         scene.paint(checkers, props), RoomLight.random(chance, scene.shape), hands
     )

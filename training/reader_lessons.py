@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 
 from training.pictures.chance import Array, Chance
+from training.pictures.faults import spoil_crop
 from training.pool import COVER_SHRINK, SCALE, Example, Shard
 from training.recolour import colour_mix, recolour
 from vision.layers import (
@@ -35,6 +36,8 @@ def _crop_to_plane(chance: Chance, example: Example) -> Array:
     """An affine map from a random crop of the upright board to the plane."""
     half = np.array([example.gap + 6, example.depth])
     step = 2 * half / AREA * np.exp(chance.spread(0.06) + chance.rng.normal(0, 0.03, 2))
+    if chance.odds(0.1):  # a board of unusual proportions, or corners that are well off
+        step *= np.exp(chance.rng.normal(0, (0.05, 0.14)))
     linear = (
         (np.eye(2) + chance.rng.normal(0, chance.scale(0.008, 0.04), (2, 2)))
         * step
@@ -96,7 +99,7 @@ def batch(chance: Chance, pool: Shard) -> list[Array]:
             crop = cv2.warpAffine(picture, to_picture, _CROP, flags=flags)
             to_cover = to_picture / COVER_SHRINK * (READER_STRIDE, READER_STRIDE, 1)
             cover = cv2.warpAffine(example.cover, to_cover, _CELLS.shape[1::-1], flags=flags) / 255
-            crop = recolour(chance, cv2.convertScaleAbs(crop, alpha=gain), mix)
+            crop = spoil_crop(chance, recolour(chance, cv2.convertScaleAbs(crop, alpha=gain), mix))
             shown = np.ones(cover.shape, np.float32)
             if chance.odds(0.05):  # the edge of the photo
                 cells, turns = chance.whole(1, 7), chance.whole(0, 3)

@@ -7,6 +7,7 @@ import numpy as np
 from training.pictures.artwork import Palette, paint_field, random_words
 from training.pictures.chance import Array, Chance
 from training.pictures.design import Build, Lamp, Viewpoint
+from training.pictures.emblems import paint_emblems
 from training.pictures.sheet import Sheet, box, hull, oval
 
 
@@ -103,6 +104,8 @@ def paint_case(table: Sheet, build: Build, palette: Palette, view: Viewpoint, la
     else:
         table.draw(palette.frame, outline)
     paint_field(table, build, palette)
+    if (maker := chance.aside(1)).odds(0.3):
+        paint_emblems(replace(table, chance=maker), build)
     lining = palette.field if chance.odds(0.55) else palette.frame
     for tray in trays:
         table.draw(lining, tray)

@@ -14,7 +14,12 @@ GAMMA = 2.2
 
 class Chance:
     def __init__(self, *seed: int) -> None:
+        self._seed = seed
         self.rng = np.random.default_rng(seed)
+
+    def aside(self, number: int) -> "Chance":
+        """A stream of its own, whose use leaves this one's later choices as they were."""
+        return Chance(*self._seed, 1_000_000 + number)
 
     def between(self, low: float, high: float) -> float:
         return low + (high - low) * float(self.rng.random())

@@ -7,6 +7,7 @@ from itertools import groupby
 import cv2
 import numpy as np
 
+from training.pictures.arms import Forearm
 from training.pictures.artwork import Palette
 from training.pictures.case import paint_case
 from training.pictures.chance import Array, Chance
@@ -219,6 +220,12 @@ class Scene:
             chance.sign() * np.pi / 2 + chance.spread(0.5) if chance.odds(0.85) else chance.angle()
         )
         return Hand(place, bearing, chance.whole(0, 2**30))
+
+    def random_forearm(self) -> Forearm:
+        """One that ends anywhere, also past the board, and as often lies along an edge."""
+        build, chance = self.build, self.chance
+        place = chance.rng.uniform(-1.25, 1.25, 2) * (build.width, build.depth)
+        return Forearm(place, chance.angle(), chance.whole(0, 2**30))
 
     def face_centre(self, checker: Checker) -> Array:
         return self.view.lift(
