@@ -2,8 +2,9 @@
 
 from calibration.finder import LEAST_FIT, find_board, find_near
 from vision.geometry import Placement
-from vision.layers import Picture
+from vision.layers import Picture, brightening
 from vision.networks import run_reader
+from vision.tone import Tone
 from vision.tracking import Landmarks
 from vision.view import View
 
@@ -14,40 +15,66 @@ _MOSTLY_COVERED = 0.3
 
 
 class Follower:
+    """Its views all have the exposure and white balance of the one that it was told to hold."""
+
     def __init__(self) -> None:
         self.placement: Placement | None = None
+        self.stays_near = False  # never search the whole picture, which may show another board
         self._landmarks: Landmarks | None = None
+        self._tone: Tone | None = None
         self._usual_fit = 1.0
+        self._is_lost = False
 
     def hold(self, placement: Placement, canvas: Picture, fit: float = 0.9) -> None:
+        """Later canvases are lined up with this one, and given its tone."""
+        self._tone = Tone(canvas, brightening(canvas))
+        self.move(placement, canvas, fit)
+
+    def move(self, placement: Placement, canvas: Picture, fit: float) -> None:
         """Later canvases are lined up with this one."""
         self.placement, self._landmarks, self._usual_fit = placement, Landmarks(canvas), fit
+        self._is_lost = False
 
     def keep(self, view: View) -> None:
         """The same for a later view of this board, whose fit a shadow may have spoilt."""
-        self.hold(view.placement, view.canvas, max(view.fit, 0.98 * self._usual_fit))
+        self.move(view.placement, view.canvas, max(view.fit, 0.98 * self._usual_fit))
 
-    def _lined_up(self, frame: Picture, placement: Placement) -> tuple[View, bool]:
+    def search_afresh(self) -> None:
+        """The next view is of the best board in the whole picture, wherever the last one was."""
+        self.stays_near, self._is_lost = False, True
+
+    def _lined_up(self, frame: Picture, placement: Placement, flips: int) -> tuple[View, bool]:
         """The view near `placement`, and whether the landmarks were found close by."""
         canvas = placement.canvas(frame)
-        moved = self._landmarks.follow(canvas, placement) if self._landmarks else None
+        toned = self._toned(canvas)
+        moved = self._landmarks.follow(toned, placement) if self._landmarks else None
         is_close = moved is not None and moved.distance_to(placement) < _SAFE_NUDGE
         if moved and moved is not placement and is_close:
             placement, canvas = moved, moved.canvas(frame)
-        return View(placement, frame.shape, canvas, run_reader(canvas)), is_close
+            toned = self._toned(canvas)
+        return View(placement, frame.shape, toned, run_reader(toned, flips), canvas), is_close
 
-    def _search(self, frame: Picture, here: View | None) -> View | None:
+    def _toned(self, canvas: Picture) -> Picture:
+        return self._tone.applied_to(canvas) if self._tone else canvas
+
+    def _search(self, frame: Picture, here: View | None, flips: int) -> View | None:
         found = find_near(frame, here.placement) if here else None
-        if found is None or found.fit < _AS_GOOD * self._usual_fit:
+        if not self.stays_near and (found is None or found.fit < _AS_GOOD * self._usual_fit):
             found = max(filter(None, (found, find_board(frame))), key=lambda v: v.fit, default=None)
         if found is None or self.placement is None:
             return found
-        lined_up, _ = self._lined_up(frame, found.placement.facing_like(self.placement))
+        lined_up, _ = self._lined_up(frame, found.placement.facing_like(self.placement), flips)
         return lined_up
 
-    def view(self, frame: Picture, *, search: bool = True) -> View | None:
-        """None when no board is in view. Without `search`, also when it is not where it was."""
-        here, is_close = self._lined_up(frame, self.placement) if self.placement else (None, False)
+    def view(
+        self, frame: Picture, *, search: bool = True, near: Placement | None = None, flips: int = 1
+    ) -> View | None:
+        """None when no board is in view. Without `search`, also when it is not where it was.
+
+        `near` is where the board is thought to be, if the camera has moved since the last view.
+        """
+        near = None if self._is_lost else near or self.placement
+        here, is_close = self._lined_up(frame, near, flips) if near else (None, False)
         if here:
             is_covered = here.cover[here.cells.in_field].mean() > _MOSTLY_COVERED
             least = _AS_GOOD * self._usual_fit if is_close else 0.97 * self._usual_fit
@@ -56,12 +83,14 @@ class Follower:
                 return here
         if not search:
             return None
-        found = self._search(frame, here)
+        found = self._search(frame, here, flips)
         # A hand or a shadow can spoil the fit of a board that has not moved at all.
         if here and here.fit >= LEAST_FIT and (found is None or found.fit < here.fit + 0.03):
             found = here
         if found and self._landmarks is None:
             self.hold(found.placement, found.canvas, found.fit)
+        elif found and self._is_lost:
+            self.move(found.placement, found.canvas, found.fit)
         elif found:
             self.placement = found.placement
         return found

@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 
 from vision.layers import MARGIN, Picture, brightest_channel, quantile
+from vision.memory import Impression
 from vision.view import View
 
 _DARKEST = 40  # the grey level that the brightest parts must reach
-_BURNT_OUT = 0.12  # of the playing area
+_BURNT_OUT = 0.04  # of the playing area
 _SMALLEST_PITCH = 20  # pixels
-_CROPPED = 0.15  # points
+_ROOM = 0.15  # points; a board that is cut off seems to end just at the edge of the picture
 
 
 class Advice(StrEnum):
@@ -27,6 +28,7 @@ class Advice(StrEnum):
     AIM_DOWN = "aim-down"
     MOVE_CLOSER = "move-closer"
     MOVE_AWAY = "move-away"
+    CHECK_CORNERS = "check-corners"  # no board lies within the corners that were set by hand
 
 
 def is_too_dark(picture: Picture) -> bool:
@@ -42,13 +44,13 @@ def _has_glare(canvas: Picture) -> bool:
 
 
 def advice_on(view: View) -> list[Advice]:
-    corners, slack = view.placement.corners, _CROPPED * view.placement.pitch
-    left, top = corners.min(0) < -slack
-    right, bottom = corners.max(0) > np.array(view.shape[1::-1]) + slack
+    corners, room = view.placement.corners, _ROOM * view.placement.pitch
+    left, top = corners.min(0) < room
+    right, bottom = corners.max(0) > np.array(view.shape[1::-1]) - room
     too_close = (left and right) or (top and bottom)
     found = {
-        Advice.TOO_DARK: is_too_dark(view.canvas),
-        Advice.GLARE: _has_glare(view.canvas),
+        Advice.TOO_DARK: is_too_dark(view.as_shot),
+        Advice.GLARE: _has_glare(view.as_shot),
         Advice.MOVE_AWAY: too_close,
         Advice.AIM_LEFT: left and not too_close,
         Advice.AIM_RIGHT: right and not too_close,
@@ -57,3 +59,10 @@ def advice_on(view: View) -> list[Advice]:
         Advice.MOVE_CLOSER: view.placement.pitch < _SMALLEST_PITCH,
     }
     return [advice for advice, applies in found.items() if applies]
+
+
+class Adviser:
+    def advice(
+        self, view: View, impression: Impression | None, t: float, *, is_steady: bool
+    ) -> tuple[Advice, ...]:
+        return tuple(advice_on(view))

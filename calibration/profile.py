@@ -7,7 +7,7 @@ computed, so it stays good when the networks are trained again.
 import base64
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -18,8 +18,9 @@ from vision.colours import Colours, looks_of
 from vision.geometry import Placement
 from vision.layers import CANVAS, Array, Picture, cell_of
 from vision.networks import run_reader
+from vision.view import View
 
-FORMAT = 1
+FORMAT = 2  # 1 lacks `by_hand`, and always knows the checkers
 _LARGEST_FILE = 2_000_000
 
 
@@ -31,17 +32,24 @@ class ProfileError(ValueError):
 class Profile:
     size: tuple[int, int]  # of the camera's frames
     placement: Placement
-    home: Home
+    home: Home | None  # None, with no checkers, until a set-up has been seen
     canvas: Picture
     light: Array  # the middles of the checkers on the canvas
     dark: Array
+    by_hand: bool = False  # the players gave the corners
 
     @classmethod
-    def of(cls, setup: Setup) -> "Profile":
-        reading, view = setup.reading, setup.reading.view
+    def of(cls, setup: Setup, *, by_hand: bool = False) -> "Profile":
+        reading = setup.reading
         places, dark = reading.marks.places[reading.seen], reading.dark_odds[reading.seen] > 0
-        size = (view.shape[1], view.shape[0])
-        return cls(size, view.placement, setup.home, view.canvas, places[~dark], places[dark])
+        place = cls.of_place(reading.view, by_hand=by_hand)
+        return replace(place, home=setup.home, light=places[~dark], dark=places[dark])
+
+    @classmethod
+    def of_place(cls, view: View, *, by_hand: bool) -> "Profile":
+        """For a board of which only the corners are known."""
+        size, nowhere = (view.shape[1], view.shape[0]), np.empty((0, 2))
+        return cls(size, view.placement, None, view.canvas, nowhere, nowhere, by_hand)
 
     def colours(self) -> Colours:
         places = np.concatenate([self.light, self.dark])
@@ -54,7 +62,7 @@ class Profile:
 
     def placement_in(self, frame: Picture) -> Placement:
         """Where the board was, in frames that may since have changed size."""
-        return Placement(self.placement.halves * frame.shape[1::-1] / np.array(self.size))
+        return self.placement.resized(self.size, frame.shape[1::-1])
 
     def save(self, path: Path) -> None:
         """A power cut leaves either the old file or the new one."""
@@ -63,6 +71,7 @@ class Profile:
             "format": FORMAT,
             "size": self.size,
             "halves": self.placement.halves.round(2).tolist(),
+            "by_hand": self.by_hand,
             "light_home": self.home,
             "light": (self.light / CANVAS).round(4).tolist(),
             "dark": (self.dark / CANVAS).round(4).tolist(),
@@ -82,9 +91,9 @@ class Profile:
             if path.stat().st_size > _LARGEST_FILE:
                 raise ProfileError("is too large to be a board's profile")
             content = json.loads(path.read_bytes())
-            if content["format"] != FORMAT:
+            if content["format"] not in (1, FORMAT):
                 raise ProfileError(
-                    f"has format {content['format']}, and this release reads {FORMAT}"
+                    f"has format {content['format']}, and this release reads 1 and {FORMAT}"
                 )
             jpeg = np.frombuffer(base64.b64decode(content["picture"]), np.uint8)
             canvas = cv2.resize(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), CANVAS).astype(np.uint8)
@@ -93,16 +102,20 @@ class Profile:
                 np.array(content[side], np.float64).reshape(-1, 2) for side in ("light", "dark")
             )
             width, height = map(int, content["size"])
-            on_canvas = all(len(p) and ((p >= 0) & (p < 1)).all() for p in (light, dark))
+            home = None if content["light_home"] is None else Home(content["light_home"])
+            on_canvas = not home or all(
+                len(p) and ((p >= 0) & (p < 1)).all() for p in (light, dark)
+            )
             if not (placement.is_sound() and on_canvas and min(width, height) > 0):
                 raise ProfileError("is damaged: its measurements are impossible")
             return cls(
                 (width, height),
                 placement,
-                Home(content["light_home"]),
+                home,
                 canvas,
                 light * CANVAS,
                 dark * CANVAS,
+                content.get("by_hand") is True,
             )
         except ProfileError:
             raise

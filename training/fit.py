@@ -5,24 +5,26 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import cv2
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from training import finder_lessons, networks, reader_lessons
 from training.muon import Muon
 from training.pictures.chance import Array, Chance
-from training.pool import Shard
 
 _CHECKPOINT_EVERY = 250
 _WARM_UP = 60
 
+Pool = TypeVar("Pool")
+
 
 @dataclass(frozen=True)
-class Course:
-    network: Callable[[], networks.UNet]
-    batch: Callable[[Chance, Shard], list[Array]]
+class Course(Generic[Pool]):
+    network: Callable[[], nn.Module]
+    batch: Callable[[Chance, Pool], list[Array]]
     losses: Callable[..., dict[str, Tensor]]
     rate: float = 0.018
     bfloat16: bool = False
@@ -34,13 +36,7 @@ COURSES = {
 }
 
 
-def fit(
-    course: Course,
-    pool: Shard,
-    checkpoint: Path,
-    seed: int,
-    steps: int,
-) -> networks.UNet:
+def fit(course: Course[Pool], pool: Pool, checkpoint: Path, seed: int, steps: int) -> nn.Module:
     """Goes on from `checkpoint` if it exists."""
     torch.set_num_threads(1)
     cv2.setNumThreads(1)

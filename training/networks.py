@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from vision.layers import SHADE_SIZE, Finder, Reader
 
 
-def _convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Module:
+def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Module:
     return nn.Sequential(
         nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False),
         nn.BatchNorm2d(outputs),
@@ -24,14 +24,14 @@ class UNet(nn.Module):
         self.down, self.narrow, self.merge = nn.ModuleList(), nn.ModuleList(), nn.ModuleList()
         width = 3
         for channels, repeats in down:
-            first = _convolution(width, channels, 4 if width == 3 else 3, stride=2)
+            first = convolution(width, channels, 4 if width == 3 else 3, stride=2)
             self.down.append(
-                nn.Sequential(first, *(_convolution(channels, channels) for _ in range(repeats)))
+                nn.Sequential(first, *(convolution(channels, channels) for _ in range(repeats)))
             )
             width = channels
         for channels, _ in down[-2 : -2 - rises : -1]:
-            self.narrow.append(_convolution(width, channels, 1))
-            self.merge.append(_convolution(channels, channels))
+            self.narrow.append(convolution(width, channels, 1))
+            self.merge.append(convolution(channels, channels))
             width = channels
         self.head = nn.Conv2d(width, maps, 1)
 
@@ -54,11 +54,11 @@ def finder() -> UNet:
     return UNet([(16, 0), (24, 1), (48, 1), (64, 2), (96, 3)], 2, len(Finder))
 
 
-def export(network: nn.Module, path: Path) -> None:
+def export(network: nn.Module, path: Path, side: int = 192) -> None:
     """One file of opset 13, which every supported OpenCV can load."""
     torch.onnx.export(
         network.eval(),
-        (torch.zeros(1, 3, 192, 192),),
+        (torch.zeros(1, 3, side, side),),
         path,
         input_names=["picture"],
         output_names=["maps"],

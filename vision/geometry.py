@@ -1,5 +1,6 @@
 """Where a board lies in a picture, and the upright view of it that is called the canvas."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,23 +38,48 @@ def is_clockwise_quadrilateral(corners: Array) -> bool:
     return bool(np.isfinite(corners).all() and (turns > 0).all())
 
 
+class Rectifier:
+    """Warps `corners` onto `target` in pictures of one shape, smoothing first where it shrinks."""
+
+    def __init__(
+        self, shape: tuple[int, ...], corners: Array, target: Array, size: tuple[int, int]
+    ) -> None:
+        low, high = np.zeros(2, int), np.array(shape[1::-1])
+        needed = project(homography(target, corners), rectangle(0, 0, *size))
+        if is_clockwise_quadrilateral(needed):
+            first, last = np.clip([needed.min(0) - 4, needed.max(0) + 4], 0, high).astype(int)
+            if (last - first).min() > 16:
+                low, high = first, last
+        corners, shrink, self._halvings = corners - low, np.sqrt(area(corners) / area(target)), 0
+        while shrink > 2.4 and (high - low).min() >> self._halvings > 16:
+            corners, shrink, self._halvings = (corners - 0.5) / 2, shrink / 2, self._halvings + 1
+        high = high - (high - low) % 2**self._halvings
+        self._window = slice(low[1], high[1]), slice(low[0], high[0])
+        self._blurs, self._size = shrink > 1.5, size
+        self._matrix = homography(corners + 0.5 * self._blurs, target)
+        self._uses = 0
+
+    @cached_property
+    def _maps(self) -> tuple[Array, Array]:
+        lens, size = np.eye(3), self._size
+        return cv2.initUndistortRectifyMap(
+            lens, np.zeros(4), self._matrix, lens, size, cv2.CV_16SC2
+        )
+
+    def __call__(self, picture: Array) -> Picture:
+        picture = picture[self._window]
+        for _ in range(self._halvings):
+            picture = cv2.resize(picture, None, None, 0.5, 0.5, cv2.INTER_AREA)
+        if self._blurs:
+            picture = cv2.blur(picture, (2, 2))
+        self._uses += 1
+        if self._uses > 2:  # by now a table of where each pixel comes from pays for itself
+            return np.asarray(cv2.remap(picture, *self._maps, cv2.INTER_LINEAR), np.uint8)
+        return np.asarray(cv2.warpPerspective(picture, self._matrix, self._size), np.uint8)
+
+
 def rectify(picture: Array, corners: Array, target: Array, size: tuple[int, int]) -> Picture:
-    """Warps `corners` onto `target`, smoothing first where that shrinks the picture."""
-    needed = project(homography(target, corners), rectangle(0, 0, *size))
-    if is_clockwise_quadrilateral(needed):
-        (left, top), (right, bottom) = np.clip(
-            [needed.min(0) - 4, needed.max(0) + 4], 0, 2**20
-        ).astype(int)
-        if min(picture[top:bottom, left:right].shape[:2]) > 16:
-            picture, corners = picture[top:bottom, left:right], corners - (left, top)
-    shrink = np.sqrt(area(corners) / area(target))
-    while shrink > 2.4 and min(picture.shape[:2]) > 16:
-        even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
-        picture = cv2.resize(even, None, None, 0.5, 0.5, cv2.INTER_AREA)
-        corners, shrink = (corners - 0.5) / 2, shrink / 2
-    if shrink > 1.5:
-        picture, corners = cv2.blur(picture, (2, 2)), corners + 0.5
-    return np.asarray(cv2.warpPerspective(picture, homography(corners, target), size), np.uint8)
+    return Rectifier(picture.shape, corners, target, size)(picture)
 
 
 def area(corners: Array) -> float:
@@ -124,6 +150,10 @@ class Placement:
         rays = places[:, :1] * right + places[:, 1:] * down + origin
         heights = np.abs(rays @ normal) / np.linalg.norm(normal)
         return np.asarray(rays @ right / np.linalg.norm(right) / heights)
+
+    def resized(self, size: Sequence[int], new_size: Sequence[int]) -> "Placement":
+        """For the same view in pictures of another width and height."""
+        return Placement(self.halves * np.array(new_size) / np.array(size))
 
     def turned(self) -> "Placement":
         """The other upright view, half a turn away."""

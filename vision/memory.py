@@ -10,7 +10,7 @@ from vision.checkers import FAINTEST
 from vision.layers import Array, cell_of
 from vision.piles import with_unseen
 from vision.places import PLACES
-from vision.reading import MOST_ON_A_PLACE, Reading
+from vision.reading import MOST_ON_A_PLACE, SUREST, Reading
 from vision.regions import cells_in_each, place_of_cells, row_lengths
 
 _COUNTS = np.arange(MOST_ON_A_PLACE + 1)
@@ -33,12 +33,19 @@ class Impression:
     costs: Array  # for each place, colour and count, with memory's help
     hidden: Array  # for each place
     covered: Array  # for each cell
+    missing: Array  # for each place: the cost of one checker fewer than is seen, of either colour
 
 
 def _hidden(reading: Reading, regions: Array, obscured: Array) -> Array:
     sizes = cells_in_each(regions, regions >= 0)
     cut_off = cells_in_each(regions, ~reading.view.cells.shown) > sizes * 0.6
     return np.asarray(cut_off | (cells_in_each(regions, obscured) >= _COVERED_CELLS))
+
+
+def _missing(reading: Reading) -> Array:
+    chances = reading.chances.sum(2)
+    faintest = np.where(chances > 0.5, chances, 1).min(0, initial=1).clip(max=1 - np.exp(-SUREST))
+    return np.asarray(np.log(faintest / (1 - faintest)))
 
 
 def _with_piles(reading: Reading, costs: Array, unseen: Array, changes: Array) -> Array:
@@ -60,7 +67,7 @@ def first_impression(reading: Reading, judged: Reading, motion: Array) -> Impres
     covered = reading.view.cover | motion
     all_new = np.full(len(judged.marks), np.inf)
     costs = _with_piles(judged, judged.costs, np.zeros_like(judged.counts), all_new)
-    return Impression(reading, costs, _hidden(reading, regions, covered), covered)
+    return Impression(reading, costs, _hidden(reading, regions, covered), covered, _missing(judged))
 
 
 def _checker_cells(reading: Reading) -> Array:
@@ -139,4 +146,5 @@ class Memory:
         intrusion = self._appearance.intrusion(reading.view.canvas, unexplained)
         hidden = _hidden(reading, regions, (reading.view.cover & new) | intrusion | motion)
         costs = _with_piles(judged, in_sight, self._unseen, changes)
-        return Impression(reading, costs, hidden, reading.view.cover | intrusion | motion)
+        missing = _missing(judged) * ~self._unseen.any(1)
+        return Impression(reading, costs, hidden, reading.view.cover | intrusion | motion, missing)

@@ -7,6 +7,7 @@ from importlib.resources import files
 import cv2
 import numpy as np
 
+from vision.camera.grain import without_grain
 from vision.layers import Finder, Maps, Picture, Reader, brightening, to_input
 
 _one_at_a_time = threading.Lock()
@@ -20,7 +21,7 @@ def _network(name: str) -> cv2.dnn.Net:
 
 def _run(name: str, picture: Picture, flips: int, odd_map: int, odd_axes: tuple[int, ...]) -> Maps:
     """The mean over up to four mirror images. A flip along `odd_axes` negates `odd_map`."""
-    pixels = to_input(picture, brightening(picture))
+    pixels = to_input(without_grain(cv2.convertScaleAbs(picture, alpha=brightening(picture))))
     answers = []
     for axes in ((), (1, 2), (1,), (2,))[:flips]:
         with _one_at_a_time:

@@ -1,87 +1,149 @@
-"""Tells a board at rest from one with something moving over it, in well under a millisecond."""
+"""Tells a board at rest from one with something moving over it, and gives the best picture of it.
 
-from functools import cached_property
+Shake, noise, flicker, drifting exposure and a hunting focus are not motion.
+"""
 
 import cv2
 import numpy as np
 
-from vision.geometry import CANVAS_CORNERS, rectangle, rectify
-from vision.layers import CANVAS, MARGIN, READER_STRIDE, Array, Picture, brightening
+from vision.camera.flicker import Deflicker
+from vision.camera.focus import SOFTER, Focus
+from vision.camera.pool import FramePool
+from vision.camera.shake import Steadier
+from vision.camera.thumbnail import Thumbnail, sampler
+from vision.geometry import Placement, homography, project, rectangle
+from vision.layers import MARGIN, READER_STRIDE, Array, Picture
+from vision.tone import Tone
 
 REST = 0.29  # seconds without motion; quick players leave no more
-_SIZE = (CANVAS[0] // READER_STRIDE, CANVAS[1] // READER_STRIDE)
-_DOUBLE_CORNERS = (CANVAS_CORNERS + 0.5) * 2 / READER_STRIDE - 0.5
 _EDGE = MARGIN // READER_STRIDE - 1  # fingers drumming on the rim are not a move
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
-_LEAST_LEVELS = 12
-_OF_AN_EDGE = 0.15
 _LEAST_CELLS = 5
+_NOISY = 1.3  # levels of a brightened thumbnail
+_LONGEST_SHAKE = 0.07  # of the board's diagonal; further than this, the camera is being aimed
 
 
-class _Thumbnail:
-    """The board on the grid of the reader's maps."""
+def _is_motion(changed: Array) -> bool:
+    return np.count_nonzero(changed[_EDGE:-_EDGE, _EDGE:-_EDGE]) >= _LEAST_CELLS
+
+
+class _Target:
+    """Where the board was when it was last read, and where shake has taken it since."""
 
     def __init__(self, frame: Picture, corners: Array) -> None:
-        double = rectify(frame, corners, _DOUBLE_CORNERS, (2 * _SIZE[0], 2 * _SIZE[1]))
-        # Fine grain would sparkle with every shake of the camera.
-        self.pixels = np.asarray(cv2.pyrDown(double), np.uint8)
-        # Local, because mains flicker rolls down the picture in bands.
-        self.light = cv2.blur(self.pixels, (11, 11)).astype(np.float32) + 4
+        self.shape, self.aimed, self.corners = frame.shape, corners, corners
+        self._sample = sampler(frame.shape, corners)
+        self.first = Thumbnail.of(self._sample(frame))
+        self._steadier = Steadier(self.first, corners)
 
-    def differs_from(self, other: "_Thumbnail") -> Array:
-        """Cells that neither a change of light nor a shake of one cell explains."""
-        relit = cv2.multiply(
-            self.pixels, np.clip(other.light / self.light, 0.6, 1.6), dtype=cv2.CV_8U
-        )
-        lowest, highest = other.tolerance
-        return np.asarray(cv2.inRange(relit, lowest, highest) == 0)
+    def follow(self, frame: Picture) -> Thumbnail:
+        """The board in this frame, wherever it now is."""
+        unsteady = Thumbnail.of(self._sample(frame))
+        found = self._steadier.corners_in(unsteady)
+        self.corners = self.aimed if found is None else found
+        if self.corners is self.aimed:
+            return unsteady
+        return Thumbnail.of(sampler(frame.shape, self.corners)(frame))
 
-    @cached_property
-    def tolerance(self) -> tuple[Array, Array]:
-        """The lowest and highest value that each cell may take with nothing having moved."""
-        low, high = cv2.erode(self.pixels, _NEIGHBOURS), cv2.dilate(self.pixels, _NEIGHBOURS)
-        noise = _LEAST_LEVELS / brightening(self.pixels) ** 0.5
-        slack = cv2.addWeighted(high, _OF_AN_EDGE, low, -_OF_AN_EDGE, noise)
-        return cv2.subtract(low, slack), cv2.add(high, slack)
+    def has_left(self, corners: Array) -> bool:
+        if corners is self.corners:
+            return False
+        diagonal = np.linalg.norm(corners[2] - corners[0])
+        return bool(np.abs(self.corners - corners).max() > _LONGEST_SHAKE * diagonal)
 
 
 class Stillness:
     def __init__(self) -> None:
-        self._corners = CANVAS_CORNERS
-        self._at_rest: _Thumbnail | None = None
-        self._latest: tuple[_Thumbnail, ...] = ()
-        self._shape: tuple[int, ...] = ()
+        self._deflicker, self._focus, self._pool = Deflicker(), Focus(), FramePool()
+        self._target: _Target | None = None
+        self._frames: tuple[Picture, Picture] | None = None  # the latest, as given and levelled
+        self._thumbnails: tuple[Thumbnail, ...] = ()  # where the rest began, and the latest two
+        self._rested_at: Array = np.zeros((4, 2))
         self._since = 0.0
+        self._noise: float | None = None
+        self.is_blurred = False  # the latest frame is much softer than this camera's usual
 
     def aim(self, frame: Picture, corners: Array | None) -> None:
         """From this frame on, watch the board with these corners, or else the whole picture."""
-        if corners is self._corners and frame.shape == self._shape:
-            return
+        if self._frames is None or frame is not self._frames[0]:
+            self._frames = frame, frame
         if corners is None:
             corners = rectangle(0, 0, frame.shape[1], frame.shape[0])
-        self._corners = corners
-        self._at_rest, self._shape = _Thumbnail(frame, self._corners), frame.shape
-        self._latest = (self._at_rest,)
+        old = self._target
+        if old and old.shape == frame.shape and corners is old.aimed is old.corners:
+            return
+        if old and old.shape == frame.shape and not old.has_left(corners):
+            self._pool.rename(old.corners, corners)
+        else:
+            self._focus, self._noise, self.is_blurred = Focus(), None, False
+            self._pool.clear()
+            self._pool.add(self._frames[1], corners, is_noisy=False)
+        self._target = _Target(self._frames[1], corners)
+        self._thumbnails, self._rested_at = (self._target.first,) * 3, corners
 
     def has_moved(self, frame: Picture, t: float) -> bool:
-        """Compared with where the rest began, so that a creeping hand is noticed too."""
-        if self._at_rest is None or frame.shape != self._shape:
+        """Takes every frame."""
+        levelled = self._deflicker.level(frame)
+        self._frames, target = (frame, levelled), self._target
+        if target is None or frame.shape != target.shape:
             self.aim(frame, None)
             self._since = t
             return True
-        now = _Thumbnail(frame, self._corners)
-        self._latest = (self._latest[-1], now)
-        changed = now.differs_from(self._at_rest)[_EDGE:-_EDGE, _EDGE:-_EDGE]
-        if np.count_nonzero(changed) < _LEAST_CELLS:
-            return False
-        self._at_rest, self._since = now, t
-        return True
+        (at_rest, _, previous), now = self._thumbnails, target.follow(levelled)
+        self.is_blurred = self._focus.is_lost(now.sharpness, t)
+        has_moved = self._differs(now, at_rest, previous) or target.has_left(self._rested_at)
+        if has_moved:
+            self._since, self._rested_at = t, target.corners
+            self._pool.clear()
+        if has_moved or at_rest.sharpness < SOFTER * now.sharpness:
+            at_rest = now
+        self._thumbnails = at_rest, previous, now
+        if not self.is_blurred:
+            is_noisy = (self._noise or 0) * at_rest.gain > _NOISY
+            self._pool.add(levelled, target.corners, is_noisy=is_noisy)
+        return has_moved
 
     def is_still(self, t: float) -> bool:
         return t - self._since >= REST
 
     def motion(self) -> Array:
         """The cells in which the last two frames differ."""
-        earlier, later = self._latest[0], self._latest[-1]
-        moving = later.differs_from(earlier) | earlier.differs_from(later)
+        _, earlier, later = self._thumbnails
+        moving = self._changed(later, earlier) | self._changed(earlier, later)
         return np.asarray(cv2.blur(moving.astype(np.float32), (5, 5)) > 0.15)
+
+    def steadied(self, placement: Placement) -> Placement:
+        """The placement that was aimed at, moved to where the board is in the latest frame."""
+        target = self._target
+        if target is None or target.corners is target.aimed:
+            return placement
+        return Placement(project(homography(target.aimed, target.corners), placement.halves))
+
+    @property
+    def has_sharp_picture(self) -> bool:
+        return len(self._pool) > 0
+
+    def picture(self) -> Picture:
+        """The sharp frames of this rest as one, without bands, and lined up with the latest."""
+        assert self._target and self._frames, "there is no picture before the first frame"
+        return self._pool.mean(self._target.corners) if len(self._pool) else self._frames[1]
+
+    def _differs(self, now: Thumbnail, at_rest: Thumbnail, previous: Thumbnail) -> bool:
+        """Compared with where the rest began, so that a creeping hand is noticed too."""
+        relit = now.lit_like(previous)
+        noise = previous.noise_beside(relit)
+        # Whatever else happens only adds to the difference, so this falls at once and rises slowly.
+        self._noise = min(noise, 3.0 if self._noise is None else self._noise * 1.1 + 0.02)
+        if not _is_motion(self._changed(now, at_rest, relit if at_rest is previous else None)):
+            return False
+        if at_rest is previous or _is_motion(self._changed(now, previous, relit)):
+            return True
+        # The change came slowly, and may be the exposure's.
+        retoned = Thumbnail(Tone(at_rest.pixels).applied_to(now.pixels))
+        retoned.sharpness = now.sharpness
+        return _is_motion(self._changed(retoned, at_rest))
+
+    def _changed(self, now: Thumbnail, then: Thumbnail, relit: Array | None = None) -> Array:
+        softer, sharper = sorted((now.sharpness, then.sharpness))
+        if softer < SOFTER * sharper:
+            now, then, relit = now.softened, then.softened, None
+        return then.rejects(now.lit_like(then) if relit is None else relit, self._noise or 0)

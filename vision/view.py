@@ -55,6 +55,11 @@ class View:
     shape: tuple[int, ...]  # of the whole picture
     canvas: Picture
     maps: Maps
+    untoned: Picture | None = None  # the canvas as the camera gave it, if its tone was changed
+
+    @property
+    def as_shot(self) -> Picture:
+        return self.canvas if self.untoned is None else self.untoned
 
     @classmethod
     def of(cls, picture: Picture, placement: Placement, flips: int = 1) -> "View":

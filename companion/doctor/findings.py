@@ -58,6 +58,10 @@ VIEW = {
     Advice.AIM_UP: ("the board is cut off", "Aim the camera towards the top of its picture."),
     Advice.AIM_DOWN: ("the board is cut off", "Aim the camera towards the bottom of its picture."),
     Advice.MOVE_CLOSER: ("the board is small in the picture", "Lower the camera."),
+    Advice.CHECK_CORNERS: (
+        "the board is not within the corners that were set by hand",
+        "On the page's Camera tab, set them again or let the referee search.",
+    ),
     Advice.MOVE_AWAY: ("the board does not fit in the picture", "Raise the camera."),
 }
 PIN_PARTS = {

@@ -38,6 +38,8 @@ class Sight:
     advice: tuple[Advice, ...] = ()
     outline: Corners | None = None
     checkers: tuple[SeenChecker, ...] = ()
+    corners_by_hand: bool = False
+    corners_moved: bool = False  # corners set by hand have just followed the board to a new place
 
 
 class Eyes(Protocol):
@@ -74,5 +76,8 @@ class Eyes(Protocol):
         the cause, if it cannot.
         """
 
-    def use_corners(self, corners: Corners) -> None:
-        """The players say where the board is in the frames. Raises `BadInput` if it cannot be."""
+    def use_corners(self, corners: Corners | None) -> None:
+        """The players say where the board is in the frames, or with None leave that to the search.
+
+        It lasts over a restart. Raises `BadInput` if those are not the corners of a board.
+        """

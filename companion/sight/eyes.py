@@ -1,26 +1,24 @@
-"""The table's eyes: waits for a still view, follows the board, reads it and learns."""
+"""The table's eyes: they wait for a still view, follow the board and read it."""
 
-import logging
+from dataclasses import replace
 from pathlib import Path
 
-from calibration.follower import Follower
-from calibration.framing import advice_on, is_too_dark
-from calibration.profile import Profile, ProfileError
-from calibration.setup import Home, Setup, match_setup
+from calibration.framing import Adviser, is_too_dark
+from calibration.setup import Home
 from companion.errors import BadInput
 from companion.sight.contract import Advice, Corners, Frame, Sight, Stirred
-from companion.sight.locating import locate
+from companion.sight.known_board import KnownBoard
 from companion.sight.numbering import by_lights_points, checkers_of, evidence_of, outline_of
 from referee.rules.position import START, Position
+from vision.geometry import Placement
 from vision.layers import Array
 from vision.memory import Impression
 from vision.reader import BoardReader
 from vision.stillness import Stillness
 from vision.view import View
 
-_log = logging.getLogger(__name__)
-_NEARLY_SET_UP = 12  # checkers too many and too few
-_LOOK_AGAIN = (0.8, 6.0)  # seconds, at first and at most, while the board or a part is out of view
+# Seconds, at first and at most, between two readings of a still view that may get better or worse.
+_LOOK_AGAIN = (0.8, 6.0)
 
 
 class BoardEyes:
@@ -28,37 +26,31 @@ class BoardEyes:
 
     def __init__(self, profile_path: Path | None, *, afresh: bool = False) -> None:
         """With `afresh`, a stored profile is not opened, and calibrating replaces it."""
-        self._path = profile_path
-        self._stillness, self._follower = Stillness(), Follower()
-        self._stored = (
-            _load(profile_path) if profile_path and not afresh and profile_path.exists() else None
-        )
-        self._known = (
-            (BoardReader(self._stored.colours()), self._stored.home) if self._stored else None
-        )
-        self._saved: Profile | None = None
+        self._board = KnownBoard(profile_path, afresh=afresh)
+        self._stillness, self._adviser = Stillness(), Adviser()
+        self._aimed: Placement | None = None  # what the stillness watches
         self._latest: tuple[Frame, float] | None = None
         self._between_games = False
         self._sight: Sight | None = None  # while it holds
         self._is_settled = False  # the board was at rest when it was last read
         self._wait = _LOOK_AGAIN[0]
-        self._unconfirmed: Setup | None = None  # nearly right, and learned if the referee agrees
         self._last: tuple[Impression, BoardReader, Home] | None = None
+        self._unlearned: Position | None = None  # accepted in a blur, and still on the board
 
     @property
     def home(self) -> Home | None:
-        return self._known[1] if self._known else None
+        return self._board.known[1] if self._board.known else None
 
     def watch(self, frame: Frame, t: float, *, between_games: bool) -> Sight | Stirred | None:
-        if self._stored:
-            self._follower.hold(self._stored.placement_in(frame), self._stored.canvas)
-            self._stored = None
+        self._board.fit_to(frame)
+        if self._latest and self._latest[0].shape != frame.shape:
+            self._aimed = None
         self._latest, self._between_games = (frame, t), between_games
         if self._stillness.has_moved(frame, t):
-            held, self._sight, self._is_settled = self._sight, None, False
+            held, self._sight, self._is_settled, self._unlearned = self._sight, None, False, None
             self._wait = _LOOK_AGAIN[0]
             return Stirred() if held else None
-        if (sight := self._sight) and t - sight.t > self._wait and _is_obstructed(sight):
+        if self._sight and self._is_outdated(self._sight, t):
             self._is_settled, self._wait = False, min(2 * self._wait, _LOOK_AGAIN[1])
         return self._read() if not self._is_settled and self._stillness.is_still(t) else None
 
@@ -69,135 +61,96 @@ class BoardEyes:
         return self._read(flips=2)
 
     def accept(self, position: Position) -> None:
-        if self._unconfirmed and position == START:
-            self._adopt(self._unconfirmed)
-        elif self._last:
-            impression, reader, home = self._last
-            reader.accept(impression, home.lay_out(by_lights_points(position)))
-            self._follower.keep(impression.reading.view)
+        if (position == START and self._board.confirm_setup()) or self._last is None:
+            return
+        if self._sight and _is_blurred(self._sight):
+            self._unlearned = position
+            return
+        impression, reader, home = self._last
+        reader.accept(impression, home.lay_out(by_lights_points(position)))
+        self._board.follower.keep(impression.reading.view)
 
     def forget(self) -> None:
-        if self._known:
-            self._known[0].forget()
+        self._unlearned = None
+        if self._board.known:
+            self._board.known[0].forget()
 
     def calibrate(
         self, frame: Frame, position: Position | None = None, corners: Corners | None = None
     ) -> None:
-        view = View.of(frame, locate(frame, corners).placement, flips=4)
-        setup = match_setup(view, by_lights_points(position or START))
-        wanted = "the start position" if position in (None, START) else "that position"
-        if setup is None:
-            raise BadInput(f"the picture does not show {wanted}, with checkers of two colours")
-        # Whoever names the position vouches for it, so a difference is the reader's mistake.
-        if not setup.is_exact and not (position and setup.could_be_misread):
-            raise BadInput(_wrong_setup(setup, wanted))
-        try:
-            self._learn(setup)
-        except OSError as error:
-            raise BadInput(f"cannot save {self._path}: {error.strerror}") from error
-        self._stored, self._sight, self._is_settled = None, None, False
+        self._board.calibrate(frame, position, corners)
+        self._sight, self._is_settled, self._aimed = None, False, None
 
-    def use_corners(self, corners: Corners) -> None:
-        if self._latest is None:
+    def use_corners(self, corners: Corners | None) -> None:
+        if corners is None:
+            self._board.search_again()
+        elif self._latest is None:
             raise BadInput("the camera has not sent a picture yet")
-        view = locate(self._latest[0], corners)
-        known = self._follower.placement
-        view = View.of(self._latest[0], view.placement.facing_like(known or view.placement))
-        self._follower.hold(view.placement, view.canvas, view.fit)
+        else:
+            self._board.use_corners(self._stillness.picture(), corners)
         self.forget()
-        self._is_settled = False
+        self._is_settled, self._aimed, self._adviser = False, None, Adviser()
 
-    def _learn(self, setup: Setup) -> None:
-        view, reader = setup.reading.view, BoardReader(setup.colours)
-        reader.accept(reader.read(view), setup.held)
-        self._known = reader, setup.home
-        self._follower.hold(view.placement, view.canvas, view.fit)
-        saved = self._saved
-        is_news = (
-            not saved
-            or saved.home != setup.home
-            or saved.placement.distance_to(view.placement) > 0.3
+    def _is_outdated(self, sight: Sight, t: float) -> bool:
+        if _is_blurred(sight):
+            return self._stillness.has_sharp_picture
+        # A fingertip can leave the edge of the board, or a lamp be dimmed, without stirring it.
+        may_change = (
+            self._between_games or sight.advice or (sight.evidence and sight.evidence.hidden)
         )
-        if self._path and is_news:
-            profile = Profile.of(setup)
-            profile.save(self._path)
-            self._saved = profile
-
-    def _reader_for(self, view: View, is_still: bool) -> tuple[BoardReader, Home] | None:
-        """Between games, the set-up may show new colours or another direction of play."""
-        setup = match_setup(view, by_lights_points(START)) if self._between_games else None
-        if setup is None or setup.differences > _NEARLY_SET_UP:
-            return self._known
-        if not (setup.is_exact and is_still):
-            self._unconfirmed = setup
-            return BoardReader(setup.colours), setup.home
-        self._adopt(setup)
-        return self._known
-
-    def _adopt(self, setup: Setup) -> None:
-        try:
-            self._learn(setup)
-        except OSError as error:
-            _log.warning("Cannot save the board's profile: %s", error.strerror)
+        return bool(may_change) and t - sight.t > self._wait
 
     def _read(self, flips: int = 1) -> Sight | None:
         if self._latest is None:
             return None
-        frame, t = self._latest
-        is_still = self._stillness.is_still(t)
-        motion = None if is_still else self._stillness.motion()
-        view = self._follower.view(frame, search=is_still)
-        if view is None and not is_still:
+        (frame, t), stillness, follower = self._latest, self._stillness, self._board.follower
+        is_still, is_blurred = stillness.is_still(t), not stillness.has_sharp_picture
+        motion = None if is_still else stillness.motion()
+        picture, may_search = stillness.picture(), is_still and not is_blurred
+        near = stillness.steadied(self._aimed) if self._aimed else None
+        view = follower.view(picture, search=may_search, near=near, flips=flips)
+        if view is None and not may_search:
             return None
-        if view and flips > 1:
-            view = View.of(frame, view.placement, flips)
-        if is_still:
-            self._stillness.aim(frame, view.placement.corners if view else None)
-        self._last, self._unconfirmed, self._is_settled = None, None, is_still
-        self._sight = self._sight_of(frame, t, view, motion)
+        if may_search:
+            self._aimed = view.placement if view else None
+            stillness.aim(frame, view.placement.corners if view else None)
+        self._last, self._is_settled = None, is_still
+        sight = self._sight_of(picture, t, view, motion) if view else self._no_board(picture, t)
+        self._sight = replace(
+            sight,
+            corners_by_hand=self._board.has_corners_by_hand,
+            corners_moved=bool(view and may_search and self._board.have_corners_moved(view)),
+        )
+        if self._unlearned and not is_blurred:
+            position, self._unlearned = self._unlearned, None
+            self.accept(position)
         return self._sight
 
-    def _sight_of(self, frame: Frame, t: float, view: View | None, motion: Array | None) -> Sight:
-        if view is None:
-            return Sight(
-                t, frame, None, (Advice.TOO_DARK if is_too_dark(frame) else Advice.NO_BOARD,)
-            )
-        advice, outline = tuple(advice_on(view)), outline_of(view.placement)
-        known = self._reader_for(view, motion is None)
+    def _no_board(self, picture: Frame, t: float) -> Sight:
+        if is_too_dark(picture):
+            return Sight(t, picture, None, (Advice.TOO_DARK,))
+        is_pinned = self._board.has_corners_by_hand
+        return Sight(t, picture, None, (Advice.CHECK_CORNERS if is_pinned else Advice.NO_BOARD,))
+
+    def _sight_of(self, picture: Frame, t: float, view: View, motion: Array | None) -> Sight:
+        is_blurred, outline = not self._stillness.has_sharp_picture, outline_of(view.placement)
+        is_steady = motion is None and not is_blurred
+        known = self._board.reader_for(view, between_games=self._between_games, may_learn=is_steady)
         if known is None:
-            return Sight(t, frame, None, (*advice, Advice.UNKNOWN_BOARD), outline)
+            advice = self._adviser.advice(view, None, t, is_steady=is_steady)
+            return Sight(t, picture, None, (*advice, Advice.UNKNOWN_BOARD), outline)
         reader, home = known
         impression = reader.read(view, motion)
         self._last = impression, reader, home
         return Sight(
             t,
-            frame,
-            evidence_of(impression, home),
-            advice,
+            picture,
+            evidence_of(impression, home, is_blurred=is_blurred),
+            self._adviser.advice(view, impression, t, is_steady=is_steady),
             outline,
             checkers_of(impression.reading, home),
         )
 
 
-def _is_obstructed(sight: Sight) -> bool:
-    """A fingertip can leave the edge of the board without stirring the view."""
-    return bool(sight.evidence.hidden) if sight.evidence else not sight.outline
-
-
-def _load(path: Path) -> Profile:
-    try:
-        return Profile.load(path)
-    except ProfileError as error:
-        raise BadInput(
-            f"the board's profile {path} {error}; 'bgref calibrate' makes a new one"
-        ) from error
-
-
-def _wrong_setup(setup: Setup, wanted: str) -> str:
-    seen, held = setup.reading.counts[setup.home.places], setup.held[setup.home.places]
-    index = int(abs(seen - held).sum(1).argmax())
-    where = "the bar" if index == len(held) - 1 else f"light's {index + 1}-point"
-    return (
-        f"the picture does not show {wanted}: {where} has {seen[index, 0]} light and "
-        f"{seen[index, 1]} dark, not {held[index, 0]} and {held[index, 1]}"
-    )
+def _is_blurred(sight: Sight) -> bool:
+    return sight.evidence is not None and sight.evidence.is_blurred

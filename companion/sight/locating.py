@@ -55,3 +55,8 @@ def locate(frame: Frame, corners: Corners | None) -> View:
     if corners:
         raise BadInput("there is no backgammon board within those corners")
     raise BadInput("found no backgammon board in the picture; if there is one, give --corners")
+
+
+def view_by_hand(frame: Frame, corners: Corners) -> View:
+    """The board within corners that the players gave. Raises `BadInput` if they are wrong."""
+    return locate(frame, corners)

@@ -21,7 +21,7 @@ def by_lights_points(position: Position) -> Array:
     return np.column_stack([position.light[1:], dark])
 
 
-def evidence_of(impression: Impression, home: Home) -> Evidence:
+def evidence_of(impression: Impression, home: Home, *, is_blurred: bool = False) -> Evidence:
     hidden = impression.hidden[home.places]
     costs = impression.costs[home.places] * ~hidden[:, None, None]
     light, (*dark, bar) = (list(map(tuple, costs[:, colour].tolist())) for colour in (0, 1))
@@ -30,6 +30,8 @@ def evidence_of(impression: Impression, home: Home) -> Evidence:
         (NO_IDEA, *reversed(dark), bar),
         frozenset(int(index) + 1 for index in np.flatnonzero(hidden)),
         Seating(Seat.NEAR if home.is_at_bottom else Seat.FAR, home.is_on_right),
+        is_blurred,
+        (0.0, *(impression.missing[home.places] * ~hidden).tolist()),
     )
 
 

@@ -21,6 +21,9 @@ class Evidence:
     dark: tuple[Costs, ...]
     hidden: frozenset[int] = frozenset()  # light's numbers of the places that something covers
     seating: Seating = field(default_factory=Seating)
+    is_blurred: bool = False  # the camera has lost its focus for a moment
+    # By light's numbers: the least cost of fewer checkers than were seen, whatever their colours.
+    missing: tuple[float, ...] = ()
 
     @classmethod
     def exactly(cls, position: Position, hidden: Iterable[int] = ()) -> "Evidence":

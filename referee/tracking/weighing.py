@@ -21,7 +21,7 @@ _ODD_EXIT = 4.5  # a checker leaves the board, or comes back, with no reason to
 _UNSEEN_ON_BAR = 1.0  # people put hit checkers beside the board
 
 _TO_ACCEPT = 1.2
-_TO_ACCEPT_UNDER_A_HAND = 6.0
+_TO_ACCEPT_IN_A_POOR_VIEW = 6.0
 _TO_ACCUSE = 4.0
 _FOR_THE_UNSEEN = 1.0
 _FOR_A_COLOUR = 10.0
@@ -34,7 +34,7 @@ _NEARLY_HOME = 11
 class Clarity(Enum):
     CLEAR = auto()
     DOUBTFUL = auto()  # neither an expected position nor another explanation wins
-    HIDDEN = auto()  # something covers a place that matters
+    HIDDEN = auto()  # something covers a place that matters, or the focus is lost
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,22 @@ def _misfit(evidence: Evidence, position: Position) -> float:
     return light + dark
 
 
-def _forgiving_the_bar(evidence: Evidence, positions: Collection[Position]) -> Evidence:
+def _vanishing(evidence: Evidence, position: Position) -> float:
+    """The further cost of leaving out checkers whose colour is in doubt.
+
+    Each colour can cheaply do without such a checker, but both at once cannot.
+    """
+    total = 0.0
+    for point, least in enumerate(evidence.missing):
+        if least and OFF < point < BAR:
+            light, dark = evidence.light[point], evidence.dark[BAR - point]
+            held = position.light[point], position.dark[BAR - point]
+            if sum(held) < light.index(min(light)) + dark.index(min(dark)):
+                total += max(least - light[held[0]] - dark[held[1]], 0)
+    return total
+
+
+def _allow_unseen_hits(evidence: Evidence, positions: Collection[Position]) -> Evidence:
     """A checker that belongs on the bar need not be seen there."""
 
     def forgiven(side: Side) -> tuple[Costs, ...]:
@@ -64,9 +79,7 @@ def _forgiving_the_bar(evidence: Evidence, positions: Collection[Position]) -> E
     return replace(evidence, light=forgiven(Side.LIGHT), dark=forgiven(Side.DARK))
 
 
-def _forgiving_glare(
-    evidence: Evidence, before: Position, expected: Collection[Position]
-) -> Evidence:
+def _ignore_glare(evidence: Evidence, before: Position, expected: Collection[Position]) -> Evidence:
     """A held point cannot change hands in one play, so one that seems to has been miscoloured."""
     light, dark = list(evidence.light), list(evidence.dark)
 
@@ -195,24 +208,28 @@ def weigh(
 ) -> Finding:
     """What is on the board, given that it was `before` and should now be one of `expected`."""
     expected = dict.fromkeys(expected or (before,))
-    evidence = _forgiving_glare(evidence, before, expected)
-    as_seen, evidence = evidence, _forgiving_the_bar(evidence, (before, *expected))
+    evidence = _ignore_glare(evidence, before, expected)
+    as_seen, evidence = evidence, _allow_unseen_hits(evidence, (before, *expected))
     misfits = {position: _misfit(evidence, position) for position in expected}
+    near = min(misfits.values()) + _WORST_MISFIT
+    misfits.update({p: m + _vanishing(evidence, p) for p, m in misfits.items() if m < near})
     ranked = sorted(misfits, key=misfits.__getitem__)
     best = ranked[0]
     likeliest = tuple(p for p in ranked if misfits[p] <= misfits[best] + _AS_LIKELY)
     rival, lead = _best_rival(evidence, best, before, mover, expected)
+    lead += _vanishing(evidence, rival) - _vanishing(evidence, best)
     position, other = (best, rival) if lead >= 0 else (rival, best)
     is_clear = lead >= _TO_ACCEPT or -lead >= _lead_to_accuse(as_seen, best, rival)
     if lead >= 0 and len(ranked) > 1 and misfits[ranked[1]] - misfits[best] < _TO_TELL_APART:
         is_clear, other = False, ranked[1]
     is_clear &= _misfit(evidence, position) <= _WORST_MISFIT
 
-    if evidence.hidden:
+    if evidence.hidden or evidence.is_blurred:
         played = [s for s in _doubts(evidence, position, before) if _is_covered(evidence, s)]
-        if played or not is_clear or lead < _TO_ACCEPT_UNDER_A_HAND:
-            covered = (Spot(Side.LIGHT, point) for point in sorted(evidence.hidden))
-            return Finding(Clarity.HIDDEN, position, tuple(played or covered), likeliest)
+        if played or not is_clear or lead < _TO_ACCEPT_IN_A_POOR_VIEW:
+            covered = [Spot(Side.LIGHT, point) for point in sorted(evidence.hidden)]
+            doubts = tuple(played or covered or _doubts(evidence, position, other))
+            return Finding(Clarity.HIDDEN, position, doubts, likeliest)
     if not is_clear:
         return Finding(Clarity.DOUBTFUL, position, _doubts(evidence, position, other), likeliest)
     hits = position.counts(mover.opponent)[BAR]

@@ -155,7 +155,7 @@ def test_a_profile_of_format_1_opens_even_for_frames_of_another_size(profile):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "has format 2"),
+        ({"format": 3}, "has format 3"),
         ({"picture": "AAAA"}, "is damaged"),
         ({"halves": [0] * 16}, "impossible"),
         ({"dark": []}, "impossible"),

@@ -1,0 +1,51 @@
+"""Takes out the dark bands that mains flicker rolls down a picture."""
+
+import cv2
+import numpy as np
+
+from vision.layers import Array, Picture
+
+_ROWS, _COLUMNS = 120, 20
+_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 6)
+_FORGETTING = 0.08  # for each frame, of the usual picture
+_VISIBLE = 0.012  # of the light
+_LASTS = 30  # frames for which bands are looked for, once they were seen
+_LOOK_EVERY = 7  # frames otherwise; two in a row, since bands can repeat at any one interval
+
+
+class Deflicker:
+    """Bands move and the table does not, so they are how each row differs from its usual light."""
+
+    def __init__(self) -> None:
+        self._usual: Array = np.zeros((_ROWS, _COLUMNS), np.float32)
+        self._shape: tuple[int, ...] = ()
+        self._frames = self._measured = self._until = 0
+
+    def level(self, frame: Picture) -> Picture:
+        """Takes every frame. One without bands comes back as the same object."""
+        if frame.shape != self._shape:
+            self._shape, self._frames, self._measured, self._until = frame.shape, 0, 0, 0
+        self._frames += 1
+        if self._frames > self._until and self._frames % _LOOK_EVERY not in (1, 2):
+            return frame
+        low, bands, high = self._differences(frame)
+        # An arm darkens a part of a row, and a band all of it.
+        if np.clip(0, low, high).std() > _VISIBLE:
+            self._until = self._frames + _LASTS
+        if self._frames > self._until or bands.std() < _VISIBLE / 2:
+            return frame
+        gains = np.exp(-cv2.GaussianBlur(bands[:, None], (1, 3), 0))
+        image = np.empty(frame.shape, np.uint8)
+        image[:] = cv2.convertScaleAbs(cv2.resize(gains, (1, len(frame))), alpha=128)[..., None]
+        return np.asarray(cv2.multiply(frame, image, image, 1 / 128), np.uint8)
+
+    def _differences(self, frame: Picture) -> tuple[Array, Array, Array]:
+        """How much brighter than usual each row is: a low, the middle and a high value."""
+        green = np.ascontiguousarray(cv2.resize(frame, (4 * _COLUMNS, _ROWS))[..., 1])
+        light = _LOGARITHM[cv2.resize(green, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA)]
+        self._measured += 1
+        self._usual += (light - self._usual) * max(1 / self._measured, _FORGETTING)
+        brighter = light - self._usual
+        ranked = np.sort(brighter - brighter.mean(0), axis=1)
+        low, middle, high = (ranked[:, _COLUMNS * tenths // 10] for tenths in (2, 5, 7))
+        return low, middle, high
