@@ -1,4 +1,4 @@
-"""`bgref read`: counts the checkers in photos, with no calibration and no game."""
+"""`bgref read`: reads the checkers, dice and cube in photos, with no calibration and no game."""
 
 import argparse
 import json
@@ -11,9 +11,11 @@ import numpy as np
 
 from companion.errors import BadInput
 from companion.sight.contract import Corners
+from companion.sight.dice_report import dice_answer, dice_in_words, draw_dice
 from companion.sight.drawing import draw_reading
 from companion.sight.locating import add_corners_option, locate, parse_corners
 from companion.sight.pictures import load_picture
+from vision.dice import DiceReader
 from vision.doubts import unsure_places
 from vision.photo import read_photo
 from vision.places import BAR, COLUMNS
@@ -58,6 +60,7 @@ def _in_words(image: Path, answer: dict[str, Any]) -> str:
         f"{image} (L light, D dark)\n  top    {row(answer['top'])}\n"
         f"  bottom {row(answer['bottom'])}\n  bar      {light} light, {dark} dark"
         + (f"\n  unsure   {unsure} (counted from the left)" if unsure else "")
+        + f"\n{dice_in_words(answer)}"
     )
 
 
@@ -67,14 +70,14 @@ def _read(image: Path, corners: Corners | None, drawing: Path | None) -> dict[st
         reading = read_photo(frame, locate(frame, corners))
     except BadInput as error:
         raise BadInput(f"{image}: {error}") from error
+    pieces = DiceReader(thorough=True).read(frame, reading.view.placement)
     if drawing:
+        drawn = draw_dice(draw_reading(frame, reading), pieces)
         try:
-            drawing.write_bytes(
-                cv2.imencode(drawing.suffix, draw_reading(frame, reading))[1].tobytes()
-            )
+            drawing.write_bytes(cv2.imencode(drawing.suffix, drawn)[1].tobytes())
         except OSError as error:
             raise BadInput(f"cannot write {drawing}: {error.strerror}") from error
-    return _answer(reading)
+    return _answer(reading) | dice_answer(pieces)
 
 
 def run(args: argparse.Namespace) -> int:

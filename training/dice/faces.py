@@ -1,0 +1,75 @@
+"""What is printed on the six faces of a die or a cube.
+
+A print is six squares, one above the other, for 1 to 6 or for 2 to 64. Its four channels are the
+ink, the slope of a drilled pip across and down, and a panel of a second colour.
+"""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from training.dice.lettering import glyphs, logo, random_font, stamp
+from training.pictures.chance import Array, Chance
+from vision.dice.pieces import CUBE_FACES
+
+SIDE = 48
+_Y, _X = (np.indices((SIDE, SIDE), np.float32) + 0.5) / (SIDE / 2) - 1
+
+
+@cache
+def _from_nearest_pip(spacing: float, narrowing: float) -> tuple[Array, Array]:
+    """For each pixel of the six faces: the step from the nearest pip's centre, and its length."""
+    corners = [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)]
+    six = [(x * narrowing, y * (1 + (1 - narrowing) / 2)) for x in (-1, 1) for y in (-1, 0, 1)]
+    middle = [(0.0, 0.0)]
+    faces = []
+    for pips in (middle, corners[:2], corners[:2] + middle, corners, corners + middle, six):
+        steps = np.stack([np.dstack([_X - x * spacing, _Y - y * spacing]) for x, y in pips])
+        nearest = (steps**2).sum(-1).argmin(0)
+        faces.append(np.take_along_axis(steps, nearest[None, ..., None], 0)[0])
+    stacked = np.vstack(faces)
+    return stacked, np.linalg.norm(stacked, axis=-1)
+
+
+def pip_print(chance: Chance, flat: float) -> Array:
+    """`flat` is how far the flat part of a face reaches along its diagonal, in half edges."""
+    radius = chance.between(0.135, 0.26)
+    widest = min((flat - radius) / 2**0.5, 0.6)
+    spacing = round(50 * chance.between(min(0.43, widest), widest)) / 50
+    radius = min(radius, spacing * 0.485)
+    steps, distance = _from_nearest_pip(spacing, chance.pick({1.0: 3, 0.9: 1, 0.8: 1}))
+    radii = np.full((6 * SIDE, 1), radius, np.float32)
+    radii[:SIDE] *= chance.between(1.2, 2.1) if chance.odds(0.25) else 1
+    ink = np.clip((radii - distance) * (SIDE / 2) + 0.5, 0, 1)
+    if chance.odds(0.04):  # rings, as on bone and casino dice
+        ink *= np.clip(np.abs(distance - radii * 0.5) * SIDE / 2 - 0.2, 0, 1)
+    depth = ink / radii * (chance.between(0.2, 1) * chance.odds(0.65))
+    if chance.odds(0.07):
+        ink[:SIDE], depth[:SIDE] = logo(chance, SIDE, chance.between(0.35, 0.65)), 0
+    return cv2.merge([ink, steps[..., 0] * depth, steps[..., 1] * depth, ink * 0])
+
+
+def number_print(chance: Chance, with_logo: bool) -> Array:
+    """The logo takes the place of 64."""
+    font, stretch = random_font(chance), chance.scale(0.75, 1.2)
+    height = chance.between(0.28, 0.45) if chance.odds(0.25) else chance.between(0.42, 0.72)
+    widest, underlined = chance.between(0.6, 0.84), chance.odds(0.08)
+    ink = np.zeros((6, SIDE, SIDE), np.float32)
+    for face, number in zip(ink, CUBE_FACES, strict=True):
+        mask = glyphs(str(number), font)
+        across = height * stretch * mask.shape[1] / len(mask)
+        squeeze = min(widest / across, 1)
+        stamp(face, mask, across * squeeze, height * squeeze**0.4, chance.spread(0.015))
+        if underlined:
+            stamp(face, np.ones((2, 2), np.float32), across * squeeze, 0.04, height / 2 + 0.05)
+    if with_logo:
+        ink[5] = logo(chance, SIDE, chance.between(0.45, 0.8))
+    flat = np.minimum(ink.reshape(-1, SIDE) * chance.between(1, 1.6), 1)
+    if chance.odds(0.25):
+        flat = np.maximum(flat, np.minimum(cv2.blur(flat, (3, 3)) * chance.between(1, 1.8), 1))
+    reach = np.hypot(_X, _Y) if chance.odds(0.35) else np.maximum(np.abs(_X), np.abs(_Y))
+    edge = chance.between(0.74, 0.97)
+    inside = {"none": reach * 0 - 1, "panel": edge - reach, "line": 0.04 - np.abs(edge - reach)}
+    panel = inside[chance.pick({"none": 6, "panel": 3.5, "line": 0.7})] * (SIDE / 2) + 0.5
+    return cv2.merge([flat, flat * 0, flat * 0, np.tile(np.clip(panel, 0, 1), (6, 1))])

@@ -1,0 +1,34 @@
+"""The dice finder, a small U-net, and the face reader, a plain classifier."""
+
+from torch import nn
+
+from training.networks import UNet, _convolution
+from vision.dice.layers import CROP, Face, Fit, Mark
+
+
+class DiceFinder(UNet):
+    def __init__(self) -> None:
+        super().__init__([(16, 0), (24, 1), (48, 2)], 1, len(Mark))
+        assert self.head.bias is not None
+        nn.init.constant_(self.head.bias[Mark.PIECE], -4)
+
+
+class FaceReader(nn.Sequential):
+    def __init__(self) -> None:
+        super().__init__(
+            _convolution(3, 32, 4, stride=2),
+            _convolution(32, 32),
+            _convolution(32, 64, stride=2),
+            _convolution(64, 64),
+            _convolution(64, 96, stride=2),
+            _convolution(96, 96),
+        )
+        self.gather = nn.Sequential(
+            nn.Conv2d(96, 48, 1, bias=False),
+            nn.BatchNorm2d(48),
+            nn.ReLU(inplace=True),
+            nn.Conv2d(48, 160, CROP // 8, bias=False),
+            nn.BatchNorm2d(160),
+            nn.ReLU(inplace=True),
+        )
+        self.head = nn.Conv2d(160, len(Face) + len(Fit), 1)

@@ -1,0 +1,31 @@
+"""A pool of crowded shots on disk."""
+
+import pickle
+from pathlib import Path
+
+import cv2
+
+from training.dice.shots import Shot, crowded_shot, random_scene
+from training.pictures.chance import Chance
+
+_SCENES_IN_A_SHARD = 50
+_SHOTS_OF_A_SCENE = 2
+
+
+def write_shard(folder: Path, seed: int, number: int) -> None:
+    """Does nothing if the shard is there, so that a stopped run goes on where it was."""
+    path = folder / f"{number:04}.shots"
+    if path.exists():
+        return
+    cv2.setNumThreads(1)
+    scenes = (random_scene(Chance(seed, number, index)) for index in range(_SCENES_IN_A_SHARD))
+    shots = [crowded_shot(scene) for scene in scenes for _ in range(_SHOTS_OF_A_SCENE)]
+    folder.mkdir(parents=True, exist_ok=True)
+    path.with_suffix(".part").write_bytes(pickle.dumps(shots))
+    path.with_suffix(".part").replace(path)
+
+
+def load_shots(folder: Path) -> list[Shot]:
+    return [
+        shot for path in sorted(folder.glob("*.shots")) for shot in pickle.loads(path.read_bytes())
+    ]

@@ -1,0 +1,16 @@
+"""Finds the dice and the doubling cube in a picture of a board, and reads their top faces."""
+
+from vision.dice.legibility import GOOD_DIE_PIXELS, LEAST_DIE_PIXELS, dice_advice, die_pixels
+from vision.dice.pieces import Piece, Pieces, pooled
+from vision.dice.reader import DiceReader
+
+__all__ = [
+    "GOOD_DIE_PIXELS",
+    "LEAST_DIE_PIXELS",
+    "DiceReader",
+    "Piece",
+    "Pieces",
+    "dice_advice",
+    "die_pixels",
+    "pooled",
+]

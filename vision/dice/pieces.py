@@ -1,0 +1,87 @@
+"""The dice and cubes that a picture shows, and pooling several pictures of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vision.layers import probability
+
+DIE_FACES = (1, 2, 3, 4, 5, 6)
+CUBE_FACES = (2, 4, 8, 16, 32, 64)
+_SURE = 2.5  # nats between the best face and the next
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A die or a cube. Odds and costs are natural logarithms."""
+
+    is_cube: bool
+    centre: tuple[float, float]  # of the top face, in pixels
+    size: float  # its edge, in pixels
+    place: tuple[float, float]  # of its foot; the upright playing area runs from -1 to 1 both ways
+    on_field: bool
+    odds: float  # that it is a die, or a cube, at all
+    costs: tuple[float, ...]  # how badly each of `faces` fits; the best costs 0
+    cocked: float = -10.0  # odds that it leans or lies on a checker, which flatten the costs
+    colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # CIELAB
+    logo: float = -10.0  # odds that a cube shows no number, which flatten the costs
+    finder_odds: tuple[float, float] = (0.0, 0.0)  # its share of `odds` and `cocked`, for rereading
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return CUBE_FACES if self.is_cube else DIE_FACES
+
+    @property
+    def face(self) -> int | None:
+        """The likeliest number on top, or None for a cube that shows none."""
+        return None if self.logo > 0 else self.faces[self.costs.index(min(self.costs))]
+
+    @property
+    def is_sure(self) -> bool:
+        return min(self.odds, sorted(self.costs)[1]) > _SURE
+
+
+@dataclass(frozen=True, slots=True)
+class Pieces:
+    all: tuple[Piece, ...] = ()  # also doubtful ones, and dice that lie off the playing area
+
+    def _likeliest(self, cubes: bool) -> list[Piece]:
+        real = (piece for piece in self.all if piece.is_cube == cubes and piece.odds > 0)
+        return sorted(real, key=lambda piece: -piece.odds)
+
+    @property
+    def dice(self) -> tuple[Piece, ...]:
+        """Those on the playing area, the likeliest first."""
+        return tuple(die for die in self._likeliest(cubes=False) if die.on_field)
+
+    @property
+    def cube(self) -> Piece | None:
+        """The likeliest that shows a number, or else the likeliest."""
+        return min(self._likeliest(cubes=True), key=lambda cube: cube.logo > 0, default=None)
+
+
+def _pooled(views: Sequence[Piece]) -> Piece:
+    weights = probability(np.array([view.odds for view in views]))
+    weights /= weights.sum()
+    costs = weights @ [view.costs for view in views]
+    odds, cocked, logo, lightness, red, yellow = (
+        weights @ [(view.odds, view.cocked, view.logo, *view.colour) for view in views]
+    ).tolist()
+    return replace(
+        views[-1],
+        odds=odds,
+        costs=tuple((costs - costs.min()).tolist()),
+        cocked=cocked,
+        logo=logo,
+        colour=(lightness, red, yellow),
+    )
+
+
+def pooled(readings: Sequence[Pieces]) -> Pieces:
+    """One reading from a reading and its rereadings. Views of a covered piece count for little.
+
+    Costs are averaged, not added: frames of a die at rest differ only by noise, so a glint that
+    misleads one frame misleads them all.
+    """
+    return Pieces(tuple(map(_pooled, zip(*(reading.all for reading in readings), strict=True))))
