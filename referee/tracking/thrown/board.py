@@ -1,0 +1,171 @@
+"""How well the checkers in one view fit a position.
+
+A slot is one side's count on one place: light's 26 places, and then dark's. A reader that gets a
+slot wrong goes on getting it wrong, so a misfit is charged in full once and lightly after that.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from operator import getitem
+from typing import NamedTuple
+
+from referee.rules.position import BAR, CHECKERS, Position, Side
+from referee.tracking.evidence import NO_IDEA, Costs, Evidence
+from referee.tracking.observation import Observation
+from referee.tracking.thrown import costs
+from referee.tracking.weighing import weigh
+
+PLACES = BAR + 1
+_MOST_FOR_A_SLOT = 11.0
+_BESIDE_THE_BOARD = 2.0  # a checker belongs on the bar, and is not seen there
+_MISCOLOURED = 2.0
+_NEGLIGIBLE = 0.2
+_NEAR_A_HAND = 0.7  # the weight of a view with something covered
+_IN_MOTION = 0.35
+_FADING = 0.6
+_MOSTLY_HIDDEN = 20
+# In this code the bits in which two counts differ are as many as the checkers, up to eight.
+_CODE = bytes(((1 << n) - 1 if n <= 8 else 0xFF << n - 8) & 0xFF for n in range(16)).ljust(256)
+
+
+class Misfit(NamedTuple):
+    slot: int
+    expected: int
+    surplus: int  # how many more were read
+    cost: float
+
+
+Charged = Mapping[int, Misfit]
+"""By slot, the misfits that a hypothesis has already paid for."""
+
+
+def code_of(position: Position) -> int:
+    """A number in which each checker that stands elsewhere changes two bits."""
+    return int.from_bytes(bytes(position.light + position.dark).translate(_CODE), "little")
+
+
+def side_of(slot: int) -> Side:
+    return Side.LIGHT if slot < PLACES else Side.DARK
+
+
+def _facing(slot: int) -> int:
+    """The other side's slot on the same point."""
+    return 2 * PLACES - 1 - slot
+
+
+class BoardView:
+    def __init__(self, observation: Observation) -> None:
+        self.evidence = evidence = observation.evidence
+        self.is_still = observation.is_still
+        self.is_blank = len(evidence.hidden) >= _MOSTLY_HIDDEN
+        self.is_clear = self.is_still and not evidence.hidden
+        weight = 1.0 if self.is_clear else _NEAR_A_HAND if self.is_still else _IN_MOTION
+        rows = (*evidence.light, *evidence.dark)
+        self._read = [row.index(min(row)) for row in rows]
+        self._seen = [max(row) > 0 for row in rows]
+        self._rows = [_bounded(row, slot, weight) for slot, row in enumerate(rows)]
+        self._code = int.from_bytes(bytes(self._read).translate(_CODE), "little")
+        self._mask = int.from_bytes(bytes(0xFF * seen for seen in self._seen), "little")
+        self._misfits: dict[Position, tuple[Misfit, ...]] = {}
+
+    @property
+    def checkers(self) -> int:
+        """How many were read."""
+        return sum(self._read)
+
+    def differences(self, code: int) -> int:
+        """The checkers too many and too few in the position with this code."""
+        return ((code ^ self._code) & self._mask).bit_count()
+
+    def misfit(self, position: Position) -> float:
+        total: float = sum(map(getitem, self._rows, position.light + position.dark))
+        return total
+
+    def misfits(self, position: Position) -> tuple[Misfit, ...]:
+        if (found := self._misfits.get(position)) is None:
+            counts = position.light + position.dark
+            found = self._misfits[position] = tuple(
+                Misfit(slot, counts[slot], self._read[slot] - counts[slot], cost)
+                for slot, full in enumerate(map(getitem, self._rows, counts))
+                if full > _NEGLIGIBLE
+                for cost in (min(full, _MISCOLOURED) if self._is_glare(counts, slot) else full,)
+            )
+        return found
+
+    def news(self, position: Position, charged: Charged, side: Side) -> float:
+        """How strongly the view says that checkers of `side` have moved since `position`."""
+        misfits = self.misfits(position)
+        return sum(_price(m, charged) for m in misfits if side_of(m.slot) is side)
+
+    def charge(
+        self, position: Position, charged: Charged, moving: Side | None = None
+    ) -> tuple[float, Charged]:
+        """The cost of this view, and what is then paid for. `moving` is half way through a play."""
+        total = 0.0
+        after = {
+            slot: old._replace(cost=old.cost * _FADING) if self.is_clear else old
+            for slot, old in charged.items()
+            if old.cost > 1
+        }
+        for misfit in self.misfits(position):
+            price = _price(misfit, charged)
+            if moving and (excuse := self._excuse(misfit, position, moving)) < price:
+                total += excuse
+                continue
+            total += price
+            after[misfit.slot] = misfit._replace(cost=max(misfit.cost, _credit(misfit, charged)))
+        return total, after
+
+    def as_read(
+        self, near: Position, before: Position, mover: Side, ignored: frozenset[int] = frozenset()
+    ) -> Position:
+        """The likeliest position, legal or not, with the `ignored` slots as in `near`."""
+        evidence = self.evidence
+        if ignored:
+            exact = Evidence.exactly(near)
+            pairs = zip(evidence.light + evidence.dark, exact.light + exact.dark, strict=True)
+            rows = tuple(pair[slot in ignored] for slot, pair in enumerate(pairs))
+            evidence = replace(evidence, light=rows[:PLACES], dark=rows[PLACES:])
+        return weigh(evidence, before, mover, (near,)).position
+
+    def _excuse(self, misfit: Misfit, position: Position, moving: Side) -> float:
+        """What the misfit costs as part of a play that is under way."""
+        slot = misfit.slot
+        if side_of(slot) is moving or (slot % PLACES == BAR and misfit.surplus > 0):
+            return costs.CHECKER_UNDER_WAY * abs(misfit.surplus)
+        if (misfit.expected, misfit.surplus) != (1, -1) or slot % PLACES == BAR:
+            return misfit.cost
+        bar = slot - slot % PLACES + BAR
+        is_barred = self._read[bar] > position.counts(moving.opponent)[BAR]
+        is_hit = is_barred or self._read[_facing(slot)] > 0
+        return costs.CHECKER_UNDER_WAY if is_hit else costs.BLOT_IN_THE_HAND
+
+    def _is_glare(self, counts: tuple[int, ...], slot: int) -> bool:
+        """A held point cannot change hands in one turn, so one that seems to is miscoloured."""
+        held, other = (slot, _facing(slot)) if counts[slot] else (_facing(slot), slot)
+        is_point = 0 < slot % PLACES < BAR
+        return is_point and not self._read[held] and self._read[other] == counts[held] > 1
+
+
+def _bounded(row: Costs, slot: int, weight: float) -> Costs:
+    if not any(row):
+        return NO_IDEA
+    bounded = [
+        weight * cost if cost < _MOST_FOR_A_SLOT else weight * _MOST_FOR_A_SLOT for cost in row
+    ]
+    if slot % PLACES == BAR:
+        for count in range(1, CHECKERS + 1):
+            bounded[count] = min(bounded[count], bounded[count - 1] + _BESIDE_THE_BOARD)
+    return tuple(bounded)
+
+
+def _credit(misfit: Misfit, charged: Charged) -> float:
+    old = charged.get(misfit.slot)
+    if old is None or old.surplus != misfit.surplus:
+        return 0.0
+    return old.cost if old.expected == misfit.expected else old.cost / 2
+
+
+def _price(misfit: Misfit, charged: Charged) -> float:
+    credit = min(_credit(misfit, charged), misfit.cost)
+    return misfit.cost - credit * (1 - costs.MISREAD_STILL)

@@ -1,0 +1,50 @@
+"""How unusual each thing at a table is, in nats. A legal play with the dice that lie there is 0."""
+
+# Dice
+THROWN_AGAIN = 3.0
+SPOILT_THROW = 1.0  # thrown again after a die was cocked or left the board
+THROWN_AFTER_MOVING = 9.0
+PUSHED = 1.5
+PUT_BACK = 2.5  # the same dice lie there again after they were lifted
+NOTICED_LATE = 2.0  # the dice were first seen after a checker had moved
+IDLE_THROW = 1.0  # while no game is being played
+OPENING_DOUBLE = 2.5
+BONUS_NOT_IN_FULL = 3.5
+
+# Checkers
+UNDER_WAY = 1.2  # for each view of a play that is not finished
+CHECKER_UNDER_WAY = 0.3  # for each place that it has changed
+BLOT_IN_THE_HAND = 3.0
+UNSEEN_PLAY = 2.0  # neither its dice nor its result had a view of their own
+CHANGED_MIND = 2.0
+CHANGED_AFTER_LIFTING = 4.0
+MENDED = 0.3
+ILLEGAL = 5.0
+FURTHER_CHECKER = 2.5  # each one beyond the first that an illegal play has wrong
+OPPONENTS_CHECKER = 3.5
+VANISHED_CHECKER = 7.0
+BACKWARDS = 2.0
+NOT_MOVED = 3.0
+LEFT_TO_STAND = 1.0
+MISREAD_STILL = 0.12  # the share of a misfit that is charged again while it lasts
+
+# The cube
+DOUBLE = 3.0
+TAKE = 0.5
+UNSEEN_OFFER = 2.0
+DROP = 1.5
+
+# Losing and finding the game
+LOST = 13.0
+GIVEN_UP = 7.0  # instead of `LOST`, when one side has no hope
+BLINDED = 2.0  # or when the camera saw nothing for a while
+LOST_VIEW = 3.0
+IDLE_VIEW = 2.2  # between games
+FOUND_AGAIN = 2.0
+UNSEEN_SET_UP = 8.0
+JOINED = 6.0  # the first game is under way already
+BRIDGED = 5.0
+BRIDGED_TURN = 1.5
+CORRECTED = 7.0  # more, if no legal turns lead there
+
+AGAINST_AN_ANSWER = 60.0

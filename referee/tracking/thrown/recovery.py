@@ -1,0 +1,174 @@
+"""When the board shows no game, or not the one on record: the ways back to following it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from referee.match import GameSetup, Match, Phase, Standing
+from referee.match import events as ev
+from referee.rules.position import Position, Side
+from referee.rules.possible import is_possible
+from referee.rules.steps import pip_count
+from referee.tracking.thrown import costs
+from referee.tracking.thrown.board import code_of
+from referee.tracking.thrown.concessions import chance_to_win
+from referee.tracking.thrown.cube import cube_as_seen
+from referee.tracking.thrown.endings import ended_legally
+from referee.tracking.thrown.plays import steps_back, vanished
+from referee.tracking.thrown.recording import record_concession
+from referee.tracking.thrown.scene import Scene
+from referee.tracking.thrown.state import SightHypothesis, Turn
+from referee.tracking.thrown.unseen import across
+
+_HOPELESS = 0.05
+_SET_UP = 12.0  # the misfit of a start position that may only be misread
+_TWO_PLAYS = 14  # differences
+_STRAGGLERS = 2  # checkers on a board that has been cleared
+_MOST_HITS = 4
+_EARLY_GAME = 110  # pips played by both
+_WORST_READING = 25.0
+_TIME_FOR_A_SET_UP = 20.0  # seconds
+
+
+def losing_track(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+    if scene.blind_since is not None:
+        return replace(
+            hypothesis, lost_since=scene.blind_since, cost=hypothesis.cost + costs.BLINDED
+        )
+    chance = chance_to_win(hypothesis.shown, hypothesis.turn.player, Side.LIGHT)
+    cost = costs.GIVEN_UP if min(chance, 1 - chance) < _HOPELESS else costs.LOST
+    return replace(hypothesis, lost_since=scene.t, cost=hypothesis.cost + cost)
+
+
+def still_lost(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+    cost = costs.IDLE_VIEW if hypothesis.is_idle else costs.LOST_VIEW
+    cost *= 1 if scene.board.is_still else 0.5
+    cost += costs.IDLE_THROW * hypothesis.owes_throw
+    return replace(hypothesis, cost=hypothesis.cost + cost, owes_throw=False)
+
+
+def is_cleared(hypothesis: SightHypothesis, scene: Scene) -> bool:
+    return scene.board.is_clear and scene.board.checkers <= _STRAGGLERS
+
+
+def given_up(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+    """With its game over. One in which nobody has played yet was no game."""
+    t = scene.t if hypothesis.lost_since is None else hypothesis.lost_since
+    if not hypothesis.is_idle and hypothesis.turn.placed and hypothesis.turn.throws:
+        hypothesis = ended_legally(hypothesis, scene, hypothesis.cost + 3) or hypothesis
+    if hypothesis.is_idle:
+        return hypothesis
+    if not hypothesis.match.game.plays and hypothesis.standing.phase is not Phase.DOUBLED:
+        match, number = Match(hypothesis.match.games[:-1]), hypothesis.game_number - 1
+        return replace(hypothesis, match=match, game_number=number, outlook=0.0, lost_since=t)
+    is_seen = scene.seconds_blind < _TIME_FOR_A_SET_UP
+    return record_concession(hypothesis, scene, t, is_seen=is_seen)
+
+
+def new_games(hypothesis: SightHypothesis, scene: Scene) -> list[SightHypothesis]:
+    """From the start position, once for each side that may begin."""
+    idle, start = given_up(hypothesis, scene), scene.first_setup.variant.start
+    begun = _begun(idle, scene, Standing(start, Side.LIGHT, Phase.TO_OPEN))
+    return [begun.in_turn(begun.turn._replace(player=side)) for side in Side]
+
+
+def ways_back(hypothesis: SightHypothesis, scene: Scene, bound: float) -> Iterator[SightHypothesis]:
+    """Those that may cost less than `bound`. None has explained this view yet."""
+    board, start = scene.board, scene.first_setup.variant.start
+    if not hypothesis.is_idle and hypothesis.lost_since != scene.t:
+        yield replace(hypothesis, lost_since=None, cost=hypothesis.cost + costs.FOUND_AGAIN)
+    if not board.is_still or hypothesis.total > bound:
+        return
+    if board.misfit(start) < _SET_UP and len(board.evidence.hidden) < 6:
+        yield from new_games(hypothesis, scene)
+        return
+    if hypothesis.total + costs.BRIDGED > bound:
+        return
+    is_first = not hypothesis.match.games
+    if hypothesis.is_idle and board.differences(code_of(start)) <= _TWO_PLAYS and not is_first:
+        yield from new_games(hypothesis.plus(costs.UNSEEN_SET_UP), scene)
+    if len(board.evidence.hidden) < 3 and (is_first or _may_be_between_turns(scene)):
+        yield from _to_the_board_as_read(hypothesis, scene)
+
+
+def _may_be_between_turns(scene: Scene) -> bool:
+    """Checkers are also moved to clear the board, so it takes dice to show that a game goes on."""
+    latest = scene.throws.latest
+    if latest is None or scene.blind_since is not None:
+        return True
+    return scene.throws.new is not None or latest.lifted_at == scene.t
+
+
+def _to_the_board_as_read(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothesis]:
+    variant, board = scene.first_setup.variant, scene.board
+    near = variant.start if hypothesis.is_idle else hypothesis.standing.position
+    seen = board.as_read(near, near, hypothesis.turn.player)
+    if not is_possible(variant, seen) or variant.winner(seen) or seen == near:
+        return
+    if board.misfit(seen) > _WORST_READING or any(
+        vanished(variant.start, seen, s) > 1 for s in Side
+    ):
+        return
+    has_dice = scene.throws.latest is not None
+    if not hypothesis.is_idle:
+        is_later = _hits_between(near, seen) <= _MOST_HITS and not any(
+            seen.counts(side)[0] < near.counts(side)[0] for side in Side
+        )
+        is_long = scene.t - (hypothesis.lost_since or 0) > _TIME_FOR_A_SET_UP
+        if is_later or (has_dice and not (is_long and _is_early(scene, seen))):
+            yield from across(hypothesis, scene, seen)
+            return
+        if not is_long:
+            return
+        hypothesis = given_up(hypothesis, scene).plus(costs.UNSEEN_SET_UP)
+    if hypothesis.match.games and _is_early(scene, seen):
+        if has_dice:
+            opening = new_games(hypothesis.plus(costs.UNSEEN_SET_UP), scene)[0]
+            began = max(hypothesis.lost_since or 0, scene.blind_since or 0)
+            yield from across(opening.in_turn(opening.turn._replace(began=began)), scene, seen)
+    elif has_dice or not hypothesis.match.games:
+        yield from _joined(hypothesis, scene, seen)
+
+
+def _hits_between(before: Position, after: Position) -> int:
+    return sum(steps_back(before, after, side) for side in Side)
+
+
+def _is_early(scene: Scene, seen: Position) -> bool:
+    start = scene.first_setup.variant.start
+    return sum(pip_count(start, side) - pip_count(seen, side) for side in Side) < _EARLY_GAME
+
+
+def _joined(hypothesis: SightHypothesis, scene: Scene, seen: Position) -> Iterator[SightHypothesis]:
+    """A game whose beginning was not filmed."""
+    cost = costs.JOINED + (2 * costs.UNSEEN_SET_UP if hypothesis.match.games else 0)
+    setup = _next_setup(hypothesis, scene)
+    has_cube = setup.uses_cube and not setup.is_crawford
+    cube, owner = cube_as_seen(scene.observation.cube if has_cube else None)
+    for side in Side:
+        begun = _begun(hypothesis, scene, Standing(seen, side, cube=cube, cube_owner=owner))
+        yield begun.in_turn(begun.turn._replace(follows_a_guess=True), cost)
+
+
+def _next_setup(hypothesis: SightHypothesis, scene: Scene) -> GameSetup:
+    seat, first = scene.observation.evidence.seating.light, scene.first_setup
+    if not hypothesis.match.games and not hypothesis.earlier:
+        return replace(first, light_seat=seat)
+    if not hypothesis.match.games or hypothesis.match.game.ends_series:
+        return GameSetup(variant=first.variant, terms=first.terms, light_seat=seat)
+    game = hypothesis.match.game
+    return game.setup.following(game.standing.result, seat)
+
+
+def _begun(idle: SightHypothesis, scene: Scene, standing: Standing) -> SightHypothesis:
+    setup = _next_setup(idle, scene)
+    if idle.match.games and idle.match.game.ends_series:
+        idle = replace(idle, match=Match(), earlier=(*idle.earlier, idle.match))
+    return replace(
+        idle.recording(ev.GameBegun(scene.t, setup, standing)),
+        turn=Turn(standing.player, scene.t),
+        game_number=idle.game_number + 1,
+        lost_since=None,
+        objection=None,
+        charged={},
+        outlook=0.0,
+    )

@@ -1,0 +1,46 @@
+"""Whole scripted games, followed from observations alone."""
+
+from dataclasses import replace
+
+import pytest
+
+from referee import legal_results
+from referee.formats.json_values import position_from_json
+from referee.match import GameSetup, Terms
+from referee.rules.position import Side
+from referee.tracking.following import LIVE, SightTracker
+from referee.tracking.routes import ROLLS
+from stand_ins.thrown.camera import PERFECT, observed
+from stand_ins.thrown.moments import Habits
+from stand_ins.thrown.players import played_match
+
+
+def followed(views, habits):
+    tracker = SightTracker(GameSetup(variant=habits.variant, terms=Terms(length=7)), LIVE)
+    return [line for view in views for line in tracker.see(view)] + tracker.finish()
+
+
+@pytest.mark.parametrize("seed", [3, 5])
+def test_with_no_dice_and_no_presses_it_finds_each_play_and_each_miscount_that_no_roll_explains(
+    seed,
+):
+    habits = Habits(
+        slips=0.3, lets_stand=1, tries_a_play=0, pauses_half_way=0, covers_a_part=0, doubles=0
+    )
+    script = played_match(seed, habits, games=1)
+    views = observed(script.moments, seed, replace(PERFECT, sees_dice=False))
+    assert not any(view.dice for view in views)
+
+    found = {(line.player, line.position): line for line in followed(views, habits)[::-1]}
+
+    before, beyond_any_roll = habits.variant.start, 0
+    for true in (line for line in script.truth if line["event"] == "play"):
+        player, after = Side(true["player"]), position_from_json(true["position"])
+        if after != before:
+            results = (legal_results(habits.variant, before, player, roll) for roll in ROLLS)
+            has_a_roll = any(after in legal for legal in results)
+            assert found[player, after].is_legal == has_a_roll, true
+            assert found[player, after].inferred
+            beyond_any_roll += not has_a_roll
+        before = after
+    assert beyond_any_roll >= 2
