@@ -13,6 +13,7 @@ from companion.errors import BadInput
 from companion.home import profile_path
 from companion.phrases import languages
 from companion.settings import Settings, load_settings
+from companion.settings.changes import has_new_terms, note_terms_applied
 from companion.settings.values import BadValue, camera
 from companion.sight.contract import Eyes
 from companion.starting import checked_start, start_from_id
@@ -33,11 +34,21 @@ from companion.web.opening import add_page_options, open_page, page_settings
 from hardware.system import is_appliance
 from referee.errors import RefereeError
 from referee.formats.json_values import position_from_json
-from referee.match import DiceKind, Opening, StartingPoint, Terms
+from referee.formats.position_ids import situation_from_id
+from referee.match import DiceKind, GameSetup, Opening, StartingPoint, Terms
 from referee.rules.position import Side
-from referee.rules.variants import BACKGAMMON, AceyDeucey
+from referee.rules.variants import BACKGAMMON, HOUSE_RULES, AceyDeucey
 
 _LARGEST_POSITION_FILE = 65_536
+_SWITCHES = {
+    "crawford": "the Crawford rule, which a match has unless it is turned off",
+    "jacoby": "gammons count single until a double",
+    "own_dice": "the players enter their rolls on the page",
+    "bear_off_as_backgammon": "Acey-Deucey: bearing off needs no exact number",
+    "never_lose_bonus": "Acey-Deucey: the double and extra roll after 1-2 are never lost",
+    "enter_all_first": "Acey-Deucey: all fifteen must enter before any moves on",
+    "one_point_win": "Acey-Deucey: one point for a win",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,17 +67,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a match; in Acey-Deucey, the penalty that loses",
     )
     stakes.add_argument("--money", action="store_true", help="money play, with the cube")
-    game.add_argument("--jacoby", action="store_true", help="gammons count single until a double")
-    game.add_argument(
-        "--no-crawford", action="store_true", help="a match without the Crawford rule"
-    )
+    stakes.add_argument("--single-games", action="store_true", help="no match, and no cube")
+    for term, meaning in _SWITCHES.items():
+        flag = f"--{term.replace('_', '-')}"
+        game.add_argument(flag, action=argparse.BooleanOptionalAction, help=meaning)
     game.add_argument("--opening", choices=[*Opening], help="whether the opening dice are played")
     game.add_argument("--names", nargs=2, metavar=("LIGHT", "DARK"), help="the players' names")
-    game.add_argument("--own-dice", action="store_true", help="the players enter rolls on the page")
-    game.add_argument(
-        "--bear-off-as-backgammon", action="store_true", help="Acey-Deucey house rule"
-    )
-    game.add_argument("--never-lose-bonus", action="store_true", help="Acey-Deucey house rule")
     game.add_argument(
         "--position",
         help="start from an XGID, a GNU Backgammon ID, or JSON, given here or in a file",
@@ -100,7 +106,7 @@ def run(args: argparse.Namespace) -> int:
         if args.film:
             table = _film_table(settings, options, args.film, opened)
         else:
-            table = LiveTable(settings, _eyes(), options, keys=sys.stdin)
+            table = _camera_table(settings, options)
         opened.callback(table.close)
         page = page_settings(settings.page, args)
         opened.enter_context(open_page(table.loop, table.outlet, page))
@@ -114,7 +120,7 @@ def options_from(args: argparse.Namespace, settings: Settings) -> PlayOptions:
         terms = _terms(args, settings)
         start = None
         if args.position is not None:
-            terms, start = _from_position(args.position, terms)
+            terms, start = _from_position(args.position, terms, _names_stakes(args))
         if args.first:
             terms = replace(terms, variant=terms.variant or BACKGAMMON)
             usual_start = StartingPoint((terms.variant or BACKGAMMON).start)
@@ -133,33 +139,40 @@ def options_from(args: argparse.Namespace, settings: Settings) -> PlayOptions:
 
 
 def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
-    usual = settings.game
-    house_rules = AceyDeucey(
-        bear_off_as_backgammon=args.bear_off_as_backgammon or usual.bear_off_as_backgammon,
-        never_lose_bonus=args.never_lose_bonus or usual.never_lose_bonus,
-    )
+    """An option that is given overrides its setting."""
+    given = {term: vars(args)[term] for term in _SWITCHES if vars(args)[term] is not None}
+    usual = replace(settings.game, **given)
+    if _names_stakes(args):
+        usual = replace(usual, match=args.match or 0, money=args.money)
+    house_rules = AceyDeucey(**{rule: getattr(usual, rule) for rule in HOUSE_RULES})
     variant = {v.name: v for v in (BACKGAMMON, house_rules)}.get(args.variant or usual.variant)
     if args.match is not None and args.match < 1:
         raise BadInput(f"a match is at least 1 point, not {args.match}")
     if args.money and variant and not variant.has_cube:
         raise BadInput("Acey-Deucey has no cube, so it has no money play")
-    light, dark = args.names or ("", "")
+    light, dark = args.names or usual.names
     return Terms(
         variant=variant,
         house_rules=house_rules,
-        length=args.match or 0,
-        money=bool(args.money),
-        crawford=not args.no_crawford,
-        jacoby=args.jacoby or usual.jacoby,
+        length=usual.match,
+        money=usual.money and (variant or BACKGAMMON).has_cube,
+        crawford=usual.crawford,
+        jacoby=usual.jacoby,
         opening=Opening(args.opening or usual.opening),
-        dice=DiceKind.ENTERED if args.own_dice else DiceKind.ELECTRONIC,
+        dice=DiceKind.ENTERED if usual.own_dice else DiceKind.ELECTRONIC,
         names=(" ".join(light.split()), " ".join(dark.split())),
     )
 
 
-def _from_position(given: str, terms: Terms) -> tuple[Terms, StartingPoint]:
+def _names_stakes(args: argparse.Namespace) -> bool:
+    return bool(args.match is not None or args.money or args.single_games)
+
+
+def _from_position(given: str, terms: Terms, keeps_stakes: bool) -> tuple[Terms, StartingPoint]:
     text = _contents(given).strip().lstrip("\ufeff")
     if "{" not in text:
+        if not keeps_stakes and situation_from_id(text).length:
+            terms = replace(terms, length=0, money=False)  # the ID's match, not the settings'
         terms, start, overrides_id = start_from_id(text, terms)
         if overrides_id:
             print("bgref: your terms are used, not the match of the ID", file=sys.stderr)
@@ -206,6 +219,16 @@ def _eyes() -> Eyes:
         return open_eyes(None)
 
 
+def _camera_table(settings: Settings, options: PlayOptions) -> LiveTable:
+    if has_new_terms(settings.game):
+        options = replace(options, overrides_saved_game=True)
+    table = LiveTable(settings, _eyes(), options, keys=sys.stdin)
+    game = table.loop.console.game
+    if game is None or not game.is_under_way:
+        note_terms_applied(settings.game)
+    return table
+
+
 def _film_table(
     settings: Settings, options: PlayOptions, folder: Path, opened: contextlib.ExitStack
 ) -> LiveTable:
@@ -228,7 +251,21 @@ def _film_table(
     )
     table.loop.with_dice = film.with_dice
     if isinstance(first.input, Begin):
-        table.loop.inbox.post(replace(first.input, t=time.monotonic()))
+        setup = film_setup(first.input.setup, options)
+        table.loop.inbox.post(replace(first.input, t=time.monotonic(), setup=setup))
     elif first.start.table and not options.overrides_saved_game:
-        table.loop.join(first.start.table)
+        recorded = first.start.table
+        if options.terms != Terms():
+            recorded = replace(recorded, terms=options.terms)
+        table.loop.join(recorded)
     return table
+
+
+def film_setup(setup: GameSetup, options: PlayOptions) -> GameSetup:
+    """The film's game on the players' terms. Only options change those of a recording."""
+    if setup.terms != Terms() and not options.overrides_saved_game:
+        return setup
+    terms = options.terms
+    variant = setup.variant if setup.variant.has_cube else terms.house_rules
+    score = (0, 0) if 0 < terms.length <= max(setup.score) else setup.score
+    return replace(setup, variant=variant, terms=replace(terms, variant=None), score=score)

@@ -2,16 +2,18 @@
 
 import argparse
 import json
+from dataclasses import replace
 
 import pytest
 
 from companion.cli import main
 from companion.commands import play
 from companion.settings import Settings
+from companion.settings.changes import has_new_terms, note_terms_applied
 from companion.settings.schema import GameSettings
 from referee.formats.json_values import position_to_json
 from referee.formats.position_ids import Situation, gnubg_id, xgid
-from referee.match import StartingPoint, Terms
+from referee.match import DiceKind, GameSetup, StartingPoint, Terms
 from referee.rules.position import ALL_WAITING, START
 from referee.rules.variants import BACKGAMMON, AceyDeucey
 from stand_ins.players import DARK, LIGHT, moved
@@ -82,3 +84,30 @@ def test_bad_arguments_get_one_line(args, cause, capsys):
 def test_a_position_that_was_pasted_with_its_surroundings(tmp_path, form):
     (tmp_path / "position").write_text(form.format(json.dumps(position_to_json(POSITION))))
     assert options("--position", str(tmp_path / "position")).start == StartingPoint(POSITION)
+
+
+ANN_AND_BO = Settings(game=GameSettings(names=("Ann", "Bo"), match=5, own_dice=True))
+
+
+def test_every_term_of_a_match_comes_from_the_settings_unless_an_option_says_otherwise():
+    agreed = Terms(length=5, names=("Ann", "Bo"), dice=DiceKind.ENTERED)
+    assert options(settings=ANN_AND_BO).terms == agreed
+    assert options("--money", settings=ANN_AND_BO).terms == replace(agreed, length=0, money=True)
+    plain = options("--single-games", "--no-own-dice", settings=ANN_AND_BO)
+    assert plain.terms == Terms(names=("Ann", "Bo"))
+    from_id = options("--position", xgid(Situation(POSITION, length=7)), settings=ANN_AND_BO)
+    assert from_id.terms.length == 7
+
+
+def test_a_film_is_played_on_the_players_terms():
+    asked = options("--enter-all-first", "--one-point-win", settings=ANN_AND_BO)
+    setup = play.film_setup(GameSetup(variant=AceyDeucey()), asked)
+    assert setup.variant == AceyDeucey(enter_all_first=True, one_point_win=True)
+    assert (setup.name(LIGHT), setup.terms.length) == ("Ann", 5)
+
+
+def test_edited_terms_are_new_until_they_have_been_applied(tmp_path, monkeypatch):
+    monkeypatch.setenv("BGREF_HOME", str(tmp_path))
+    assert (has_new_terms(GameSettings()), has_new_terms(ANN_AND_BO.game)) == (False, True)
+    note_terms_applied(ANN_AND_BO.game)
+    assert (has_new_terms(GameSettings()), has_new_terms(ANN_AND_BO.game)) == (True, False)

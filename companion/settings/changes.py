@@ -1,0 +1,39 @@
+"""Notices that the terms in the settings file have been edited since they were last applied."""
+
+import contextlib
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.files import replace_file
+from companion.home import home_folder
+from companion.settings.schema import GameSettings
+
+FORMAT_VERSION = 1
+
+
+def has_new_terms(game: GameSettings) -> bool:
+    """Only edited terms may end a series that is between games, since a restart must not."""
+    try:
+        applied = json.loads(_path().read_bytes())["game"]
+        return any(applied.get(key, value) != value for key, value in _as_json(game).items())
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return bool(any(game.names) or game.match or game.money or game.own_dice)
+
+
+def note_terms_applied(game: GameSettings) -> None:
+    content = json.dumps({"version": FORMAT_VERSION, "game": _as_json(game)}).encode()
+    with contextlib.suppress(OSError):
+        if _path().read_bytes() == content:
+            return
+    with contextlib.suppress(BadInput):  # storage reports a full disk
+        replace_file(_path(), content)
+
+
+def _as_json(game: GameSettings) -> dict[str, object]:
+    return asdict(game) | {"names": list(game.names)}
+
+
+def _path() -> Path:
+    return home_folder() / "applied-terms.json"
