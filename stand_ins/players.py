@@ -184,6 +184,10 @@ class Players:
         return " ".join(word(say, "en", names) for say in self.outputs(Say))
 
     @property
+    def cues(self):
+        return [say.cue for say in self.outputs(Say)]
+
+    @property
     def call(self):
         return next((verdict.call for verdict in self.outputs(Verdict)), None)
 

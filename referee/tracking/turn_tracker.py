@@ -133,12 +133,10 @@ class TurnTracker:
         misread = routes_from(misread_hypotheses(self._match, seen))
         if route := results_by_route(misread).get(seen):
             return Assessment(Look.EXPECTED, observation, finding, route)
-        t = self._match.game.entries[-1].event.t
-        if both := two_turns(t, self.results, seen):
-            return Assessment(Look.TWO_TURNS, observation, finding, both_turns=both)
-        if is_far_off(standing.position, seen, standing.player):
-            return Assessment(Look.FAR_OFF, observation, finding)
-        for route in (*self._routes, *misread):
+        is_far = is_far_off(standing.position, seen, standing.player)
+        for route in () if is_far else (*self._routes, *misread):
             if is_on_the_way(self._variant, route.before, route.player, route.dice, seen):
                 return Assessment(Look.UNDER_WAY, observation, finding, route)
-        return Assessment(Look.WRONG, observation, finding)
+        if both := two_turns(self._match.game.entries[-1].event.t, self.results, seen):
+            return Assessment(Look.TWO_TURNS, observation, finding, both_turns=both)
+        return Assessment(Look.FAR_OFF if is_far else Look.WRONG, observation, finding)
