@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from referee.match import GameSetup, Match, Phase
-from referee.rules.position import Position, Side
+from referee.match import DiceKind, GameSetup, Match, Phase
+from referee.rules.position import Dice, Position, Side
 from referee.tracking.lines import Answer, Line, LineKind
 from referee.tracking.observation import Observation
 from referee.tracking.thrown import costs, recovery
@@ -25,17 +25,10 @@ LIVE = Breadth(hypotheses=10, beam=12.0, plays=4, open_lines=3, bridges=3)
 WIDE = Breadth(hypotheses=24, beam=16.0, plays=8, open_lines=12, bridges=8)
 
 _TO_ACCUSE = 3.0  # nats
+_TIME_TO_DECIDE = 1.6  # seconds
 _TO_TEACH = 3.0
 _TEACHABLE_MISFIT = 7.0
 _BEING_CLEARED = 10  # differences from the last position
-
-
-def with_a_cube(setup: GameSetup) -> GameSetup:
-    """Outside a match, whoever turns the cube makes it money play, so it has to be allowed."""
-    terms = setup.terms
-    if terms.length or terms.money or not setup.variant.has_cube:
-        return setup
-    return replace(setup, terms=replace(terms, money=True, jacoby=False))
 
 
 class SightTracker:
@@ -43,15 +36,17 @@ class SightTracker:
 
     def __init__(self, setup: GameSetup, breadth: Breadth, answers: Sequence[Answer] = ()) -> None:
         """`setup` is that of the first game to be seen."""
-        self.setup, self.breadth = with_a_cube(setup), breadth
+        self.breadth = breadth
         self.answers = sorted(answers, key=lambda answer: answer.t)
-        self.hypotheses = [SightHypothesis(Match(), lost_since=0.0)]
+        self.hypotheses = [SightHypothesis(Match())]
+        self.begin_with(setup, 0.0)
         self.warning: Objection | None = None
         """The illegal play that this view made sure of. Each turn gets at most one."""
         self._scene: Scene | None = None
         self._throws, self._habits = Throws(), Habits()
         self._blind_since: float | None = None
         self._warned: tuple[Side, Position] | None = None
+        self._suspected: tuple[Position, float] | None = None  # and when it was first in plain view
 
     @property
     def best(self) -> SightHypothesis:
@@ -62,26 +57,42 @@ class SightTracker:
         """The last view in which the board could be seen."""
         return self._scene
 
-    def go_on_from(self, match: Match, t: float) -> None:
-        """The record is as the players say. The board may not show it yet."""
-        known = SightHypothesis(match, game_number=max(self.best.game_number, len(match.games[:1])))
-        self.hypotheses, self.warning = [replace(known, lost_since=t)], None
-        if known.is_idle:
-            return
+    def go_on_from(
+        self, match: Match, t: float, roll: Dice | None = None, *, is_misread: bool = False
+    ) -> None:
+        """The game in `match` is as the players say, though the board may not show it yet.
+
+        `roll` was seen, and may yet be thrown again. With `is_misread` the board does show it.
+        """
+        known = SightHypothesis(match, game_number=max(self.best.game_number, 1))
+        known = replace(known, cube_charged=costs.LOST)  # nor need the cube have been moved yet
+        if is_misread and self._scene:
+            known = replace(known, charged=self._scene.board.charge(known.shown, {})[1])
         turn = fresh_turn(known, t)._replace(follows_a_guess=not match.game.is_at_opening)
-        latest = self._throws.latest
+        turn, latest = turn._replace(roll=turn.roll or roll), self._throws.latest
         if turn.roll and latest and latest.lifted_at is None:
             turn = turn._replace(throws=(latest.id,))
         sides = Side if known.standing.phase is Phase.TO_OPEN else (turn.player,)
         following = [known.in_turn(turn._replace(player=side)) for side in sides]
-        self.hypotheses = [*following, replace(following[0], lost_since=t, cost=costs.FOUND_AGAIN)]
+        self.hypotheses = [*following, replace(following[0], lost_since=t, cost=costs.BLINDED)]
+        self.warning = self._warned = None
+
+    def begin_with(self, setup: GameSetup, t: float) -> None:
+        """No game is under way, and the next one has this setup."""
+        self.setup = replace(setup, terms=replace(setup.terms, dice=DiceKind.THROWN))
+        number = self.best.game_number
+        self.hypotheses = [SightHypothesis(Match(), lost_since=t, game_number=number)]
+
+    def lose_sight(self, t: float) -> None:
+        """Anything may happen before the next view."""
+        self._blind_since = t if self._blind_since is None else self._blind_since
 
     def see(self, observation: Observation, *, is_pressed: bool = False) -> list[Line]:
         """The lines that this view settles. With `is_pressed`, the player says the turn is over."""
         board, self.warning = BoardView(observation), None
         if board.is_blank:
-            if self._blind_since is None and not observation.dice:
-                self._blind_since = observation.t
+            if not observation.dice:
+                self.lose_sight(observation.t)
             return []
         since, last = self._blind_since, self._scene
         if last and last.observation.evidence.seating != observation.evidence.seating:
@@ -154,7 +165,12 @@ class SightTracker:
         turn, best = (objection.player, objection.before), self.best
         is_on_the_board = best.shown == objection.seen or best.standing.position == objection.seen
         is_new = turn != self._warned and is_on_the_board and best.lost_since is None
-        if is_new and self.lead_of_objection() >= _TO_ACCUSE:
+        if scene.board.is_clear and not (self._suspected and self._suspected[0] == objection.seen):
+            self._suspected = objection.seen, scene.t
+        # Looking at the same misreading for longer does not make it true.
+        seen, since = self._suspected or (None, 0.0)
+        is_stale = seen == objection.seen and scene.t - since > _TIME_TO_DECIDE
+        if is_new and not is_stale and self.lead_of_objection() >= _TO_ACCUSE:
             self.warning, self._warned = objection, turn
 
     def _closed(self, hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:

@@ -17,6 +17,7 @@ CHECKER_UNDER_WAY = 0.3  # for each place that it has changed
 BLOT_IN_THE_HAND = 3.0
 UNSEEN_PLAY = 2.0  # neither its dice nor its result had a view of their own
 CHANGED_MIND = 2.0
+RESTED = 3.0
 CHANGED_AFTER_LIFTING = 4.0
 MENDED = 0.3
 ILLEGAL = 5.0

@@ -100,6 +100,9 @@ def _scored(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     if cost > _UNEXPLAINED and board.is_clear and noted and noted[-1].line.t == scene.t:
         doubted = replace(noted[-1].line, lead=min(noted[-1].line.lead, GUESS))
         noted = (*noted[:-1], noted[-1]._replace(line=doubted))
+    has_thrown = scene.throws.new and scene.throws.new.id in turn.throws
+    if turn.follows_a_guess and has_thrown and turn.progress is Progress.UNMOVED and cost < 1:
+        turn = turn._replace(follows_a_guess=False)  # the board was right when the dice landed
     if moving:
         cost += costs.UNDER_WAY * (1 if board.is_still else 0.3)
     if hypothesis.owes_throw and scene.throws.new:
@@ -112,6 +115,7 @@ def _scored(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     return replace(
         hypothesis,
         cost=hypothesis.cost + cost,
+        turn=turn,
         charged=charged,
         cube_charged=cube_charged,
         owes_throw=False,

@@ -152,7 +152,9 @@ def _joined(hypothesis: SightHypothesis, scene: Scene, seen: Position) -> Iterat
 def _next_setup(hypothesis: SightHypothesis, scene: Scene) -> GameSetup:
     seat, first = scene.observation.evidence.seating.light, scene.first_setup
     if not hypothesis.match.games and not hypothesis.earlier:
-        return replace(first, light_seat=seat)
+        is_swap = first.number > 1 and seat is not first.light_seat
+        first_plays = first.first_plays.opponent if is_swap else first.first_plays
+        return replace(first, light_seat=seat, first_plays=first_plays)
     if not hypothesis.match.games or hypothesis.match.game.ends_series:
         return GameSetup(variant=first.variant, terms=first.terms, light_seat=seat)
     game = hypothesis.match.game

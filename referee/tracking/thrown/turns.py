@@ -10,7 +10,7 @@ from referee.tracking.lines import LineKind
 from referee.tracking.thrown import costs
 from referee.tracking.thrown.cube import cube_misfit
 from referee.tracking.thrown.recording import GUESS, record_cube
-from referee.tracking.thrown.scene import Scene
+from referee.tracking.thrown.scene import Scene, larger_first
 from referee.tracking.thrown.state import Progress, SightHypothesis, Turn
 from referee.tracking.thrown.throws import disagreement
 
@@ -106,8 +106,13 @@ def _throws(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothes
         return
     cost = 0.0 if phase is Phase.TO_OPEN else scene.thrower_costs[turn.player]
     if turn.roll:
-        cost += min(new.rolls[max(turn.roll), min(turn.roll)], costs.THROWN_AFTER_MOVING)
-    elif not is_unmoved:
+        misfit = min(new.rolls[larger_first(turn.roll)], costs.THROWN_AFTER_MOVING)
+        yield claiming((new.id,), cost + misfit, None)
+        if is_unmoved and not hypothesis.standing.dice:
+            again = claiming((new.id,), cost + costs.THROWN_AGAIN, None)
+            yield again.in_turn(again.turn._replace(roll=None))
+        return
+    if not is_unmoved:
         cost += costs.THROWN_AFTER_MOVING if turn.throws else costs.NOTICED_LATE
     elif old and phase is not Phase.TO_OPEN:
         cost += costs.SPOILT_THROW if old.is_spoilt else costs.THROWN_AGAIN
@@ -132,7 +137,9 @@ def _moves(hypothesis: SightHypothesis, scene: Scene, bound: float) -> Iterator[
         is_bonus = hypothesis.standing.phase is Phase.OWES_DOUBLE
         hypothesis = hypothesis.plus(0.0 if is_bonus else costs.PUT_BACK)
     elif turn.progress is Progress.PLACED:
-        hypothesis = hypothesis.plus(costs.MENDED if turn.slip else costs.CHANGED_MIND)
+        # With no dice to go by, a play that has rested for long was probably finished.
+        rested = 0.0 if turn.throws else min((scene.t - turn.placed_at) / 2, costs.RESTED)
+        hypothesis = hypothesis.plus(costs.MENDED if turn.slip else costs.CHANGED_MIND + rested)
     if turn.progress is not Progress.UNMOVED and board.misfit(before) < costs.LOST:
         yield hypothesis.in_turn(turn._replace(progress=Progress.UNMOVED, placed=None))
     yield from _placements(hypothesis, scene, bound)
