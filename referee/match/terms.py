@@ -78,7 +78,10 @@ class GameSetup:
 
     @property
     def uses_cube(self) -> bool:
-        return self.variant.has_cube and (self.terms.money or self.terms.length > 0)
+        """With thrown dice the cube lies there to be turned, which makes it money play."""
+        terms = self.terms
+        is_at_stake = terms.money or terms.length > 0 or terms.dice is DiceKind.THROWN
+        return self.variant.has_cube and is_at_stake
 
     @property
     def is_match(self) -> bool:
