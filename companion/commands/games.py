@@ -72,6 +72,9 @@ def _kind(game: Game) -> str:
 def _state(game: Game) -> str:
     standing, book = game.standing, Book("en", names_in(game.setup))
     if result := standing.result:
+        if game.setup.variant.scores_penalties:
+            owed = ", ".join(f"{book.name(side)} {game.score(side.opponent)}" for side in Side)
+            return f"{book.name(result.winner)} won (penalty points: {owed})"
         score = ", ".join(f"{book.name(side)} {game.score(side)}" for side in Side)
         points = book.counted("words.points", result.points)
         return f"{book.name(result.winner)} won {points} ({score})"

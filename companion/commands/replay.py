@@ -81,6 +81,7 @@ def _as_json(reply: Reply) -> dict[str, object]:
         "verdict": verdict and verdict.call,
         "fault": verdict and verdict.ruling and verdict.ruling.fault,
         "message": reply.message,
+        "spoken": reply.spoken,
         "position": reply.position and position_to_json(reply.position),
         "decided": reply.decided,
         "winner": reply.winner,

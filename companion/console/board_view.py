@@ -2,7 +2,7 @@
 
 from companion.console.scorebook import Scorebook
 from referee.match.seating import Seating
-from referee.rules.position import Position
+from referee.rules.position import Position, Side
 from referee.tracking.assessment import Assessment, Look, compare
 from referee.tracking.misreadings import Misreadings
 from referee.tracking.observation import Observation
@@ -30,6 +30,12 @@ class BoardView:
         self._basis: tuple[object, ...] = ()
         self._tracker: TurnTracker | None = None
         self._assessed: list[Assessment] = []
+
+    @property
+    def mover(self) -> Side | None:
+        """Whose numbers the points go by; None between games."""
+        game = self._scorebook.live
+        return game.standing.player if game else None
 
     def see(self, observation: Observation | None, advice: tuple[str, ...]) -> None:
         earlier, was_stirred = self.now, self.is_stirred

@@ -15,7 +15,7 @@ class Cue(StrEnum):
     SET_UP = "set-up"
     CLEAR_BOARD = "clear-board"
     SETUP_WRONG = "setup-wrong"
-    DIFFERENCE = "difference"  # difference
+    DIFFERENCE = "difference"  # difference, by_landmarks
     MATCH = "match"  # points
     SERIES = "series"  # points
     MONEY = "money"
@@ -25,25 +25,28 @@ class Cue(StrEnum):
     ID_OVERRIDDEN = "id-overridden"
     SWAPPED = "swapped"
     ACEY_DEUCEY = "acey-deucey"
-    OPENING = "opening"  # light, dark, light_number, dark_number
+    OPENING = "opening"  # light, dark, light_die, dark_die
+    STARTS = "starts"  # player, roll
     PRESS_TO_ROLL = "press-to-roll"  # player
     ENTER_ROLL = "enter-roll"  # player
     ENTER_OPENING = "enter-opening"
     ROLLED = "rolled"  # player, roll
     TO_PLAY = "to-play"  # player, roll
     NO_MOVE = "no-move"
+    EXACT_NUMBER = "exact-number"
     ANY_DOUBLE = "any-double"  # player
     DOUBLE_WAS = "double-was"  # roll
     BONUS_LOST = "bonus-lost"
     NOT_YOUR_BUTTON = "not-your-button"  # player
     RULING = "ruling"  # ruling
+    PUT_BACK = "put-back"  # ruling
     SUGGESTION = "suggestion"  # ruling
     PUT_RIGHT = "put-right"
     NUDGE = "nudge"  # player
     HIT_BESIDE = "hit-beside"
     WAITING = "waiting"
-    UNSURE = "unsure"  # spot
-    HIDDEN = "hidden"  # spot
+    UNSURE = "unsure"  # spot, by_landmarks
+    HIDDEN = "hidden"  # spot, by_landmarks
     NO_CLEAR_VIEW = "no-clear-view"
     TAKEN_AS = "taken-as"  # ruling
     NEXT_SETTLES = "next-settles"
@@ -68,15 +71,28 @@ class Cue(StrEnum):
     DROPPED = "dropped"  # player
     OFFERED = "offered"  # player, opponent, level
     DECLINED = "declined"
-    WON = "won"  # player, level, points
+    WON = "won"  # player, points
+    WON_GAMMON = "won-gammon"  # player, level, points
     WON_PENALTY = "won-penalty"  # player, opponent, points
-    SCORE = "score"  # light, dark, light_number, dark_number
-    PENALTIES = "penalties"  # the same
-    MATCH_WON = "match-won"  # player
+    SCORE = "score"  # player, more, fewer
+    LEVEL_SCORE = "level-score"  # number
+    NO_SCORE = "no-score"
+    PENALTIES = "penalties"  # light, dark, light_number, dark_number
+    MATCH_WON = "match-won"  # player, more, fewer
     SERIES_WON = "series-won"  # player
     MENU_ITEM = "menu-item"  # item
     MENU_CLOSED = "menu-closed"
     REFUSED = "refused"  # reason
+
+
+ROUTINE = frozenset({
+    Cue.MATCH, Cue.SERIES, Cue.MONEY, Cue.SWAPPED, Cue.ACEY_DEUCEY, Cue.OPENING, Cue.STARTS,
+    Cue.PRESS_TO_ROLL, Cue.ENTER_ROLL, Cue.ENTER_OPENING, Cue.ROLLED, Cue.TO_PLAY, Cue.NO_MOVE,
+    Cue.EXACT_NUMBER, Cue.ANY_DOUBLE, Cue.DOUBLE_WAS, Cue.PUT_RIGHT, Cue.NUDGE, Cue.MATCHES,
+    Cue.WELCOME_BACK, Cue.TOOK, Cue.WON, Cue.WON_GAMMON, Cue.WON_PENALTY, Cue.SCORE,
+    Cue.LEVEL_SCORE, Cue.NO_SCORE, Cue.PENALTIES, Cue.MATCH_WON, Cue.SERIES_WON,
+})  # fmt: skip
+"""What players who want only tones and warnings do not hear, unless they ask for it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from referee.match.record import Acceptance
 from referee.rules.faults import judge
 from referee.rules.position import Dice, Position
 from referee.rules.possible import is_possible
-from referee.rules.ruling import Fault
+from referee.rules.ruling import Fault, Ruling
 from referee.tracking.assessment import Assessment, Look, is_empty
 from referee.tracking.misreadings import misreadings
 from referee.tracking.observation import Observation
@@ -28,6 +28,7 @@ class _Objection:
     verdict: Verdict
     observation: Observation | None
     standing: Standing  # it lapses when the game moves on
+    telling: Cue  # how it was last told
 
 
 class Judge:
@@ -173,15 +174,27 @@ class Judge:
         """A press over a clear view of a play that is unfinished or illegal."""
         ruling = self._view.tracker.ruling_on(judged.position)
         is_repeat = self._has_objected_to(judged.position)
+        telling = self._telling(game, ruling, is_repeat=is_repeat)
         if game.standing.dice is None and ruling.fault is Fault.NOT_MOVED:
             self._narrator.say(Cue.ANY_DOUBLE, player=ruling.player)
         else:
-            self._narrator.say(Cue.RULING, ruling=ruling)
-        if is_repeat and not ruling.is_unfinished and not game.setup.is_match:
-            self._narrator.say(Cue.SUGGESTION, ruling=ruling)
+            self._narrator.say(telling, ruling=ruling)
         verdict = replace(_verdict(Call.ILLEGAL, judged), ruling=ruling)
-        is_news = not is_repeat and ruling.fault is not Fault.NOT_MOVED
-        self._raise_objection(game, verdict, judged, is_news=is_news)
+        is_news = telling is Cue.RULING and not is_repeat and ruling.fault is not Fault.NOT_MOVED
+        self._raise_objection(game, verdict, judged, is_news=is_news, telling=telling)
+
+    def _telling(self, game: Game, ruling: Ruling, *, is_repeat: bool) -> Cue:
+        """First the fault, then one checker at a time to put back, then a legal play."""
+        held = self._objection if self.objection else None
+        if held is None or held.verdict.ruling is None or not ruling.put_back:
+            return Cue.RULING
+        if not is_repeat:
+            is_putting_back = {*ruling.put_back} <= {*held.verdict.ruling.put_back}
+            return (
+                Cue.PUT_BACK if is_putting_back and held.telling is not Cue.RULING else Cue.RULING
+            )
+        may_suggest = held.telling is Cue.PUT_BACK and not game.setup.is_match
+        return Cue.SUGGESTION if may_suggest else Cue.PUT_BACK
 
     def _object_to_two_turns(self, game: Game, judged: Assessment) -> None:
         """It is amber, unless only one checker is out of place: that may as well be a knock."""
@@ -199,11 +212,18 @@ class Judge:
         return earlier.call is Call.ILLEGAL or earlier.is_two_turns
 
     def _raise_objection(
-        self, game: Game, verdict: Verdict, judged: Assessment | None, *, is_news: bool
+        self,
+        game: Game,
+        verdict: Verdict,
+        judged: Assessment | None,
+        *,
+        is_news: bool,
+        telling: Cue = Cue.RULING,
     ) -> None:
         standing, ruling = game.standing, verdict.ruling
         self._outbox.add(verdict)
-        self._objection = _Objection(verdict, judged.observation if judged else None, standing)
+        observation = judged.observation if judged else None
+        self._objection = _Objection(verdict, observation, standing, telling)
         if is_news:
             dice, fault = (ruling.dice, ruling.fault) if ruling else (standing.dice, None)
             t = self._book.now

@@ -26,8 +26,9 @@ _FIRST: dict[TableState, tuple[Act, ...]] = {
     TableState.CAMERA_DOWN: (),
 }
 _THEN = (
-    *(Act.UNDO, Act.WAS_LEGAL, Act.LET_STAND, Act.NAME_DOUBLE, *_STAKES, Act.SINGLE_GAMES),
-    *(Act.USE_BOARD, Act.END_GAME, Act.SCORE, Act.RESIGN, Act.PAUSE, Act.ABANDON, *BOX_ACTS),
+    *(Act.UNDO, Act.WAS_LEGAL, Act.LET_STAND, Act.NAME_DOUBLE, Act.END_GAME, Act.SCORE),
+    *(Act.PAIR, *_STAKES, Act.SINGLE_GAMES, Act.USE_BOARD, Act.RESIGN, Act.PAUSE, Act.ABANDON),
+    *BOX_ACTS,
 )
 _FOR_THE_ACTOR = (Act.DOUBLE, Act.DROP, Act.ACCEPT, Act.NAME_DOUBLE)
 _MATCH_LENGTHS = (*range(3, 26, 2), 1, *range(2, 25, 2))  # the usual ones first

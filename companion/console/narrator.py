@@ -4,15 +4,19 @@ from companion.console.board_view import BoardView
 from companion.console.cues import Cue, Difference
 from companion.console.outputs import Outbox
 from referee.match import DiceKind, Game, Phase, Terms
-from referee.rules.position import BAR, Position, Side, Spot
+from referee.rules.position import BAR, OFF, Position, Side, Spot
+from referee.rules.steps import HOME, places
 from referee.rules.variants import Variant
 from referee.tracking.assessment import Look
+
+_SIDES = {"light": Side.LIGHT, "dark": Side.DARK}
 
 
 class Narrator:
     def __init__(self, outbox: Outbox, view: BoardView) -> None:
         self.say, self._view = outbox.say, view
         self._named: tuple[Position, int] | None = None  # the last board, and differences told
+        self._doubted: tuple[Position, Spot] | None = None  # the last board, and the place named
 
     def turn(self, game: Game, cue: Cue = Cue.TO_PLAY) -> None:
         """Who is to do what."""
@@ -35,7 +39,10 @@ class Narrator:
                 self.say(cue, player=player, roll=standing.dice)
             else:
                 self.say(Cue.ANY_DOUBLE, player=player)
-            if self._view.tracker.has_no_move:
+            has_no_move = self._view.tracker.has_no_move
+            if _should_explain_bear_off(game, has_no_move):
+                self.say(Cue.EXACT_NUMBER)
+            if has_no_move:
                 self.say(Cue.NO_MOVE)
 
     def result(self, game: Game) -> None:
@@ -48,21 +55,28 @@ class Narrator:
         winner, points = result.winner, result.points
         if game.setup.variant.scores_penalties:
             self.say(Cue.WON_PENALTY, player=winner, opponent=winner.opponent, points=points)
+        elif (level := points // standing.cube) > 1:
+            self.say(Cue.WON_GAMMON, player=winner, level=level, points=points)
         else:
-            self.say(Cue.WON, player=winner, level=points // standing.cube, points=points)
+            self.say(Cue.WON, player=winner, points=points)
         self.score(game)
 
     def score(self, game: Game) -> None:
-        light, dark = game.score(Side.LIGHT), game.score(Side.DARK)
-        if game.setup.variant.scores_penalties:
-            self.pair(Cue.PENALTIES, dark, light)
+        leader = max(Side, key=game.score)
+        more, fewer = game.score(leader), game.score(leader.opponent)
+        if game.setup.variant.scores_penalties and more:
+            light, dark = game.score(Side.DARK), game.score(Side.LIGHT)
+            self.say(Cue.PENALTIES, **_SIDES, light_number=light, dark_number=dark)
+            if game.is_decided:
+                self.say(Cue.SERIES_WON, player=leader)
+        elif more > fewer:
+            cue = Cue.MATCH_WON if game.is_decided else Cue.SCORE
+            self.say(cue, player=leader, more=more, fewer=fewer)
         else:
-            self.pair(Cue.SCORE, light, dark)
-        if game.is_decided and (result := game.standing.result):
-            self.say(Cue.MATCH_WON if game.setup.is_match else Cue.SERIES_WON, player=result.winner)
+            self.say(Cue.LEVEL_SCORE if more else Cue.NO_SCORE, number=more)
 
-    def pair(self, cue: Cue, light: int, dark: int) -> None:
-        self.say(cue, light=Side.LIGHT, dark=Side.DARK, light_number=light, dark_number=dark)
+    def opening(self, light: int, dark: int) -> None:
+        self.say(Cue.OPENING, **_SIDES, light_die=light, dark_die=dark)
 
     def terms(self, terms: Terms, variant: Variant) -> None:
         if terms.length:
@@ -74,21 +88,39 @@ class Narrator:
         self.say(Cue.CLEAR_BOARD if variant.has_waiting_checkers else Cue.SET_UP)
 
     def difference(self, expected: Position, seen: Position) -> None:
-        """One at a time: asked again about the same board, it names the next."""
+        """One at a time: asked again about the same board, it names the next.
+
+        The second time round, and for a set-up, places go by landmarks.
+        """
         told = self._named[1] if self._named and self._named[0] == seen else 0
         if found := _differences(expected, seen):
-            self.say(Cue.DIFFERENCE, difference=found[told % len(found)])
+            difference, mover = found[told % len(found)], self._view.mover
+            self.say(
+                Cue.DIFFERENCE, difference=difference, by_landmarks=told >= len(found) or not mover
+            )
             self._named = seen, told + 1
 
     def why_unclear(self) -> None:
         view, now = self._view, self._view.now
         if now and now.finding.doubts:
             cue = Cue.HIDDEN if now.look is Look.HIDDEN else Cue.UNSURE
-            self.say(cue, spot=now.finding.doubts[0])
+            spot, mover = now.finding.doubts[0], view.mover
+            if mover is spot.side.opponent and OFF < spot.point < BAR:
+                spot = Spot(spot.side.opponent, BAR - spot.point)
+            is_repeat, self._doubted = self._doubted == (now.position, spot), (now.position, spot)
+            self.say(cue, spot=spot, by_landmarks=is_repeat or not mover)
         elif view.is_stirred or not view.advice:
             self.say(Cue.NO_CLEAR_VIEW)
         if view.advice and not view.is_stirred:
             self.say(Cue.ADVICE, advice=view.advice[0])
+
+
+def _should_explain_bear_off(game: Game, has_no_move: bool) -> bool:
+    """Until the game's first checker is off, and whenever the rule costs a whole turn."""
+    position = game.standing.position
+    is_home = not any(places(position, game.standing.player)[HOME + 1 :])
+    is_first = not any(position.counts(side)[OFF] for side in Side)
+    return game.setup.variant.exact_bear_off and is_home and (is_first or has_no_move)
 
 
 def _differences(expected: Position, seen: Position) -> list[Difference]:

@@ -33,8 +33,8 @@ class Turns:
     def record_roll(self, events: list[ev.Event]) -> None:
         game = self._book.record(*events)
         if throws := [event.dice for event in events if isinstance(event, ev.OpeningThrown)]:
-            self._narrator.pair(Cue.OPENING, *throws[-1])
-        self._narrator.turn(game, Cue.TO_PLAY if throws else Cue.ROLLED)
+            self._narrator.opening(*throws[-1])
+        self._narrator.turn(game, Cue.STARTS if throws else Cue.ROLLED)
 
     def after_play(self, given: Dice | None) -> None:
         """Says what follows the play just recorded, and rolls unless somebody may double first."""

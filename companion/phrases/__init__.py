@@ -1,6 +1,6 @@
 """Sentences for the players, from one phrase file for each language."""
 
-from companion.console import Say
+from companion.console import Cue, Say
 from companion.phrases.announcements import announcement_words
 from companion.phrases.book import Book, capitalised, languages
 from companion.phrases.rulings import first_telling_words, ruling_words, second_telling_words
@@ -15,6 +15,7 @@ __all__ = [
     "names_in",
     "second_telling",
     "word",
+    "word_in_full",
     "word_ruling",
 ]
 
@@ -35,7 +36,7 @@ def first_telling(
     ruling: Ruling, language: str = "en", names: Names = ("", ""), landmarks: bool = False
 ) -> str:
     """What the box says first about a play; nothing if it is legal."""
-    return capitalised(first_telling_words(Book(language, names), ruling, landmarks=landmarks))
+    return capitalised(first_telling_words(Book(language, names, landmarks), ruling))
 
 
 def second_telling(ruling: Ruling, language: str = "en", names: Names = ("", "")) -> str:
@@ -43,5 +44,14 @@ def second_telling(ruling: Ruling, language: str = "en", names: Names = ("", "")
     return capitalised(second_telling_words(Book(language, names), ruling))
 
 
-def word(say: Say, language: str = "en", names: Names = ("", "")) -> str:
-    return capitalised(announcement_words(Book(language, names), say))
+def word(say: Say, language: str = "en", names: Names = ("", ""), landmarks: bool = False) -> str:
+    """What the box says."""
+    book = Book(language, names, landmarks or say.facts.get("by_landmarks") is True)
+    return capitalised(announcement_words(book, say))
+
+
+def word_in_full(say: Say, language: str = "en", names: Names = ("", "")) -> str:
+    """The same for a reader, who gets the whole explanation of a fault at once."""
+    if say.cue in (Cue.RULING, Cue.PUT_BACK) and isinstance(ruling := say.facts["ruling"], Ruling):
+        return word_ruling(ruling, language, names)
+    return word(say, language, names)

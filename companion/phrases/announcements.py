@@ -2,7 +2,7 @@
 
 from companion.console import Act, Action, Cue, Difference, Say
 from companion.phrases.book import Book, load
-from companion.phrases.rulings import play_words, ruling_words
+from companion.phrases.rulings import first_telling_words, play_words, second_telling_words
 from referee.match import Reason
 from referee.match.events import Event, side_of
 from referee.rules.position import Side, Spot
@@ -21,9 +21,11 @@ def _fact(book: Book, cue: Cue, name: str, fact: object) -> str:
         case Side():
             return book.name(fact)
         case Spot():
-            return book.place(fact.side, fact.point)
+            return book.point(fact.side, fact.point)
         case Ruling() if cue is Cue.RULING:
-            return ruling_words(book, fact)
+            return first_telling_words(book, fact)
+        case Ruling() if cue is Cue.PUT_BACK:
+            return second_telling_words(book, fact)
         case Ruling():
             return play_words(book, fact.player, fact.nearest_steps)
         case Action():
@@ -38,6 +40,8 @@ def _fact(book: Book, cue: Cue, name: str, fact: object) -> str:
         case int() if name == "points":
             is_penalty = cue in (Cue.WON_PENALTY, Cue.SERIES)
             return book.counted("words.penalty" if is_penalty else "words.points", fact)
+        case int() if name.endswith("_die"):
+            return book.dice([fact])
         case int() if name == "level":
             return book.text(f"words.level-{fact}")
         case int():
@@ -47,7 +51,7 @@ def _fact(book: Book, cue: Cue, name: str, fact: object) -> str:
 
 def _difference(book: Book, difference: Difference) -> str:
     side, seen = difference.spot.side, difference.seen
-    place = book.place(side, difference.spot.point)
+    place = book.point(side, difference.spot.point)
     if difference.expected == 0:
         return book.text("cue.difference-extra", checkers=book.checkers(side, seen), place=place)
     return book.text(

@@ -37,9 +37,15 @@ def capitalised(text: str) -> str:
 
 
 class Book:
-    """`names` are light's and dark's; an empty one is said as the colour."""
+    """`names` are light's and dark's; an empty one is said as the colour.
 
-    def __init__(self, language: str = "en", names: tuple[str, str] = ("", "")) -> None:
+    `landmarks` is for players who do not know the points by their numbers.
+    """
+
+    def __init__(
+        self, language: str = "en", names: tuple[str, str] = ("", ""), landmarks: bool = False
+    ) -> None:
+        self.landmarks = landmarks
         self._phrases = load(language)
         self._names = dict(zip(Side, names, strict=True))
 
@@ -91,6 +97,12 @@ class Book:
 
     def checkers(self, side: Side, count: int) -> str:
         return self.counted(f"words.{side}-checkers", count)
+
+    def point(self, side: Side, point: int) -> str:
+        """A point in `side`'s numbers, or the bar, in the way that the players prefer."""
+        if self.landmarks or not 0 < point < BAR:
+            return self.place(side, point)
+        return self.text("place.numbered", owner=self.name(side), point=self.number(point))
 
     def place(self, side: Side, point: int) -> str:
         """A point in `side`'s numbers, or the bar, by its landmarks."""

@@ -45,7 +45,7 @@ def needs_exact_number(ruling: Ruling) -> bool:
 
 def _bad_move(book: Book, ruling: Ruling, step: Step) -> Phrase:
     key, dice = str(ruling.fault), dice_in_hand(ruling)
-    words = {"move": _move(book, step)}
+    words = {"move": move_words(book, step)}
     match ruling.fault:
         case Fault.DICE_UNUSED:
             key = "both-dice"
@@ -90,7 +90,7 @@ def _bad_bear_off(book: Book, ruling: Ruling, step: Step) -> Phrase:
         return "brief.exact-bear-off", words | {"die": book.dice([step.source])}
     if not in_hand:
         key = "no-legal-move" if has_no_legal_move(ruling) else "too-many-moves"
-        return f"brief.{key}", {"move": _move(book, step)}
+        return f"brief.{key}", {"move": move_words(book, step)}
     if sum(in_hand) < step.source:
         return "brief.short-bear-off", words | {"pips": words["point"], "dice": book.dice(in_hand)}
     if ruling.straggler and len(dice := ruling.culprit_dice) == 1 and dice[0] > step.source:
@@ -109,7 +109,7 @@ def _opponent_moved(book: Book, ruling: Ruling) -> Phrase:
         key = "extra-at" if was in (OFF, WAITING) else "missing-at"
         place = _place(book, now if key == "extra-at" else was)
         return f"brief.{key}", {"checkers": book.checkers(opponent, 1), "place": place}
-    return "brief.opponent-moved", {"move": _move(book, Step(was, now))}
+    return "brief.opponent-moved", {"move": move_words(book, Step(was, now))}
 
 
 def _miscounted_set(book: Book, ruling: Ruling) -> Phrase:
@@ -133,7 +133,8 @@ def _place(book: Book, place: int) -> str:
     return book.text("brief.on-bar" if place == BAR else "brief.waiting")
 
 
-def _move(book: Book, step: Step) -> str:
+def move_words(book: Book, step: Step) -> str:
+    """Such as "thirteen to nine"."""
     by_target = {OFF: "bearing-off", BAR: "to-bar"}.get(step.target, "move")
     key = {BAR: "from-bar", WAITING: "entering"}.get(step.source, by_target)
     return book.text(

@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from companion.phrases.book import Book
-from companion.phrases.brief import brief_words, dice_in_hand, has_no_legal_move, needs_exact_number
+from companion.phrases.brief import (
+    brief_words,
+    dice_in_hand,
+    has_no_legal_move,
+    move_words,
+    needs_exact_number,
+)
 from referee.rules.position import BAR, OFF, Side
 from referee.rules.ruling import Fault, Ruling, Shift
 from referee.rules.steps import WAITING, Step
@@ -22,11 +28,11 @@ def ruling_words(book: Book, ruling: Ruling) -> str:
     return " ".join(sentences)
 
 
-def first_telling_words(book: Book, ruling: Ruling, *, landmarks: bool = False) -> str:
+def first_telling_words(book: Book, ruling: Ruling) -> str:
     """What is said first: nothing for a legal play, and otherwise the fault in one breath."""
     if ruling.is_legal:
         return ""
-    if not (landmarks and (shifts := _visible_shifts(ruling))):
+    if not (book.landmarks and (shifts := _visible_shifts(ruling))):
         return brief_words(book, ruling)
     fault = _without_numbers(book, ruling)
     opening = book.text("fault.addressed", player=book.name(ruling.player), fault=fault)
@@ -50,7 +56,9 @@ def play_words(book: Book, player: Side, steps: Sequence[Step]) -> str:
     parts = []
     for (source, target), times in Counter((step.source, step.target) for step in steps).items():
         pips, place = Step(source, target).distance, book.place(player, source)
-        if source >= BAR:
+        if not book.landmarks:
+            words = move_words(book, Step(source, target))
+        elif source >= BAR:
             words = book.text("step.enter", die=book.dice([pips]))
         elif target == OFF:
             words = book.text("step.off", source=place)
@@ -59,7 +67,7 @@ def play_words(book: Book, player: Side, steps: Sequence[Step]) -> str:
         if (source, target) in hits:
             words = book.text("step.hit", step=words)
         parts.append(book.counted("step.times", times, step=words))
-    return book.listed(parts, "; ") or book.text("step.nothing")
+    return book.listed(parts, "; " if book.landmarks else ", ") or book.text("step.nothing")
 
 
 def _visible_shifts(ruling: Ruling) -> list[Shift]:

@@ -20,7 +20,7 @@ from companion.console import (
     Verdict,
 )
 from companion.errors import BadInput
-from companion.phrases import Book
+from companion.phrases import Book, names_in, word_in_full
 from companion.sight.contract import Eyes
 from companion.storage import Store
 from companion.table.film_events import FILM_TIMING, FilmEvent, FilmStart
@@ -52,10 +52,11 @@ class Reply:
 
     t: float
     verdict: Verdict | None
-    message: str
+    message: str  # the full explanation
     position: Position | None  # what the referee takes to be on the board
     decided: float
     game: Game | None
+    spoken: str = ""  # what the box says
 
     @property
     def winner(self) -> Side | None:
@@ -183,13 +184,16 @@ class FilmRun:
         console, book = self.loop.console, Book(self._outlet.language)
         verdict = next((o for o in reversed(outputs) if isinstance(o, Verdict)), None)
         said = [o for o in outputs if isinstance(o, Say) and o.cue is not Cue.WAITING]
-        message = self.loop.presenter.words(console, said)
+        names = names_in(console.game.setup if console.game else None)
+        message = " ".join(word_in_full(say, self._outlet.language, names) for say in said)
+        spoken = self.loop.presenter.words(console, said)
         if verdict and verdict.call is Call.LEGAL:
             message = f"{book.text('fault.legal')} {message}"
         elif not message and (refusals := [o for o in outputs if isinstance(o, Refused)]):
             message = book.text(f"reason.{refusals[0].reason}")
+            message += f" ({refusals[0].detail})" if refusals[0].detail else ""
         elif not message and isinstance(event.input, Press):
             message = book.text("reason.not-now")
         record = console.game.standing.position if console.game else None
         position = verdict.position if verdict else record
-        return Reply(event.t, verdict, message, position, self._last_frame, console.game)
+        return Reply(event.t, verdict, message, position, self._last_frame, console.game, spoken)

@@ -16,6 +16,8 @@ class Outlet:
 
     language = "en"
     draws_board = False
+    landmarks = False  # places go by landmarks, not by their numbers
+    tones_only = False  # routine speech is left out
 
     @property
     def is_audible(self) -> bool:
@@ -36,6 +38,9 @@ class Outlet:
 
     def beep(self) -> None:
         """Cuts speech short, and sounds a tone."""
+
+    def chime(self) -> None:
+        """Cuts speech short, and sounds the soft tone for a legal play."""
 
     def complain(self, line: str) -> None:
         print(f"bgref: {line}", file=sys.stderr)
@@ -73,6 +78,11 @@ class TerminalOutlet(Outlet):
             self.speaker.say(text, interrupt=interrupt)
         self.terminal.tell(text)
 
+    def chime(self) -> None:
+        if self.speaker:
+            self.speaker.hush()
+            self.speaker.chime()
+
     def complain(self, line: str) -> None:
         if self.terminal.is_screen:
             self.terminal.tell(line)
@@ -96,6 +106,8 @@ class BoxOutlet(TerminalOutlet):
         self._box = box
         self._unspoken: set[int] = set()
         self._preferences = Preferences(box.settings.speech)
+        self.landmarks = box.settings.speech.landmarks
+        self.tones_only = box.settings.speech.tones_only
         box.speaker.language = language or self._preferences.language
         box.speaker.volume = self._preferences.volume
         super().__init__(box.terminal, box.speaker, box.speaker.language)

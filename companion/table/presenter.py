@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from companion.board_text import board_lines
 from companion.console import (
+    Act,
+    Call,
     CameraChanged,
     Console,
     Cue,
@@ -16,9 +18,11 @@ from companion.console import (
     Tone,
     Verdict,
 )
+from companion.console.cues import ROUTINE
 from companion.phrases import names_in, word
 from companion.table.outlets import Outlet
 from hardware.lights import Display, Lamp
+from referee.match import DiceKind
 from referee.match.events import Rolled
 from referee.match.seating import Seat
 from referee.rules.position import Side
@@ -46,15 +50,21 @@ class Presenter:
     def speak(self, console: Console, outputs: Sequence[Output]) -> None:
         """Whatever the players have just done makes earlier sentences stale."""
         is_reply = any(map(_answers_players, outputs))
-        if Tone() in outputs:
+        has_tone = Tone() in outputs
+        if has_tone:
             self._outlet.beep()
+        elif has_tone := _accepts_pressed_play(console, outputs):
+            self._outlet.chime()
         if text := self.words(console, outputs):
-            self._outlet.say(text, interrupt=is_reply and Tone() not in outputs)
+            self._outlet.say(text, interrupt=is_reply and not has_tone)
 
     def words(self, console: Console, outputs: Sequence[Output]) -> str:
-        names = names_in(console.game.setup if console.game else None)
-        language = self._outlet.language
-        return " ".join(word(o, language, names) for o in outputs if isinstance(o, Say))
+        """What is said aloud."""
+        outlet, names = self._outlet, names_in(console.game.setup if console.game else None)
+        said = [output for output in outputs if isinstance(output, Say)]
+        if outlet.tones_only and not any(map(_asks_to_be_told, outputs)):
+            said = [say for say in said if say.cue not in ROUTINE]
+        return " ".join(word(say, outlet.language, names, outlet.landmarks) for say in said)
 
     def draw(self, console: Console) -> None:
         if not self._outlet.draws_board:
@@ -73,6 +83,16 @@ class Presenter:
 def _is_box_roll(output: Output) -> bool:
     event = output.entry.event if isinstance(output, Recorded) else None
     return isinstance(event, Rolled) and event.source.is_electronic
+
+
+def _accepts_pressed_play(console: Console, outputs: Sequence[Output]) -> bool:
+    """With thrown dice, the box is silent until something is wrong."""
+    is_thrown = console.game is not None and console.game.setup.terms.dice is DiceKind.THROWN
+    return not is_thrown and any(isinstance(o, Verdict) and o.call is Call.LEGAL for o in outputs)
+
+
+def _asks_to_be_told(output: Output) -> bool:
+    return isinstance(output, Done) and output.action.act in (Act.SCORE, Act.MATCH_LENGTH)
 
 
 def _answers_players(output: Output) -> bool:

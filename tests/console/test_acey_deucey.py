@@ -67,7 +67,7 @@ def test_an_unplayable_double_is_not_inferred_but_may_be_named():
     table.press()
     assert table.call == "illegal"
     table.ask(Act.NAME_DOUBLE, number=6)
-    assert "no legal move" in table.said
+    assert "No legal move" in table.said
     table.press()
     assert (table.call, table.standing.player) == ("legal", DARK)
 
@@ -77,7 +77,7 @@ def test_a_one_two_that_cannot_be_played_in_full_loses_the_bonus(forgiven, playe
     blocked = Position.of({20: 1}, {6: 2, 8: 2})
     table = after_one_two(blocked, "20/18", AceyDeucey(never_lose_bonus=forgiven))
     assert (table.call, table.standing.player) == ("legal", player)
-    assert ("could not be played in full" in table.said) is not forgiven
+    assert ("Not played in full" in table.said) is not forgiven
 
 
 def test_a_further_one_two_repeats_it():
@@ -103,3 +103,13 @@ def test_a_series_adds_up_penalty_points_to_its_target():
     table.pick("Accept")
     assert (table.standing.result, table.game.score(LIGHT)) == (Result(LIGHT, 15), 19)
     assert table.said.endswith("Light wins the series.")
+
+
+def test_the_exact_number_is_explained_when_bearing_off_begins_or_costs_a_turn():
+    def said(light, **variant):
+        position = Position.of(light, {6: 15})
+        return Players.at(position, (6, 5), variant=AceyDeucey(**variant)).said
+
+    assert said({6: 15}) == "Light, six five. Only the exact number bears off."
+    assert said({6: 14}) == said({6: 15}, bear_off_as_backgammon=True) == "Light, six five."
+    assert said({2: 3}).endswith("Only the exact number bears off. No legal move. Press to pass.")

@@ -99,11 +99,7 @@ def test_a_legal_play_is_stored_and_then_the_next_dice_are_rolled_shown_and_said
 def test_an_illegal_play_is_red_and_explained_and_the_dice_stay(table):
     table.move("13/9 6/5")
     table.press()
-    assert table.said == (
-        "That was four, and you have a three. Move the light checker on the third point from the "
-        "bar in Light's outer board back to the point at the edge in Dark's outer board. "
-        "Then play a three."
-    )
+    assert table.said == "Light, thirteen to nine is four. You have a three."
     assert (table.call, table.light, table.turn) == ("illegal", "red", (LIGHT, (3, 1)))
     assert (table.rolls_made, table.outputs(Learn)) == (0, [])
     assert table.events("warned")[0].fault == "wrong-distance"
@@ -114,9 +110,25 @@ def test_asked_again_it_offers_a_legal_play_but_never_in_a_match(length):
     table = Players.at(START, (3, 1), length=length)
     table.move("13/9 6/5")
     table.press()
-    assert "One legal play is" not in table.said
     table.press()
-    assert ("One legal play is" in table.said) == (length == 0)
+    second = table.said
+    assert second.startswith("Move the light checker on the third point from the bar in Light's")
+    table.press()
+    legal = "One legal play of the whole roll is: thirteen to ten and six to five."
+    assert table.said == (second if length else legal)
+    assert len(table.events("warned")) == 1
+
+
+def test_checkers_are_put_back_one_at_a_time():
+    table = Players.at(START, (6, 5))
+    table.move("13/9 24/21")
+    table.press()
+    table.press()
+    assert table.said.endswith("Then press for the next.")
+    shift = table.console.objection.ruling.put_back[0]
+    table.move(f"{shift.source}/{shift.target}")
+    table.press()
+    assert (table.said[:4], table.said.endswith("Then play a six and a five.")) == ("Move", True)
     assert len(table.events("warned")) == 1
 
 
@@ -152,7 +164,7 @@ def test_a_press_under_a_hand_waits_for_a_clear_view(table):
     table.press()
     assert (table.call, table.light) == (None, "off")
     table.wait(3)
-    assert (table.said, table.light) == ("I am waiting for a clear view of the board.", "amber")
+    assert (table.said, table.light) == ("Waiting for a clear view.", "amber")
     table.show(POINT_MADE)
     assert (table.call, table.turn) == ("legal", (DARK, (6, 2)))
 
@@ -162,7 +174,7 @@ def test_a_point_that_stays_hidden_is_named_in_the_end(table):
     table.press()
     table.wait(21)
     assert (table.call, table.light, table.rolls_made) == ("unsure", "amber", 0)
-    assert "I cannot see the" in table.said
+    assert "I cannot see Light's five point" in table.said
 
 
 def test_a_play_that_is_changed_under_the_hand_at_the_press_is_judged_as_changed(table):
@@ -219,7 +231,7 @@ def test_hammering_never_rolls_twice_or_skips_a_turn():
 def test_no_legal_move_is_said_and_a_press_passes():
     shut_out = Position.of({25: 1, 6: 14}, dict.fromkeys(range(1, 7), 2))
     table = Players.at(shut_out, (3, 1))
-    assert table.said == "Light, three one. There is no legal move. Press to pass."
+    assert table.said == "Light, three one. No legal move. Press to pass."
     assert table.light == "green"
     table.press()
     assert (table.call, table.standing.player, table.game.plays) == ("legal", DARK, 1)
@@ -232,7 +244,7 @@ def test_one_gentle_reminder_after_a_long_green_but_never_in_a_match(length, rem
     table.wait(10)
     assert table.said == ""
     table.wait(100)
-    assert table.said == "Light, press the button when you are done." * reminders
+    assert table.said == "Light, press when you are done." * reminders
 
 
 def test_the_last_checker_ends_the_game_without_a_press():
@@ -240,9 +252,9 @@ def test_the_last_checker_ends_the_game_without_a_press():
     table.move("3/off 1/off")
     table.wait(2)
     assert table.standing.result == Result(LIGHT, 1)
-    assert table.said == "Light wins a single game, one point. The score is Light one, Dark zero."
+    assert table.said == "Light wins one point. Light leads one to zero."
     table.press()
-    assert (table.call, table.said) == ("legal", "The score is Light one, Dark zero.")
+    assert (table.call, table.said) == ("legal", "Light leads one to zero.")
     table.press()
     assert (table.call, table.game.plays) == (None, 1)
 
@@ -279,7 +291,7 @@ def test_a_hit_checker_beside_the_board_counts_as_on_the_bar_with_a_reminder(mon
     table.rest_on(moved(hit, DARK, "bar/off"))
     table.press()
     assert (table.call, table.standing.position.dark[25]) == ("legal", 1)
-    assert table.said.endswith("Remember that the checker that was hit belongs on the bar.")
+    assert table.said.endswith("The hit checker belongs on the bar.")
     assert table.outputs(Learn) == []
 
 
@@ -298,11 +310,11 @@ def test_tidying_is_asked_for_only_at_a_press_whose_verdict_depends_on_it(table,
     table.see(doubt(POINT_MADE, moved(START, LIGHT, "8/4 6/5")))
     table.wait(30)
     assert (table.said, table.light) == ("", "off")
-    for _ in range(2):
+    for place in ("Light's five point", "the second point from the bar in Light's home board"):
         table.press()
         table.wait(0.6)
         assert (table.call, table.light, table.turn) == ("unsure", "amber", (LIGHT, (3, 1)))
-        assert "not sure about the second point from the bar in Light's home board" in table.said
+        assert table.said == f"Please tidy {place}, and press again."
     assert table.listen_to_menu()[0] == "It was legal"
     table.show(POINT_MADE)
     assert table.light == "green"

@@ -35,8 +35,8 @@ def test_a_match_starts_from_the_button_alone():
     table.show(START)
     table.pick("Match length", "Seven points")
     table.press()
-    assert (
-        table.said == "A match to seven points. Light five, Dark three. Light to play five three."
+    assert table.said == (
+        "A match to seven points. Light throws a five, Dark a three. Light starts with five three."
     )
 
 
@@ -63,7 +63,7 @@ def test_a_take_gives_the_taker_the_cube():
     assert table.console.lights.turn is DARK
     assert table.listen_to_menu()[0] == "Drop"
     table.press()
-    assert table.said == "Dark takes. The cube is on two. Light, press to roll."
+    assert table.said == "Dark takes. Light, press to roll."
     assert Act.DOUBLE not in table.console.acts
     table.press()
     table.play_legally()
@@ -108,7 +108,7 @@ def test_the_crawford_game_comes_once_and_still_takes_two_presses():
     table = Players.at(MIDDLE, None, length=3, score=(1, 0))
     win(table)
     next_game(table)
-    assert "This is the Crawford game" in table.said
+    assert "Crawford game: no doubling" in table.said
     table.ask(Act.ABANDON)
     next_game(table)
     table.play_legally()
@@ -128,7 +128,7 @@ def test_a_resignation_is_declined_by_a_press_and_accepted_from_the_menu():
     assert table.said == "Play goes on. Light to play four two."
     table.pick("Resign", "Light resigns a gammon")
     table.pick("Accept")
-    assert table.said == "Dark wins a gammon, two points. The score is Light zero, Dark two."
+    assert table.said == "Dark wins a gammon, two points. Dark leads two to zero."
     assert game_record(table.game).entries == (UnplayedRoll(LIGHT, (4, 2)), Resignation(LIGHT, 2))
 
 
@@ -136,10 +136,10 @@ def test_the_score_survives_a_restart_and_follows_players_who_swap_colours():
     table = Players.at(MIDDLE, None, length=7, names=("Ada", "Bo"))
     win(table)
     table = table.restarted()
-    assert table.said == "Welcome back. The score is Ada one, Bo zero."
+    assert table.said == "Welcome back. Ada leads one to zero."
     table.light_seat = Seat.FAR
     next_game(table)
-    assert "The score is Bo zero, Ada one." in table.said
+    assert "Ada leads one to zero." in table.said
     assert (table.game.score(DARK), table.game.setup.name(DARK)) == (1, "Ada")
     win(table)
     assert table.game.setup.score_after(table.standing.result) == (1, 1)
@@ -151,13 +151,13 @@ def test_between_games_a_press_says_the_score_until_the_board_is_set_up():
     assert table.listen_to_menu()[:2] == ["Undo", "Stop playing"]
     table.show(EMPTY)
     table.press()
-    assert table.said == "The score is Light one, Dark zero. Set up the board, and press to start."
+    assert table.said == "Light leads one to zero. Set up the board, and press to start."
 
 
 def test_a_match_ends_and_the_next_begins_at_nothing():
     table = Players.at(MIDDLE, None, length=3, score=(2, 1))
     win(table)
-    assert table.said.endswith("Light wins the match.")
+    assert table.said.endswith("Light wins the match, three to one.")
     next_game(table)
     setup = table.game.setup
     assert (setup.number, setup.score, setup.terms.length) == (1, (0, 0), 3)

@@ -11,8 +11,8 @@ from referee.rules.position import START, Position, Side
 from referee.rules.variants import ACEY_DEUCEY
 from stand_ins.players import EMPTY, LIGHT, Players, moved
 
-THE_BOX = ["Volume", "Language", "Pair a phone", "Switch off"]
-THE_REST = ["Score", "Resign", "Pause", "Abandon the game", *THE_BOX]
+THE_BOX = ["Volume", "Language", "Switch off"]
+THE_REST = ["Score", "Pair a phone", "Resign", "Pause", "Abandon the game", *THE_BOX]
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def table():
 
 
 def test_the_menu_with_no_game():
-    assert Players().listen_to_menu() == ["Match length", "Money play", *THE_BOX]
+    assert Players().listen_to_menu() == ["Match length", "Money play", "Pair a phone", *THE_BOX]
 
 
 def test_the_menu_with_the_play_unfinished_or_green(table):
@@ -203,7 +203,7 @@ def test_an_item_that_has_stopped_applying_says_so(table):
     table.hold()
     table.move("10/13")
     table.press()
-    assert (table.said, table.game.plays) == ("That does not apply now.", 1)
+    assert (table.said, table.game.plays) == ("That cannot be done at this point in the game.", 1)
 
 
 def test_an_item_waits_for_a_slow_voice_and_then_for_a_press(table):

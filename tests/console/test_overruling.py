@@ -26,10 +26,7 @@ def test_it_was_legal_takes_the_likeliest_result_and_reads_it_back(table):
     table.show(moved(POINT_MADE, LIGHT, "24/off"))  # a back checker is not seen
     table.press()
     table.pick("It was legal")
-    assert table.said == (
-        "Sorry. I take the play as: three from the second point from the bar in Light's outer "
-        "board and one from the point next to the bar in Light's home board. Dark, six two."
-    )
+    assert table.said == ("Sorry. I take that as: eight to five and six to five. Dark, six two.")
     assert plays(table) == [Play(LIGHT, (3, 1), POINT_MADE, Acceptance.OVERRULED)]
     assert (table.outputs(Learn), table.outputs(Forget)) == ([], [Forget()])
 
@@ -57,7 +54,7 @@ def test_of_several_results_the_next_play_settles_which(table, truth):
     table.show(moved(START, LIGHT, "13/10"))  # the one was played, but is not seen
     table.press()
     table.pick("It was legal")
-    assert "the next play will show" in table.said
+    assert "The next play will confirm it" in table.said
     table.show(moved(moved(START, LIGHT, truth), DARK, "24/16"))
     table.press()
     assert table.call == "legal"
@@ -71,7 +68,7 @@ def test_a_play_that_was_accepted_as_another_legal_one_is_put_right_at_the_next(
     table.show(moved(truth, DARK, "24/16"))
     table.press()
     assert table.call == "legal"
-    assert "I had Light's last play wrong" in table.said
+    assert "I misread Light's last play" in table.said
     assert plays(table)[0].after == truth
 
 
@@ -87,7 +84,7 @@ def test_an_impossible_position_cannot_stand(table):
     table.move("13/12")
     table.press()
     table.pick("Let it stand")
-    assert (table.said, table.game.plays) == ("No game can go on from that position.", 0)
+    assert ("Each side needs fifteen" in table.said, table.game.plays) == (True, 0)
 
 
 def test_undo_gives_the_play_back_and_buys_no_new_dice(table):
@@ -146,7 +143,7 @@ def test_a_board_that_differs_is_amber_and_gets_one_difference_at_a_time(table):
     table.show(moved(START, DARK, "13/11"))
     assert table.light == "amber"
     assert table.said.startswith("The board is not as I have it. There should be five dark")
-    assert table.said.endswith("To use the board as it is, or to start again, hold the button.")
+    assert table.said.endswith("Hold the button to use this board, or start again.")
     table.press()
     assert table.said.startswith("I see one dark checker on")
     assert (table.call, table.events("warned")) == ("unsure", [])

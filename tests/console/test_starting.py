@@ -69,7 +69,7 @@ def test_a_press_over_the_start_position_starts_backgammon_and_the_starter_rolls
     table = Players((4, 4), (5, 3), (2, 1))
     table.show(START)
     table.press()
-    assert table.said == "Light five, Dark three. Light, press to roll."
+    assert table.said == "Light throws a five, Dark a three. Light, press to roll."
     assert table.game.setup.variant == BACKGAMMON
     assert table.console.lights.dice is None
     assert [entry.dice for entry in table.events("opened")] == [(4, 4), (5, 3)]
@@ -82,7 +82,7 @@ def test_a_press_over_an_empty_board_starts_acey_deucey_with_the_house_rules():
     table = Players((2, 6), terms=Terms(house_rules=rules))
     table.show(EMPTY)
     table.press()
-    assert table.said == "Acey-Deucey. Light two, Dark six. Dark, press to roll."
+    assert table.said == "Acey-Deucey. Light throws a two, Dark a six. Dark, press to roll."
     assert (table.game.setup.variant, table.standing.position) == (rules, ALL_WAITING)
 
 
@@ -107,7 +107,7 @@ def test_whether_the_opening_dice_are_played_is_made_plain(terms, played):
     table = Players((3, 5), terms=terms)
     table.show(START)
     table.press()
-    assert table.said.endswith("Dark to play five three." if played else "Dark, press to roll.")
+    assert table.said.endswith("Dark starts with five three." if played else "Dark, press to roll.")
     assert table.turn == (DARK, (3, 5) if played else None)
     assert Act.DOUBLE not in table.console.acts
 

@@ -49,12 +49,7 @@ def test_plays_own_loop_lights_and_speaks_a_legal_play_an_illegal_one_and_its_co
         (False, "Dark, five four."),
         (True, "Light, double twos."),
         (True, "Dark, three two."),
-        (
-            False,
-            "That was four, and you have a three. Move the dark checker on the second point from "
-            "the bar in Dark's home board back to the third point from the bar in Dark's outer "
-            "board. Then play a three.",
-        ),
+        (False, "Dark, nine to five is four. You have a three."),
         (True, "Light, four three."),
     ]
     assert "That is legal now." in rig.spoken

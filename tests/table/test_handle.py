@@ -23,7 +23,7 @@ def test_a_snapshot_shows_a_fault_with_its_picture_in_any_language():
         now = rig.table.handle.wait(earlier.number, 0)
     assert (now.lights.verdict, now.objection.ruling.fault) == ("red", "wrong-distance")
     assert (now.judged[1:] == sketch(wrong)[1:]).all()
-    assert now.sentence("nb").startswith("Det var fire")
+    assert now.sentence("nb").startswith("Lys, tretten til ni er fire")
     assert (now.game_id, now.is_stirred, Act.LET_STAND in now.acts) == (1, True, True)
     assert (earlier.objection, earlier.board) == (None, START)
 
@@ -58,7 +58,10 @@ def test_a_page_starts_a_match_with_names():
     with Watched((2, 4)) as rig:
         rig.show(START)
         rig.ask(Act.START, terms=Terms(length=3, names=("Ada", "Bo")))
-    assert rig.spoken[-1] == "A match to three points. Ada two, Bo four. Bo to play four two."
+    assert (
+        rig.spoken[-1]
+        == "A match to three points. Ada throws a two, Bo a four. Bo starts with four two."
+    )
 
 
 def test_corners_reach_the_eyes():

@@ -37,7 +37,7 @@ def test_a_legal_play_an_illegal_one_and_its_correction():
         rig.begin()
         assert rig.spoken == [
             "Ready.",
-            "Light five, Dark three. Light, press to roll.",
+            "Light throws a five, Dark a three. Light, press to roll.",
             "Light, three one.",
         ]
         rig.expect_dice((3, 1))
@@ -50,7 +50,7 @@ def test_a_legal_play_an_illegal_one_and_its_correction():
         rig.press()
         rig.expect_lamp("red")
         rig.expect_dice((6, 2))
-        assert rig.spoken[-1].startswith("That was three, and you have a two.")
+        assert rig.spoken[-1].endswith("is three. You have a two.")
         assert eyes.accepted == POINT_MADE
         rig.show(moved(wrong, DARK, "10/11"))
         rig.expect_lamp("green")
@@ -233,7 +233,7 @@ def test_eyes_that_raise_count_as_a_camera_that_is_down():
         del eyes.watch, eyes.look_again
         rig.show(POINT_MADE)
         rig.expect_lamp("green")
-    assert sum("went wrong in reading" in words for words in rig.spoken) == 1
+    assert sum("cannot read the board" in words for words in rig.spoken) == 1
 
 
 def test_a_fault_in_the_game_itself_keeps_the_game(monkeypatch):
