@@ -13,6 +13,7 @@ from benchmarks.staged.script import StagedBoard, stage
 from companion.errors import BadInput
 
 _KINDS = ("right", "unsure", "false alarm", "wrong position", "missed")
+_FIRST_UNTUNED = 1000  # look into failures only on the boards below this
 
 
 def cached(folder: Path, number: int, plays: int) -> StagedBoard:
@@ -27,8 +28,10 @@ def cached(folder: Path, number: int, plays: int) -> StagedBoard:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=0, help="the number of the first board")
-    parser.add_argument("--boards", type=int, default=56)
+    parser.add_argument(
+        "--first", type=int, default=_FIRST_UNTUNED, help="the first board's number"
+    )
+    parser.add_argument("--boards", type=int, default=40)
     parser.add_argument("--plays", type=int, default=100, help="on each board")
     parser.add_argument("--cache", type=Path, default=Path("runs/staged"), help="for the films")
     args = parser.parse_args()
@@ -39,16 +42,14 @@ def main() -> int:
     refused = 0
     for number in range(args.first, args.first + args.boards):
         try:
-            for index, outcome in enumerate(screen(cached(args.cache, number, args.plays))):
+            board = cached(args.cache, number, args.plays)
+            for index, outcome in enumerate(screen(board)):
                 slip = outcome.take.play.slip
                 (illegal if slip else legal)[outcome.kind] += 1
                 if outcome.kind != "right":
-                    hardships = ", ".join(sorted(outcome.take.hardships))
+                    hardships = ", ".join(sorted(outcome.take.hardships | board.hardships))
                     play = f"board {number}, play {index}, {slip or 'legal'}"
-                    print(
-                        f"  {play}: {outcome.kind} ({hardships})",
-                        flush=True,
-                    )
+                    print(f"  {play}: {outcome.kind} ({hardships})", flush=True)
         except BadInput as error:
             refused += 1
             print(f"  board {number} was refused: {error}", flush=True)
@@ -59,9 +60,9 @@ def main() -> int:
             ", ".join(f"{counts[k]} {k}" for k in _KINDS if counts[k]),
         )
     holds = (
-        1000 * (legal["false alarm"] + legal["wrong position"]) <= legal.total()
-        and 100 * legal["unsure"] <= legal.total()
-        and 100 * illegal["missed"] <= illegal.total()
+        2000 * (legal["false alarm"] + legal["wrong position"]) <= legal.total()
+        and 200 * legal["unsure"] <= legal.total()
+        and 200 * illegal["missed"] <= illegal.total()
     )
     return 0 if holds and legal.total() else 1
 

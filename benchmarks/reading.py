@@ -23,7 +23,7 @@ from vision.geometry import rectangle, rectify
 _REPEATS = 40
 _SIDE = 900
 _EDGE = 60  # low enough for a checker on a point of its own colour
-_ONLY_DECODE = """
+ONLY_DECODE = """
 import cv2, sys
 cv2.setNumThreads(1)
 video = cv2.VideoCapture(sys.argv[1], cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
@@ -89,7 +89,7 @@ def main() -> None:
     parser.add_argument("films", nargs="*", type=Path, default=[DEMO_FILM], metavar="FILM")
     cv2.setNumThreads(1)
     for film in parser.parse_args().films:
-        decoding, _ = _cost_of("-c", _ONLY_DECODE, film / "video.mp4")
+        decoding, _ = _cost_of("-c", ONLY_DECODE, film / "video.mp4")
         replay, megabytes = _cost_of("-m", "companion", "replay", film, "--json")
         print(
             f"{film.name}: replay {replay:.1f} s, decoding {decoding:.1f} s, "

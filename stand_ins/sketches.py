@@ -62,7 +62,7 @@ class SketchEyes:
         if frame.shape[:2] != (2 * _ROW, (BAR + 1) * _CELL):
             raise BadInput("no board was found")
 
-    def use_corners(self, corners: Corners) -> None:
-        if len(set(corners)) < 4:
+    def use_corners(self, corners: Corners | None) -> None:
+        if corners and len(set(corners)) < 4:
             raise BadInput("two corners are the same")
         self.corners = corners

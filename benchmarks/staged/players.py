@@ -1,9 +1,10 @@
 """Two careless players: what they roll, what they play, and how they slip."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee import BAR, Position, Side, Variant, legal_results
+from referee.rules.plays import is_playable_in_full
 from referee.rules.position import Dice
 from referee.rules.steps import places, position_from
 from training.pictures.chance import Chance
@@ -18,13 +19,7 @@ class Play:
     dice: Dice
     after: Position
     slip: str | None  # None for a legal play
-
-
-def _roll(chance: Chance, variant: Variant) -> Dice:
-    """Never Acey-Deucey's 1-2, whose bonus is a matter of rules and not of reading."""
-    while variant.earns_bonus(dice := (chance.whole(1, 6), chance.whole(1, 6))):
-        pass
-    return dice
+    bonus: bool = False  # the dice are Acey-Deucey's named double
 
 
 def _taste(chance: Chance, position: Position, player: Side) -> float:
@@ -75,17 +70,20 @@ def _slip(chance: Chance, variant: Variant, play: Play) -> tuple[str, Position] 
 
 def game(chance: Chance, variant: Variant) -> Iterator[Play]:
     position, player = variant.start, Side.LIGHT if chance.odds(0.5) else Side.DARK
-    owes_a_slip = False
+    owes_a_slip = bonus = False
     while not variant.winner(position):
-        dice = _roll(chance, variant)
+        first = chance.whole(1, 6)
+        dice = (first, first if bonus else chance.whole(1, 6))
         results = legal_results(variant, position, player, dice)
-        play = Play(
-            position, player, dice, max(results, key=lambda p: _taste(chance, p, player)), None
-        )
+        after = max(results, key=lambda result: _taste(chance, result, player))
+        play = Play(position, player, dice, after, None, bonus)
         owes_a_slip |= chance.odds(_SLIPS_IN_A_TURN * 1.1)
         tries = (_slip(chance, variant, play) for _ in range(8 * owes_a_slip))
         if slip := next(filter(None, tries), None):
             owes_a_slip = False
-            yield Play(position, player, dice, slip[1], slip[0])
+            yield replace(play, after=slip[1], slip=slip[0])
         yield play
-        position, player = play.after, player.opponent
+        keeps_turn = bonus or variant.earns_bonus(dice)
+        keeps_turn &= is_playable_in_full(variant, position, player, dice)
+        position, player = after, player if keeps_turn else player.opponent
+        bonus = keeps_turn and not bonus

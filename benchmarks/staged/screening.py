@@ -19,11 +19,10 @@ from hardware.frames import Shot
 from referee.match import GameSetup, Standing
 from referee.rules.position import START
 from training.pictures.chance import Array, Chance
+from training.pictures.faults import CheapCamera
 
 _FRAME_SECONDS = 0.1
 _FRAMES_OF_MOVING = 15
-_SHAKE = 0.8  # pixels
-_FLICKER = 0.1  # of the light
 
 
 def decoded(jpeg: Array) -> Frame:
@@ -36,10 +35,11 @@ class Projector:
     seconds = 0.0
 
     def __init__(self, board: StagedBoard) -> None:
-        self._hardships, self._chance = board.hardships, Chance(board.number)
+        self._camera = CheapCamera(Chance(board.number), board.hardships)
         self._queue: deque[Frame | None] = deque()
         self._frame = decoded(board.start)
         self._count = 0
+        self.start = self._camera.frame(self._frame, 0)
 
     @property
     def next_t(self) -> float:
@@ -56,19 +56,7 @@ class Projector:
     def read(self) -> Shot:
         if self._queue and (next_up := self._queue.popleft()) is not None:
             self._frame = next_up
-        frame: Array = self._frame
-        rows, columns = frame.shape[:2]
-        if "shake" in self._hardships:
-            middle = (
-                columns / 2 + self._chance.spread(_SHAKE),
-                rows / 2 + self._chance.spread(_SHAKE),
-            )
-            frame = cv2.getRectSubPix(frame, (columns, rows), middle)
-        if "flicker" in self._hardships:
-            bands = 1 + _FLICKER * np.sin(np.arange(rows) / rows * 15 + self._chance.angle())
-            gains = np.repeat((bands * 200).astype(np.uint8), columns * 3).reshape(frame.shape)
-            frame = cv2.multiply(frame, gains, scale=1 / 200)
-        shot = Shot(self.next_t, frame)
+        shot = Shot(self.next_t, self._camera.frame(self._frame, self.next_t))
         self._count += 1
         while self._queue and self._queue[0] is None:
             self._queue.popleft()
@@ -99,8 +87,7 @@ def screen(board: StagedBoard) -> Iterator[Outcome]:
     Raises `BadInput` if the board cannot be calibrated.
     """
     eyes, projector = BoardEyes(None), Projector(board)
-    start = decoded(board.start)
-    film = FilmRun(projector, eyes, Outlet(), lambda _: eyes.calibrate(start, START))
+    film = FilmRun(projector, eyes, Outlet(), lambda _: eyes.calibrate(projector.start, START))
     for game in board.games:
         first, t = game.takes[0].play, projector.feed([(game.opening, 1)])
         film.play(
@@ -121,5 +108,5 @@ def screen(board: StagedBoard) -> Iterator[Outcome]:
             yield outcome
             if outcome.kind != "right" and following:
                 play, t = following.play, outcome.reply.decided
-                action = Action(Act.CORRECT, play.player, None, play.dice, play.before)
+                action = Action(Act.CORRECT, play.player, None, play.dice, play.before, play.bonus)
                 film.play(FilmEvent(t, Asked(t, action)))

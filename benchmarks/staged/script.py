@@ -9,13 +9,12 @@ from benchmarks.staged.players import Play, game
 from benchmarks.staged.studio import Studio
 from referee import ACEY_DEUCEY, BACKGAMMON, Variant
 from training.pictures.chance import Array, Chance
+from training.pictures.faults import FAULTS
 
 SEED = 9000  # training draws its boards from another
 
 # The odds that a board suffers this throughout.
-ON_A_BOARD = {
-    "flicker": 0.2,
-    "shake": 0.2,
+ON_A_BOARD = dict.fromkeys(FAULTS, 0.2) | {
     "crooked rows": 0.15,
     "hits beside": 0.15,
     "acey-deucey": 0.2,

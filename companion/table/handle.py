@@ -87,6 +87,7 @@ class Request:
     action: Action | None = None
     revision: int | None = None
     corners: Corners | None = None
+    sets_corners: bool = False  # with no `corners`, the eyes are to search for the board again
 
 
 class TableHandle:
@@ -133,9 +134,9 @@ class TableHandle:
         """
         return self._send(Request(Future(), action, expected_revision))
 
-    def use_corners(self, corners: Corners) -> "Future[Answer]":
-        """Tells the eyes where the board is, in the pixels of `frame`."""
-        return self._send(Request(Future(), corners=corners))
+    def use_corners(self, corners: Corners | None) -> "Future[Answer]":
+        """Tells the eyes where the board is, in the pixels of `frame`. None lets them search."""
+        return self._send(Request(Future(), corners=corners, sets_corners=True))
 
     def publish(self, snapshot: Snapshot) -> None:
         """For the loop alone."""

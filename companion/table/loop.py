@@ -73,7 +73,7 @@ class TableLoop:
         self._rolls: list[Dice] = []  # made since the recorder last heard of them
         self.console = self._new_console(start, timing)
         self.faults = Faults(outlet)
-        self.viewer = Viewer(eyes, self.faults)
+        self.viewer = Viewer(eyes, self.faults, outlet)
         self.presenter = Presenter(outlet)
         self.take_frame: Callable[[], Shot | None] = lambda: None
         self.with_dice: Callable[[Press], Press] = lambda press: press
@@ -203,9 +203,8 @@ class TableLoop:
             return []
         answer, outputs, console = Answer("failed"), [], self.console
         try:
-            if request.corners:
-                self.viewer.eyes.use_corners(request.corners)
-                self.viewer.read_afresh()
+            if request.sets_corners:
+                self.viewer.use_corners(request.corners)
                 answer = Answer()
             elif request.revision not in (None, self._revision):
                 answer = Answer("stale")

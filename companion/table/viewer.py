@@ -6,8 +6,10 @@ from collections.abc import Callable
 import cv2
 
 from companion.console import Learn, Seen, Stir
-from companion.sight.contract import Eyes, Frame, Sight, Stirred
+from companion.phrases import Book
+from companion.sight.contract import Corners, Eyes, Frame, Sight, Stirred
 from companion.table.faults import Faults, described
+from companion.table.outlets import Outlet
 from hardware.frames import Shot
 from referee.tracking.observation import Observation
 
@@ -16,11 +18,11 @@ _PICTURE_QUALITY = 80
 
 
 class Viewer:
-    def __init__(self, eyes: Eyes, faults: Faults) -> None:
+    def __init__(self, eyes: Eyes, faults: Faults, outlet: Outlet) -> None:
         self.eyes = eyes
         self.shot: Shot | None = None
         self.is_stirred = True
-        self._faults = faults
+        self._faults, self._outlet = faults, outlet
         self._sights: deque[Sight] = deque(maxlen=4)
         self._latest_id = 0  # of the last sight; each gets the next number
         self._between_games = True
@@ -50,6 +52,12 @@ class Viewer:
         self.eyes.forget()
         self.read_afresh()
 
+    def use_corners(self, corners: Corners | None) -> None:
+        """Raises `BadInput` if the eyes refuse them."""
+        self.eyes.use_corners(corners)
+        self.read_afresh()
+        self._say("box.corners-set" if corners else "box.corners-searched")
+
     def read_afresh(self) -> None:
         self._is_stale = True
 
@@ -62,6 +70,9 @@ class Viewer:
         """The picture that this was read from, or else the latest one."""
         source = self.sight_of(observation_id) or self.shot
         return source.frame if source else None
+
+    def _say(self, key: str) -> None:
+        self._outlet.say(Book(self._outlet.language).text(key))
 
     def _ask(self, question: Callable[[], Sight | Stirred | None]) -> Sight | Stirred | None:
         try:
@@ -81,6 +92,8 @@ class Viewer:
             was_stirred, self.is_stirred = self.is_stirred, True
             return None if was_stirred else Stir(t)
         self.is_stirred = False
+        if news.corners_moved:
+            self._say("box.corners-moved")
         self._sights.append(news)
         self._latest_id += 1
         observation = Observation(self._latest_id, t, news.evidence) if news.evidence else None

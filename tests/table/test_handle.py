@@ -72,6 +72,15 @@ def test_corners_reach_the_eyes():
     assert (refused.detail, eyes.corners) == ("two corners are the same", corners)
 
 
+def test_a_change_to_the_corners_is_said():
+    eyes = SketchEyes()
+    with Watched(eyes=eyes) as rig:
+        for corners in (((0, 0), (9, 0), (9, 9), (0, 9)), None):
+            assert rig.table.handle.use_corners(corners).result(15).accepted
+    assert eyes.corners is None
+    assert rig.spoken[-2:] == ["I will use those corners.", "I will find the corners myself."]
+
+
 def test_a_flood_of_requests_is_refused_before_it_reaches_the_loop():
     posted = []
     handle = TableHandle(posted.append)
