@@ -4,12 +4,11 @@ import contextlib
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from types import TracebackType
 from typing import IO, Any, Self, TextIO
 
 from companion.errors import BadInput
-from companion.home import home_folder
+from companion.home import home_folder, lock_path
 from companion.settings import Settings
 from companion.voice import voice_of
 from hardware.camera import LiveCamera, open_camera
@@ -21,10 +20,6 @@ from hardware.pins import Pins
 from hardware.speaker import Speaker
 from hardware.system import AlreadyRunning, InstanceLock, Watchdog
 from hardware.terminal import Terminal
-
-
-def lock_path() -> Path:
-    return home_folder() / "running.lock"
 
 
 class Box:

@@ -18,3 +18,8 @@ def home_folder() -> Path:
 
 def profile_path() -> Path:
     return home_folder() / "board.json"
+
+
+def lock_path() -> Path:
+    """Locked by the one referee that may run."""
+    return home_folder() / "running.lock"

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 
 from companion.output import show
 from companion.phrases import Book, names_in
@@ -18,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     count = 0
-    for count, stored in enumerate(stored_games(), 1):
+    for count, stored in enumerate(stored_games(on_damage=_warn), 1):
         if args.json:
             print(json.dumps(_as_json(stored)))
             continue
@@ -30,6 +31,10 @@ def run(args: argparse.Namespace) -> int:
     if not count and not args.json:
         show("No game is stored yet.")
     return 0
+
+
+def _warn(game_id: int) -> None:
+    print(f"bgref: game {game_id} is damaged; run bgref repair", file=sys.stderr)
 
 
 def _as_json(stored: StoredGame) -> dict[str, object]:
@@ -51,6 +56,7 @@ def _as_json(stored: StoredGame) -> dict[str, object]:
         "score": {side: game.score(side) for side in Side},
         "cube": standing.cube,
         "warnings": _warnings(game),
+        "damaged": stored.is_damaged,
     }
 
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from companion import status
-from companion.box import Box, lock_path
+from companion.box import Box
 from companion.doctor import findings
 from companion.doctor.findings import PIN_PARTS, Finding, State
 from companion.errors import BadInput
-from companion.home import home_folder, profile_path
+from companion.home import home_folder, lock_path, profile_path
 from companion.settings import Settings
 from companion.sight.contract import Sight
 from companion.status import Report, Status

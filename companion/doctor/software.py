@@ -8,12 +8,13 @@ from companion.doctor.findings import Finding, State
 from companion.errors import BadInput
 from companion.home import home_folder
 from companion.settings import Settings, settings_path
-from companion.storage import check_database
+from companion.storage import check_database, damaged_files, damaged_games, database_path
 from companion.voice import INSTALL_PIPER, piper_models, uses_piper
 from hardware.events import PartFailed
 from hardware.voices import load_piper
 
 FEWEST_FREE_MB = 50
+REPAIR = "Run bgref repair. It keeps the damaged file, and salvages all that can be read."
 
 
 def settings_file(problems: list[str]) -> list[Finding]:
@@ -56,12 +57,19 @@ def storage() -> Finding:
         advice = "Make room on the disk, and run bgref as the user who owns that folder."
         return Finding("storage", State.FAILED, f"cannot write in {home}: {error.strerror}", advice)
     try:
-        games = check_database()
+        games, damaged = check_database(), damaged_games()
     except BadInput as error:
-        advice = "The file is untouched. Stop bgref and keep a copy before you move it."
+        advice = REPAIR if "damaged" in str(error) else "The file is untouched."
         return Finding("storage", State.FAILED, str(error), advice)
+    if damaged:
+        detail = f"damaged games in {database_path()}: {', '.join(map(str, damaged))}"
+        return Finding("storage", State.FAILED, detail, REPAIR)
     if free_mb < FEWEST_FREE_MB:
         advice = "Make room, for example with sudo apt clean."
         return Finding("storage", State.FAILED, f"only {free_mb} MB are free in {home}", advice)
     count = "1 game" if games == 1 else f"{games} games"
-    return Finding("storage", State.OK, f"{count} in {home}, with {free_mb:,} MB free")
+    detail = f"{count} in {home}, with {free_mb:,} MB free"
+    if earlier := [path.name for path in damaged_files(database_path())]:
+        advice = "The card may be wearing out. Run bgref backup to a stick, and replace the card."
+        return Finding("storage", State.OK, f"{detail}; salvaged from {', '.join(earlier)}", advice)
+    return Finding("storage", State.OK, detail)

@@ -5,6 +5,7 @@ renaming one changes the format.
 """
 
 import dataclasses
+import json
 from collections.abc import Callable, Iterable
 from functools import cache
 from types import NoneType, UnionType
@@ -20,7 +21,7 @@ from referee.rules.variants import HOUSE_RULES, Variant, variant_named
 Json = dict[str, Any]
 _T = TypeVar("_T")
 
-UNREADABLE = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
+UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 """What the readers here raise for a value of the wrong shape."""
 
 
@@ -64,22 +65,28 @@ def game_to_json(game: Game) -> Json:
     return {"setup": to_json(game.setup), "entries": [*map(entry_to_json, game.entries)]}
 
 
-def game_from_json(setup_value: Json, entry_values: Iterable[Json]) -> Game:
+def entry_from_json(stored: Json, so_far: Game) -> Entry:
     """A game that an earlier release began holds entries of both format versions."""
+    value = stored if "t" in stored else version_1.upgraded_entry(stored, so_far)
+    standing, kind = standing_from_json(value["standing"]), EVENT_TYPES[value["kind"]]
+    if (kind is GameBegun) == bool(so_far.entries):
+        raise ValueError("a game must have one beginning")
+    if kind is GameBegun:
+        return Entry(GameBegun(float(value["t"]), so_far.setup, standing), standing)
+    return Entry(from_json(kind, value), standing)
+
+
+def game_from_json(setup_value: Json, entry_values: Iterable[Json]) -> Game:
     game = Game.of(setup_from_json(setup_value), ())
     for stored in entry_values:
-        value = stored if "t" in stored else version_1.upgraded_entry(stored, game)
-        standing, kind = standing_from_json(value["standing"]), EVENT_TYPES[value["kind"]]
-        if (kind is GameBegun) == bool(game.entries):
-            raise ValueError("a game must have one beginning")
-        if kind is GameBegun:
-            entry = Entry(GameBegun(float(value["t"]), game.setup, standing), standing)
-        else:
-            entry = Entry(from_json(kind, value), standing)
-        game = game.with_entry(entry)
+        game = game.with_entry(entry_from_json(stored, game))
     if not game.entries:
         raise ValueError("a game must have one beginning")
     return game
+
+
+def row_text(value: Json) -> str:
+    return json.dumps(value, separators=(",", ":"))
 
 
 @cache

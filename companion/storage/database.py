@@ -1,6 +1,7 @@
 """The SQLite file: its place, its format, and what can be wrong with it."""
 
 import errno
+import re
 import sqlite3
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +10,9 @@ from companion.home import home_folder
 
 FORMAT_VERSION = 2  # the tables are those of version 1, whose rows are still read
 APPLICATION_ID = 0x62677266  # "bgrf"
+SET_ASIDE = "set_aside"
+"""A key in a game's setup: the table does not go on with this game after a restart."""
+
 _CANNOT_GROW = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMOPEN", "SQLITE_IOERR_SHMSIZE")
 
 _SCHEMA = (
@@ -60,7 +64,13 @@ class StorageFailed(Exception):
         passing = ("BUSY", "LOCKED", "CANTOPEN", "READONLY", "IOERR", "PERM", "PROTOCOL")
         if isinstance(error, OSError) or name.removeprefix("SQLITE_").startswith(passing):
             return cls(Trouble.UNUSABLE, f"{path} cannot be used: {error}")
-        return cls(Trouble.DAMAGED, f"{path} is damaged ({error}); move it away to start afresh")
+        return cls(Trouble.DAMAGED, f"{path} is damaged ({error}); run bgref repair")
+
+
+def is_damage(error: Exception) -> bool:
+    """Whether SQLite found the file itself to be wrong."""
+    is_sqlites = isinstance(error, sqlite3.DatabaseError)
+    return is_sqlites and StorageFailed.of(error, Path()).trouble is Trouble.DAMAGED
 
 
 def database_path() -> Path:
@@ -81,16 +91,30 @@ def open_to_read(path: Path) -> sqlite3.Connection | None:
         return _open_to_read(path, "immutable=1")
 
 
+def open_checked(path: Path) -> sqlite3.Connection | None:
+    """Like `open_to_read`, once every page of the file has been checked."""
+    database = open_to_read(path)
+    try:
+        if (
+            database
+            and (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok"
+        ):
+            raise sqlite3.DatabaseError(" ".join(verdict.split()))
+    except BaseException:
+        if database:
+            database.close()
+        raise
+    return database
+
+
 def open_to_write(path: Path) -> sqlite3.Connection:
     """Checks the file first, without writing, so that a damaged or newer one stays as it is."""
-    if reader := open_to_read(path):
-        try:
-            check_soundness(reader)
-        finally:
-            reader.close()
+    if reader := open_checked(path):
+        reader.close()
     path.parent.mkdir(parents=True, exist_ok=True)
     # A short wait for a lock: the dice must not wait for another program.
     database = sqlite3.connect(path, timeout=0.5, isolation_level=None, check_same_thread=False)
+    database.text_factory = _decoded
     try:
         if reader is None:
             database.execute("PRAGMA journal_mode = MEMORY")  # so a kill leaves no journal to undo
@@ -109,20 +133,23 @@ def open_to_write(path: Path) -> sqlite3.Connection:
     return database
 
 
-def check_soundness(database: sqlite3.Connection) -> None:
-    if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-        raise sqlite3.DatabaseError(" ".join(verdict.split()))
+def _decoded(text: bytes) -> str:
+    """So that a bad byte spoils its own row, and not the whole query."""
+    return text.decode(errors="replace")
 
 
 def _open_to_read(path: Path, mode: str) -> sqlite3.Connection | None:
     database = sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True, isolation_level=None)
+    database.text_factory = _decoded
     try:
         database.execute("BEGIN")  # one moment's view, whatever is written meanwhile
         if not _is_blank(database):
             _check_format(database, path)
             return database
-    except BaseException:
+    except BaseException as error:
         database.close()
+        if isinstance(error, UnicodeError):  # SQLite's complaint quotes the bad byte
+            raise sqlite3.DatabaseError("its list of tables is malformed") from error
         raise
     database.close()
     return None
@@ -142,3 +169,10 @@ def _check_format(database: sqlite3.Connection, path: Path) -> None:
         raise StorageFailed(Trouble.NEWER, f"{path} {detail}")
     if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise sqlite3.DatabaseError("it is not a file of bgref's games")
+    tables = database.execute("SELECT sql FROM sqlite_master WHERE type = 'table'").fetchall()
+    if not {_words(each) for each in _SCHEMA[:3]} <= {_words(sql) for (sql,) in tables}:
+        raise sqlite3.DatabaseError("its tables are not as bgref makes them")
+
+
+def _words(statement: object) -> str:
+    return " ".join(re.sub("--.*", "", str(statement)).split())

@@ -1,32 +1,32 @@
 """Stored games. Each call opens its own connection, so any thread or process may make it.
 
-They raise `BadInput` if the database is damaged or newer, or has no such game.
+They raise `BadInput` if the database cannot be opened, or has no such game. Damage inside one game
+never hides another.
 """
 
 import contextlib
-import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from companion.errors import BadInput
-from companion.storage.codec import UNREADABLE, game_from_json
+from companion.storage.codec import UNREADABLE
 from companion.storage.database import (
+    SET_ASIDE,
     StorageFailed,
-    check_soundness,
     database_path,
+    is_damage,
+    open_checked,
     open_to_read,
 )
+from companion.storage.mending import mended_game
 from referee.match import Game
 from referee.match import match_record as record_of
 from referee.match.events import Rolled, Source
 from referee.match.record import MatchRecord
 from referee.rules.position import Side
-
-SET_ASIDE = "set_aside"
-"""A key in a game's setup: the table does not go on with this game after a restart."""
 
 _LARGEST_ID = 2**63 - 1
 
@@ -38,6 +38,13 @@ class StoredGame:
     began: str  # local time, as YYYY-MM-DDTHH:MM:SS; a Pi without a clock may have it wrong
     game: Game  # `game.entries` has every roll, play, warning and undo; `game.line` what counts
     pictures: frozenset[int]  # the indices in `game.entries` of the warnings that have one
+    is_damaged: bool = False  # then `game` is what could be read of it
+
+    @property
+    def holds_table(self) -> bool:
+        """Whether the players mean to go on with it, or with its match or money session."""
+        game = self.game
+        return game.is_under_way or (game.setup.terms.money and not game.ends_series)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,20 +59,32 @@ class DiceCounts:
 
 
 def stored_games(
-    path: Path | None = None, *, newest_first: bool = False, limit: int = -1, offset: int = 0
+    path: Path | None = None,
+    *,
+    newest_first: bool = False,
+    limit: int = -1,
+    offset: int = 0,
+    on_damage: Callable[[int], object] = lambda game_id: None,
 ) -> Iterator[StoredGame]:
-    """One at a time, oldest first. Use it up on the thread that began it."""
+    """One at a time, oldest first. Use it up on the thread that began it.
+
+    `on_damage` hears of each damaged game, also of one that is left out as wholly unreadable.
+    """
     with _reading(path) as database:
         if database:
             query = f"SELECT id FROM games ORDER BY id {'DESC' * newest_first} LIMIT ? OFFSET ?"
             for (game_id,) in database.execute(query, (limit, offset)).fetchall():
-                yield read_game(database, game_id)
+                stored = _read_game(database, game_id)
+                if stored is None or stored.is_damaged:
+                    on_damage(game_id)
+                if stored:
+                    yield stored
 
 
 def stored_game(game_id: int | None = None, path: Path | None = None) -> StoredGame:
     """By default the latest."""
     with _reading(path) as database:
-        return read_game(*_find(database, game_id))
+        return _readable_game(*_find(database, game_id))
 
 
 def match_record(game_id: int | None = None, path: Path | None = None) -> MatchRecord:
@@ -74,7 +93,7 @@ def match_record(game_id: int | None = None, path: Path | None = None) -> MatchR
         database, game_id = _find(database, game_id)
         query = "SELECT id FROM games WHERE series = (SELECT series FROM games WHERE id = ?)"
         ids = sorted(row[0] for row in database.execute(query, (game_id,)))
-        games = [read_game(database, each) for each in ids]
+        games = [_readable_game(database, each) for each in ids]
     return record_of([stored.game for stored in games], ids, games[0].began[:10])
 
 
@@ -107,28 +126,57 @@ def dice_counts(game_id: int | None = None, path: Path | None = None) -> list[Di
 
 def check_database(path: Path | None = None) -> int:
     """Checks every page of the file, and answers how many games it holds."""
-    with _reading(path) as database:
-        if database is None:
-            return 0
-        check_soundness(database)
-        return int(database.execute("SELECT count(*) FROM games").fetchone()[0])
+    with _reading(path, open_checked) as database:
+        return int(database.execute("SELECT count(*) FROM games").fetchone()[0]) if database else 0
 
 
-def read_game(database: sqlite3.Connection, game_id: int) -> StoredGame:
-    query = "SELECT series, began, setup FROM games WHERE id = ?"
-    series, began, setup = database.execute(query, (game_id,)).fetchone()
-    rows = database.execute("SELECT entry FROM entries WHERE game = ? ORDER BY number", (game_id,))
-    game = game_from_json(json.loads(setup), (json.loads(text) for (text,) in rows))
-    pictures = database.execute("SELECT number FROM pictures WHERE game = ?", (game_id,))
-    return StoredGame(game_id, series, began, game, frozenset(row[0] for row in pictures))
+def damaged_games(path: Path | None = None) -> list[int]:
+    """Reads every game, and answers the ids of those that have a bad or missing row."""
+    damaged: list[int] = []
+    for _ in stored_games(path, on_damage=damaged.append):
+        pass
+    return damaged
 
 
 def read_table_game(database: sqlite3.Connection) -> StoredGame | None:
-    """The latest game that is not set aside."""
-    for game_id, setup in database.execute("SELECT id, setup FROM games ORDER BY id DESC"):
-        if not json.loads(setup).get(SET_ASIDE):
-            return read_game(database, game_id)
-    return None
+    """The latest game that is not set aside, and of which anything can be read."""
+    query = "SELECT id FROM games WHERE NOT instr(setup, ?) OR setup IS NULL ORDER BY id DESC"
+    ids = database.execute(query, (f'"{SET_ASIDE}":true',))
+    return next(filter(None, (_read_game(database, game_id) for (game_id,) in ids)), None)
+
+
+def entry_texts(database: sqlite3.Connection, game_id: int) -> dict[int, object]:
+    return dict(database.execute("SELECT number, entry FROM entries WHERE game = ?", (game_id,)))
+
+
+def _read_game(database: sqlite3.Connection, game_id: int) -> StoredGame | None:
+    """None if nothing of it can be read."""
+    header, texts, pictures = None, {}, []
+    with _ignoring_damage():
+        query = "SELECT series, began, setup FROM games WHERE id = ?"
+        header = database.execute(query, (game_id,)).fetchone()
+        texts = entry_texts(database, game_id)
+        query = "SELECT CAST(number AS INTEGER) FROM pictures WHERE game = ?"
+        pictures = database.execute(query, (game_id,)).fetchall()
+    if header is None or (mended := mended_game(header[2], texts)) is None:
+        return None
+    numbers = frozenset(number for (number,) in pictures if number in range(mended.intact))
+    return StoredGame(game_id, header[0], str(header[1]), mended.game, numbers, not mended.is_whole)
+
+
+def _readable_game(database: sqlite3.Connection, game_id: int) -> StoredGame:
+    if (stored := _read_game(database, game_id)) is None:
+        raise ValueError(f"game {game_id} cannot be read")
+    return stored
+
+
+@contextlib.contextmanager
+def _ignoring_damage() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
 
 
 def _find(
@@ -146,10 +194,12 @@ def _find(
 
 
 @contextlib.contextmanager
-def _reading(path: Path | None) -> Iterator[sqlite3.Connection | None]:
+def _reading(
+    path: Path | None, opener: Callable[[Path], sqlite3.Connection | None] = open_to_read
+) -> Iterator[sqlite3.Connection | None]:
     path, database = path or database_path(), None
     try:
-        database = open_to_read(path)
+        database = opener(path)
         yield database
     except (StorageFailed, sqlite3.Error, OSError, *UNREADABLE) as error:
         raise BadInput(str(StorageFailed.of(error, path))) from error

@@ -26,6 +26,11 @@ class Faults:
             self.current = {name: fault for name, fault in self.current.items() if name != part}
             self._outlet.say(Book(self._outlet.language).text(f"box.{part}-up"))
 
+    def mended(self, part: str, detail: str) -> None:
+        """Trouble that is over already, but that the players should know of."""
+        self._outlet.complain(f"{part}: {detail}")
+        self._outlet.say(Book(self._outlet.language).text(f"box.{part}-mended"))
+
     def mishap(self, where: str, error: Exception) -> None:
         """An exception that nothing expected. The same one again is only counted."""
         self.mishaps += 1

@@ -257,6 +257,8 @@ class TableLoop:
         if entries or (store.failure and t >= self._next_retry):
             self._next_retry = t + STORAGE_RETRY_SECONDS
             store.save(entries)
+        if salvage := store.take_salvage():
+            self.faults.mended("storage", f"the stored games were damaged: {salvage}")
         if failure := store.failure:
             self.faults.down("storage", failure.trouble, str(failure))
         else:

@@ -7,6 +7,7 @@ from pathlib import Path
 from companion.table.handle import TableHandle
 from companion.web.addresses import hosts_of, is_loopback, link_with, url_of
 from companion.web.app import make_app
+from companion.web.backup_route import backup_route
 from companion.web.feed import Feed
 from companion.web.history_routes import HistoryRoutes
 from companion.web.keys import Keys, PairingWindow
@@ -33,6 +34,7 @@ class PageServer(Listener):
         self._window, self._feed, self._reviews = PairingWindow(), Feed(handle), Reviews(games)
         routes = TableRoutes(handle, self._feed, rewind).routes
         routes += HistoryRoutes(games, self._reviews).routes
+        routes.append(backup_route(games))
         self.app = make_app(routes, keys, self._window, url=lambda: self.url, complain=complain)
         super().__init__(self.app, host, port, complain)
 

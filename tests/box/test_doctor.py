@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 
 from companion import status
-from companion.box import Box, lock_path
+from companion.box import Box
 from companion.cli import main
 from companion.doctor import examine, findings, software
+from companion.home import lock_path
 from companion.settings import load_settings
 from companion.sight.contract import Advice, Sight
 from companion.status import Report, Status

@@ -90,6 +90,19 @@ def test_a_shell_sees_the_services_home_and_never_as_root(pi):
     assert pi.run(command, "games", AS_ID="0").stdout == f"as pi\n{pi.home} games\n"
 
 
+def test_root_keeps_its_rights_for_a_backup_and_restores_with_the_service_stopped(pi):
+    pi.install()
+    command = pi.root / "usr/local/bin/bgref"
+    pi.log.write_text("")
+    assert pi.run(command, "backup", "b.zip", AS_ID="0").stdout == f"{pi.home} backup b.zip\n"
+    assert pi.log.read_text() == ""
+    assert pi.run(command, "restore", "b.zip", AS_ID="0").stdout == f"{pi.home} restore b.zip\n"
+    assert pi.log.read_text().split("\n")[1:3] == [
+        "systemctl stop bgref.service",
+        "systemctl start bgref.service",
+    ]
+
+
 def test_installing_twice_and_undoing_it_keep_the_games_and_the_settings(pi):
     pi.install()
     for name in "games.db", "settings.toml":

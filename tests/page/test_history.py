@@ -6,12 +6,13 @@ import pytest
 
 from companion.console import Act
 from companion.export import export_match
-from companion.storage import database_path, dice_counts, match_record
+from companion.storage import Store, dice_counts, match_record
 from companion.web import history_routes
 from companion.web.fairness import chance_of
 from referee.formats.json_values import position_to_json
 from referee.rules.position import START
 from tests.page.served import ILLEGAL, Served
+from tests.storage.helpers import change
 
 
 def test_a_game_play_by_play_with_its_warning_and_what_was_undone(table):
@@ -82,11 +83,11 @@ def test_what_is_not_stored_is_not_found(table):
     assert {path: table.http.get(f"/api/games/{path}").status_code for path in paths} == paths
 
 
-def test_a_damaged_database_is_named_and_the_table_is_still_shown(home):
-    home.mkdir()
-    database_path().write_text("not a database" * 100)
+def test_a_newer_database_is_named_and_the_table_is_still_shown(home):
+    Store().close()
+    change("PRAGMA user_version = 99")
     with Served() as table:
         table.begin()
         answer = table.http.get("/api/games").json()
-        assert (answer["reason"], "damaged" in answer["error"]) == ("storage", True)
+        assert (answer["reason"], "update bgref" in answer["error"]) == ("storage", True)
         assert "not being saved" in table.state["faults"]["storage"]["en"]

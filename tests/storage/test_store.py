@@ -2,7 +2,6 @@
 
 import json
 import resource
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -11,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from companion.cli import main
-from companion.console import Act, Recorded
+from companion.console import Act
 from companion.errors import BadInput
 from companion.storage import (
     Store,
@@ -24,53 +23,10 @@ from companion.storage import (
     stored_games,
     warning_picture,
 )
-from referee.match import Terms
 from referee.match.record import Result
-from referee.match.seating import Seat
 from referee.rules.position import START
 from stand_ins.players import DARK, LIGHT, Players, moved
-
-VERSION_1 = Path(__file__).with_name("games-v1.sql")
-
-
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("BGREF_HOME", str(tmp_path / "a home?#"))
-
-
-@pytest.fixture
-def store():
-    with closing(Store()) as store:
-        yield store
-
-
-def save(store, table):
-    store.save(output.entry for output in table.all_heard if isinstance(output, Recorded))
-    table.all_heard.clear()
-
-
-def eventful_match():
-    """A game with most kinds of entry, and the start of the next with the colours swapped."""
-    table = Players((3, 1), (6, 2), (5, 5), (2, 4), terms=Terms(length=5, names=("Åse", "O'Neil")))
-    table.show(START)
-    table.press()
-    table.move("13/9 6/5")
-    table.press()
-    table.ask(Act.LET_STAND)
-    table.press()
-    table.play_legally()
-    for act in (Act.PAUSE, Act.RESUME, Act.DOUBLE, Act.TAKE):
-        table.ask(act)
-    table.press()
-    table.ask(Act.UNDO)
-    table.ask(Act.TAKE)
-    table.press()
-    table.ask(Act.RESIGN, side=DARK)
-    table.ask(Act.ACCEPT)
-    first, table.light_seat = table.game, Seat.FAR
-    table.show(START)
-    table.press()
-    return table, first
+from tests.storage.helpers import change, eventful_match, save, store_version_1
 
 
 def test_games_come_back_exactly(store):
@@ -164,39 +120,17 @@ def test_a_restart_on_a_full_disk_still_brings_the_game_back():
     assert stored_game(1).game == table.game
 
 
-def change(statement):
-    with closing(sqlite3.connect(database_path())) as database, database:
-        database.execute(statement)
-
-
-def overwrite(offset):
-    with database_path().open("r+b") as file:
-        file.seek(offset)
-        file.write(b"\xff" * 600)
-
-
-@pytest.mark.parametrize(
-    ("harm", "trouble"),
-    [
-        (lambda: overwrite(0), Trouble.DAMAGED),
-        (lambda: overwrite(2 * 4096), Trouble.DAMAGED),
-        (lambda: database_path().write_bytes(database_path().read_bytes()[:9000]), Trouble.DAMAGED),
-        (lambda: change("UPDATE entries SET entry = '[]' WHERE number = 1"), Trouble.DAMAGED),
-        (lambda: change("PRAGMA application_id = 0"), Trouble.DAMAGED),
-        (lambda: change("PRAGMA user_version = 3"), Trouble.NEWER),
-    ],
-)
-def test_a_damaged_or_newer_database_is_named_and_left_untouched(harm, trouble, capsys):
+def test_a_newer_database_is_named_and_left_untouched(capsys):
     with closing(Store()) as store:
         save(store, eventful_match()[0])
-    harm()
+    change("PRAGMA user_version = 3")
     before = database_path().read_bytes()
     with closing(Store()) as store:
         assert store.resume() is None
         save(store, Players.at(START, (3, 1)))
-        assert store.failure.trouble is trouble
-    assert main(["games"]) == 2
-    assert capsys.readouterr().err.count("\n") == 1
+        assert store.failure.trouble is Trouble.NEWER
+    assert main(["games"]) == main(["repair"]) == 2
+    assert capsys.readouterr().err.count("update bgref\n") == 2
     assert database_path().read_bytes() == before
 
 
@@ -212,9 +146,7 @@ def test_a_home_that_cannot_be_made_is_tried_again():
 
 
 def test_version_1_is_still_read():
-    database_path().parent.mkdir()
-    with closing(sqlite3.connect(database_path())) as database:
-        database.executescript(VERSION_1.read_text("utf-8"))
+    store_version_1()
     first, second = (stored.game for stored in stored_games())
     assert (first.plays, first.standing.result) == (2, Result(LIGHT, 2))
     assert (second.setup.name(DARK), second.score(DARK), second.standing.dice) == ("Åse", 2, (2, 4))

@@ -193,7 +193,8 @@ def test_a_damaged_database_is_announced_and_the_dice_still_roll(home):
         rig.begin()
         rig.expect_dice((3, 1))
     assert [words for words in rig.spoken if "damaged" in words] == rig.spoken[:1]
-    assert database_path().read_text() == "not a database" * 100
+    assert (home / "games-damaged-1.sqlite").read_text() == "not a database" * 100
+    assert stored_game().game.standing.dice
 
 
 def test_a_full_disk_is_announced_and_the_game_is_saved_when_there_is_room():

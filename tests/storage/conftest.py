@@ -1,0 +1,16 @@
+from contextlib import closing
+
+import pytest
+
+from companion.storage import Store
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("BGREF_HOME", str(tmp_path / "a home?#"))
+
+
+@pytest.fixture
+def store():
+    with closing(Store()) as store:
+        yield store
