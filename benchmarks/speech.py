@@ -1,7 +1,7 @@
-"""Can the English sentences be understood? espeak-ng speaks them, and Whisper writes them down.
+"""Can the English sentences be understood? A voice speaks them, and Whisper writes them down.
 
     pip install torch transformers
-    python -m benchmarks.speech
+    python -m benchmarks.speech [--piper MODEL.onnx]
 
 Whisper hears each sentence alone, with no hint that it is about backgammon.
 """
@@ -9,20 +9,21 @@ Whisper hears each sentence alone, with no hint that it is about backgammon.
 import argparse
 import importlib
 import re
+import tempfile
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.phrases.book import Book, capitalised
-from hardware.voices import WORDS_PER_MINUTE, Espeak, Sound, Voice
-from referee.rules.position import Side
+from companion.console import Cue, Say
+from companion.phrases import Book, first_telling, second_telling, word
+from hardware.voices import WORDS_PER_MINUTE, Espeak, Piper, Sound, Voice, load_piper
+from referee import BACKGAMMON, Position, Ruling, Side, Spot, judge
+from referee.rules.position import BAR, START, Dice
+from stand_ins.players import DARK, LIGHT, moved
 
 WHISPER_RATE = 16_000
-PLAIN = (
-    "fault.larger-die fault.too-many-moves fault.backwards fault.blocked fault.bar-first "
-    "fault.hit-not-barred fault.early-bear-off advice.too-dark advice.aim-left cue.set-up "
-    "cue.no-move cue.waiting cue.differs-offer menu.let-stand box.camera-down"
-)
+PLAIN = "advice.too-dark cue.set-up cue.no-move cue.differs-offer menu.pair box.camera-down"
 # Spellings that no ear can tell apart.
 SAME = {
     "dye": "die",
@@ -34,48 +35,56 @@ SAME = {
 }
 
 
+def _ruling(side: Side, dice: Dice, play: str, own: dict[int, int] | None = None) -> Ruling:
+    before = START if own is None else Position.of(own, {6: 15})
+    return judge(BACKGAMMON, before, side, dice, moved(before, side, play))
+
+
 def sentences() -> list[str]:
-    book = Book("en")
-    light, dark = book.name(Side.LIGHT), book.name(Side.DARK)
-    score = {"light": light, "dark": dark, "light_number": "five", "dark_number": "three"}
-    filled = [
-        book.text("cue.opening", **score),
-        book.text("cue.score", **score),
-        book.text("cue.rolled", player=light, roll=book.roll((6, 1))),
-        book.text("cue.rolled", player=dark, roll=book.roll((4, 4))),
-        book.text("cue.to-play", player=dark, roll=book.roll((5, 2))),
-        book.text("brief.dice-unused", player=light, dice=book.dice([3])),
-        book.text("fault.wrong-distance", pips="four", dice=book.dice([5, 3])),
-        book.text(
-            "fault.move-back",
-            checker=book.counted("words.the-dark-checker", 1),
-            source=book.place(Side.DARK, 5),
-            target=book.place(Side.DARK, 13),
-        ),
-        book.text("cue.unsure", spot=book.place(Side.LIGHT, 6)),
-        book.text(
-            "cue.won",
-            player=dark,
-            level=book.text("words.level-2"),
-            points=book.counted("words.points", 2),
-        ),
+    rulings = [
+        _ruling(DARK, (3, 1), "13/9 6/5"),
+        _ruling(LIGHT, (6, 6), "24/13"),
+        _ruling(DARK, (5, 3), "8/2 6/3"),
+        _ruling(LIGHT, (3, 1), "8/5"),
+        _ruling(DARK, (5, 2), "24/19 13/11"),
+        _ruling(LIGHT, (3, 1), "13/16 6/5"),
+        _ruling(DARK, (2, 2), "13/11 " * 5),
+        _ruling(LIGHT, (3, 1), "8/5", {25: 1, 8: 2}),
+        _ruling(LIGHT, (5, 1), "5/off", {9: 1, 5: 2}),
     ]
-    return [capitalised(sentence) for sentence in (*filled, *map(book.text, PLAIN.split()))]
+    announcements = [
+        Say(Cue.OPENING, {"light": LIGHT, "dark": DARK, "light_die": 5, "dark_die": 3}),
+        Say(Cue.STARTS, {"player": LIGHT, "roll": (5, 3)}),
+        Say(Cue.SCORE, {"player": DARK, "more": 3, "fewer": 1}),
+        Say(Cue.ROLLED, {"player": LIGHT, "roll": (6, 1)}),
+        Say(Cue.ROLLED, {"player": DARK, "roll": (4, 4)}),
+        Say(Cue.DOUBLED, {"player": DARK, "opponent": LIGHT, "cube": 4}),
+        Say(Cue.UNSURE, {"spot": Spot(LIGHT, 6)}),
+        Say(Cue.WON_GAMMON, {"player": DARK, "level": 2, "points": 2}),
+    ]
+    spoken = [*map(first_telling, rulings), second_telling(rulings[0]), *map(word, announcements)]
+    return [*spoken, *map(Book().text, PLAIN.split())]
 
 
 def words_of(text: str) -> list[str]:
     book = Book("en")
-    spelled = re.sub(r"\d", lambda digit: f" {book.number(int(digit[0]))} ", text.lower())
-    words = re.findall(r"[a-z]+", spelled.replace("'", "").replace("setup", "set up"))
-    return [SAME.get(word, word) for word in words]
+
+    def spelled(digits: re.Match[str]) -> str:
+        """A number that is no point is read as dice."""
+        numbers = [int(digits[0])] if int(digits[0]) < BAR else map(int, digits[0])
+        return f" {' '.join(map(book.number, numbers))} "
+
+    text = re.sub(r"\d+", spelled, text.lower())
+    words = re.findall(r"[a-z]+", text.replace("'", "").replace("setup", "set up"))
+    return [SAME.get(each, each) for each in words]
 
 
 def word_errors(said: list[str], heard: list[str]) -> int:
     row = list(range(len(heard) + 1))
-    for count, word in enumerate(said, 1):
+    for count, spoken in enumerate(said, 1):
         above, row = row, [count]
         for index, other in enumerate(heard):
-            row.append(min(above[index] + (word != other), above[index + 1] + 1, row[-1] + 1))
+            row.append(min(above[index] + (spoken != other), above[index + 1] + 1, row[-1] + 1))
     return row[-1]
 
 
@@ -113,8 +122,14 @@ def main() -> None:
     parser.add_argument("--words-per-minute", type=int, default=WORDS_PER_MINUTE)
     parser.add_argument("--accent", default="en", help="an espeak-ng voice, such as en-gb")
     parser.add_argument("--first", type=int, help="only so many sentences")
+    parser.add_argument("--piper", type=Path, metavar="MODEL", help="instead of espeak-ng")
     args = parser.parse_args()
-    measure(Espeak(args.words_per_minute), sentences()[: args.first], args.model, args.accent)
+    voice: Voice = Espeak(args.words_per_minute)
+    with tempfile.TemporaryDirectory() as cache:
+        if args.piper:
+            load_piper(args.piper)  # a failure must not pass for espeak-ng's figure
+            voice = Piper({args.accent: args.piper}, Path(cache), voice)
+        measure(voice, sentences()[: args.first], args.model, args.accent)
 
 
 if __name__ == "__main__":
