@@ -1,0 +1,208 @@
+"""The eyes for thrown dice: frames in, observations out, with no calibration."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.follower import Follower
+from calibration.framing import Adviser, is_too_dark
+from calibration.setup import Home
+from companion.sight.bearings import Bearings
+from companion.sight.contract import Advice, Frame, Sight
+from companion.sight.lying import LyingPieces
+from companion.sight.numbering import by_lights_points, checkers_of, evidence_of, outline_of
+from referee.rules.position import BAR, START, Position
+from referee.tracking.evidence import Evidence
+from referee.tracking.observation import Observation
+from vision.dice import Pieces
+from vision.geometry import Placement
+from vision.layers import Array
+from vision.memory import Impression
+from vision.reader import BoardReader
+from vision.reading import Reading
+from vision.stillness import Stillness
+from vision.view import View
+
+# In seconds.
+_GLANCE = 0.35  # between two looks at the known dice
+_SEARCH_FOR_DICE = (0.75, 2.5)  # while a hand moves: with no pair on the board, and with one
+_LONGEST_UNREAD = 5.0
+_LOOK_AGAIN = (0.8, 6.0)  # at first and at most, while the board or a part of it is out of view
+_REMEMBERED_VIEWS = 12
+_JUMP = 1.0  # points
+
+
+@dataclass(frozen=True, slots=True)
+class _Remembered:
+    id: int
+    impression: Impression
+    reader: BoardReader
+    home: Home
+
+
+class ThrownDiceEyes:
+    """Reads the board at each rest, and past a moving hand when dice have landed or gone."""
+
+    def __init__(self, earlier: Sequence[Observation] = ()) -> None:
+        """Goes on from the `earlier` observations of this table, with their colours and seats."""
+        self.sight: Sight | None = None  # the latest reading, for a person to look at
+        self._stillness, self._follower, self._adviser = Stillness(), Follower(), Adviser()
+        last_die = max((die.id for seen in earlier for die in seen.dice), default=0)
+        self._bearings, self._pieces = Bearings(), LyingPieces(last_die + 1)
+        self._views: deque[_Remembered] = deque(maxlen=_REMEMBERED_VIEWS)
+        self._next_id = earlier[-1].id + 1 if earlier else 1
+        self._latest: tuple[Frame, float] | None = None
+        self._aimed: Placement | None = None  # what the stillness watches; None with no board
+        self._clear_at: Placement | None = None  # where it lay in the latest clear view
+        self._is_settled = False  # the present rest has been read
+        self._wait = _LOOK_AGAIN[0]
+        self._read_at = self._searched_at = self._glanced_at = -np.inf
+        self._resumed = next((o.evidence for o in reversed(earlier) if not o.evidence.hidden), None)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether new eyes could take over here and miss nothing, since no dice are in play."""
+        return self._aimed is None or (self._is_settled and not self._pieces.dice_count)
+
+    def watch(self, frame: Frame, t: float) -> Observation | None:
+        """Takes every frame, and answers None when there is no news."""
+        if self._latest and self._latest[0].shape != frame.shape:
+            self._aimed = None
+        self._latest, stillness = (frame, t), self._stillness
+        if stillness.has_moved(frame, t) and self._is_settled:
+            self._is_settled, self._read_at = False, t
+        since = t - self._read_at
+        if not stillness.has_sharp_picture:
+            return None
+        if self._aimed is None:
+            return self._read() if since >= self._wait else None
+        if stillness.is_still(t):
+            is_due = not self._is_settled or (since >= self._wait and self._is_in_doubt())
+            return self._read() if is_due else None
+        return self._read() if since > _LONGEST_UNREAD else self._glimpse(t, self._aimed)
+
+    def look(self) -> Observation | None:
+        """Reads the latest frame, whether or not anything has changed."""
+        return self._read() if self._latest else None
+
+    def accept(self, observation_id: int, position: Position) -> None:
+        """That view is known to have shown `position`: remember it, and learn from it."""
+        for view in self._views:
+            if view.id == observation_id:
+                view.reader.accept(view.impression, view.home.lay_out(by_lights_points(position)))
+
+    def forget(self) -> None:
+        """The players overruled the referee, so what it remembers of each point may be wrong."""
+        if self._bearings.reader:
+            self._bearings.reader.forget()
+
+    def interrupt(self) -> Observation | None:
+        """The next frame may come any time later, and from another place."""
+        self._wait, self._read_at = _LOOK_AGAIN[0], -np.inf
+        return self._lose_board(*self._latest) if self._latest else None
+
+    def _is_in_doubt(self) -> bool:
+        """Whether another look at this rest may show more."""
+        evidence = self.sight.evidence if self.sight else None
+        is_obstructed = evidence is None or evidence.hidden or evidence.is_blurred
+        return bool(is_obstructed) or self._pieces.is_any_hidden
+
+    def _glimpse(self, t: float, aimed: Placement) -> Observation | None:
+        """Looks only at the dice, which is cheap, and reads the board if they have changed."""
+        if self._bearings.reader is None or t - self._glanced_at < _GLANCE:
+            return None
+        self._glanced_at, stillness, pieces = t, self._stillness, self._pieces
+        is_search_due = t - self._searched_at >= _SEARCH_FOR_DICE[pieces.dice_count >= 2]
+        if not (is_search_due or pieces.dice_count):
+            return None
+        picture, placement = stillness.picture(), stillness.steadied(aimed)
+        motion = stillness.motion()
+        if pieces.glance(picture, placement, motion) and t - self._read_at > _LOOK_AGAIN[0]:
+            return self._read()
+        if not is_search_due:
+            return None
+        self._searched_at, found = t, pieces.find(picture, placement)
+        return self._read(found) if pieces.has_landed(found, placement, motion) else None
+
+    def _read(self, found: Pieces | None = None) -> Observation | None:
+        assert self._latest
+        (frame, t), stillness = self._latest, self._stillness
+        is_still, is_sharp = stillness.is_still(t), stillness.has_sharp_picture
+        is_repeat = self._is_settled or self._aimed is None
+        is_overdue = self._aimed is None or t - self._read_at > _LONGEST_UNREAD
+        may_search = is_sharp and (is_still or is_overdue)
+        self._wait = min(2 * self._wait, _LOOK_AGAIN[1]) if is_repeat else _LOOK_AGAIN[0]
+        self._read_at = self._searched_at = self._glanced_at = t
+        self._is_settled = is_still
+        picture, near = stillness.picture(), self._aimed and stillness.steadied(self._aimed)
+        view = self._follower.view(picture, search=may_search, near=near)
+        if view is None:
+            return self._lose_board(picture, t) if may_search else None
+        motion = np.zeros_like(view.cover) if is_still else stillness.motion()
+        if may_search:
+            self._aimed = view.placement
+            stillness.aim(frame, view.placement.corners)
+        is_steady = is_still and is_sharp
+        impression = self._impression(view, motion, is_steady)
+        advice = self._adviser.advice(view, impression, t, is_steady=is_steady)
+        reader, home, outline = (
+            self._bearings.reader,
+            self._bearings.home,
+            outline_of(view.placement),
+        )
+        if not (impression and reader and home):
+            self.sight = Sight(t, picture, None, (*advice, Advice.UNKNOWN_BOARD), outline)
+            return None
+        if is_sharp:
+            found = found or self._pieces.find(picture, view.placement)
+            self._pieces.update(picture, view.placement, found, impression.covered)
+            self._views.append(_Remembered(self._next_id, impression, reader, home))
+        evidence = evidence_of(impression, home, is_blurred=not is_sharp)
+        evidence = replace(evidence, seating=self._bearings.seating)
+        checkers = checkers_of(impression.reading, home)
+        self.sight = Sight(t, picture, evidence, advice, outline, checkers)
+        return self._observation(t, evidence, is_still)
+
+    def _impression(self, view: View, motion: Array, is_steady: bool) -> Impression | None:
+        """Reads the checkers. A clear view also teaches the colours and the direction of play."""
+        bearings = self._bearings
+        if bearings.reader is None and self._resumed:
+            counts = by_lights_points(_likeliest(self._resumed))
+            bearings.resume(Reading.of(view), self._resumed.seating, counts)
+        impression = bearings.reader.read(view, motion) if bearings.reader else None
+        if impression and (impression.hidden.any() or not is_steady):
+            return impression
+        if impression is None and view.cover[view.cells.in_field].any():
+            return None
+        before, self._clear_at = self._clear_at, view.placement
+        has_jumped = before is not None and before.distance_to(view.placement) > _JUMP
+        reading = impression.reading if impression else Reading.of(view)
+        if bearings.learn(reading, has_jumped=has_jumped) and bearings.reader:
+            self._follower.hold(view.placement, view.canvas, view.fit)
+            return bearings.reader.read(view, motion)
+        self._follower.keep(view)
+        return impression
+
+    def _lose_board(self, frame: Frame, t: float) -> Observation | None:
+        was_in_view, self._aimed = self._aimed is not None, None
+        self.sight = Sight(
+            t, frame, None, (Advice.TOO_DARK if is_too_dark(frame) else Advice.NO_BOARD,)
+        )
+        if not (was_in_view and self._bearings.home):
+            return None
+        nothing = Evidence.exactly(START, hidden=range(1, BAR + 1))
+        seen = self._observation(t, replace(nothing, seating=self._bearings.seating), False)
+        return replace(seen, dice=(), cube=None)
+
+    def _observation(self, t: float, evidence: Evidence, is_still: bool) -> Observation:
+        number, self._next_id = self._next_id, self._next_id + 1
+        on_table = self._bearings.on_table
+        dice, cube = self._pieces.dice(on_table), self._pieces.cube(on_table)
+        return Observation(number, t, evidence, dice, cube, is_still)
+
+
+def _likeliest(evidence: Evidence) -> Position:
+    light, dark = (np.argmin(costs, 1).tolist() for costs in (evidence.light, evidence.dark))
+    return Position(tuple(light), tuple(dark))
