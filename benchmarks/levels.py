@@ -134,7 +134,7 @@ def measure(games: int, rate_one_in: int) -> dict[Level, Tally]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=200, help="for each level")
-    parser.add_argument("--rate-one-in", type=int, default=12, metavar="N")
+    parser.add_argument("--rate-one-in", type=int, default=15, metavar="N")
     args = parser.parse_args()
     tallies = measure(args.games, args.rate_one_in)
     for level, tally in tallies.items():

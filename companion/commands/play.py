@@ -8,6 +8,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from companion.commands.coach_options import add_coach_options, with_coach_options
 from companion.console import Begin
 from companion.errors import BadInput
 from companion.home import profile_path
@@ -83,6 +84,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     game.add_argument(
         "--new", action="store_true", help="give up a game or match that is under way"
     )
+    add_coach_options(parser)
     box = parser.add_argument_group("the box")
     source = box.add_mutually_exclusive_group()
     source.add_argument("--camera", help="auto, pi, usb, or a webcam's number or path")
@@ -151,7 +153,7 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
     if args.money and variant and not variant.has_cube:
         raise BadInput("Acey-Deucey has no cube, so it has no money play")
     light, dark = args.names or usual.names
-    return Terms(
+    terms = Terms(
         variant=variant,
         house_rules=house_rules,
         length=usual.match,
@@ -162,6 +164,7 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
         dice=DiceKind.ENTERED if usual.own_dice else DiceKind.ELECTRONIC,
         names=(" ".join(light.split()), " ".join(dark.split())),
     )
+    return with_coach_options(terms, args, settings.coach)
 
 
 def _names_stakes(args: argparse.Namespace) -> bool:

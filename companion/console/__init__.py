@@ -3,11 +3,13 @@
 `Console.handle` takes an input and returns outputs. It does no I/O: dice and time are handed in.
 """
 
+from companion.console.advice import Guidance
 from companion.console.console import Console
 from companion.console.cues import Cue, Difference, Say
 from companion.console.inputs import (
     Act,
     Action,
+    Advised,
     Asked,
     Begin,
     CameraChanged,
@@ -21,6 +23,7 @@ from companion.console.inputs import (
 )
 from companion.console.outputs import (
     Call,
+    Consult,
     Done,
     Forget,
     Heard,
@@ -34,7 +37,36 @@ from companion.console.outputs import (
 from companion.console.status import Light, Signals, TableState
 
 __all__ = [
-    "Act", "Action", "Asked", "Begin", "Call", "CameraChanged", "Console", "Cue", "Difference",
-    "Done", "Forget", "Heard", "Hold", "Input", "Learn", "Light", "Output", "Press", "Recorded",
-    "Refused", "Say", "Seen", "Signals", "Stir", "TableState", "Tick", "Timing", "Tone", "Verdict",
+    "Act",
+    "Action",
+    "Advised",
+    "Asked",
+    "Begin",
+    "Call",
+    "CameraChanged",
+    "Console",
+    "Consult",
+    "Cue",
+    "Difference",
+    "Done",
+    "Forget",
+    "Guidance",
+    "Heard",
+    "Hold",
+    "Input",
+    "Learn",
+    "Light",
+    "Output",
+    "Press",
+    "Recorded",
+    "Refused",
+    "Say",
+    "Seen",
+    "Signals",
+    "Stir",
+    "TableState",
+    "Tick",
+    "Timing",
+    "Tone",
+    "Verdict",
 ]  # fmt: skip

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.console import corrections, presses
+from companion.console.company import choose_company
 from companion.console.cues import Cue
 from companion.console.inputs import BOX_ACTS, VOLUME_STEPS, Act, Action
 from companion.console.outputs import Forget
@@ -15,6 +16,7 @@ from referee.match import events as ev
 from referee.match.effects import check_dice
 from referee.match.match import check_start
 from referee.match.order import why_not
+from referee.match.record import Acceptance
 from referee.match.refusal import require
 from referee.match.terms import LONGEST_MATCH
 from referee.rules.plays import is_playable_in_full
@@ -36,14 +38,16 @@ def perform(parts: Parts, action: Action, dice: Dice | None, languages: Sequence
         _start(parts, action)
     elif act in (Act.MATCH_LENGTH, Act.MONEY_PLAY, Act.SINGLE_GAMES):
         _choose_stakes(parts, action)
+    elif act in (Act.OPPONENT, Act.COACH):
+        choose_company(parts.book, parts.narrator, action)
     elif game is None:
         _start_from_board(parts)
-    else:
+    elif not parts.coach.warns_of(act):
         _in_a_game(parts, game, action, dice)
 
 
 def _why_not(parts: Parts, game: Game | None, act: Act) -> Reason:
-    if game is None or act not in EVENT_OF:
+    if game is None or act not in EVENT_OF or act in parts.opponent.withheld(game):
         return Reason.NOT_NOW
     if act is Act.UNDO and game.standing.paused:
         corrections.say_what_undo_would_do(parts, game)
@@ -110,7 +114,8 @@ def _in_a_game(parts: Parts, game: Game, action: Action, dice: Dice | None) -> N
         case Act.NAME_DOUBLE:
             parts.turns.name_double((number := _number(action, "the double", 6), number))
         case Act.WAS_LEGAL:
-            parts.judge.overrule(game, dice)
+            if not parts.opponent.take_as_played(game, Acceptance.OVERRULED, dice):
+                parts.judge.overrule(game, dice)
         case Act.LET_STAND:
             parts.judge.let_stand(game, dice)
         case Act.USE_BOARD:
@@ -127,7 +132,11 @@ def _in_a_game(parts: Parts, game: Game, action: Action, dice: Dice | None) -> N
             narrator.say(Cue.DROPPED, player=standing.actor)
             _end_game(parts, ev.Dropped(t, standing.actor))
         case Act.RESIGN:
-            offer = ev.ResignationOffered(t, action.side or standing.player, level)
+            box = game.setup.box_side
+            require(box is None or action.side is not box, Reason.NOT_NOW)
+            offer = ev.ResignationOffered(
+                t, box.opponent if box else action.side or standing.player, level
+            )
             narrator.turn(book.record(offer))
         case Act.ACCEPT:
             _end_game(parts, ev.Resigned(t, standing.actor.opponent))
@@ -137,6 +146,8 @@ def _in_a_game(parts: Parts, game: Game, action: Action, dice: Dice | None) -> N
             if action.side is None:
                 raise NotAllowed(Reason.BAD_VALUE, "the winner's side is missing")
             _end_game(parts, ev.Conceded(t, action.side.opponent, level))
+        case Act.HINT:
+            parts.coach.ask_for_hint()
         case Act.SCORE:
             narrator.score(game)
         case Act.PAUSE:

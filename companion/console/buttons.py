@@ -32,6 +32,6 @@ class Buttons:
 
     def claim(self, button: int | None, game: Game) -> None:
         """Of two buttons, each player's is the one that was first used for their turn."""
-        if button is not None and self.owner(button, game) is None:
+        if button is not None and not game.setup.box_side and self.owner(button, game) is None:
             is_lights = game.standing.player is Side.LIGHT
             self._claim = game.setup, button if is_lights else 1 - button

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from companion.console import presses
 from companion.console.actions import perform
+from companion.console.advice import Guidance
 from companion.console.cues import Cue
 from companion.console.dice import Roll
 from companion.console.inputs import (
     BOX_ACTS,
     Act,
     Action,
+    Advised,
     Asked,
     Begin,
     CameraChanged,
@@ -72,6 +74,8 @@ class Console:
         parts.menu.advance(parts.book.now)
         self._watch()
         self._end_turn()
+        parts.opponent.step()
+        parts.coach.step()
         return parts.outbox.take()
 
     @property
@@ -112,6 +116,11 @@ class Console:
         return self._parts.judge.objection
 
     @property
+    def guidance(self) -> Guidance:
+        parts, game = self._parts, self._parts.book.live
+        return parts.opponent.guidance if game and game.waits_for_box else parts.coach.guidance
+
+    @property
     def board(self) -> Position | None:
         """What is on the board, while the view is clear."""
         now = self._parts.view.clear
@@ -149,6 +158,9 @@ class Console:
                 self._hold(event)
             case Asked():
                 self._ask(event)
+            case Advised():
+                parts.outbox.add(Heard(event))
+                parts.consultant.hear(event.advice)
             case Seen():
                 parts.view.see(event.observation, event.advice)
             case Stir():
@@ -197,7 +209,9 @@ class Console:
         parts.wait.cancel()
         if was_waiting and game and not game.standing.position_unknown:
             parts.judge.doubt(game)  # so that "it was legal" applies
-        source = MenuItems(game, parts.buttons.owner(event.button, game), self._languages)
+        source = MenuItems(
+            game, parts.buttons.owner(event.button, game), self._languages, self.next_terms
+        )
         items = source.first_level(self.state, self.acts, parts.view.camera_works)
         self.menu.open(parts.book.now, source, items, event.button)
 
@@ -231,6 +245,8 @@ class Console:
             return
         if (game := parts.book.live) is None:
             parts.starter.start_if_ready(end.judged)
+            return
+        if parts.opponent.takes_turn_end(game, end) or parts.coach.warns_of_end(game, end):
             return
         if end.judged and end.judged.look is Look.EXPECTED:
             parts.buttons.claim(end.button, game)

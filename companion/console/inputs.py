@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from companion.console.advice import Advice
 from referee.match import GameSetup, Standing, StartingPoint, Terms
 from referee.rules.position import Dice, Position, Side
 from referee.tracking.observation import Observation
@@ -30,6 +31,9 @@ class Act(StrEnum):
     ACCEPT = "accept"
     PLAY_ON = "play-on"
     END_GAME = "end-game"  # side wins; number as for RESIGN, or a penalty in Acey-Deucey
+    HINT = "hint"
+    OPPONENT = "opponent"  # text: a level, or "off"
+    COACH = "coach"  # text: off, hints or tutor; number 1 says that both players agree
     SCORE = "score"
     PAUSE = "pause"
     RESUME = "resume"
@@ -129,4 +133,12 @@ class Begin:
     standing: Standing
 
 
-Input = Asked | Press | Hold | Seen | Stir | Tick | CameraChanged | Begin
+@dataclass(frozen=True, slots=True)
+class Advised:
+    """The engine's answer to a `Consult`."""
+
+    t: float
+    advice: Advice
+
+
+Input = Advised | Asked | Press | Hold | Seen | Stir | Tick | CameraChanged | Begin

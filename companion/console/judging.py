@@ -120,6 +120,16 @@ class Judge:
             self._narrator.say(Cue.NEXT_SETTLES)
         self._end_play(route.events(self._book.now, position, Acceptance.OVERRULED, others), dice)
 
+    def accept_as(
+        self, game: Game, position: Position, acceptance: Acceptance, dice: Dice | None
+    ) -> None:
+        """Takes a legal play that is known, though the camera does not show it."""
+        if judged := self._best_view():
+            self._view.misread = misreadings(judged.observation.evidence, position)
+        self._outbox.add(Forget())
+        standing, t = game.standing, self._book.now
+        self._end_play((ev.Played(t, standing.player, standing.dice, position, acceptance),), dice)
+
     def let_stand(self, game: Game, dice: Dice | None) -> None:
         judged, standing, t = self.possible_board(game), game.standing, self._book.now
         self._outbox.add(Forget())
@@ -193,7 +203,9 @@ class Judge:
             return (
                 Cue.PUT_BACK if is_putting_back and held.telling is not Cue.RULING else Cue.RULING
             )
-        may_suggest = held.telling is Cue.PUT_BACK and not game.setup.is_match
+        may_suggest = held.telling is Cue.PUT_BACK and not (
+            game.setup.is_match or game.waits_for_box
+        )
         return Cue.SUGGESTION if may_suggest else Cue.PUT_BACK
 
     def _object_to_two_turns(self, game: Game, judged: Assessment) -> None:

@@ -3,17 +3,18 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from companion.console.company import company_choices
 from companion.console.inputs import BOX_ACTS, VOLUME_STEPS, Act, Action
 from companion.console.status import TableState
-from referee.match import DiceKind, Game
+from referee.match import DiceKind, Game, Terms
 from referee.match.effects import game_values, resignation_levels
 from referee.rules.position import Side
 
 _STAKES = (Act.MATCH_LENGTH, Act.MONEY_PLAY)
 _FIRST: dict[TableState, tuple[Act, ...]] = {
     TableState.NO_GAME: _STAKES,
-    TableState.UNFINISHED: (Act.UNDO,),
-    TableState.GREEN: (Act.UNDO,),
+    TableState.UNFINISHED: (Act.HINT, Act.UNDO),
+    TableState.GREEN: (Act.HINT, Act.UNDO),
     TableState.RED: (Act.WAS_LEGAL, Act.LET_STAND),
     TableState.AMBER: (Act.WAS_LEGAL, Act.LET_STAND),
     TableState.OWES_DOUBLE: (Act.NAME_DOUBLE,),
@@ -26,9 +27,10 @@ _FIRST: dict[TableState, tuple[Act, ...]] = {
     TableState.CAMERA_DOWN: (),
 }
 _THEN = (
+    Act.HINT,
     *(Act.UNDO, Act.WAS_LEGAL, Act.LET_STAND, Act.NAME_DOUBLE, Act.END_GAME, Act.SCORE),
     *(Act.PAIR, *_STAKES, Act.SINGLE_GAMES, Act.USE_BOARD, Act.RESIGN, Act.PAUSE, Act.ABANDON),
-    *BOX_ACTS,
+    *(Act.OPPONENT, Act.COACH, *BOX_ACTS),
 )
 _FOR_THE_ACTOR = (Act.DOUBLE, Act.DROP, Act.ACCEPT, Act.NAME_DOUBLE)
 _MATCH_LENGTHS = (*range(3, 26, 2), 1, *range(2, 25, 2))  # the usual ones first
@@ -37,7 +39,10 @@ _MATCH_LENGTHS = (*range(3, 26, 2), 1, *range(2, 25, 2))  # the usual ones first
 class MenuItems:
     """For one opening of the menu. `owner` is the player whose button was held, if known."""
 
-    def __init__(self, game: Game | None, owner: Side | None, languages: Sequence[str]) -> None:
+    def __init__(
+        self, game: Game | None, owner: Side | None, languages: Sequence[str], next_terms: Terms
+    ) -> None:
+        self._next_terms = next_terms
         self._game, self._owner, self._languages = game, owner, languages
 
     def first_level(self, state: TableState, acts: Collection[Act], sees: bool) -> list[Action]:
@@ -54,6 +59,8 @@ class MenuItems:
             return []
         if item.act is Act.MATCH_LENGTH:
             return [replace(item, number=length) for length in _MATCH_LENGTHS]
+        if item.act in (Act.OPPONENT, Act.COACH):
+            return company_choices(item.act, self._next_terms)
         if item.act is Act.VOLUME:
             return [replace(item, number=step) for step in range(1, VOLUME_STEPS + 1)]
         if item.act is Act.LANGUAGE:
@@ -63,7 +70,8 @@ class MenuItems:
     def _endings(self, item: Action, game: Game) -> list[Action]:
         variant, player = game.setup.variant, game.standing.player
         if item.act is Act.RESIGN:
-            sides = (self._owner,) if self._owner else (player, player.opponent)
+            resigner = game.setup.box_side.opponent if game.setup.box_side else self._owner
+            sides = (resigner,) if resigner else (player, player.opponent)
             levels = resignation_levels(variant)
             return [replace(item, side=side, number=level) for side in sides for level in levels]
         if item.act is Act.END_GAME and item.side is None:

@@ -3,7 +3,8 @@
 from companion.console.board_view import BoardView
 from companion.console.cues import Cue, Difference
 from companion.console.outputs import Outbox
-from referee.match import DiceKind, Game, Phase, Terms
+from referee.match import DiceKind, Game, GameSetup, Phase, Terms
+from referee.match.assistance import Coaching
 from referee.rules.position import BAR, OFF, Position, Side, Spot
 from referee.rules.steps import HOME, places
 from referee.rules.variants import Variant
@@ -25,6 +26,8 @@ class Narrator:
             self.result(game)
         elif standing.paused:
             self.say(Cue.PAUSED)
+        elif game.waits_for_box and (standing.resignation or standing.phase is not Phase.TO_PLAY):
+            return  # the box answers for itself
         elif offer := standing.resignation:
             self.say(Cue.OFFERED, player=offer.player, opponent=standing.actor, level=offer.level)
         elif standing.phase is Phase.DOUBLED:
@@ -83,6 +86,15 @@ class Narrator:
             self.say(Cue.SERIES if variant.scores_penalties else Cue.MATCH, points=terms.length)
         elif terms.money and variant.has_cube:
             self.say(Cue.MONEY)
+
+    def company(self, setup: GameSetup) -> None:
+        """The opponent and the coach, at the start of a series."""
+        if setup.box_side:
+            self.say(Cue.BOX_LEVEL, colour=setup.box_side.value, strength=setup.terms.opponent)
+        if setup.coaching is not Coaching.OFF:
+            self.say(Cue.COACH_ON, coaching=setup.coaching)
+        elif setup.terms.coaching is not Coaching.OFF:
+            self.say(Cue.COACH_NOT_AGREED)
 
     def ask_for_setup(self, variant: Variant) -> None:
         self.say(Cue.CLEAR_BOARD if variant.has_waiting_checkers else Cue.SET_UP)

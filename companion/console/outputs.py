@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from companion.console.advice import Question
 from companion.console.cues import Cue, Say
-from companion.console.inputs import Action, Asked, Begin, CameraChanged, Hold, Press
+from companion.console.inputs import Action, Advised, Asked, Begin, CameraChanged, Hold, Press
 from referee.match import Entry, Reason
 from referee.rules.position import Position, Spot
 from referee.rules.ruling import Ruling
@@ -57,7 +58,14 @@ class Forget:
 class Heard:
     """An input for the journal, with bounces left out and a menu's pick given as its action."""
 
-    input: Asked | Press | Hold | CameraChanged | Begin
+    input: Advised | Asked | Press | Hold | CameraChanged | Begin
+
+
+@dataclass(frozen=True, slots=True)
+class Consult:
+    """A question for the engine. Its answer comes back as the input `Advised`."""
+
+    question: Question
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +81,7 @@ class Refused:
     detail: str = ""  # a line of English, where the reason alone does not name the cause
 
 
-Output = Say | Tone | Recorded | Verdict | Learn | Forget | Heard | Done | Refused
+Output = Consult | Say | Tone | Recorded | Verdict | Learn | Forget | Heard | Done | Refused
 
 _UNSPOKEN = (Reason.NOT_NOW, Reason.TOO_SOON, Reason.BAD_VALUE, Reason.PAUSED)
 

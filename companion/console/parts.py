@@ -3,10 +3,13 @@
 from companion.console.board_check import BoardCheck
 from companion.console.board_view import BoardView
 from companion.console.buttons import Buttons
+from companion.console.coach import Coach
+from companion.console.consulting import Consultant
 from companion.console.dice import DiceSources, Roll
 from companion.console.judging import Judge
 from companion.console.menu import Menu
 from companion.console.narrator import Narrator
+from companion.console.opponent import Opponent
 from companion.console.outputs import Outbox
 from companion.console.scorebook import Scorebook
 from companion.console.starting import Starter
@@ -33,4 +36,7 @@ class Parts:
         self.starter = Starter(book, view, check, dice, turns, narrator, outbox)
         self.judge = Judge(book, view, check, turns, narrator, outbox)
         self.watcher = Watcher(book, view, check, self.judge, narrator)
-        self.status = Status(book, view, check, self.wait, self.judge)
+        self.consultant = consultant = Consultant(outbox)
+        self.opponent = Opponent(book, view, check, turns, self.judge, narrator, consultant)
+        self.coach = Coach(book, view, narrator, consultant)
+        self.status = Status(book, view, check, self.wait, self.judge, self.opponent, self.coach)

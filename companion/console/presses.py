@@ -18,6 +18,8 @@ def press(parts: Parts, pressed: Press, take_delay: float) -> None:
     is_opening = standing.phase is Phase.TO_OPEN
     if standing.paused:
         resume(parts)
+    elif parts.opponent.takes_press(game) or parts.coach.warns_of_press(game):
+        return
     elif parts.buttons.owner(pressed.button, game) is standing.actor.opponent and not is_opening:
         parts.narrator.say(Cue.NOT_YOUR_BUTTON, player=standing.actor)
     elif standing.resignation:

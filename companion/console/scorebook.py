@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from companion.console.outputs import Outbox, Recorded
 from referee.match import Game, GameSetup, Match, Standing, StartingPoint, Terms
+from referee.match.assistance import Coaching
 from referee.match.events import Event, GameBegun
 from referee.match.seating import Seat
 from referee.rules.position import Position, Side
@@ -53,6 +54,8 @@ class Scorebook:
     @property
     def next_terms(self) -> Terms:
         game = self.open_game
+        if game and game.is_decided and game.setup.terms.both_agree:
+            return replace(game.setup.terms, both_agree=False)  # that was for one match
         return game.setup.terms if game else self._chosen_terms or self._usual_terms
 
     @property
@@ -77,6 +80,9 @@ class Scorebook:
         series, terms = self.series, self.next_terms
         if series and series.setup.variant.name == variant.name:
             following = series.setup.following(series.standing.result, light_seat)
+            if terms.needs_agreement and terms.coaching is not Coaching.OFF:
+                agreed = series.setup.terms  # at the start of the match
+                terms = replace(terms, coaching=agreed.coaching, both_agree=agreed.both_agree)
             return replace(following, variant=variant, terms=terms)
         first_plays = Side.LIGHT
         if game := self.open_game:

@@ -5,8 +5,10 @@ from enum import StrEnum
 
 from companion.console.board_check import BoardCheck
 from companion.console.board_view import ALARM_SECONDS, BoardView
+from companion.console.coach import Coach
 from companion.console.inputs import BOX_ACTS, Act
 from companion.console.judging import Judge
+from companion.console.opponent import Opponent
 from companion.console.outputs import Call
 from companion.console.scorebook import Scorebook
 from companion.console.turn_end import PressWait
@@ -82,9 +84,12 @@ class Status:
         check: BoardCheck,
         wait: PressWait,
         judge: Judge,
+        opponent: Opponent,
+        coach: Coach,
     ) -> None:
         self._book, self._view, self._check = scorebook, view, check
         self._wait, self._judge = wait, judge
+        self._opponent, self._coach = opponent, coach
 
     @property
     def light(self) -> Light:
@@ -129,7 +134,10 @@ class Status:
             return frozenset(acts | self._between_games())
         if game.standing.position_unknown and game.setup.variant.scores_penalties:
             acts.discard(Act.RESIGN)  # the penalty would be counted from a stale board
-        return frozenset(acts | self._about_the_board(game) | self._about_own_dice(game))
+        if self._coach.may_help:
+            acts.add(Act.HINT)
+        acts |= self._about_the_board(game) | self._about_own_dice(game)
+        return frozenset(acts - self._opponent.withheld(game))
 
     def _light_in(self, game: Game) -> Light:
         standing, steady = game.standing, self._view.steady
@@ -143,7 +151,7 @@ class Status:
         if steady is None:
             return Light.OFF
         if steady.look is Look.EXPECTED:
-            return Light.GREEN
+            return Light.GREEN if self._opponent.allows(steady.position) else Light.OFF
         has_rested = self._view.rested >= ALARM_SECONDS and not steady.is_partly_hidden
         if has_rested and not game.setup.is_match:
             return {Look.WRONG: Light.RED, Look.TWO_TURNS: Light.AMBER}.get(steady.look, Light.OFF)
@@ -153,7 +161,7 @@ class Status:
         book, now = self._book, self._view.now
         acts = {Act.START}
         if not (book.series and book.series.is_mid_match):
-            acts |= {Act.MATCH_LENGTH, Act.MONEY_PLAY}
+            acts |= {Act.MATCH_LENGTH, Act.MONEY_PLAY, Act.OPPONENT, Act.COACH}
             if book.next_terms.length or book.next_terms.money:
                 acts.add(Act.SINGLE_GAMES)
         if book.open_game is None and now and now.look in (Look.WRONG, Look.FAR_OFF):

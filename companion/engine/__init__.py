@@ -12,7 +12,6 @@ from companion.engine.evaluations import (
 )
 from companion.engine.evaluator import DEFAULT_PLIES, Engine
 from companion.engine.process import EngineError, EngineTrouble, find_gnubg
-from companion.engine.steps import written_steps
 
 __all__ = [
     "DEFAULT_PLIES",
@@ -28,5 +27,4 @@ __all__ = [
     "find_gnubg",
     "grade_of",
     "may_double",
-    "written_steps",
 ]

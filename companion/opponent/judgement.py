@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from referee.match.assistance import Level
 
 _NOISE = {
-    Level.BEGINNER: 0.30,
-    Level.CASUAL: 0.15,
-    Level.INTERMEDIATE: 0.085,
-    Level.ADVANCED: 0.035,
+    Level.BEGINNER: 0.22,
+    Level.CASUAL: 0.12,
+    Level.INTERMEDIATE: 0.07,
+    Level.ADVANCED: 0.03,
     Level.FULL: 0.0,
 }
 _USUAL_SPREAD = 0.3  # of equities, from the best play to the worst
@@ -26,6 +26,8 @@ class Judgement:
 
     def choose(self, equities: Sequence[float], decision: object) -> int:
         """The index of the one that looks best; of equal ones, the first."""
+        if not self._noise:
+            return equities.index(max(equities))
         # Where little is at stake the errors shrink too, or a won game would be played at random.
         noise = self._noise * min((max(equities) - min(equities)) / _USUAL_SPREAD, 1.0)
         chance = self._chance(decision)

@@ -1,12 +1,14 @@
 """The game's announcements in words."""
 
 from companion.console import Act, Action, Cue, Difference, Say
+from companion.console.advice import AdvisedPlay
 from companion.phrases.book import Book, load
 from companion.phrases.rulings import first_telling_words, play_words, second_telling_words
 from referee.match import Reason
 from referee.match.events import Event, side_of
 from referee.rules.position import Side, Spot
 from referee.rules.ruling import Ruling
+from referee.rules.written import journeys
 
 
 def announcement_words(book: Book, say: Say) -> str:
@@ -28,6 +30,9 @@ def _fact(book: Book, cue: Cue, name: str, fact: object) -> str:
             return second_telling_words(book, fact)
         case Ruling():
             return play_words(book, fact.player, fact.nearest_steps)
+        case AdvisedPlay():
+            steps = fact.steps if book.landmarks else journeys(fact.steps)
+            return play_words(book, fact.player, steps)
         case Action():
             return _menu_item(book, fact)
         case Event():
@@ -65,6 +70,9 @@ def _difference(book: Book, difference: Difference) -> str:
 def _menu_item(book: Book, item: Action) -> str:
     if item.act is Act.END_GAME and item.side:
         return _ending(book, item, item.side)
+    if item.act in (Act.OPPONENT, Act.COACH) and item.text:
+        words = book.text(f"{'strength' if item.act is Act.OPPONENT else 'coaching'}.{item.text}")
+        return book.text("menu.both-agree", coaching=words) if item.number else words
     if item.text is not None:
         return str(load(item.text)["language"])
     if item.number is None:

@@ -34,7 +34,7 @@ class Archive:
     """`games` is the database of games, by default the user's. For any thread."""
 
     def __init__(self, games: Path | None = None) -> None:
-        self._games = games
+        self.games = games
 
     def review(self, record: MatchRecord) -> Json | None:
         """None if there is none, or if the match has changed since."""
@@ -56,13 +56,14 @@ class Archive:
             "id": first_game(record),
             "games": len(record.games),
             "date": record.date,
+            "helped": review.get("helped", False),
             "players": review.get("players", []),
         }
         mistakes = review.get("worst", []) + review.get("cube_mistakes", [])
         blunders = [
             mistake | {"uses_cube": record.uses_cube}
             for mistake in mistakes
-            if mistake["grade"] == "blunder"
+            if mistake["grade"] == "blunder" and not review["players"][mistake["person"]]["is_box"]
         ]
         texts = (json.dumps(part, separators=(",", ":")) for part in (summary, blunders, review))
         row = (first_game(record), _fingerprint(record), *texts)
@@ -80,7 +81,7 @@ class Archive:
             return []
 
     def _run(self, query: str, values: tuple[object, ...], *, writes: bool) -> list[Any]:
-        path = (self._games or database_path()).with_name("reviews.sqlite")
+        path = (self.games or database_path()).with_name("reviews.sqlite")
         if not (writes or path.exists()):
             return []
         try:

@@ -3,13 +3,14 @@
 from dataclasses import asdict
 from typing import Any
 
-from companion.engine import RankedPlay, grade_of, written_steps
+from companion.engine import RankedPlay, grade_of
 from companion.review.analysis import Rated, RatedCube, RatedPlay, Review
 from referee.formats.json_values import position_to_json
 from referee.formats.position_ids import Situation, xgid
 from referee.match.record import CubeAction, Play
 from referee.rules.steps import Step, notation
 from referee.rules.variants import BACKGAMMON
+from referee.rules.written import written_steps
 
 Json = dict[str, Any]
 

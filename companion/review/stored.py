@@ -8,7 +8,8 @@ from companion.engine import Engine
 from companion.review.analysis import review_match
 from companion.review.archive import Archive
 from companion.review.report import Json, review_to_json, timeline_to_json
-from companion.storage import match_record, stored_games
+from companion.storage import match_record, stored_game, stored_games
+from referee.match.events import Helped
 from referee.match.record import MatchRecord
 
 
@@ -40,8 +41,18 @@ def archived_review(
     if not (content := archive.review(record)):
         review = review_match(record, engine, before_each=before_each)
         content = review_to_json(review) | {"timeline": timeline_to_json(review)}
+        _mark_company(content, record, archive.games)
         archive.save(record, content)
     return content
+
+
+def _mark_company(content: Json, record: MatchRecord, path: Path | None) -> None:
+    """Says which player was the box, and whether the coach gave any help."""
+    games = [stored_game(game.id, path).game for game in record.games]
+    content["helped"] = any(isinstance(e.event, Helped) for game in games for e in game.entries)
+    setup = games[0].setup
+    for person, player in enumerate(content["players"]):
+        player["is_box"] = setup.box_side is not None and setup.person(setup.box_side) == person
 
 
 def _parts(record: MatchRecord) -> list[MatchRecord]:

@@ -44,6 +44,8 @@ def review_lines(review: Json, worst: int) -> Iterator[str]:
         yield "Luck is what the dice gave, in points, compared with average rolls."
     else:
         yield "No decision could be rated."
+    if review.get("helped"):
+        yield "The coach gave help in this match."
     if unrated := _unrated(review["unrated"]):
         yield f"Not rated, since the position was not seen or the action was not legal: {unrated}."
     if review["rated_plays"] and not review["worst"]:

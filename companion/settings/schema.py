@@ -10,6 +10,7 @@ from companion.settings.values import Check, between, flag, one_of, text
 from hardware.system import is_appliance
 from hardware.voices import WORDS_PER_MINUTE
 from hardware.wiring import Wiring
+from referee.match.assistance import Coaching, Level
 
 FORMAT_VERSION = 1
 
@@ -31,6 +32,13 @@ class GameSettings:
     never_lose_bonus: bool = False  # Acey-Deucey house rule: keep the double and the extra roll
     enter_all_first: bool = False  # Acey-Deucey house rule
     one_point_win: bool = False  # Acey-Deucey house rule
+
+
+@dataclass(frozen=True, slots=True)
+class CoachSettings:
+    opponent: str = "off"  # or the level at which the box plays
+    box_plays: str = "dark"
+    help: str = "off"  # or "hints" or "tutor"; a match between two people needs their word too
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +75,7 @@ class PageSettings:
 @dataclass(frozen=True, slots=True)
 class Settings:
     game: GameSettings = field(default_factory=GameSettings)
+    coach: CoachSettings = field(default_factory=CoachSettings)
     speech: SpeechSettings = field(default_factory=SpeechSettings)
     camera: CameraSettings = field(default_factory=CameraSettings)
     pins: Wiring = field(default_factory=Wiring)
@@ -88,6 +97,11 @@ CHECKS: dict[str, dict[str, Check]] = {
         "never_lose_bonus": flag,
         "enter_all_first": flag,
         "one_point_win": flag,
+    },
+    "coach": {
+        "opponent": one_of(("off", *(level.value for level in Level))),
+        "box_plays": one_of(("light", "dark")),
+        "help": one_of(tuple(coaching.value for coaching in Coaching)),
     },
     "speech": {
         "language": values.language(languages),

@@ -1,5 +1,6 @@
 """Which parts are down. Each change is named once, on whatever still works."""
 
+from companion.console.advice import Advice
 from companion.phrases import Book
 from companion.table.outlets import Outlet
 
@@ -30,6 +31,12 @@ class Faults:
         """Trouble that is over already, but that the players should know of."""
         self._outlet.complain(f"{part}: {detail}")
         self._outlet.say(Book(self._outlet.language).text(f"box.{part}-mended"))
+
+    def follow_engine(self, advice: Advice) -> None:
+        if advice.trouble:
+            self.down("engine", advice.trouble, advice.detail)
+        elif advice.question.variant.has_cube:  # otherwise it was not asked
+            self.up("engine")
 
     def mishap(self, where: str, error: Exception) -> None:
         """An exception that nothing expected. The same one again is only counted."""

@@ -6,7 +6,19 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from companion.console import Act, Action, Asked, Begin, CameraChanged, Hold, Press, Tick, Timing
+from companion.console import (
+    Act,
+    Action,
+    Advised,
+    Asked,
+    Begin,
+    CameraChanged,
+    Hold,
+    Press,
+    Tick,
+    Timing,
+)
+from companion.console.advice import Advice
 from companion.errors import BadInput
 from companion.storage.codec import (
     UNREADABLE,
@@ -44,7 +56,7 @@ class FilmStart:
 @dataclass(frozen=True, slots=True)
 class FilmEvent:
     t: float
-    input: Begin | Press | Hold | Asked | CameraChanged | Tick
+    input: Advised | Begin | Press | Hold | Asked | CameraChanged | Tick
     start: FilmStart | None = None
     rolls: tuple[Dice, ...] = ()  # what the box's own dice gave, in a recording
 
@@ -90,6 +102,8 @@ class EventParser:
             return FilmEvent(t, Asked(t, self._action(value), _dice(value, "dice")))
         if kind == "camera":
             return FilmEvent(t, CameraChanged(t, _flag(value, "working")))
+        if kind == "advice":
+            return FilmEvent(t, Advised(t, from_json(Advice, value["advice"])))
         if kind == "wait":
             return FilmEvent(t, Tick(t))
         raise BadInput(f'"event" must be start, press or set, not {kind!r:.40}')

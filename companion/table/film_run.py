@@ -95,6 +95,8 @@ class FilmRun:
             clock=lambda: self.now,
             store=store,
         )
+        if not paced:
+            self.loop.adviser = None
 
     @property
     def is_broken_off(self) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from companion.console import Act, Action, Say, Signals, TableState, Verdict
+from companion.console import Act, Action, Guidance, Say, Signals, TableState, Verdict
 from companion.phrases import names_in, word
 from companion.sight.contract import Corners, Frame, Sight
 from referee.match import Game, Terms
@@ -52,6 +52,8 @@ class Snapshot:
     """The picture behind `objection`."""
     judged_sight: Sight | None = None
     """What was read in it, unless there was no view to read."""
+    guidance: Guidance = field(default_factory=Guidance)
+    """The box's own play, or a hint."""
     board: Position | None = None
     """What is on the board now, while the view is clear."""
     seating: Seating = field(default_factory=Seating)

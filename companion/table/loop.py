@@ -10,9 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from companion.console import (
     Act,
+    Advised,
     Asked,
     CameraChanged,
     Console,
+    Consult,
     Done,
     Forget,
     Hold,
@@ -32,6 +34,7 @@ from companion.errors import BadInput
 from companion.phrases import languages
 from companion.sight.contract import Eyes, Frame, Sight
 from companion.storage import Store
+from companion.table.adviser import Adviser
 from companion.table.box_actions import run_box_action
 from companion.table.faults import Faults
 from companion.table.handle import Answer, Request, Snapshot, TableHandle
@@ -69,6 +72,8 @@ class TableLoop:
     ) -> None:
         self.inbox = inbox or Inbox(clock)
         self.handle = TableHandle(self.inbox.post)
+        self.adviser: Adviser | None = Adviser(lambda it: self.inbox.post(Advised(clock(), it)))
+        """None in a replay, where the recording has its answers."""
         self._start, self._roll = start, roll
         self._rolls: list[Dice] = []  # made since the recorder last heard of them
         self.console = self._new_console(start, timing)
@@ -110,6 +115,8 @@ class TableLoop:
 
     def close(self) -> None:
         self.handle.close()
+        if self.adviser:
+            self.adviser.close()
         if self._recorder:
             self._record(lambda recorder: recorder.close(self._clock()))
         if self._store:
@@ -159,6 +166,9 @@ class TableLoop:
                 outputs += self._follow_camera(event.t)
             case Request():
                 outputs += self._answer(event, t)
+            case Advised():
+                self.faults.follow_engine(event.advice)
+                outputs += self._tell(event)
             case Stop():
                 self.is_stopped = True
             case Complaint():
@@ -281,6 +291,8 @@ class TableLoop:
         match output:
             case Learn():
                 self.viewer.learn(output)
+            case Consult() if self.adviser:
+                self.adviser.ask(output.question)
             case Forget():
                 self.viewer.forget()
             case Verdict() if output is self.console.objection:
@@ -320,6 +332,7 @@ class TableLoop:
             objection=console.objection,
             judged=self._judged if console.objection else None,
             judged_sight=self._judged_sight if console.objection else None,
+            guidance=console.guidance,
             board=console.board,
             seating=console.seating,
             sight=self.viewer.sight,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from companion.board_text import board_lines
 from companion.console import (
     Act,
+    Advised,
     Call,
     CameraChanged,
     Console,
@@ -49,7 +50,8 @@ class Presenter:
 
     def speak(self, console: Console, outputs: Sequence[Output]) -> None:
         """Whatever the players have just done makes earlier sentences stale."""
-        is_reply = any(map(_answers_players, outputs))
+        is_advice = any(isinstance(o, Heard) and isinstance(o.input, Advised) for o in outputs)
+        is_reply = any(map(_answers_players, outputs)) and not is_advice
         has_tone = Tone() in outputs
         if has_tone:
             self._outlet.beep()

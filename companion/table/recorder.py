@@ -8,7 +8,18 @@ from pathlib import Path
 
 import cv2
 
-from companion.console import Asked, Begin, CameraChanged, Heard, Hold, Learn, Output, Press, Timing
+from companion.console import (
+    Advised,
+    Asked,
+    Begin,
+    CameraChanged,
+    Heard,
+    Hold,
+    Learn,
+    Output,
+    Press,
+    Timing,
+)
 from companion.errors import BadInput
 from companion.sight.contract import Frame, Sight
 from companion.storage.codec import Json, game_to_json, to_json
@@ -108,11 +119,13 @@ class Recorder:
         self._wants_any_picture = self._wants_start_picture = False
         return {"position": to_json(board.position or START)}
 
-    def _line(self, event: Asked | Press | Hold | CameraChanged | Begin) -> Json:
+    def _line(self, event: Advised | Asked | Press | Hold | CameraChanged | Begin) -> Json:
         facts: Json
         match event:
             case Press():
                 facts = {"event": "press", "button": event.button, "dice": event.dice}
+            case Advised():
+                facts = {"event": "advice", "advice": to_json(event.advice)}
             case Hold():
                 facts = {"event": "hold", "button": event.button}
             case CameraChanged():

@@ -11,6 +11,7 @@ from companion.web.answers import Json
 from referee.errors import RefereeError
 from referee.formats.json_values import dice_from_json, position_from_json
 from referee.match import DiceKind, Opening, StartingPoint, Terms
+from referee.match.assistance import Coaching, Level
 from referee.rules.position import Side
 from referee.rules.variants import BACKGAMMON, HOUSE_RULES, AceyDeucey, variant_named
 
@@ -19,6 +20,7 @@ _Choice = TypeVar("_Choice", bound=StrEnum)
 _KINDS = {int: "a whole number", bool: "true or false", str: "text", dict: "an object"}
 _ACTION = ("act", "revision", "side", "number", "dice", "position", "bonus", "text", "terms", "id")
 _TERMS = ("variant", "length", "money", "crawford", "jacoby", "opening", "own_dice", "names")
+_COMPANY = ("opponent", "box_plays", "coaching", "both_agree")
 
 
 def revision_from(body: Json) -> int | None:
@@ -70,7 +72,7 @@ def corners_from(body: Json) -> Corners:
 
 
 def _terms(given: Json) -> Terms:
-    _only(given, _TERMS + HOUSE_RULES)
+    _only(given, _TERMS + _COMPANY + HOUSE_RULES)
     rules = {rule: bool(_value(given, rule, bool)) for rule in HOUSE_RULES}
     name = _value(given, "variant", str)
     variant = None if name is None else variant_named(name, **rules)
@@ -92,6 +94,10 @@ def _terms(given: Json) -> Terms:
         opening=_choice(given, "opening", Opening) or Opening.AUTO,
         dice=DiceKind.ENTERED if _value(given, "own_dice", bool) else DiceKind.ELECTRONIC,
         names=names,
+        opponent=_choice(given, "opponent", Level),
+        box_plays=_choice(given, "box_plays", Side) or Side.DARK,
+        coaching=_choice(given, "coaching", Coaching) or Coaching.OFF,
+        both_agree=bool(_value(given, "both_agree", bool)),
     )
 
 

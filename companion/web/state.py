@@ -10,6 +10,7 @@ from companion.export import position_ids
 from companion.phrases import Book, names_in, word_ruling
 from companion.table.handle import Snapshot
 from companion.web.answers import Json, in_each_language
+from companion.web.coaching import coach_terms_json, guidance_json
 from referee.formats.json_values import position_to_json
 from referee.match import DiceKind, Game, GameSetup, Standing, Terms
 from referee.match.events import side_of
@@ -41,6 +42,7 @@ def state_json(snapshot: Snapshot) -> Json:
         "seen": snapshot.board and position_to_json(snapshot.board),
         "seating": asdict(snapshot.seating),
         "objection": _objection(objection, game.setup) if objection and game else None,
+        "guidance": guidance_json(snapshot),
         "sentence": in_each_language(snapshot.sentence),
         "language": snapshot.language,
         "acts": sorted(snapshot.acts),
@@ -51,7 +53,7 @@ def state_json(snapshot: Snapshot) -> Json:
             phrase(f"advice.{each}") for each in (snapshot.sight.advice if snapshot.sight else ())
         ],
         "next": {
-            "terms": _terms(snapshot.next_terms),
+            "terms": _terms(snapshot.next_terms) | coach_terms_json(snapshot.next_terms),
             "position": position_to_json(snapshot.next_start),
             "is_given": snapshot.next_start not in (START, ALL_WAITING),
         },

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+BOX_NAME = "Box"
+
 
 class Level(StrEnum):
     """How well the box plays, weakest first."""

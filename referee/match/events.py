@@ -101,6 +101,15 @@ class Warned(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Helped(Event):
+    """The coach gave a hint, or warned of a blunder."""
+
+    kind = "helped"
+    side: Side
+    is_warning: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Corrected(Event):
     """The players say how the game stands. It reopens a game that is over."""
 
@@ -196,7 +205,7 @@ EVENT_TYPES: dict[str, type[Event]] = {
     for each in (
         *(GameBegun, OpeningThrown, Rolled, DoubleNamed, Played, PlaySettled, Warned, Corrected),
         *(Doubled, Took, Dropped, ResignationOffered, ResignationDeclined, Resigned, Conceded),
-        *(Undone, Paused, Resumed, Abandoned, Stopped),
+        *(Undone, Paused, Resumed, Abandoned, Stopped, Helped),
     )
 }
 

@@ -12,6 +12,7 @@ _DECISIONS = (
     *(ev.DoubleNamed, ev.Played, ev.Corrected, ev.Doubled, ev.Took, ev.Dropped),
     *(ev.Resigned, ev.Conceded, ev.Abandoned),
 )
+_ANSWERS = (ev.DoubleNamed, ev.Doubled, ev.Took, ev.Dropped, ev.Resigned)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +74,13 @@ class Game:
         return self.standing.position == self.setup.variant.start and not self.plays
 
     @property
+    def waits_for_box(self) -> bool:
+        """Whether the box is a player, and the next decision or play is its own."""
+        standing = self.standing
+        is_going_on = standing.phase not in (Phase.TO_OPEN, Phase.OVER) and not standing.paused
+        return is_going_on and standing.actor is self.setup.box_side
+
+    @property
     def plays(self) -> int:
         return sum(isinstance(entry.event, ev.Played) for entry in self.line)
 
@@ -82,7 +90,9 @@ class Game:
         is_offering = self.standing.resignation is not None
         for index in reversed(range(1, len(self.line))):
             event = self.line[index].event
-            if isinstance(event, _DECISIONS):
+            if self._is_answer_of_box(index):  # which it would only give again
+                is_offering |= isinstance(event, ev.Resigned)
+            elif isinstance(event, _DECISIONS):
                 return index
             if is_offering and isinstance(event, ev.ResignationOffered):
                 return index
@@ -92,6 +102,10 @@ class Game:
                 is_one_deed = follows_opening and self.setup.plays_opening_dice
                 return index - 1 if is_one_deed and isinstance(event, ev.Rolled) else index
         return None
+
+    def _is_answer_of_box(self, index: int) -> bool:
+        is_answer = isinstance(self.line[index].event, _ANSWERS)
+        return is_answer and self.line[index - 1].standing.actor is self.setup.box_side
 
     def score(self, side: Side) -> int:
         """The points won by the person who has this colour, this game included."""

@@ -1,13 +1,16 @@
 """The public records of a game and a match, as views of their logs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from referee.match import events as ev
 from referee.match import record
+from referee.match.assistance import BOX_NAME, Coaching
 from referee.match.game import Game
 from referee.match.record import CubeAction, GameRecord, MatchRecord
 from referee.match.standing import Phase, Standing
+from referee.match.terms import GameSetup
+from referee.rules.position import Side
 
 _CUBE = {ev.Doubled: CubeAction.DOUBLE, ev.Took: CubeAction.TAKE, ev.Dropped: CubeAction.DROP}
 _ANY_ROLL = (6, 5)  # a match file needs dice for a turn against a closed board, thrown or not
@@ -22,7 +25,7 @@ def match_record(
     return MatchRecord(
         games=tuple(game_record(game, ids[n] if ids else None) for n, game in enumerate(games)),
         variant=setup.variant,
-        names=(terms.names[0] or first.title(), terms.names[1] or first.opponent.title()),
+        names=(_name(setup, 0, first), _name(setup, 1, first.opponent)),
         length=terms.length,
         crawford=terms.crawford,
         jacoby=terms.jacoby and terms.money,
@@ -31,10 +34,19 @@ def match_record(
     )
 
 
+def _name(setup: GameSetup, person: int, first_colour: Side) -> str:
+    if setup.box_side and setup.person(setup.box_side) == person:
+        return f"{BOX_NAME} {setup.terms.opponent}"
+    return setup.terms.names[person] or first_colour.title()
+
+
 def game_record(game: Game, game_id: int | None = None) -> GameRecord:
     first = before = game.line[0].standing
     entries: list[record.Entry] = _double_on_offer(first)
+    helped: list[tuple[int, ev.Helped]] = []
     for entry in game.line[1:]:
+        if isinstance(entry.event, ev.Helped):
+            helped.append((len(entries), entry.event))
         _add(entries, entry.event, before, entry.standing)
         before = entry.standing
     entries += _unplayed_roll(before)
@@ -49,7 +61,23 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
         first.cube,
         first.cube_owner,
         game_id,
+        tuple(_coach_comments(game, helped, len(entries))),
     )
+
+
+def _coach_comments(
+    game: Game, helped: list[tuple[int, ev.Helped]], end: int
+) -> Iterator[record.Comment]:
+    """One after each decision that had help, and a total that counts what was undone too."""
+    for index, event in helped:
+        help_given = "was warned of a blunder" if event.is_warning else "had a hint"
+        yield record.Comment(
+            index, f"{game.setup.name(event.side) or event.side.title()} {help_given}"
+        )
+    if game.setup.coaching is not Coaching.OFF:
+        count = sum(isinstance(entry.event, ev.Helped) for entry in game.entries)
+        times = f"{count} time{'s' * (count != 1)}"
+        yield record.Comment(end, f"The coach was on, and helped {times}")
 
 
 def _add(entries: list[record.Entry], event: ev.Event, before: Standing, after: Standing) -> None:

@@ -1,6 +1,7 @@
 """The order of play: which events may come next in a game."""
 
 from referee.match import events as ev
+from referee.match.assistance import Coaching
 from referee.match.game import Game
 from referee.match.refusal import Reason
 from referee.match.standing import LARGEST_CUBE, Phase, Standing
@@ -35,6 +36,8 @@ def allowed_events(game: Game) -> EventTypes:
     if standing.resignation:
         return frozenset({*allowed, ev.Resigned, ev.ResignationDeclined})
     allowed |= {ev.Conceded, *_IN_PHASE[standing.phase]}
+    if game.setup.coaching is not Coaching.OFF:
+        allowed.add(ev.Helped)
     if _may_double(game) and not standing.shown_rolls:
         allowed.add(ev.Doubled)
     if standing.phase is Phase.TO_ROLL and is_closed_out(standing):

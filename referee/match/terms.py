@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from referee.match.assistance import BOX_NAME, Coaching, Level
 from referee.match.record import Result
 from referee.match.seating import Seat
 from referee.rules.position import Dice, Position, Side
@@ -39,6 +40,10 @@ class Terms:
     opening: Opening = Opening.AUTO
     dice: DiceKind = DiceKind.ELECTRONIC
     names: tuple[str, str] = ("", "")  # of the first game's light and dark; empty is the colour
+    opponent: Level | None = None  # the box is one of the players
+    box_plays: Side = Side.DARK  # in the first game
+    coaching: Coaching = Coaching.OFF
+    both_agree: bool = False  # to the coaching, at the start of this match
 
     def __post_init__(self) -> None:
         if not 0 <= self.length <= LONGEST_MATCH:
@@ -48,6 +53,11 @@ class Terms:
         for name in self.names:
             if len(name) > LONGEST_NAME or not name.isprintable():
                 raise ValueError(f"a name is at most {LONGEST_NAME} printable characters")
+
+    @property
+    def needs_agreement(self) -> bool:
+        """Whether it is a match between two people, in which the coach needs leave from both."""
+        return self.length > 0 and self.opponent is None
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,17 +106,31 @@ class GameSetup:
         opening = self.terms.opening
         return self.uses_cube if opening is Opening.AUTO else opening is Opening.PLAY
 
+    @property
+    def box_side(self) -> Side | None:
+        """The box's colour in this game, if it plays."""
+        if self.terms.opponent is None:
+            return None
+        return self.first_plays if self.terms.box_plays is Side.LIGHT else self.first_plays.opponent
+
+    @property
+    def coaching(self) -> Coaching:
+        terms = self.terms
+        return Coaching.OFF if terms.needs_agreement and not terms.both_agree else terms.coaching
+
     def person(self, side: Side) -> int:
         """The index, in names and scores, of the person who has this colour."""
         return 0 if side is self.first_plays else 1
 
     def name(self, side: Side) -> str:
         """Empty if none was given."""
-        return self.terms.names[self.person(side)]
+        return BOX_NAME if side is self.box_side else self.terms.names[self.person(side)]
 
     def has_stakes_of(self, terms: Terms) -> bool:
         """Whether a game on these terms can add to this one's score. Names and dice may differ."""
         is_same_game = terms.variant is None or terms.variant.name == self.variant.name
+        is_same_game &= terms.opponent is self.terms.opponent
+        is_same_game &= terms.opponent is None or terms.box_plays is self.terms.box_plays
         return is_same_game and (terms.length, terms.money) == (self.terms.length, self.terms.money)
 
     def score_after(self, result: Result | None) -> tuple[int, int]:

@@ -23,7 +23,8 @@ def table():
 
 
 def test_the_menu_with_no_game():
-    assert Players().listen_to_menu() == ["Match length", "Money play", "Pair a phone", *THE_BOX]
+    first = ["Match length", "Money play", "Pair a phone", "Play the box", "Coach"]
+    assert Players().listen_to_menu() == [*first, *THE_BOX]
 
 
 def test_the_menu_with_the_play_unfinished_or_green(table):

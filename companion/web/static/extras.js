@@ -1,5 +1,6 @@
 // Optional parts of the views. Each is ({ signal }) => ({ element, update(state) }).
 
+import { companyFields, guidancePart } from "./views/coach.js";
 import { demoGuide } from "./views/demo.js";
 
 /** On the Table tab. Watchers get these two as well, so check `live.role` before offering a button. */
@@ -7,6 +8,7 @@ export const OVER_BOARD = [
 ];
 
 export const UNDER_VERDICT = [
+  guidancePart,
   demoGuide,
 ];
 
@@ -19,6 +21,7 @@ export const SETTINGS_CARDS = [
 
 /** On the form for a new game. One may also have `terms()`, which answers more of the terms. */
 export const START_FIELDS = [
+  companyFields,
 ];
 
 /** Buttons on a stored game. Each is (game) => element. */

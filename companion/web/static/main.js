@@ -14,13 +14,15 @@ import { gameView } from "./views/game.js";
 import { gamesView } from "./views/games.js";
 import { moreView } from "./views/more.js";
 import { pairView } from "./views/pair.js";
+import { progressView } from "./views/progress.js";
+import { quizView } from "./views/quiz.js";
 import { reviewView } from "./views/review.js";
 import { startView } from "./views/start.js";
 import { tableView } from "./views/table.js";
 import { notify } from "./widgets.js";
 import { inMyLanguage, loadWords, t } from "./words.js";
 
-// A view takes { id, signal, place }, and answers { element, update }. Each is listed with its tab.
+// A view takes { id, play, signal, place }, and answers { element, update }. Each is listed with its tab.
 // What it keeps in `place` is there again when Back returns to it.
 const VIEWS = new Map([
   ["table", [tableView, "table"]],
@@ -31,6 +33,8 @@ const VIEWS = new Map([
   ["dice", [diceView, "games"]],
   ["game", [gameView, "games"]],
   ["review", [reviewView, "games"]],
+  ["progress", [progressView, "games"]],
+  ["quiz", [quizView, "games"]],
   ["more", [moreView, "more"]],
 ]);
 const TABS = { player: ["table", "camera", "games", "more"], watcher: ["table", "more"] };
@@ -44,20 +48,20 @@ let place = null;
 function wanted() {
   if (live.status === "unpaired") return { name: "pair", build: pairView, tabs: [] };
   if (!live.state) return { name: "none", build: () => ({ element: "" }), tabs: [] };
-  const [, asked, id] = location.hash.split("/");
+  const [, asked, id, play] = location.hash.split("/");
   const tabs = TABS[live.role];
   if (asked === "pair" && live.role === "watcher") return { name: "pair", build: pairView, tab: "more", tabs };
   const name = VIEWS.has(asked) && (live.role === "player" || tabs.includes(asked)) ? asked : "table";
   const [build, tab] = VIEWS.get(name);
-  return { name, id: Number(id), build, tab, tabs };
+  return { name, id: Number(id), play: Number(play), build, tab, tabs };
 }
 
-function open({ name, id, build, tab, tabs }, key) {
+function open({ name, id, play, build, tab, tabs }, key) {
   const hadView = shown?.view.element;
   shown?.leaving.abort();
   document.querySelector("dialog")?.close();
   const leaving = new AbortController();
-  shown = { key, leaving, view: build({ id, signal: leaving.signal, place }) };
+  shown = { key, leaving, view: build({ id, play, signal: leaving.signal, place }) };
   main.className = `${name}-view`;
   fill(main, shown.view.element);
   nav.hidden = tabs.length === 0;
@@ -74,7 +78,7 @@ function setText(id, text) {
 
 function show() {
   const view = wanted();
-  const key = `${view.name} ${view.id} ${live.role}`;
+  const key = `${view.name} ${view.id} ${view.play} ${live.role}`;
   const isNew = key !== shown?.key;
   if (isNew) open(view, key);
   shown.view.update?.(live.state);

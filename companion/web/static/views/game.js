@@ -10,8 +10,8 @@ import { attempt, button, choice, heading, loaded, positionIds, remark, sheet } 
 import { inMyLanguage, kindOf, nameOf, outcomeOf, scoreOf, t } from "../words.js";
 import { dateOf, hasScore, playersOf } from "./games.js";
 
-export function gameView({ id, signal, place }) {
-  const story = loaded(() => get(`/api/games/${id}`), (game) => drawStory(game, signal, place));
+export function gameView({ id, play, signal, place }) {
+  const story = loaded(() => get(`/api/games/${id}`), (game) => drawStory(game, play, signal, place));
   return { element: [heading(t("game.title", { id }), "#/games"), story] };
 }
 
@@ -77,7 +77,13 @@ function stagePart(game, signal) {
   return { element, detail, show };
 }
 
-function drawStory(game, signal, place) {
+/** The index of a play by its number. A double that was dropped has the number of a play that never came. */
+function indexOfPlay(moments, play) {
+  const standing = (kind) => moments.filter((moment) => moment.kind === kind && !moment.is_undone);
+  return moments.indexOf(standing("played")[play - 1] ?? standing("doubled").at(-1) ?? moments.at(-1));
+}
+
+function drawStory(game, play, signal, place) {
   const moments = [...game.moments, { ...game, kind: "end" }];
   const stage = stagePart(game, signal);
   const caption = html("div", { class: "moment", role: "status" });
@@ -119,7 +125,7 @@ function drawStory(game, signal, place) {
     if (by && !target.matches("input") && !document.querySelector("dialog")) go(place.at + by);
   };
   addEventListener("keydown", onKey, { signal });
-  go(place.at ?? 0);
+  go(place.at ?? (play ? indexOfPlay(moments, play) : 0));
   const list = html("ol", { class: "moments" }, rows.map((row) => html("li", {}, row)));
   const toWarning = warnings.length > 0 && button("warning", t("game.warning", { count: warnings.length }), nextWarning);
   return [

@@ -25,7 +25,7 @@ async function fetchGames(count, found = { games: [], next_offset: 0 }) {
 
 export function lookingBack(current) {
   const link = (name) => html("a", { href: `#/${name}`, "aria-current": name === current && "page" }, t(`${name}.tab`));
-  return [heading(t("tab.games")), html("div", { class: "segments" }, link("games"), link("dice"))];
+  return [heading(t("tab.games")), html("div", { class: "segments" }, ["games", "dice", "progress", "quiz"].map(link))];
 }
 
 export function playersOf(game) {

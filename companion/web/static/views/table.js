@@ -61,7 +61,10 @@ export function tableView({ signal }) {
     seen = hasNoView ? null : (state.seen ?? seen);
     const isBlind = hasNoView || (!seen && state.situation === "no-game");
 
-    const position = showsRecord || isBlind ? record : (seen ?? objection?.position ?? record);
+    // The box's play and a hint are drawn from the position before the play.
+    const advised = state.light === "green" && state.guidance?.is_box_turn ? [] : (state.guidance?.moves ?? []);
+    const isAdvising = advised.length > 0 && !objection?.ruling;
+    const position = showsRecord || isBlind || isAdvising ? record : (seen ?? objection?.position ?? record);
     const ruling = isSame(position, objection?.position) ? objection.ruling : null;
     const view = viewpoint(state.seating);
     const variant = isOn ? game.variant : (state.next.terms.variant ?? game?.variant);
@@ -74,7 +77,7 @@ export function tableView({ signal }) {
       hasWaiting: variant === "acey-deucey" || position.waiting.some(Boolean),
       cube: current?.uses_cube && !game.is_crawford ? cubeOf(game) : null,
       marks: ruling && !ruling.is_unfinished ? ruling.checkers : [],
-      arrows: ruling?.put_back ?? [],
+      arrows: ruling?.put_back ?? (isAdvising ? advised : []),
       doubts: showsRecord && seen ? differences(seen, record) : (objection?.doubts ?? []),
     });
     viewing.show(showsRecord, isBlind);

@@ -1,0 +1,1 @@
+"""Teaches the box Acey-Deucey, by having it play itself."""
