@@ -44,7 +44,8 @@ class Assessment:
 
     @property
     def is_partly_hidden(self) -> bool:
-        return bool(self.observation.evidence.hidden)
+        evidence = self.observation.evidence
+        return bool(evidence.hidden) or evidence.is_blurred
 
 
 def compare(
