@@ -41,10 +41,15 @@ from referee.rules.position import Side
 from referee.rules.variants import BACKGAMMON, HOUSE_RULES, AceyDeucey
 
 _LARGEST_POSITION_FILE = 65_536
+_CLOCK_TIMES = {
+    "clock_delay": "each turn's free seconds; turns the clock on",
+    "clock_reserve": "each player's seconds for each point of the match; turns the clock on",
+}
 _SWITCHES = {
     "crawford": "the Crawford rule, which a match has unless it is turned off",
     "jacoby": "gammons count single until a double",
     "own_dice": "the players enter their rolls on the page",
+    "clock": "play with a clock: 12 free seconds a turn, and 2 minutes for each point",
     "bear_off_as_backgammon": "Acey-Deucey: bearing off needs no exact number",
     "never_lose_bonus": "Acey-Deucey: the double and extra roll after 1-2 are never lost",
     "enter_all_first": "Acey-Deucey: all fifteen must enter before any moves on",
@@ -72,6 +77,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for term, meaning in _SWITCHES.items():
         flag = f"--{term.replace('_', '-')}"
         game.add_argument(flag, action=argparse.BooleanOptionalAction, help=meaning)
+    for term, meaning in _CLOCK_TIMES.items():
+        game.add_argument(f"--{term.replace('_', '-')}", type=int, metavar="SECONDS", help=meaning)
     game.add_argument("--opening", choices=[*Opening], help="whether the opening dice are played")
     game.add_argument("--names", nargs=2, metavar=("LIGHT", "DARK"), help="the players' names")
     game.add_argument(
@@ -143,6 +150,8 @@ def options_from(args: argparse.Namespace, settings: Settings) -> PlayOptions:
 def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
     """An option that is given overrides its setting."""
     given = {term: vars(args)[term] for term in _SWITCHES if vars(args)[term] is not None}
+    if times := {term: vars(args)[term] for term in _CLOCK_TIMES if vars(args)[term] is not None}:
+        given = {"clock": True} | given | times
     usual = replace(settings.game, **given)
     if _names_stakes(args):
         usual = replace(usual, match=args.match or 0, money=args.money)
@@ -159,6 +168,9 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
         length=usual.match,
         money=usual.money and (variant or BACKGAMMON).has_cube,
         crawford=usual.crawford,
+        clock=usual.clock,
+        clock_delay=usual.clock_delay,
+        clock_reserve=usual.clock_reserve,
         jacoby=usual.jacoby,
         opening=Opening(args.opening or usual.opening),
         dice=DiceKind.ENTERED if usual.own_dice else DiceKind.ELECTRONIC,

@@ -148,8 +148,11 @@ def _in_a_game(parts: Parts, game: Game, action: Action, dice: Dice | None) -> N
             _end_game(parts, ev.Conceded(t, action.side.opponent, level))
         case Act.HINT:
             parts.coach.ask_for_hint()
+        case Act.OUT_OF_TIME:
+            _end_game(parts, ev.TimeRanOut(t, standing.actor))
         case Act.SCORE:
             narrator.score(game)
+            parts.timekeeper.tell(game)
         case Act.PAUSE:
             narrator.turn(book.record(ev.Paused(t)))
             parts.check.begin()

@@ -28,6 +28,7 @@ from companion.console.outputs import Done, Forget, Heard, Output, Tone, Verdict
 from companion.console.parts import Parts
 from companion.console.status import Light, Signals, TableState
 from referee.match import Game, NotAllowed, Phase, Reason, StartingPoint, Terms
+from referee.match.clock import Clock
 from referee.match.seating import Seating
 from referee.rules.position import Position
 from referee.tracking.assessment import Look
@@ -36,8 +37,9 @@ from referee.tracking.assessment import Look
 class Console:
     """Takes inputs in order, and answers each with what to store, say and do.
 
-    `game` is a stored game to go on with. `terms` are the usual ones; `chosen` are those of the
-    next game alone, and `start` is where it begins. `languages` are those that the menu offers.
+    `game` is a stored game to go on with, and `clock` its clock. `terms` are the usual ones;
+    `chosen` are those of the next game alone, and `start` is where it begins. `languages` are those
+    that the menu offers.
     """
 
     def __init__(
@@ -48,6 +50,7 @@ class Console:
         game: Game | None = None,
         chosen: Terms | None = None,
         start: StartingPoint | None = None,
+        clock: Clock | None = None,
         timing: Timing | None = None,
         languages: Sequence[str] = (),
     ) -> None:
@@ -55,6 +58,8 @@ class Console:
         self._languages = languages
         self._parts = parts = Parts(roll, terms or Terms(), game)
         self.menu = parts.menu
+        self.timekeeper = parts.timekeeper
+        self.timekeeper.restore(clock)
         self._standing_at_start = parts.book.standing
         self._time_offset: float | None = None
         if (chosen or start) and parts.book.live is None:
@@ -67,6 +72,8 @@ class Console:
         if self._time_offset is None:
             self._time_offset = parts.book.now - event.t
         parts.book.now = max(parts.book.now, round(event.t + self._time_offset, 6))
+        if self.timekeeper.count_down() and self.timing.calls_time:
+            self._ask(Asked(event.t, Action(Act.OUT_OF_TIME)))
         try:
             self._take(event)
         except NotAllowed as refusal:
@@ -76,6 +83,7 @@ class Console:
         self._end_turn()
         parts.opponent.step()
         parts.coach.step()
+        self.timekeeper.follow(self._holds_clock)
         return parts.outbox.take()
 
     @property
@@ -139,6 +147,13 @@ class Console:
     def is_in_doubt(self) -> bool:
         """Whether that press would be helped by reading further frames of a board at rest."""
         return self._parts.wait.is_in_doubt
+
+    def _holds_clock(self) -> bool:
+        """Whether the players are waiting for the referee, or it objects or cannot see."""
+        parts = self._parts
+        is_busy = self.menu.item is not None or self.is_deciding or parts.check.is_pending
+        is_blind = parts.view.now is None and bool(parts.view.advice)
+        return is_busy or is_blind or self.lights.verdict in (Light.RED, Light.AMBER)
 
     def _welcome_back(self, game: Game) -> None:
         parts = self._parts

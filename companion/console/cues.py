@@ -93,6 +93,11 @@ class Cue(StrEnum):
     NO_HINT = "no-hint"
     TUTOR_PLAY = "tutor-play"  # player
     TUTOR_CUBE = "tutor-cube"  # player
+    CLOCK_SET = "clock-set"  # time
+    CLOCK = "clock"  # player, time
+    TIME_LEFT = "time-left"  # player, time
+    OUT_OF_TIME = "out-of-time"  # player, opponent
+    OUT_OF_TIME_MATCH = "out-of-time-match"  # player, opponent
     MENU_ITEM = "menu-item"  # item
     MENU_CLOSED = "menu-closed"
     REFUSED = "refused"  # reason
@@ -103,7 +108,7 @@ ROUTINE = frozenset({
     Cue.PRESS_TO_ROLL, Cue.ENTER_ROLL, Cue.ENTER_OPENING, Cue.ROLLED, Cue.TO_PLAY, Cue.NO_MOVE,
     Cue.EXACT_NUMBER, Cue.ANY_DOUBLE, Cue.DOUBLE_WAS, Cue.PUT_RIGHT, Cue.NUDGE, Cue.MATCHES,
     Cue.WELCOME_BACK, Cue.TOOK, Cue.WON, Cue.WON_GAMMON, Cue.WON_PENALTY, Cue.SCORE,
-    Cue.LEVEL_SCORE, Cue.NO_SCORE, Cue.PENALTIES, Cue.MATCH_WON, Cue.SERIES_WON,
+    Cue.LEVEL_SCORE, Cue.NO_SCORE, Cue.PENALTIES, Cue.MATCH_WON, Cue.SERIES_WON, Cue.CLOCK_SET,
 })  # fmt: skip
 """What players who want only tones and warnings do not hear, unless they ask for it."""
 

@@ -34,6 +34,7 @@ class Act(StrEnum):
     HINT = "hint"
     OPPONENT = "opponent"  # text: a level, or "off"
     COACH = "coach"  # text: off, hints or tutor; number 1 says that both players agree
+    OUT_OF_TIME = "out-of-time"  # the player to act loses on time; the clock itself asks for it
     SCORE = "score"
     PAUSE = "pause"
     RESUME = "resume"
@@ -70,6 +71,7 @@ class Action:
 class Timing:
     patience: float = 20.0  # seconds for which a press waits for a clear view
     take_delay: float = 3.0  # a press sooner after a double is habit, and does not take
+    calls_time: bool = True  # False in a replay, whose journal says when time ran out
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,6 +55,10 @@ class Narrator:
             if any(game.setup.score):
                 self.score(game)
             return
+        if loser := game.lost_on_time:
+            cue = Cue.OUT_OF_TIME_MATCH if game.setup.terms.length else Cue.OUT_OF_TIME
+            self.say(cue, player=loser, opponent=loser.opponent)
+            return
         winner, points = result.winner, result.points
         if game.setup.variant.scores_penalties:
             self.say(Cue.WON_PENALTY, player=winner, opponent=winner.opponent, points=points)

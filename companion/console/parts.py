@@ -14,6 +14,7 @@ from companion.console.outputs import Outbox
 from companion.console.scorebook import Scorebook
 from companion.console.starting import Starter
 from companion.console.status import Status
+from companion.console.timekeeping import Timekeeper
 from companion.console.turn_end import PressWait
 from companion.console.turns import Turns
 from companion.console.watching import Greeter, Watcher
@@ -27,6 +28,7 @@ class Parts:
         self.buttons = Buttons()
         self.menu = Menu(outbox)
         self.book = book = Scorebook(outbox, terms, game)
+        self.timekeeper = Timekeeper(book, outbox)
         self.view = view = BoardView(book)
         self.narrator = narrator = Narrator(outbox, view)
         self.greeter = Greeter(view, narrator)

@@ -65,6 +65,7 @@ EVENT_OF: dict[Act, type[ev.Event]] = {
     Act.ACCEPT: ev.Resigned,
     Act.PLAY_ON: ev.ResignationDeclined,
     Act.END_GAME: ev.Conceded,
+    Act.OUT_OF_TIME: ev.TimeRanOut,
     Act.PAUSE: ev.Paused,
     Act.RESUME: ev.Resumed,
     Act.ABANDON: ev.Abandoned,

@@ -42,6 +42,10 @@ def _fact(book: Book, cue: Cue, name: str, fact: object) -> str:
             return book.text(f"reason.{fact}")
         case tuple():
             return book.roll(fact)
+        case int() if name == "time":
+            minutes, seconds = divmod(fact, 60)
+            counts = {"words.minutes": minutes, "words.seconds": seconds}
+            return book.listed([book.counted(key, count) for key, count in counts.items() if count])
         case int() if name == "points":
             is_penalty = cue in (Cue.WON_PENALTY, Cue.SERIES)
             return book.counted("words.penalty" if is_penalty else "words.points", fact)

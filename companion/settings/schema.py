@@ -11,6 +11,7 @@ from hardware.system import is_appliance
 from hardware.voices import WORDS_PER_MINUTE
 from hardware.wiring import Wiring
 from referee.match.assistance import Coaching, Level
+from referee.match.terms import LARGEST_RESERVE, LONGEST_DELAY
 
 FORMAT_VERSION = 1
 
@@ -28,6 +29,9 @@ class GameSettings:
     crawford: bool = True
     jacoby: bool = False
     own_dice: bool = False  # the players enter their rolls on the page
+    clock: bool = False
+    clock_delay: int = 12  # each turn's free seconds
+    clock_reserve: int = 120  # seconds for each point of the match
     bear_off_as_backgammon: bool = False  # Acey-Deucey house rule
     never_lose_bonus: bool = False  # Acey-Deucey house rule: keep the double and the extra roll
     enter_all_first: bool = False  # Acey-Deucey house rule
@@ -93,6 +97,9 @@ CHECKS: dict[str, dict[str, Check]] = {
         "crawford": flag,
         "jacoby": flag,
         "own_dice": flag,
+        "clock": flag,
+        "clock_delay": between(0, LONGEST_DELAY),
+        "clock_reserve": between(1, LARGEST_RESERVE),
         "bear_off_as_backgammon": flag,
         "never_lose_bonus": flag,
         "enter_all_first": flag,

@@ -14,6 +14,7 @@ from pathlib import Path
 from companion.errors import BadInput
 from companion.storage.codec import row_text
 from companion.storage.database import (
+    CLOCK,
     SET_ASIDE,
     StorageFailed,
     database_path,
@@ -109,13 +110,21 @@ def _merge(backup: sqlite3.Connection, database: sqlite3.Connection) -> tuple[in
             series_ids[series] = database.execute(query, (ours,)).fetchone()[0]
         entries = ((ours, *each) for each in entry_texts(backup, theirs).items())
         inserted = database.executemany("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", entries)
-        extended += theirs in twins and inserted.rowcount > 0
+        if theirs in twins and inserted.rowcount > 0:
+            extended += 1
+            _take_clock(database, ours, setup)
         query = "SELECT ?, number, bytes, jpeg FROM pictures WHERE game = ? ORDER BY id"
         database.executemany(
             "INSERT OR IGNORE INTO pictures (game, number, bytes, jpeg) VALUES (?, ?, ?, ?)",
             backup.execute(query, (ours, theirs)),
         )
     return added, extended, len(twins) - extended
+
+
+def _take_clock(database: sqlite3.Connection, game_id: int, later_setup: str) -> None:
+    if reading := (parsed(later_setup) or {}).get(CLOCK):
+        query = "UPDATE games SET setup = json_set(setup, ?, json(?)) WHERE id = ?"
+        database.execute(query, (f"$.{CLOCK}", row_text(reading), game_id))
 
 
 def _twins(backup: sqlite3.Connection, database: sqlite3.Connection) -> dict[int, int]:
@@ -137,7 +146,7 @@ def _twins(backup: sqlite3.Connection, database: sqlite3.Connection) -> dict[int
 
 def _setup(database: sqlite3.Connection, game_id: int) -> object:
     (text,) = database.execute("SELECT setup FROM games WHERE id = ?", (game_id,)).fetchone()
-    return (parsed(text) or {"unreadable": text}) | {SET_ASIDE: None}
+    return (parsed(text) or {"unreadable": text}) | {SET_ASIDE: None, CLOCK: None}
 
 
 def _last_to_set_aside(

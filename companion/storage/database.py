@@ -13,6 +13,9 @@ APPLICATION_ID = 0x62677266  # "bgrf"
 SET_ASIDE = "set_aside"
 """A key in a game's setup: the table does not go on with this game after a restart."""
 
+CLOCK = "clock_reading"
+"""A key in a game's setup, and the only part of a stored game that is ever overwritten."""
+
 _CANNOT_GROW = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMOPEN", "SQLITE_IOERR_SHMSIZE")
 
 _SCHEMA = (

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.errors import BadInput
-from companion.storage.codec import UNREADABLE
+from companion.storage.codec import UNREADABLE, from_json
 from companion.storage.database import (
+    CLOCK,
     SET_ASIDE,
     StorageFailed,
     database_path,
@@ -21,9 +22,10 @@ from companion.storage.database import (
     open_checked,
     open_to_read,
 )
-from companion.storage.mending import mended_game
+from companion.storage.mending import mended_game, parsed
 from referee.match import Game
 from referee.match import match_record as record_of
+from referee.match.clock import Clock
 from referee.match.events import Rolled, Source
 from referee.match.record import MatchRecord
 from referee.rules.position import Side
@@ -39,6 +41,7 @@ class StoredGame:
     game: Game  # `game.entries` has every roll, play, warning and undo; `game.line` what counts
     pictures: frozenset[int]  # the indices in `game.entries` of the warnings that have one
     is_damaged: bool = False  # then `game` is what could be read of it
+    clock: Clock | None = None  # its last reading
 
     @property
     def holds_table(self) -> bool:
@@ -161,7 +164,15 @@ def _read_game(database: sqlite3.Connection, game_id: int) -> StoredGame | None:
     if header is None or (mended := mended_game(header[2], texts)) is None:
         return None
     numbers = frozenset(number for (number,) in pictures if number in range(mended.intact))
-    return StoredGame(game_id, header[0], str(header[1]), mended.game, numbers, not mended.is_whole)
+    series, began, clock = header[0], str(header[1]), _clock_in(header[2])
+    return StoredGame(game_id, series, began, mended.game, numbers, not mended.is_whole, clock)
+
+
+def _clock_in(setup_text: object) -> Clock | None:
+    try:
+        return from_json(Clock, (parsed(setup_text) or {})[CLOCK])
+    except UNREADABLE:
+        return None
 
 
 def _readable_game(database: sqlite3.Connection, game_id: int) -> StoredGame:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from companion.storage.codec import entry_to_json, row_text, to_json
-from companion.storage.database import SET_ASIDE, open_to_write
+from companion.storage.database import open_to_write
 from companion.storage.mending import mended_game, parsed
 from companion.storage.raw_rows import raw_rows
 
@@ -94,8 +94,7 @@ def rebuild(damaged: Path, fresh: Path, suspects: Container[int] = ()) -> Salvag
                     intact[game] = mended.intact
                     if not mended.is_whole:
                         with_gaps.append(game)
-                        flags = {SET_ASIDE: True} if SET_ASIDE in setup else {}
-                        setup = row_text(to_json(mended.game.setup) | flags)
+                        setup = row_text((parsed(setup) or {}) | to_json(mended.game.setup))
                         rows = map(row_text, map(entry_to_json, mended.game.entries))
                         texts = dict(enumerate(rows))
                 else:

@@ -8,8 +8,9 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from companion.storage.codec import UNREADABLE, entry_to_json, row_text, to_json
+from companion.storage.codec import UNREADABLE, Json, entry_to_json, row_text, to_json
 from companion.storage.database import (
+    CLOCK,
     SET_ASIDE,
     StorageFailed,
     Trouble,
@@ -20,7 +21,8 @@ from companion.storage.database import (
 )
 from companion.storage.reading import StoredGame, read_table_game
 from companion.storage.salvage import UNKNOWN_BEGINNING, Salvage, salvage
-from referee.match import Entry, Game, GameSetup
+from referee.match import Entry, Game
+from referee.match.clock import Clock
 from referee.match.events import GameBegun, Warned
 
 log = logging.getLogger(__name__)
@@ -37,8 +39,13 @@ class _OpenGame:
     id: int
     series: int
     began: str
-    setup: str  # as stored
+    setup: Json
     entries: tuple[Entry, ...] = ()
+    clock: Clock | None = None
+
+    @property
+    def setup_text(self) -> str:
+        return row_text(self.setup | ({CLOCK: to_json(self.clock)} if self.clock else {}))
 
 
 class Store:
@@ -52,6 +59,8 @@ class Store:
         self.failure: StorageFailed | None = None
         self.sets_aside = False
         """Whether new games are only for the history, and are never resumed."""
+        self.clock: Clock | None = None
+        """The open game's, as last resumed or given to `save`."""
         self._picture_bytes = picture_bytes
         self._database: sqlite3.Connection | None = None
         self._inode: int | None = None  # of the file that holds `_game`
@@ -76,8 +85,8 @@ class Store:
         """The table's latest game, to which further entries are then added."""
         if (stored := self._table_game()) is None:
             return None
-        setup = self._setup_text(stored.game.setup)
-        self._game = _OpenGame(stored.id, stored.series, stored.began, setup, stored.game.entries)
+        setup, entries, self.clock = to_json(stored.game.setup), stored.game.entries, stored.clock
+        self._game = _OpenGame(stored.id, stored.series, stored.began, setup, entries, self.clock)
         return stored.game
 
     def keep_clear_of_table(self) -> None:
@@ -85,8 +94,9 @@ class Store:
         stored = self._table_game()
         self.sets_aside = stored is not None and stored.holds_table
 
-    def save(self, entries: Iterable[Entry]) -> None:
+    def save(self, entries: Iterable[Entry], clock: Clock | None = None) -> None:
         """One transaction, which is on the disk when this returns. With no entries, it retries."""
+        self.clock = clock
         if self._is_given_up:
             return
         self._unsaved += entries
@@ -124,7 +134,7 @@ class Store:
 
     def close(self) -> None:
         if self._unsaved or self._is_replaced():
-            self.save(())
+            self.save((), self.clock)
         self._disconnect()
         if outcome := self.take_salvage():
             log.warning("bgref: the stored games were damaged: %s", outcome)
@@ -176,12 +186,16 @@ class Store:
             self._disconnect()
         database = self._database = self._database or open_to_write(self.path)
         inode, game, warning = self.path.stat().st_ino, self._game, self._last_warning
-        if self._unsaved or is_replaced:
+        if self._unsaved or is_replaced or self._has_new_reading(game):
             with database:
                 database.execute("BEGIN IMMEDIATE")
                 if game and is_replaced:
                     game = _rewrite(database, game)
                 game, warning = self._append(database, game)
+                if game and self._has_new_reading(game):
+                    game = replace(game, clock=self.clock)
+                    query = "UPDATE games SET setup = ? WHERE id = ?"
+                    database.execute(query, (game.setup_text, game.id))
         self._inode, self._game, self._last_warning, self._unsaved = inode, game, warning, []
 
     def _append(
@@ -192,15 +206,16 @@ class Store:
             if isinstance(event := entry.event, GameBegun):
                 game_id, began = _next_id(database), time.strftime("%Y-%m-%dT%H:%M:%S")
                 series = game.series if game and event.setup.number > 1 else game_id
-                game = _OpenGame(game_id, series, began, self._setup_text(event.setup))
+                setup = to_json(event.setup) | ({SET_ASIDE: True} if self.sets_aside else {})
+                game = _OpenGame(game_id, series, began, setup)
                 _insert_game(database, game)
             if game:
                 warning = (game.id, len(game.entries)) if isinstance(event, Warned) else warning
                 game = _insert_entry(database, game, entry)
         return game, warning
 
-    def _setup_text(self, setup: GameSetup) -> str:
-        return row_text(to_json(setup) | ({SET_ASIDE: True} if self.sets_aside else {}))
+    def _has_new_reading(self, game: _OpenGame | None) -> bool:
+        return game is not None and self.clock not in (None, game.clock)
 
     def _fail(self, error: Exception) -> None:
         self.failure = StorageFailed.of(error, self.path)
@@ -231,7 +246,7 @@ def _next_id(database: sqlite3.Connection) -> int:
 
 
 def _insert_game(database: sqlite3.Connection, game: _OpenGame) -> None:
-    row = game.id, game.series, game.began, game.setup
+    row = game.id, game.series, game.began, game.setup_text
     database.execute("INSERT INTO games VALUES (?, ?, ?, ?)", row)
 
 

@@ -36,7 +36,7 @@ from referee.rules.possible import check_possible
 from referee.rules.variants import ACEY_DEUCEY, Variant, variant_named
 
 FORMAT_VERSION = 2
-FILM_TIMING = Timing(patience=6.0, take_delay=0.0)
+FILM_TIMING = Timing(patience=6.0, take_delay=0.0, calls_time=False)
 """For a film of version 1, or with no version."""
 
 _LATEST = 1e7  # seconds
@@ -113,7 +113,7 @@ class EventParser:
             raise BadInput(
                 f"the film's format is version {version!r:.20}; this bgref reads {FORMAT_VERSION}"
             )
-        timing = FILM_TIMING if version == 1 else Timing(FILM_TIMING.patience)
+        timing = FILM_TIMING if version == 1 else Timing(FILM_TIMING.patience, calls_time=False)
         if "patience" in value:
             timing = replace(timing, patience=min(_seconds(value, "patience"), _LONGEST_PATIENCE))
         if "table" in value:

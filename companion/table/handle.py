@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from companion.console import Act, Action, Guidance, Say, Signals, TableState, Verdict
+from companion.console.timekeeping import ClockFace
 from companion.phrases import names_in, word
 from companion.sight.contract import Corners, Frame, Sight
 from referee.match import Game, Terms
@@ -61,6 +62,7 @@ class Snapshot:
     """The latest view at rest, with the outline, the checkers as read, and advice."""
     is_stirred: bool = True
     """Something has moved since `sight`."""
+    clock: ClockFace | None = None
     faults: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For each part that is down: the key of its phrase (see `Book.text`), and a line of detail."""
 

@@ -48,6 +48,7 @@ from companion.table.warning_picture import warning_jpeg
 from hardware import events as parts
 from hardware.frames import Shot
 from referee.match import Entry
+from referee.match.clock import Clock
 from referee.match.events import Warned
 from referee.rules.position import Dice
 
@@ -76,7 +77,7 @@ class TableLoop:
         """None in a replay, where the recording has its answers."""
         self._start, self._roll = start, roll
         self._rolls: list[Dice] = []  # made since the recorder last heard of them
-        self.console = self._new_console(start, timing)
+        self.console = self._new_console(start, timing, store.clock if store else None)
         self.faults = Faults(outlet)
         self.viewer = Viewer(eyes, self.faults, outlet)
         self.presenter = Presenter(outlet)
@@ -109,7 +110,7 @@ class TableLoop:
 
     def join(self, start: TableStart) -> None:
         """Takes up the table as a recording found it."""
-        self._start, self.console = start, self._new_console(start, self.console.timing)
+        self._start, self.console = start, self._new_console(start, self.console.timing, None)
         if start.game and not start.game.is_over:
             self._save(start.game.entries, self._clock())
 
@@ -122,13 +123,14 @@ class TableLoop:
         if self._store:
             self._store.close()
 
-    def _new_console(self, start: TableStart, timing: Timing) -> Console:
+    def _new_console(self, start: TableStart, timing: Timing, clock: Clock | None) -> Console:
         return Console(
             self._roll_dice,
             terms=start.terms,
             game=start.game,
             chosen=start.chosen,
             start=start.start,
+            clock=clock,
             timing=timing,
             languages=languages(),
         )
@@ -243,7 +245,7 @@ class TableLoop:
             # Its state is in doubt, so a new one takes over from what was last stored.
             self.faults.mishap("the game", error)
             start = TableStart(self._start.terms, game=game) if game else self._start
-            self.console = self._new_console(start, console.timing)
+            self.console = self._new_console(start, console.timing, console.timekeeper.checkpoint)
             self._rolls.clear()
             self.console.handle(CameraChanged(event.t, self._sees))
             self.viewer.read_afresh()
@@ -254,6 +256,7 @@ class TableLoop:
             has_changed = self.presenter.show(lights, outputs)
         if outputs:
             self._follow_up(outputs)
+        has_changed |= console.timekeeper.face != self.handle.snapshot.clock
         if has_changed or not isinstance(event, Tick) or outputs:
             self._publish(tuple(output for output in outputs if isinstance(output, Say)))
             with self._surviving("the terminal"):
@@ -264,9 +267,10 @@ class TableLoop:
         store = self._store
         if store is None:
             return
-        if entries or (store.failure and t >= self._next_retry):
+        clock = self.console.timekeeper.checkpoint
+        if entries or clock != store.clock or (store.failure and t >= self._next_retry):
             self._next_retry = t + STORAGE_RETRY_SECONDS
-            store.save(entries)
+            store.save(entries, clock)
         if salvage := store.take_salvage():
             self.faults.mended("storage", f"the stored games were damaged: {salvage}")
         if failure := store.failure:
@@ -337,6 +341,7 @@ class TableLoop:
             seating=console.seating,
             sight=self.viewer.sight,
             is_stirred=self.viewer.is_stirred,
+            clock=console.timekeeper.face,
             faults=self.faults.current,
         )
         self.handle.publish(snapshot)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from companion.board_text import board_lines
+from companion.clock_text import clock_line
 from companion.console import (
     Act,
     Advised,
@@ -79,6 +80,8 @@ class Presenter:
             home_on_right=seating.homes_on_right,
             marked=objection.ruling.checkers if objection and objection.ruling else (),
         )
+        if game and (face := console.timekeeper.face):
+            lines = [*lines, clock_line(face, names_in(game.setup))]
         self._outlet.draw_board("\n".join(lines))
 
 

@@ -21,6 +21,7 @@ _KINDS = {int: "a whole number", bool: "true or false", str: "text", dict: "an o
 _ACTION = ("act", "revision", "side", "number", "dice", "position", "bonus", "text", "terms", "id")
 _TERMS = ("variant", "length", "money", "crawford", "jacoby", "opening", "own_dice", "names")
 _COMPANY = ("opponent", "box_plays", "coaching", "both_agree")
+_CLOCK_TIMES = ("clock_delay", "clock_reserve")
 
 
 def revision_from(body: Json) -> int | None:
@@ -72,7 +73,7 @@ def corners_from(body: Json) -> Corners:
 
 
 def _terms(given: Json) -> Terms:
-    _only(given, _TERMS + _COMPANY + HOUSE_RULES)
+    _only(given, _TERMS + _COMPANY + HOUSE_RULES + ("clock", *_CLOCK_TIMES))
     rules = {rule: bool(_value(given, rule, bool)) for rule in HOUSE_RULES}
     name = _value(given, "variant", str)
     variant = None if name is None else variant_named(name, **rules)
@@ -84,6 +85,7 @@ def _terms(given: Json) -> Terms:
             names = " ".join(light.split()), " ".join(dark.split())
         case _:
             raise BadInput("\"names\" must be two texts, light's and dark's")
+    times: Json = {key: n for key in _CLOCK_TIMES if (n := _value(given, key, int)) is not None}
     return Terms(
         variant=variant,
         house_rules=AceyDeucey(**rules),
@@ -98,6 +100,8 @@ def _terms(given: Json) -> Terms:
         box_plays=_choice(given, "box_plays", Side) or Side.DARK,
         coaching=_choice(given, "coaching", Coaching) or Coaching.OFF,
         both_agree=bool(_value(given, "both_agree", bool)),
+        clock=bool(_value(given, "clock", bool)),
+        **times,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from functools import lru_cache
 
+from companion.clock_text import clock_json
 from companion.console import Verdict
 from companion.errors import BadInput
 from companion.export import position_ids
@@ -40,6 +41,7 @@ def state_json(snapshot: Snapshot) -> Json:
         "game": game and {"id": snapshot.game_id} | game_json(game),
         "last_play": game and _last_play(game),
         "seen": snapshot.board and position_to_json(snapshot.board),
+        "clock": snapshot.clock and clock_json(snapshot.clock),
         "seating": asdict(snapshot.seating),
         "objection": _objection(objection, game.setup) if objection and game else None,
         "guidance": guidance_json(snapshot),
@@ -78,6 +80,7 @@ def game_json(game: Game) -> Json:
         "cube": standing.cube,
         "cube_owner": standing.cube_owner,
         "result": standing.result and asdict(standing.result),
+        "lost_on_time": game.lost_on_time,
         "is_decided": game.is_decided,
         "position_unknown": standing.position_unknown,
         "would_undo": _would_undo(game),

@@ -14,7 +14,7 @@ from referee.rules.variants import AceyDeucey, Variant
 
 _BY_THE_ACTOR = (
     *(ev.DoubleNamed, ev.Played, ev.Warned, ev.Doubled, ev.Took, ev.Dropped),
-    ev.ResignationDeclined,
+    *(ev.ResignationDeclined, ev.TimeRanOut),
 )
 
 
@@ -56,6 +56,10 @@ def standing_after(game: Game, event: ev.Event) -> Standing:
         case ev.Conceded():
             _check_level(event.level, game_values(game.setup.variant))
             return _ended(standing, _result(game, event.side.opponent, event.level))
+        case ev.TimeRanOut():
+            winner = event.side.opponent
+            needed = game.setup.terms.length - game.score(winner)
+            return _ended(standing, Result(winner, max(needed, standing.cube)))
         case ev.Undone():
             return _undone(game, event.kept)
         case ev.Paused() | ev.Resumed():

@@ -170,6 +170,14 @@ class Conceded(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class TimeRanOut(Event):
+    """`side` loses the match, or outside a match the game."""
+
+    kind = "out-of-time"
+    side: Side
+
+
+@dataclass(frozen=True, slots=True)
 class Undone(Event):
     """The game goes back to the first `kept` entries of its line: see `Game.undo_point`."""
 
@@ -205,7 +213,7 @@ EVENT_TYPES: dict[str, type[Event]] = {
     for each in (
         *(GameBegun, OpeningThrown, Rolled, DoubleNamed, Played, PlaySettled, Warned, Corrected),
         *(Doubled, Took, Dropped, ResignationOffered, ResignationDeclined, Resigned, Conceded),
-        *(Undone, Paused, Resumed, Abandoned, Stopped, Helped),
+        *(TimeRanOut, Undone, Paused, Resumed, Abandoned, Stopped, Helped),
     )
 }
 

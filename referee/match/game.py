@@ -10,7 +10,7 @@ from referee.rules.position import Position, Side
 
 _DECISIONS = (
     *(ev.DoubleNamed, ev.Played, ev.Corrected, ev.Doubled, ev.Took, ev.Dropped),
-    *(ev.Resigned, ev.Conceded, ev.Abandoned),
+    *(ev.Resigned, ev.Conceded, ev.TimeRanOut, ev.Abandoned),
 )
 _ANSWERS = (ev.DoubleNamed, ev.Doubled, ev.Took, ev.Dropped, ev.Resigned)
 
@@ -49,6 +49,16 @@ class Game:
     @property
     def is_over(self) -> bool:
         return self.standing.phase is Phase.OVER
+
+    @property
+    def lost_on_time(self) -> Side | None:
+        """The player whose time ran out, if that is how it ended."""
+        for entry in reversed(self.line):
+            if not entry.standing.result:
+                break
+            if isinstance(entry.event, ev.TimeRanOut):
+                return entry.event.side
+        return None
 
     @property
     def is_decided(self) -> bool:

@@ -92,10 +92,11 @@ def _add(entries: list[record.Entry], event: ev.Event, before: Standing, after: 
             entries.append(record.CubeEntry(event.side, _CUBE[type(event)]))
         case ev.Resigned() if before.resignation:
             entries += [*_unplayed_roll(before), before.resignation]
-        case ev.Conceded():
+        case ev.Conceded() | ev.TimeRanOut():
             if before.phase is Phase.DOUBLED:
                 entries.pop()  # a double that got no answer did not count
-            entries += [*_unplayed_roll(before), record.Resignation(event.side, event.level)]
+            level = event.level if isinstance(event, ev.Conceded) else 1
+            entries += [*_unplayed_roll(before), record.Resignation(event.side, level)]
         case ev.Abandoned():
             entries += _unplayed_roll(before)
 

@@ -38,6 +38,8 @@ def allowed_events(game: Game) -> EventTypes:
     allowed |= {ev.Conceded, *_IN_PHASE[standing.phase]}
     if game.setup.coaching is not Coaching.OFF:
         allowed.add(ev.Helped)
+    if game.setup.terms.clock and standing.phase is not Phase.TO_OPEN:
+        allowed.add(ev.TimeRanOut)
     if _may_double(game) and not standing.shown_rolls:
         allowed.add(ev.Doubled)
     if standing.phase is Phase.TO_ROLL and is_closed_out(standing):

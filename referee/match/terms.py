@@ -11,6 +11,7 @@ from referee.rules.variants import ACEY_DEUCEY, AceyDeucey, Variant
 
 LONGEST_MATCH = 999
 LONGEST_NAME = 40
+LONGEST_DELAY, LARGEST_RESERVE = 600, 3600  # seconds
 
 
 class Opening(StrEnum):
@@ -44,12 +45,19 @@ class Terms:
     box_plays: Side = Side.DARK  # in the first game
     coaching: Coaching = Coaching.OFF
     both_agree: bool = False  # to the coaching, at the start of this match
+    clock: bool = False
+    clock_delay: int = 12  # each turn's free seconds
+    clock_reserve: int = 120  # seconds for each point that a player needs
 
     def __post_init__(self) -> None:
         if not 0 <= self.length <= LONGEST_MATCH:
             raise ValueError(f"a match is from 1 to {LONGEST_MATCH} points, not {self.length}")
         if self.length and self.money:
             raise ValueError("money play has no match length")
+        if not 0 <= self.clock_delay <= LONGEST_DELAY:
+            raise ValueError(f"the clock's delay is from 0 to {LONGEST_DELAY} seconds")
+        if not 1 <= self.clock_reserve <= LARGEST_RESERVE:
+            raise ValueError(f"the clock's reserve is from 1 to {LARGEST_RESERVE} seconds a point")
         for name in self.names:
             if len(name) > LONGEST_NAME or not name.isprintable():
                 raise ValueError(f"a name is at most {LONGEST_NAME} printable characters")

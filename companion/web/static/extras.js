@@ -1,10 +1,12 @@
 // Optional parts of the views. Each is ({ signal }) => ({ element, update(state) }).
 
 import { companyFields, guidancePart } from "./views/coach.js";
+import { clockFaces, clockFields } from "./views/clock.js";
 import { demoGuide } from "./views/demo.js";
 
 /** On the Table tab. Watchers get these two as well, so check `live.role` before offering a button. */
 export const OVER_BOARD = [
+  clockFaces,
 ];
 
 export const UNDER_VERDICT = [
@@ -22,6 +24,7 @@ export const SETTINGS_CARDS = [
 /** On the form for a new game. One may also have `terms()`, which answers more of the terms. */
 export const START_FIELDS = [
   companyFields,
+  clockFields,
 ];
 
 /** Buttons on a stored game. Each is (game) => element. */
