@@ -60,7 +60,7 @@ def rounded(size: tuple[int, int], radius: int, fineness: int = 4) -> Image.Imag
 def main() -> None:
     with (
         film_eyes(DEMO_FILM) as eyes,
-        contextlib.closing(DemoRun(eyes, Outlet(), paced=False, store=None)) as demo,
+        contextlib.closing(DemoRun(eyes, Outlet())) as demo,
         PageServer(demo.loop.handle, Keys(), "127.0.0.1", 0, complain=print) as page,
     ):
         next(reply for reply in demo.showing() if reply.verdict and reply.verdict.ruling)

@@ -12,6 +12,7 @@ from companion.console import Call
 from companion.phrases import languages
 from companion.settings import load_settings
 from companion.storage import Store
+from companion.table.demo_guide import DemoGuide
 from companion.table.demo_run import DemoRun
 from companion.table.film_folder import DEMO_FILM, film_eyes
 from companion.table.film_run import Reply
@@ -19,6 +20,7 @@ from companion.table.live import stopping_on_signals
 from companion.table.outlets import TerminalOutlet
 from companion.voice import voice_of
 from companion.web.opening import add_page_options, open_page, page_settings
+from hardware.keyboard import Keyboard
 from hardware.speaker import Speaker
 from hardware.terminal import Terminal
 
@@ -36,12 +38,13 @@ def run(args: argparse.Namespace) -> int:
     with contextlib.ExitStack() as opened:
         eyes = opened.enter_context(film_eyes(DEMO_FILM))
         if args.fast:
-            with contextlib.closing(DemoRun(eyes, outlet, paced=False, store=None)) as demo:
+            with contextlib.closing(DemoRun(eyes, outlet)) as demo:
                 _show(demo, terminal)
             return 0
         # The page can look back at the demo's game, which stays out of the user's own.
         games = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="bgref-")), "games")
-        demo = DemoRun(eyes, outlet, paced=True, store=Store(games))
+        guide = DemoGuide()
+        demo = DemoRun(eyes, outlet, guide, Store(games))
         opened.callback(demo.close)
         outlet.speaker = Speaker(
             voice_of(settings),
@@ -54,19 +57,27 @@ def run(args: argparse.Namespace) -> int:
         opened.enter_context(stopping_on_signals(demo.loop.inbox))
         page = page_settings(settings.page, args)
         has_page = opened.enter_context(
-            open_page(
-                demo.loop, outlet, page, keeps_key=False, games=games, rewind=demo.ask_to_rewind
-            )
+            open_page(demo.loop, outlet, page, keeps_key=False, games=games, guide=guide)
         )
+        opened.callback(Keyboard(sys.stdin, lambda _: _pause_or_go_on(guide)).close)
         if not has_page:
+            guide.go_on()
             if _show(demo, terminal):
                 outlet.speaker.wait(10)
             return 0
+        terminal.tell("The film waits for the page. To watch it here, press the space bar.")
         while True:
             if _show(demo, terminal):
                 terminal.tell("The page stays open, and can play it again. Ctrl-C ends the demo.")
             if not demo.wait_for_rewind():
                 return 0
+
+
+def _pause_or_go_on(guide: DemoGuide) -> None:
+    if guide.stage.is_waiting:
+        guide.go_on()
+    else:
+        guide.pause()
 
 
 def _show(demo: DemoRun, terminal: Terminal) -> bool:

@@ -1,13 +1,17 @@
 """Shows the demo's film at a table that a page may be following, and again if it is asked to."""
 
 import contextlib
-from collections.abc import Iterator
+import math
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from companion.console import Press
+from companion.console import Call, Press, TableState
 from companion.sight.contract import Eyes
 from companion.storage import Store
+from companion.table.demo_guide import DemoFilm, DemoGuide, DemoStep
 from companion.table.film_files import read_events
 from companion.table.film_folder import DEMO_FILM, learn_board, open_video
 from companion.table.film_run import FilmRun, Reply
@@ -15,38 +19,52 @@ from companion.table.live import fair_dice
 from companion.table.outlets import Outlet
 from hardware.frames import Shot
 
+UNATTENDED_SECONDS = {DemoStep.INTRODUCTION: 60.0, DemoStep.FAULT: 4.0}
+"""How long the film waits at these steps while no page has been opened."""
+_MOMENT = 0.1  # seconds
+
 
 class _Reel:
-    """The video, which can begin again while the time goes on."""
+    """A video that can be changed while the time goes on. It waits for each frame's turn."""
 
-    def __init__(self) -> None:
-        self._film = open_video(DEMO_FILM)
+    def __init__(self, wait: Callable[[float], None]) -> None:
+        self._film, self._wait = open_video(DEMO_FILM), wait
         self.began, self.seconds = 0.0, self._film.seconds
+        self._shown_t: float | None = None
 
     @property
     def next_t(self) -> float | None:
         return None if self._film.next_t is None else self.began + self._film.next_t
 
     def read(self) -> Shot | None:
-        shot = self._film.read()
+        """The first frame comes at once, so that there is a picture while the film waits."""
+        t = self._film.next_t
+        if t is None or self._shown_t is not None:
+            self._wait(_MOMENT if t is None else t - (self._shown_t or 0))
+        shot, self._shown_t = self._film.read(), t
         return shot and Shot(self.began + shot.t, shot.frame)
 
-    def rewind(self, t: float) -> None:
+    def load(self, folder: Path, t: float) -> None:
         self._film.close()
-        self._film, self.began = open_video(DEMO_FILM), t
+        self._film, self.began, self._shown_t = open_video(folder), t, None
+        self.seconds = self._film.seconds
 
     def close(self) -> None:
         self._film.close()
 
 
 class DemoRun:
-    def __init__(self, eyes: Eyes, outlet: Outlet, *, paced: bool, store: Store | None) -> None:
-        self._events, self._reel = read_events(DEMO_FILM / "events.jsonl"), _Reel()
+    """With a `guide` it keeps to the film's speed, and waits where the guide does."""
+
+    def __init__(
+        self, eyes: Eyes, outlet: Outlet, guide: DemoGuide | None = None, store: Store | None = None
+    ) -> None:
+        self._events, self._reel = read_events(DEMO_FILM / "events.jsonl"), _Reel(self._wait)
         learn = partial(learn_board, eyes, DEMO_FILM)
-        self._run = FilmRun(
-            self._reel, eyes, outlet, learn, store=store, paced=paced, roll=fair_dice
-        )
+        self._run = FilmRun(self._reel, eyes, outlet, learn, store=store, roll=fair_dice)
+        self._guide = guide
         self._coming: Press | None = None
+        self._due = time.monotonic()
         self.loop = self._run.loop
         self.loop.with_dice = self._with_dice
 
@@ -63,22 +81,24 @@ class DemoRun:
             reply = self._run.play(replace(event, t=t, input=replace(event.input, t=t)))
             if self.is_broken_off:
                 return
+            if self._guide and reply.verdict and reply.verdict.call is Call.ILLEGAL:
+                self._guide.reach(DemoFilm.BUTTON, DemoStep.FAULT)
             yield reply
         self._coming = None
+        if self._guide:
+            self._guide.reach(DemoFilm.BUTTON, DemoStep.ENDED)
 
     @property
     def is_broken_off(self) -> bool:
         return self._run.is_broken_off
 
-    def ask_to_rewind(self) -> None:
-        """From any thread."""
-        self._run.is_interrupted = True
-
     def wait_for_rewind(self) -> bool:
         """Serves the page meanwhile. Answers False if the loop is stopped instead."""
         self._run.linger()
         self._run.is_interrupted = False
-        self._reel.rewind(self._run.now)
+        if self._guide:
+            self._guide.begin_again()
+        self._reel.load(DEMO_FILM, self._run.now)
         self.loop.viewer.forget()
         return not self.loop.is_stopped
 
@@ -86,6 +106,24 @@ class DemoRun:
         with contextlib.closing(self._reel):
             self.loop.close()
 
+    def _wait(self, seconds: float) -> None:
+        """Serves the page until the next frame is due. While the film waits, so does the table."""
+        guide, since = self._guide, time.monotonic()
+        self._due += seconds
+        while guide and not self.is_broken_off:
+            self._run.is_interrupted = guide.wants_rewind
+            stage, now = guide.stage, time.monotonic()
+            patience = UNATTENDED_SECONDS.get(stage.step, math.inf)
+            if stage.is_waiting and not guide.has_audience and now - since > patience:
+                guide.go_on()
+            is_paused = self.loop.console.state is TableState.PAUSED
+            if stage.is_waiting or is_paused:
+                self._due = now + _MOMENT
+            if not self.loop.serve(max(min(self._due - now, _MOMENT / 2), 0)) and now >= self._due:
+                return
+
     def _with_dice(self, press: Press) -> Press:
-        """With the dice that the people in the film are about to play."""
+        """A press lets a waiting film go on, and brings the dice that its people will play."""
+        if self._guide:
+            self._guide.go_on()
         return replace(press, dice=self._coming.dice if self._coming else None)

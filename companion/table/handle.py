@@ -47,6 +47,8 @@ class Snapshot:
     """The last announcement. `sentence` puts it into any language."""
     language: str = "en"
     """The one that the box speaks."""
+    volume: int = 100
+    """The speaker's, in percent."""
     objection: Verdict | None = None
     """Why the last press was not accepted, while that holds; with its `ruling` or its `doubts`."""
     judged: Frame | None = None

@@ -333,6 +333,7 @@ class TableLoop:
             menu_item=console.menu.item,
             said=said,
             language=self._outlet.language,
+            volume=self._outlet.volume,
             objection=console.objection,
             judged=self._judged if console.objection else None,
             judged_sight=self._judged_sight if console.objection else None,

@@ -20,6 +20,10 @@ class Outlet:
     tones_only = False  # routine speech is left out
 
     @property
+    def volume(self) -> int:
+        return 100
+
+    @property
     def is_audible(self) -> bool:
         return True
 
@@ -58,6 +62,10 @@ class TerminalOutlet(Outlet):
         self.language = language
         self.draws_board = terminal.is_screen
         self._beside_board: Sequence[str] = ()
+
+    @property
+    def volume(self) -> int:
+        return self.speaker.volume if self.speaker else super().volume
 
     def pin(self, line: str, picture: Sequence[str] = ()) -> None:
         """Both stay on a screen, where only the space beside the board has room for a picture."""

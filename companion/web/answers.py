@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import quote
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -39,6 +41,13 @@ def encoded(content: object) -> bytes:
 
 def json_response(content: object, status: int = 200) -> Response:
     return Response(encoded(content), status, media_type="application/json")
+
+
+def attachment(filename: str) -> str:
+    """A `Content-Disposition` that keeps every letter, with an ASCII name for older programs."""
+    plain = re.sub(r"[^\w.-]", "_", filename, flags=re.ASCII)
+    exact = "" if plain == filename else f"; filename*=UTF-8''{quote(filename, safe='')}"
+    return f'attachment; filename="{plain}"{exact}'
 
 
 def in_each_language(words: Callable[[str], str]) -> dict[str, str]:

@@ -60,16 +60,18 @@ def action_from(body: Json, usual: Terms, on_turn: Side | None = None) -> Action
         raise BadInput(str(error)) from error
 
 
-def corners_from(body: Json) -> Corners:
-    """In the order that the eyes want: clockwise, with the bar between the first two."""
-    match body.get("corners"):
+def corners_from(body: Json) -> Corners | None:
+    """Clockwise, with the bar between the first two. None hands the search back to the eyes."""
+    match body.get("corners", "missing"):
+        case None:
+            return None
         case [[_, _], [_, _], [_, _], [_, _]] as pairs if all(
             type(number) in (int, float) and abs(number) < 1e6 for pair in pairs for number in pair
         ):
             a, b, c, d = ((float(x), float(y)) for x, y in pairs)
             turn = (c[0] - a[0]) * (d[1] - b[1]) - (c[1] - a[1]) * (d[0] - b[0])
             return (a, b, c, d) if turn > 0 else (b, a, d, c)
-    raise BadInput('"corners" must be four pairs of numbers, [[x, y], ...]')
+    raise BadInput('"corners" must be four pairs of numbers, [[x, y], ...], or null')
 
 
 def _terms(given: Json) -> Terms:

@@ -9,7 +9,9 @@ import contextlib
 import threading
 import time
 from collections.abc import AsyncIterator
+from dataclasses import asdict
 
+from companion.table.demo_guide import DemoGuide, DemoStage
 from companion.table.handle import Snapshot, TableHandle
 from companion.web.answers import encoded
 from companion.web.state import state_json
@@ -22,16 +24,16 @@ _LOOK_UP_SECONDS = 0.25
 class Feed:
     """All but `close` belongs to the server's event loop."""
 
-    def __init__(self, handle: TableHandle) -> None:
-        self._handle = handle
-        self._known: tuple[Snapshot, bytes] | None = None
+    def __init__(self, handle: TableHandle, guide: DemoGuide | None = None) -> None:
+        self._handle, self._guide = handle, guide
+        self._known: tuple[tuple[Snapshot, DemoStage | None], bytes] | None = None
         self._news = asyncio.Event()
         self._is_closed = False
 
     def state(self) -> bytes:
-        snapshot = self._handle.snapshot
-        if self._known is None or self._known[0] is not snapshot:
-            self._known = snapshot, encoded(state_json(snapshot))
+        snapshot, stage = source = self._handle.snapshot, self._demo_stage
+        if self._known is None or self._known[0] != source:
+            self._known = source, encoded(state_json(snapshot) | {"demo": stage and asdict(stage)})
         return self._known[1]
 
     async def events(self, greeting: object) -> AsyncIterator[bytes]:
@@ -54,14 +56,20 @@ class Feed:
     def close(self) -> None:
         self._is_closed = True
 
+    @property
+    def _demo_stage(self) -> DemoStage | None:
+        return self._guide.stage if self._guide else None
+
     def _follow(self, loop: asyncio.AbstractEventLoop) -> None:
-        number, woken_at = -1, 0.0
+        number, stage, woken_at = -1, None, 0.0
         with contextlib.suppress(RuntimeError):  # the event loop has gone
             while not (self._is_closed or self._handle.is_closed):
                 has_changed = self._handle.wait(number, _LOOK_UP_SECONDS).number != number
+                has_changed |= self._demo_stage != stage
                 if has_changed or time.monotonic() - woken_at >= HEARTBEAT_SECONDS / 2:
                     time.sleep(_GIVE_WAY_SECONDS)
                     number, woken_at = self._handle.snapshot.number, time.monotonic()
+                    stage = self._demo_stage
                     loop.call_soon_threadsafe(self._wake)
             self._is_closed = True
             loop.call_soon_threadsafe(self._wake)

@@ -22,10 +22,14 @@ def story_json(stored: StoredGame) -> Json:
     game, moments = stored.game, []
     counting = {id(entry) for entry in game.line}
     before = game.entries[0].standing
+    source = None
     for index, entry in enumerate(game.entries):
+        if isinstance(entry.event, ev.Rolled):
+            source = entry.event.source
         if not isinstance(entry.event, _UNREMARKABLE):
             moment = _moment(game.setup, before, entry)
             moment["index"], moment["has_picture"] = index, index in stored.pictures
+            moment["source"] = source if moment["dice"] and moment["side"] else None
             moments.append(moment | {"is_undone": id(entry) not in counting})
         before = entry.standing
     last = {"position": position_to_json(game.standing.position), "moments": moments}

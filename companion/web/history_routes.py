@@ -12,8 +12,8 @@ from companion.errors import BadInput
 from companion.export import export_match
 from companion.review.stored import record_to_review
 from companion.storage import match_record, stored_game, stored_games, warning_picture
-from companion.web.answers import Refusal, json_response
-from companion.web.fairness import DiceLedger
+from companion.web.answers import Refusal, attachment, json_response
+from companion.web.dice_ledger import DiceLedger
 from companion.web.history import story_json, summary_json
 from companion.web.reviews import Reviews
 
@@ -55,7 +55,7 @@ class HistoryRoutes:
 
     def export(self, request: Request) -> Response:
         export = export_match(match_record(_game_id(request), self._path))
-        headers = {"content-disposition": f'attachment; filename="{export.filename}"'}
+        headers = {"content-disposition": attachment(export.filename)}
         return Response(export.text, headers=headers, media_type="text/plain")
 
     def review(self, request: Request) -> Response:

@@ -3,12 +3,13 @@
 import argparse
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from companion.errors import BadInput
 from companion.settings.schema import PageSettings
+from companion.table.demo_guide import DemoGuide
 from companion.table.faults import described
 from companion.table.inbox import Complaint
 from companion.table.loop import TableLoop
@@ -39,7 +40,7 @@ def open_page(
     *,
     keeps_key: bool = True,
     games: Path | None = None,
-    rewind: Callable[[], None] | None = None,
+    guide: DemoGuide | None = None,
 ) -> Iterator[bool]:
     """Answers whether it is being served. If it cannot be, one line says why."""
     with contextlib.ExitStack() as opened:
@@ -56,7 +57,7 @@ def open_page(
                     settings.port,
                     complain=lambda line: loop.inbox.post(Complaint(line)),
                     games=games,
-                    rewind=rewind,
+                    guide=guide,
                 )
                 page = opened.enter_context(server)
         except Exception as error:

@@ -31,6 +31,7 @@ def reading_json(frame: Frame, sight: Sight | None, involved: Iterable[Spot] = (
     return {
         "size": [frame.shape[1], frame.shape[0]],
         "outline": outline,
+        "corners_by_hand": bool(sight and sight.corners_by_hand),
         "checkers": [
             {
                 "centre": [round(number, 1) for number in checker.centre],

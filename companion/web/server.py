@@ -4,10 +4,12 @@ import socket
 from collections.abc import Callable
 from pathlib import Path
 
+from companion.table.demo_guide import DemoGuide
 from companion.table.handle import TableHandle
 from companion.web.addresses import hosts_of, is_loopback, link_with, url_of
 from companion.web.app import make_app
 from companion.web.backup_route import backup_route
+from companion.web.demo_routes import demo_routes
 from companion.web.feed import Feed
 from companion.web.history_routes import HistoryRoutes
 from companion.web.keys import Keys, PairingWindow
@@ -28,11 +30,13 @@ class PageServer(Listener):
         *,
         complain: Callable[[str], None],
         games: Path | None = None,
-        rewind: Callable[[], None] | None = None,
+        guide: DemoGuide | None = None,
     ) -> None:
         self.keys, self._handle = keys, handle
-        self._window, self._feed, self._reviews = PairingWindow(), Feed(handle), Reviews(games)
-        routes = TableRoutes(handle, self._feed, rewind).routes
+        self._window, self._reviews = PairingWindow(), Reviews(games)
+        self._feed = Feed(handle, guide)
+        routes = TableRoutes(handle, self._feed, is_demo=guide is not None).routes
+        routes += demo_routes(guide)
         routes += HistoryRoutes(games, self._reviews).routes
         routes.append(backup_route(games))
         self.app = make_app(routes, keys, self._window, url=lambda: self.url, complain=complain)

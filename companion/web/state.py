@@ -1,20 +1,21 @@
 """The table as JSON. Watchers get it too, so it holds nothing of the camera's picture."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 
 from companion.clock_text import clock_json
-from companion.console import Verdict
+from companion.console import Cue, TableState, Verdict
+from companion.console.inputs import VOLUME_STEPS
 from companion.errors import BadInput
 from companion.export import position_ids
-from companion.phrases import Book, names_in, word_ruling
+from companion.phrases import Book, first_telling, names_in, word_ruling
 from companion.table.handle import Snapshot
 from companion.web.answers import Json, in_each_language
+from companion.web.choices import choices_json
 from companion.web.coaching import coach_terms_json, guidance_json
 from referee.formats.json_values import position_to_json
 from referee.match import DiceKind, Game, GameSetup, Standing, Terms
-from referee.match.events import side_of
 from referee.rules.faults import judge
 from referee.rules.position import ALL_WAITING, START, Dice, Position, Side
 from referee.rules.ruling import Ruling
@@ -22,6 +23,15 @@ from referee.rules.steps import Step, notation, pip_count
 from referee.rules.variants import Variant
 
 FORMAT_VERSION = 1
+# The page shows these in its own way, and has its own buttons where the box says to hold.
+_SHOWN_OTHERWISE = frozenset(
+    (
+        *(Cue.READY, Cue.SET_UP, Cue.CLEAR_BOARD, Cue.MATCH, Cue.SERIES, Cue.MONEY),
+        *(Cue.ACEY_DEUCEY, Cue.PRESS_TO_ROLL, Cue.ENTER_ROLL, Cue.ENTER_OPENING, Cue.ROLLED),
+        *(Cue.TO_PLAY, Cue.NUDGE, Cue.PUT_RIGHT, Cue.TWO_TURNS, Cue.DIFFERS, Cue.DIFFERS_OFFER),
+        *(Cue.PAUSED, Cue.DOUBLED, Cue.OFFERED, Cue.WOULD_UNDO, Cue.MENU_CLOSED),
+    )
+)
 
 
 def state_json(snapshot: Snapshot) -> Json:
@@ -38,15 +48,18 @@ def state_json(snapshot: Snapshot) -> Json:
         "player": game.standing.player if game and not game.is_over else None,
         "dice": standing and standing.dice,
         "winner": standing and standing.result and standing.result.winner,
-        "game": game and {"id": snapshot.game_id} | game_json(game),
+        "game": game and {"id": snapshot.game_id} | game_json(game) | choices_json(game),
         "last_play": game and _last_play(game),
+        "seen_play": _seen_play(snapshot),
         "seen": snapshot.board and position_to_json(snapshot.board),
         "clock": snapshot.clock and clock_json(snapshot.clock),
         "seating": asdict(snapshot.seating),
         "objection": _objection(objection, game.setup) if objection and game else None,
         "guidance": guidance_json(snapshot),
         "sentence": in_each_language(snapshot.sentence),
+        "news": news_json(snapshot),
         "language": snapshot.language,
+        "volume": max(round(snapshot.volume * VOLUME_STEPS / 100), 1),
         "acts": sorted(snapshot.acts),
         "is_deciding": snapshot.is_deciding,
         "is_menu_open": snapshot.menu_item is not None,
@@ -83,7 +96,9 @@ def game_json(game: Game) -> Json:
         "lost_on_time": game.lost_on_time,
         "is_decided": game.is_decided,
         "position_unknown": standing.position_unknown,
-        "would_undo": _would_undo(game),
+        "ends_series": game.ends_series,
+        "first_plays": setup.first_plays,
+        "scores_penalties": setup.variant.scores_penalties,
         "last_entry": game.entries[-1].event.kind,
         "ids": ids_json(setup, standing),
     }
@@ -103,6 +118,7 @@ def ruling_json(ruling: Ruling, setup: GameSetup) -> Json:
         "fault": ruling.fault,
         "is_unfinished": ruling.is_unfinished,
         "sentence": in_each_language(lambda code: word_ruling(ruling, code, names_in(setup))),
+        "brief": in_each_language(lambda code: first_telling(ruling, code, names_in(setup))),
         "checkers": [asdict(spot) for spot in ruling.checkers],
         "put_back": [asdict(shift) for shift in ruling.put_back],
     }
@@ -112,7 +128,7 @@ def steps_json(side: Side, steps: Iterable[Step]) -> list[Json]:
     return [{"side": side, "source": step.source, "target": step.target} for step in steps]
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def steps_made(
     variant: Variant, before: Position, side: Side, dice: Dice, after: Position
 ) -> tuple[Step, ...]:
@@ -125,11 +141,19 @@ def phrase(key: str) -> dict[str, str]:
     return in_each_language(lambda language: Book(language).text(key))
 
 
-def _would_undo(game: Game) -> Json | None:
-    if game.undo_point is None:
+def news_json(snapshot: Snapshot) -> dict[str, str]:
+    """What the box last said, without what the page shows in its own way."""
+    said = tuple(say for say in snapshot.said if say.cue not in _SHOWN_OTHERWISE)
+    return in_each_language(replace(snapshot, said=said).sentence)
+
+
+def _seen_play(snapshot: Snapshot) -> str | None:
+    """The legal play that the board rests on."""
+    game, board = snapshot.game, snapshot.board
+    if not (snapshot.situation is TableState.GREEN and game and board and game.standing.dice):
         return None
-    event = game.line[game.undo_point].event
-    return {"kind": event.kind, "side": side_of(event)}
+    now, dice = game.standing, game.standing.dice
+    return notation(steps_made(game.setup.variant, now.position, now.player, dice, board))
 
 
 def _objection(verdict: Verdict, setup: GameSetup) -> Json:

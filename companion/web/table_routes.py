@@ -1,7 +1,7 @@
 """The running table over HTTP: its state, its button and its camera."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from concurrent.futures import Future
 
 from starlette.requests import Request
@@ -23,10 +23,8 @@ _STATUS = {"too-soon": 200, "bad-value": 400, "busy": 503, "failed": 500}
 
 
 class TableRoutes:
-    """`rewind` plays the demo's film again."""
-
-    def __init__(self, handle: TableHandle, feed: Feed, rewind: Callable[[], None] | None) -> None:
-        self._handle, self._feed, self._rewind = handle, feed, rewind
+    def __init__(self, handle: TableHandle, feed: Feed, *, is_demo: bool) -> None:
+        self._handle, self._feed, self._is_demo = handle, feed, is_demo
         self._live, self._judged = Encoder(), Encoder()
         self._watchers = 0
         self.routes = [
@@ -35,7 +33,6 @@ class TableRoutes:
             Route("/api/press", self.press, methods=["POST"]),
             Route("/api/action", self.action, methods=["POST"]),
             Route("/api/corners", self.corners, methods=["POST"]),
-            Route("/api/rewind", self.rewind, methods=["POST"]),
             Route("/api/camera", self.camera),
             Route("/api/camera.jpg", self.camera_picture),
             Route("/api/judged", self.judged),
@@ -67,12 +64,6 @@ class TableRoutes:
         corners = corners_from(await json_body(request))
         return await self._answered(self._handle.use_corners(corners))
 
-    async def rewind(self, request: Request) -> Response:
-        if self._rewind is None:
-            raise Refusal(404, "not-found", "only the demo has a film to play again")
-        self._rewind()
-        return json_response({"accepted": True})
-
     async def camera(self, request: Request) -> Response:
         snapshot = self._handle.snapshot
         reading = reading_json(self._latest_frame(), snapshot.sight)
@@ -100,7 +91,7 @@ class TableRoutes:
     async def _events(self, role: Role) -> AsyncIterator[bytes]:
         self._watchers += role is Role.WATCHER
         try:
-            async for event in self._feed.events({"role": role, "is_demo": bool(self._rewind)}):
+            async for event in self._feed.events({"role": role, "is_demo": self._is_demo}):
                 yield event
         finally:
             self._watchers -= role is Role.WATCHER

@@ -1,5 +1,6 @@
 """Playing from the page, in a browser."""
 
+import re
 from pathlib import Path
 
 from companion.console import Act
@@ -26,7 +27,7 @@ def test_correct_a_position_by_tap_drag_and_keyboard_and_undo_it(table, phone):
     page.get_by_label("First die").select_option("4")
     page.get_by_label("Second die").select_option("2")
     tap(page, "Play on from here")
-    shows(page, "Dark to play")
+    shows(page, "The board differs")
     assert (table.standing.position, table.turn) == (moved(LEGAL, DARK, "24/23"), (DARK, (4, 2)))
     board_has(page, "2 on point 5")
     expect(page.locator(".board .doubt")).to_have_count(5)  # where the real board still differs
@@ -82,7 +83,7 @@ def test_a_match_with_the_cube_a_resignation_names_that_stay_text_and_its_file(n
     page = phone(table.page.link)
     tap(page, "Choose game and names", "Match")
     page.get_by_label("Light", exact=True).first.fill(name)
-    page.get_by_label("Dark", exact=True).first.fill("Bo")
+    page.get_by_label("Dark", exact=True).first.fill("Bjørn Sæ")
     page.get_by_label("Points to win").fill("7")
     tap(page, "Start")
     shows(page, "<img src=x on… to play")
@@ -92,13 +93,13 @@ def test_a_match_with_the_cube_a_resignation_names_that_stay_text_and_its_file(n
     expect(page.locator(".cube")).to_have_text("2")
     table.wait_a_moment()
     tap(page, "Take")
-    shows(page, "Bo to roll")
-    tap(page, "More", "Resign", "Gammon", "Offer to resign", "Accept")
+    shows(page, "Bjørn Sæ to roll")
+    tap(page, "More", "Resign", "Gammon", "Offer 4 points", "Accept")
     shows(page, "<img src=x on… won 4 points")
     expect(page.locator(".player[data-side=light] .score")).to_have_text("4of 7")
     tap(page, "Look back")
     with page.expect_download() as download:
         tap(page, "Download .mat")
-    assert download.value.suggested_filename.endswith(".mat")
+    assert re.fullmatch(r"img.*-Bjørn-Sæ-[\d-]+\.mat", download.value.suggested_filename)
     assert "7 point match" in Path(download.value.path()).read_text()
     expect(page.locator("main img")).to_have_count(0)

@@ -1,10 +1,12 @@
 """The form for a new game, in a browser."""
 
+import re
+
 from referee.formats.position_ids import Situation, xgid
 from referee.rules.position import ALL_WAITING
 from stand_ins.players import DARK, LIGHT, moved
 from tests.hardware.helpers import eventually
-from tests.page.phone import complains, expect, point, shows, tap
+from tests.page.phone import complains, control, expect, point, shows, tap
 from tests.page.served import LEGAL
 
 
@@ -50,3 +52,39 @@ def test_acey_deucey_from_a_set_position_with_own_dice_and_a_named_double(new_ta
     tap(page, "Name the double", "Dice: 4 and 4")
     eventually(lambda: table.standing.dice == (4, 4))
     assert table.standing.bonus
+
+
+def test_own_dice_begin_with_the_opening_throw_and_each_sheet_says_whose_roll(new_table, phone):
+    def choose(**faces):
+        for die, face in faces.items():
+            group = page.get_by_role("group", name=die.replace("_", " "))
+            tap(page, group.get_by_label(face))
+
+    new_table.act("start", terms={"names": ["Ann", "Bo"], "length": 3, "own_dice": True})
+    page = phone(new_table.page.link)
+    shows(page, "Throw for who starts")
+    tap(page, "Enter the opening throw")
+    choose(Ann="3", Bo="3")
+    expect(control(page, "A tie: throw again")).to_be_disabled()
+    choose(Bo="1")
+    tap(page, "Use this roll")
+    shows(page, "Ann to play")
+    new_table.play()
+    tap(page, "Enter Bo\u2019s roll")
+    expect(page.get_by_role("dialog", name="What did Bo throw?")).to_be_visible()
+
+
+def test_a_new_name_keeps_the_score_and_other_stakes_ask_first(match, phone):
+    match.act("end-game", side="dark", number=2)
+    page = phone(match.page.link)
+    tap(page, "Game and names")
+    page.get_by_label("Points to win").fill("7")
+    expect(page.locator("form")).to_contain_text("leaves the present score behind")
+    tap(page, "Start")
+    expect(page.get_by_role("dialog")).to_contain_text("Score: Ann 0, Bo 2")
+    tap(page, "Cancel")
+    page.get_by_label("Points to win").fill("5")
+    page.get_by_label("Dark", exact=True).first.fill("Bob")
+    tap(page, "Start")
+    shows(page, re.compile("to play"))
+    expect(page.locator(".player[data-side=dark]")).to_contain_text(re.compile("Bob.*2of 5"))

@@ -1,6 +1,7 @@
 """What the Table tab says, and that it is true when it is said."""
 
 from referee.rules.position import ALL_WAITING
+from stand_ins.players import DARK, moved
 from tests.page.phone import control, expect, shows, tap
 from tests.page.served import LEGAL, Served
 
@@ -11,7 +12,7 @@ def test_no_old_sentence_stays_under_a_new_heading(table, phone):
     expect(page.locator(".sentence")).to_contain_text("four")
     table.show(LEGAL)
     shows(page, "Legal play")
-    expect(page.locator(".verdict")).not_to_contain_text("four")
+    expect(page.locator(".sentence")).to_have_text("Light plays 8/5 6/5")
 
 
 def test_a_won_match_is_called_that(new_table, phone):
@@ -31,7 +32,8 @@ def test_acey_deucey_has_its_own_words(new_table, phone):
     new_table.show(ALL_WAITING)
     shows(page, "Ready to start")
     new_table.wait_a_moment()
-    tap(page, "Start", "More", "Resign", "Offer to resign")
+    tap(page, "Start", "More", "Resign", "Resign, for 15 penalty points")
+    expect(page.locator(".sentence")).to_contain_text("to take 15 penalty points")
     tap(page, "Accept")
     shows(page, "Dark won: 15 penalty points to Light")
 
@@ -57,3 +59,31 @@ def test_each_sides_notation_has_its_own_numbers_on_the_board(table, phone):
     expect(page.locator(".last-play")).to_have_text("Light played 8/5 6/5")
     expect(page.locator(".numbers.dark.current")).to_be_visible()
     assert place("light", 5) == place("dark", 20) != place("dark", 5)
+
+
+def test_with_no_camera_a_game_is_ended_with_its_winner_and_value(match, phone):
+    match.lose_camera()
+    page = phone(match.page.link)
+    tap(page, "The game is over", "Bo", "Gammon", "Score 2 points")
+    shows(page, "Bo won 2 points")
+
+
+def test_a_forgotten_press_is_named_and_both_plays_can_stand(table, phone):
+    table.show(moved(LEGAL, DARK, "24/13"))
+    table.press(2)
+    page = phone(table.page.link)
+    shows(page, "Two plays at once")
+    tap(page, "Let both stand")
+    shows(page, "Light to play")
+    assert table.state["game"]["plays"] == 2
+
+
+def test_a_correction_can_say_that_the_dice_are_not_rolled(match, phone):
+    match.play()
+    match.act("roll")
+    page = phone(match.page.link)
+    tap(page, "More", "Correct the position")
+    for die in "First die", "Second die":
+        page.get_by_label(die).select_option(label="Not rolled")
+    tap(page, "Play on from here")
+    shows(page, "Bo to roll")

@@ -38,7 +38,7 @@ def test_undo_asks_first_and_a_double_tap_undoes_once(table, phone):
     table.press(2)
     page = phone(table.page.link)
     double_tap(page, "Undo")
-    expect(page.get_by_role("dialog")).to_be_visible()
+    expect(page.get_by_role("dialog", name="Take back Dark's play?")).to_be_visible()
     assert table.state["game"]["plays"] == 2
     double_tap(page, "Undo")
     expect(page.locator(".call")).to_contain_text("Dark to play")

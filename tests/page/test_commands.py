@@ -56,6 +56,8 @@ def test_the_demo_has_its_own_history_and_can_be_played_again(home):
         http.stream("GET", "/api/events") as stream,
     ):
         states = states_in(stream)
+        assert next(state for state in states if state["game"])["demo"]["is_waiting"]
+        assert http.post("/api/demo", json={"step": "go-on"}).is_success
         next(state for state in states if state["dice"] == [4, 5])
         assert http.post("/api/rewind").is_success
         next(state for state in states if state["game"]["id"] == 2 and state["dice"] == [4, 5])

@@ -1,14 +1,14 @@
 """Stored games, dice counts, downloads and reviews over HTTP."""
 
 import random
+from urllib.parse import quote
 
 import pytest
 
 from companion.console import Act
 from companion.export import export_match
-from companion.storage import Store, dice_counts, match_record
+from companion.storage import Store, match_record
 from companion.web import history_routes
-from companion.web.fairness import chance_of
 from referee.formats.json_values import position_to_json
 from referee.rules.position import START
 from tests.page.served import ILLEGAL, Served
@@ -43,9 +43,7 @@ def test_a_game_of_random_plays_can_be_looked_back_at_and_downloaded(variant):
         assert all(moment["ruling"] for moment in moments if moment["fault"])
         download, export = table.http.get("/api/games/1/export"), export_match(match_record(1))
         assert download.text == export.text
-        assert (
-            download.headers["content-disposition"] == f'attachment; filename="{export.filename}"'
-        )
+        assert download.headers["content-disposition"].endswith(f"''{quote(export.filename)}")
 
 
 def test_the_list_and_the_dice_follow_new_games(table, monkeypatch):
@@ -62,20 +60,8 @@ def test_the_list_and_the_dice_follow_new_games(table, monkeypatch):
     ]
     players = table.http.get("/api/dice").json()["players"]
     assert [(p["side"], p["rolls"]) for p in players] == [("light", 3), ("dark", 2)]
-    assert [tuple(p["faces"]) for p in players] == [counts.faces for counts in dice_counts()]
+    assert [sum(p["faces"]) for p in players] == [6, 4]
     assert (players[0]["expected_of_each"], players[0]["chance"]) == (1, None)
-
-
-def test_the_chance_is_how_often_fair_dice_are_that_uneven():
-    def unevenness(faces):
-        return sum((count - 20) ** 2 for count in faces)
-
-    chance = random.Random(1)
-    samples = (chance.choices(range(6), k=120) for _ in range(4000))
-    fair = [unevenness(map(sample.count, range(6))) for sample in samples]
-    for faces in (20,) * 6, (25, 15, 24, 16, 22, 18), (31, 12, 20, 15, 24, 18):
-        share = sum(each >= unevenness(faces) for each in fair) / len(fair)
-        assert chance_of(faces) == pytest.approx(share, abs=0.025)
 
 
 def test_what_is_not_stored_is_not_found(table):

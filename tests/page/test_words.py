@@ -3,7 +3,11 @@
 import json
 import re
 
+from companion.console import Cue, Say
+from companion.phrases.book import load
+from companion.table.handle import Snapshot
 from companion.web.app import STATIC
+from companion.web.state import news_json
 from referee.match.events import EVENT_TYPES
 from referee.match.record import Acceptance
 from referee.rules.ruling import Fault
@@ -28,6 +32,12 @@ def test_there_are_words_for_everything_that_the_page_can_show():
     named |= {f"fault.{fault}" for fault in Fault}
     named |= {f"acceptance.{each}" for each in Acceptance if each is not Acceptance.LEGAL}
     assert len(named) > 100 and named - set(BOOKS["en"]) == set()
+
+
+def test_the_page_never_says_to_hold_the_button():
+    holding = [cue for cue in Cue if "hold" in str(load("en").get(f"cue.{cue}")).lower()]
+    said = tuple(Say(cue) for cue in holding)
+    assert holding and news_json(Snapshot(said=said))["en"] == ""
 
 
 def test_the_page_names_no_other_site():

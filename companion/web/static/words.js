@@ -61,11 +61,11 @@ export function outcomeOf(game) {
   if (!game.result) return t("outcome.abandoned");
   const { winner, points } = game.result;
   const facts = { name: shortNameOf(game, winner), loser: shortNameOf(game, opponent(winner)), count: points };
-  if (game.is_decided) return t(isPenaltyGame(game) ? "outcome.series" : "outcome.match", facts);
+  if (game.is_decided) return t(game.uses_cube ? "outcome.match" : "outcome.series", facts);
   return t(isPenaltyGame(game) ? "outcome.penalty" : "outcome.won", facts);
 }
 
-export const isPenaltyGame = (game) => game?.variant === "acey-deucey";
+export const isPenaltyGame = (game) => Boolean(game?.scores_penalties);
 
 /** Acey-Deucey counts against the loser. */
 export function pointsOf(game, side) {

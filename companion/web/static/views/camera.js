@@ -16,6 +16,7 @@ export function cameraView({ signal }) {
   const frame = html("div", { class: "camera-frame", hidden: true }, picture);
   const summary = part({ class: "stack summary" }, drawSummary);
   const buttons = html("div", { class: "stack" });
+  const search = button("search", t("camera.search"), () => attempt(() => post("/api/corners", { corners: null })));
   let [reading, url, advice] = [null, null, []];
   let hasPicture = false; // a picture that has stopped coming stays while its corners are being set
   const isPlacing = () => picture.classList.contains("placing");
@@ -37,15 +38,16 @@ export function cameraView({ signal }) {
   }
 
   function summarise() {
+    search.hidden = !reading?.corners_by_hand;
     const counts = SIDES.map((side) => reading?.checkers.filter((each) => each.side === side).length);
     if (hasPicture && isPlacing()) summary.show(null);
-    else summary.show(advice, hasPicture && { isFound: reading.outline !== null, counts });
+    else summary.show(advice, hasPicture && { isFound: reading.outline !== null, isByHand: reading.corners_by_hand, counts });
   }
 
   function look() {
     picture.classList.remove("placing");
     fill(handles);
-    fill(buttons, button("corners", t("camera.corners"), place));
+    fill(buttons, button("corners", t("camera.corners"), place), search);
   }
 
   function place() {
@@ -91,6 +93,8 @@ function drawSummary(advice, reading) {
   return [
     advice.map(remark),
     isGood && html("p", { class: "remark good" }, icon("green"), t("camera.good")),
+    !reading.isFound && advice.length === 0 && html("p", { class: "faint" }, t("camera.looking")),
+    reading.isByHand && html("p", {}, t("camera.by-hand")),
     reading.isFound &&
       html(
         "p",

@@ -4,12 +4,13 @@ import { act, isResting, press } from "../acting.js";
 import { html, part } from "../dom.js";
 import { holdable } from "../taps.js";
 import { button, confirmFirst, positionIds, sheet } from "../widgets.js";
-import { isPenaltyGame, shortNameOf, t } from "../words.js";
-import { enterDice, nameDouble, nextRoller, resign } from "./sheets.js";
+import { inMyLanguage, shortNameOf, t } from "../words.js";
+import { endGame, enterDice, nameDouble, resign } from "./sheets.js";
+import { isTwoTurns } from "./verdict.js";
 
 // Drop comes after Undo, so that it is not where Double has just been.
 const AT_HAND = ["was-legal", "let-stand", "name-double", "double", "use-board", "undo", "drop", "accept"];
-const PUT_AWAY = ["correct", "pause", "roll", "resign", "abandon", "stop"];
+const PUT_AWAY = ["correct", "pause", "roll", "resign", "end-game", "abandon", "stop"];
 const ENDS_PLAY = ["unfinished", "green", "owes-double", "camera-down"];
 // Where a press can mean only one thing, the page asks for that, and the button's own delays do not apply.
 const PRESS_MEANS = { "before-roll": "roll", doubled: "take", resignation: "play-on", paused: "resume" };
@@ -23,8 +24,8 @@ export function controls(signal) {
     for (const each of element.querySelectorAll("button:not([data-id=more])")) each.setAttribute("aria-disabled", isResting());
   };
   addEventListener("resting", showRest, { signal });
-  const update = ({ revision, situation, acts, game, player, dice, is_menu_open }) => {
-    element.show({ revision, situation, acts, game, player, dice, is_menu_open });
+  const update = ({ revision, situation, acts, game, player, dice, is_menu_open, objection }) => {
+    element.show({ revision, situation, acts, game, player, dice, is_menu_open, objection });
     showRest();
   };
   return { element, update };
@@ -35,10 +36,11 @@ function mainButton(state) {
   const primary = (label, work = () => press(state)) => button("press", label, work, { class: "primary" });
   if (state.is_menu_open) return primary(t("press.menu"));
   if (["before-roll", "green", "camera-down"].includes(situation) && acts.includes("enter-dice")) {
-    return primary(t("press.enter-dice", { name: shortNameOf(game, nextRoller(state)) }), () => enterDice(state));
+    if (game.phase === "to-open") return primary(t("press.enter-opening"), () => enterDice(state));
+    if (game.next_roller) return primary(t("press.enter-dice", { name: shortNameOf(game, game.next_roller) }), () => enterDice(state));
   }
   if (ENDS_PLAY.includes(situation)) return primary(t(game.uses_cube || game.own_dice ? "press.done" : "press.done-and-roll"));
-  if (situation === "game-over" && game.is_decided) return primary(t(isPenaltyGame(game) ? "press.new-series" : "press.new-match"));
+  if (situation === "game-over" && game.is_decided) return primary(t(game.uses_cube ? "press.new-match" : "press.new-series"));
   const meaning = PRESS_MEANS[situation];
   return primary(t(`press.${situation}`), acts.includes(meaning) ? () => act(state, meaning) : undefined);
 }
@@ -46,10 +48,12 @@ function mainButton(state) {
 function otherButtons(state) {
   const isBetweenGames = state.acts.includes("start");
   return [
-    isBetweenGames && html("a", { class: "button", href: "#/start" }, t("start.title")),
-    offered(state, AT_HAND).map((name) => actButton(state, name)),
-    offered(state, PUT_AWAY).length > 0 && button("more", t("act.more"), () => openMenu(state, [])),
+    isBetweenGames && html("a", { class: "button", href: "#/start" }, t(state.game ? "start.change" : "start.title")),
     isBetweenGames && state.game?.id && html("a", { class: "button", href: `#/game/${state.game.id}` }, t("table.look-back")),
+    !isBetweenGames && offered(state, AT_HAND).map((name) => actButton(state, name)),
+    isBetweenGames && offered(state, ["use-board"]).map((name) => actButton(state, name)),
+    state.situation === "camera-down" && offered(state, ["end-game"]).map((name) => actButton(state, name)),
+    offered(state, PUT_AWAY).length > 0 && button("more", t("act.more"), () => openMenu(state, isBetweenGames ? ["undo"] : [])),
   ];
 }
 
@@ -58,7 +62,8 @@ function offered({ acts, game }, names) {
 }
 
 function actButton(state, name, first = () => {}) {
-  return button(name, t(`act.${name}`), () => (first(), perform(state, name)));
+  const label = name === "let-stand" && isTwoTurns(state) ? "act.let-both-stand" : `act.${name}`;
+  return button(name, t(label), () => (first(), perform(state, name)));
 }
 
 /** Holding the large button opens this too, as holding the table's button opens its menu. */
@@ -68,10 +73,17 @@ function openMenu(state, firstNames) {
   sheet(t("act.more"), (close) => [names.map((name) => actButton(state, name, close)), positionIds(state.game?.ids)], t("close"));
 }
 
+/** There is no redo. */
+function confirmUndo(state) {
+  confirmFirst(t("confirm.undo", { deed: inMyLanguage(state.game.would_undo.words) }), t("act.undo"), () => act(state, "undo"));
+}
+
 function perform(state, name) {
   if (name === "correct") location.hash = "#/correct";
   else if (name === "name-double") nameDouble(state);
   else if (name === "resign") resign(state);
-  else if (["abandon", "stop", "undo"].includes(name)) confirmFirst(t(`confirm.${name}`), t(`act.${name}`), () => act(state, name));
+  else if (name === "end-game") endGame(state);
+  else if (name === "undo") confirmUndo(state);
+  else if (["abandon", "stop"].includes(name)) confirmFirst(t(`confirm.${name}`), t(`act.${name}`), () => act(state, name));
   else act(state, name);
 }

@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { html } from "../dom.js";
 import { die } from "../symbols.js";
-import { loaded } from "../widgets.js";
+import { loaded, remark } from "../widgets.js";
 import { decimal, t } from "../words.js";
 import { lookingBack } from "./games.js";
 
@@ -11,18 +11,23 @@ const UNUSUAL = 0.05;
 const RARE = 0.001;
 
 export function diceView() {
-  const draw = ({ players }) => [
-    players.map(drawPlayer),
-    html("p", { class: "faint" }, t(players.length ? "dice.source" : "dice.no-rolls")),
-  ];
+  const draw = ({ players }) => {
+    const sources = [...new Set(players.map(({ source }) => source))];
+    const group = (source) => [
+      html("h2", {}, t(`source.${source}`), html("small", {}, t(`source.${source}-means`))),
+      players.filter((player) => player.source === source).map(drawPlayer),
+    ];
+    return [sources.map(group), html("p", { class: "faint" }, t(players.length ? "dice.method" : "dice.no-rolls"))];
+  };
   return { element: [lookingBack("dice"), loaded(() => get("/api/dice"), draw)] };
 }
 
-function meaning(chance) {
-  if (chance === null) return t("dice.too-few");
-  if (chance < RARE) return t("dice.rare");
-  const times = Math.min(Math.max(Math.round(100 * chance), 1), 99);
-  return t(chance < UNUSUAL ? "dice.unusual" : "dice.usual", { count: times });
+function meaning({ chance, oddest, commonest }) {
+  if (chance === null) return html("p", {}, t("dice.too-few"));
+  const count = Math.min(Math.max(Math.round(100 * chance), 1), 99);
+  if (chance >= UNUSUAL) return html("p", {}, t("dice.usual"));
+  const pattern = t(`pattern.${oddest}`, { roll: commonest.dice.join("-"), count: commonest.count });
+  return chance < RARE ? remark(`${pattern} ${t("dice.rare")}`) : html("p", {}, `${pattern} ${t("dice.unusual", { count })}`);
 }
 
 function drawPlayer(player) {
@@ -39,10 +44,10 @@ function drawPlayer(player) {
   return html(
     "section",
     { class: "card stack" },
-    html("h2", {}, html("bdi", {}, player.name || t(`side.${player.side}`)), html("small", {}, t("dice.rolls", { count: rolls }))),
+    html("h3", {}, html("bdi", {}, player.name || t(`side.${player.side}`)), html("small", {}, t("dice.rolls", { count: rolls }))),
     html("div", { class: "chart" }, columns),
     html("small", {}, t("dice.expected", { expected: decimal(expected, 1) })),
     html("p", {}, t("dice.doubles", { count: doubles, expected: decimal(player.expected_doubles, 1) })),
-    html("p", {}, meaning(player.chance)),
+    player.source !== "inferred" && meaning(player),
   );
 }

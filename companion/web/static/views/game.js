@@ -21,7 +21,8 @@ function words(game, moment) {
   if (kind === "warned") return t(moment.fault ? `fault.${moment.fault}` : "status.amber");
   if (kind !== "played") return t(`moment.${kind}`, { name: side && nameOf(game, side) });
   const play = notation === "" ? t("moment.no-move") : notation;
-  return [play, acceptance !== "legal" && t(`acceptance.${acceptance}`)].filter(Boolean).join(" · ");
+  const notes = [acceptance !== "legal" && t(`acceptance.${acceptance}`), moment.source === "inferred" && t("moment.inferred")];
+  return [play, ...notes].filter(Boolean).join(" · ");
 }
 
 function line(game, moment) {

@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { fill, html } from "../dom.js";
 import { fetchPicture, judgedPicture } from "../picture.js";
 import { sheet } from "../widgets.js";
-import { t } from "../words.js";
+import { inMyLanguage, t } from "../words.js";
 
 export function hasJudgedPicture({ objection }) {
   return Boolean(objection) && !objection.ruling?.is_unfinished;
@@ -12,13 +12,13 @@ export function hasJudgedPicture({ objection }) {
 
 export function judgedPart(signal) {
   const element = html("figure", { class: "judged", hidden: true });
-  let [shown, url] = [null, null];
+  let [shown, url, ruling] = [null, null, null];
   signal.addEventListener("abort", () => URL.revokeObjectURL(url));
 
   async function update(state) {
     const wanted = hasJudgedPicture(state) ? state.revision : null;
     if (wanted === shown) return;
-    shown = wanted;
+    [shown, ruling] = [wanted, state.objection?.ruling];
     element.hidden = true;
     URL.revokeObjectURL(url);
     if (wanted === null) return;
@@ -32,7 +32,8 @@ export function judgedPart(signal) {
 
   const enlarge = () => {
     const picture = !element.hidden && element.firstChild.cloneNode(true);
-    sheet(t("table.judged"), () => picture || html("p", {}, t("game.picture-failed")), t("close"));
+    const explanation = ruling && html("p", {}, inMyLanguage(ruling.sentence));
+    sheet(t("table.judged"), () => [picture || html("p", {}, t("game.picture-failed")), explanation], t("close"));
   };
   return { element, update, enlarge };
 }

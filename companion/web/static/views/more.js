@@ -1,6 +1,6 @@
 // This phone's language and looks, links for other phones, and the box itself.
 
-import { get, post } from "../api.js";
+import { download, get, post } from "../api.js";
 import { html, part, svg } from "../dom.js";
 import { SETTINGS_CARDS, assemble } from "../extras.js";
 import { tryKey } from "../keys.js";
@@ -8,6 +8,8 @@ import { live, reconnect } from "../live.js";
 import { recall, remember } from "../prefs.js";
 import { attempt, button, choice, confirmFirst, copyable, heading, loaded, remark, sheet } from "../widgets.js";
 import { LANGUAGES, inMyLanguage, language, t } from "../words.js";
+
+const BACKUP_PATIENCE = 300_000; // milliseconds
 
 export function moreView({ signal }) {
   const themes = ["auto", "light", "dark"].map((theme) => [theme, t(`theme.${theme}`)]);
@@ -20,7 +22,7 @@ export function moreView({ signal }) {
     box.show(state.language, state.volume, Object.values(state.faults).map(inMyLanguage));
     extras.update(state);
   };
-  return { element: [heading(t("tab.more")), phone, sharing, extras.element, card("more.box", box)], update };
+  return { element: [heading(t("tab.more")), phone, sharing, extras.element, !live.isDemo && backupCard(), card("more.box", box)], update };
 }
 
 /** A phone that is paired already only has to stop using the watch-only link. */
@@ -31,6 +33,15 @@ function watchingCard() {
     reconnect();
   };
   return card("more.watching", html("p", {}, t("more.watching-means")), button("pair", t("more.pair"), pair));
+}
+
+function backupCard() {
+  const fetchBackup = () =>
+    download("/api/backup", BACKUP_PATIENCE).catch((error) => {
+      if (error.reason === "not-found") error.message = t("more.nothing-stored");
+      throw error;
+    });
+  return card("more.stored", html("small", {}, t("more.backup-means")), button("backup", t("more.backup"), () => attempt(fetchBackup)));
 }
 
 export function languageChoice() {

@@ -1,10 +1,10 @@
 // The sheets that ask for the details of an action.
 
 import { act } from "../acting.js";
-import { html } from "../dom.js";
-import { SIDES, opponent } from "../position.js";
+import { fill, html } from "../dom.js";
+import { SIDES } from "../position.js";
 import { die } from "../symbols.js";
-import { button, choice, sheet } from "../widgets.js";
+import { button, choice, field, sheet } from "../widgets.js";
 import { nameOf, shortNameOf, t } from "../words.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
@@ -19,36 +19,58 @@ export function nameDouble(state) {
   });
 }
 
-/** Two taps, and then a third to be sure: a roll that is entered stands. */
+/** For who starts, each player throws one die. */
 export function enterDice(state) {
-  sheet(t("dice.whose", { name: shortNameOf(state.game, nextRoller(state)) }), (close) => {
+  const { game } = state;
+  const isOpening = game.phase === "to-open";
+  const title = isOpening ? t("dice.opening") : t("dice.whose", { name: shortNameOf(game, game.next_roller) });
+  const labels = isOpening ? SIDES.map((side) => nameOf(game, side)) : [t("dice.first"), t("dice.second")];
+  sheet(title, (close) => {
     const dice = [null, null];
     const send = () => (close(), act(state, "enter-dice", { dice }));
     const done = button("confirm", t("dice.use"), send, { class: "primary", disabled: true });
-    const rows = ["first", "second"].map((name, index) =>
-      choice(`${name}-die`, t(`dice.${name}`), FACES.map((face) => [face, die(face), String(face)]), null, (face) => {
-        dice[index] = face;
-        done.disabled = dice.includes(null);
-      }),
-    );
-    return [rows, done];
+    const choose = (index, face) => {
+      dice[index] = face;
+      const isTie = isOpening && dice[0] === dice[1];
+      done.disabled = dice.includes(null) || isTie;
+      fill(done, t(isTie ? "dice.tie" : "dice.use"));
+    };
+    const faces = () => FACES.map((face) => [face, die(face), String(face)]);
+    return [labels.map((label, index) => choice(`face-${index}`, label, faces(), null, (face) => choose(index, face))), done];
   });
 }
 
 export function resign(state) {
   const { game } = state;
-  sheet(t("act.resign"), (close) => {
-    const offer = { side: game.actor, number: 1 };
-    const sides = SIDES.map((side) => [side, html("bdi", {}, nameOf(game, side))]);
-    const levels = [1, 2, 3].map((level) => [level, t(`resign.${level}`)]);
-    return [
-      choice("resigner", t("resign.who"), sides, offer.side, (side) => (offer.side = side)),
-      game.variant === "backgammon" && choice("level", t("resign.what"), levels, 1, (level) => (offer.number = level)),
-      button("confirm", t("resign.offer"), () => (close(), act(state, "resign", offer)), { class: "primary" }),
-    ];
-  });
+  const costs = (side) => game.resignation_costs[side];
+  const label = (count) => t(game.scores_penalties ? "resign.offer-penalty" : "resign.offer", { count });
+  sideAndValue(state, "resign", game.actor, costs, label);
 }
 
-export function nextRoller({ game, player, situation }) {
-  return situation === "before-roll" || game.bonus ? player : opponent(player);
+/** For a game that ended where the referee could not see it. */
+export function endGame(state) {
+  const label = (count) => t(state.game.scores_penalties ? "end-game.penalty" : "end-game.points", { count });
+  sideAndValue(state, "end-game", null, () => state.game.win_values, label);
+}
+
+/** `pointsFor(side)` lists what each level is worth, and the button says it. */
+function sideAndValue(state, name, side, pointsFor, label) {
+  const { game } = state;
+  const chosen = { side, number: 1 };
+  const levels = pointsFor(game.actor).map((_, index) => index + 1);
+  sheet(t(`act.${name}`), (close) => {
+    const done = button("confirm", null, () => (close(), act(state, name, chosen)), { class: "primary" });
+    const choose = (change) => {
+      Object.assign(chosen, change);
+      done.disabled = chosen.side === null;
+      fill(done, label(pointsFor(chosen.side)[chosen.number - 1]));
+    };
+    choose({});
+    const sides = SIDES.map((each) => [each, html("bdi", {}, shortNameOf(game, each))]);
+    const onchange = ({ target }) => choose({ number: Number(target.value) });
+    const value = game.scores_penalties
+      ? field(t("end-game.checkers"), html("select", { onchange }, levels.map((level) => html("option", {}, level))))
+      : choice("level", t("resign.what"), levels.map((level) => [level, t(`resign.${level}`)]), 1, (number) => choose({ number }));
+    return [choice("side", t(`${name}.who`), sides, side, (each) => choose({ side: each })), levels.length > 1 && value, done];
+  });
 }

@@ -8,8 +8,8 @@ import { viewpoint } from "../layout.js";
 import { live } from "../live.js";
 import { SIDES, startOf } from "../position.js";
 import { leaveFor } from "../routing.js";
-import { attempt, button, choice, field, form, heading, problemLine, remark, tick } from "../widgets.js";
-import { t } from "../words.js";
+import { attempt, button, choice, confirmFirst, field, form, heading, problemLine, remark, tick } from "../widgets.js";
+import { scoreOf, t } from "../words.js";
 import { turnFields } from "./turn.js";
 
 const HOUSE_RULES = ["bear_off_as_backgammon", "never_lose_bonus", "enter_all_first", "one_point_win"];
@@ -17,10 +17,16 @@ const HOUSE_RULES = ["bear_off_as_backgammon", "never_lose_bonus", "enter_all_fi
 export function startView({ signal }) {
   const { next, game, seating } = live.state;
   const { terms } = next;
+  const series = game && !game.ends_series ? game : null;
+  const hasScore = series !== null && (series.score.light > 0 || series.score.dark > 0);
+  const continues = ({ variant, length, money }) =>
+    series !== null && (variant ?? series.variant) === series.variant && length === series.length && money === (series.uses_cube && !series.length);
+  // A series knows its players in the order of its first game, though they may have swapped colours.
+  const inPlayersOrder = (pair, chosen) => (continues(chosen) && series.first_plays === "dark" ? [pair[1], pair[0]] : pair);
   const options = (name, values) => values.map((value) => [value, t(`${name}.${value}`)]);
   const input = (name, attributes) => html("input", { name, autocomplete: "off", ...attributes });
   const names = SIDES.map((side, index) => {
-    const value = live.state.situation === "game-over" ? game.names[side] : terms.names[index];
+    const value = live.state.situation === "game-over" ? game.names[side] : inPlayersOrder(terms.names, terms)[index];
     return field(t(`side.${side}`), input(side, { value, maxlength: 40, placeholder: t("start.name") }));
   });
   const stakes = terms.length ? "match" : terms.money ? "money" : "single";
@@ -28,7 +34,7 @@ export function startView({ signal }) {
   const turn = turnFields([[null, t("turn.roll")], ...options("side", SIDES)], null, null);
   const editing = html("div", { class: "stack" });
   const variants = [["backgammon", "Backgammon"], ["acey-deucey", "Acey-Deucey"]];
-  const warning = part({ class: "stack" }, (key) => key && remark(t(key)));
+  const warning = part({ class: "stack" }, (words, isLoss) => words && (isLoss ? remark(words) : html("p", { class: "faint" }, words)));
   const extras = assemble(START_FIELDS, { signal });
   const problem = problemLine();
   const conditions = [];
@@ -43,7 +49,7 @@ export function startView({ signal }) {
 
   const isBackgammon = ({ variant }) => variant === "backgammon";
   const fields = form(
-    { onchange },
+    { onchange, oninput: () => update(live.state) },
     start,
     choice("variant", t("start.variant"), variants, terms.variant ?? game?.variant ?? "backgammon"),
     html("div", { class: "pair" }, names),
@@ -64,7 +70,7 @@ export function startView({ signal }) {
     ),
     tick("own_dice", t("start.own-dice"), terms.own_dice),
     when(
-      (values) => isBackgammon(values) && !values.own_dice,
+      isBackgammon,
       choice("opening", t("start.opening"), options("opening", ["auto", "play", "reroll"]), terms.opening),
     ),
     extras.element,
@@ -89,35 +95,45 @@ export function startView({ signal }) {
     conditions.forEach((apply) => apply(values));
     fields.querySelector("[data-id=from-id]").disabled = !isBackgammon(values);
     if (!isBackgammon(values) && values.from === "id") fields.querySelector("[data-id=from-usual]").click();
+    if (event) update(live.state);
     if (event && event.target.name !== "variant") return;
     editor = boardEditor(startOf(values.variant), { ...viewpoint(seating), hasWaiting: !isBackgammon(values) });
     const copySeen = () => live.state.seen && editor.set(live.state.seen);
     fill(editing, editor, isBackgammon(values) && button("seen", t("table.seen"), copySeen));
   }
 
-  async function start() {
+  function request() {
     const values = read();
     const flags = ["crawford", "jacoby", "own_dice", ...HOUSE_RULES];
     const chosen = {
       ...Object.fromEntries(flags.map((name) => [name, fields.elements[name].checked])),
       variant: values.variant,
-      names: [values.light, values.dark],
       length: Number(values.length ?? values.target ?? 0),
       money: isBackgammon(values) && values.stakes === "money",
       opening: values.opening,
       ...Object.assign({}, ...extras.parts.map((each) => each.terms?.())),
     };
-    const from = { position: { position: editor.position, ...turn.read() }, id: { id: values.position_id } }[values.from];
-    const request = { act: "start", revision: live.state.revision, terms: chosen, ...from };
-    if (await attempt(() => post("/api/action", request), problem.say)) leaveFor("#/table");
+    const from = { position: { position: editor.position, ...turn.read() }, id: { id: values.position_id ?? "" } }[values.from];
+    const pair = [values.light, values.dark];
+    chosen.names = values.from === "id" ? pair : inPlayersOrder(pair, chosen);
+    return { act: "start", revision: live.state.revision, terms: chosen, ...from };
+  }
+
+  const losesScore = ({ terms: chosen, id }) => hasScore && (id !== undefined || !continues(chosen));
+
+  async function start() {
+    const send = async () => (await attempt(() => post("/api/action", request()), problem.say)) && leaveFor("#/table");
+    if (losesScore(request())) confirmFirst(t("confirm.new-score"), t("start.new-score"), send, scoreOf(series));
+    else await send();
+  }
+
+  function update(state) {
+    extras.update(state);
+    const isLoss = losesScore(request());
+    if (!state.acts.includes("start")) warning.show(t("start.under-way"), true);
+    else warning.show(hasScore && `${t(isLoss ? "start.loses-score" : "start.keeps-score")} ${scoreOf(series)}.`, isLoss);
   }
 
   onchange();
-  const update = (state) => {
-    const { acts } = state;
-    extras.update(state);
-    const isMidMatch = !acts.includes("match-length");
-    warning.show(acts.includes("start") ? isMidMatch && "start.mid-match" : "start.under-way");
-  };
   return { element: [heading(t("start.heading"), "#/table"), fields], update };
 }

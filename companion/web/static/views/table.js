@@ -67,9 +67,10 @@ export function tableView({ signal }) {
     const position = showsRecord || isBlind || isAdvising ? record : (seen ?? objection?.position ?? record);
     const ruling = isSame(position, objection?.position) ? objection.ruling : null;
     const view = viewpoint(state.seating);
-    const variant = isOn ? game.variant : (state.next.terms.variant ?? game?.variant);
+    const variant = state.situation === "no-game" ? state.next.terms.variant : game.variant;
     const current = state.situation === "no-game" ? null : game;
-    const label = (isBlind || showsRecord) && `label.${isBlind ? "unseen-" : ""}${current ? "record" : "set-up"}`;
+    let label = (isBlind || showsRecord) && `label.${isBlind ? "unseen-" : ""}${current ? "record" : "set-up"}`;
+    if (label && current?.position_unknown) label = "label.last-known";
     players.show([view.near, opponent(view.near)].map((side) => playerFacts(state, current, side, position)));
     board.show(position, label, isBlind, {
       ...view,
@@ -125,7 +126,7 @@ function playerFacts(state, game, side, position) {
     pips: pips(position, side),
     score: game ? pointsOf(game, side) : 0,
     unit: isPenaltyGame(game) ? t("table.penalty") : game?.length ? t("table.of", { length: game.length }) : t("table.points"),
-    isToAct: game !== null && game.phase !== "over" && game.actor === side,
+    isToAct: game !== null && !["over", "to-open"].includes(game.phase) && game.actor === side,
   };
 }
 

@@ -35,7 +35,7 @@ function verdictFacts(state) {
     player: state.player,
     sentence,
     hasPicture: hasJudgedPicture(state) && state.light !== "green",
-    lastPlay: state.light === "off" && [...PLAYING, "before-roll"].includes(situation) && lastPlayFacts(state),
+    lastPlay: !sentence && state.light !== "red" && [...PLAYING, "before-roll"].includes(situation) && lastPlayFacts(state),
   };
 }
 
@@ -43,30 +43,45 @@ function titleOf(state) {
   const { game, situation } = state;
   if (state.is_deciding) return t("status.deciding");
   if (situation === "game-over") return outcomeOf(game);
+  if (isTwoTurns(state)) return t("status.two-turns");
+  if (situation === "before-roll" && game.phase === "to-open") return t("status.to-open");
   if (situation !== "no-game") {
     return t(`status.${PLAYING.includes(situation) ? "to-play" : situation}`, { name: shortNameOf(game, game.actor) });
   }
   if (state.light === "green") return t("status.ready");
   if (state.faults.camera) return t("status.no-camera");
   if (!state.seen && state.advice.length > 0) return t("status.no-view");
-  return t(state.next.terms.variant === "acey-deucey" && !state.next.is_given ? "status.clear-board" : "status.no-game");
+  return t(state.next.position.waiting.some(Boolean) && !state.next.is_given ? "status.clear-board" : "status.no-game");
 }
 
-/** The box's own words would send people to its button, or still be about what was put right. */
+/** The page has its own words where the box would send people to its button. */
 function sentenceOf(state) {
   const { game, objection, situation } = state;
-  const said = inMyLanguage(state.sentence);
-  if (state.is_menu_open) return said;
-  if (situation === "green") return "";
-  if (situation === "doubled") return t("say.doubled", { name: shortNameOf(game, opponent(game.actor)), value: 2 * game.cube, count: game.cube });
-  if (situation === "paused") return "";
-  if (situation === "game-over" && game.result) return scoreOf(game);
-  if (situation === "no-game" && state.light !== "green") {
-    const trouble = [state.faults.camera, state.faults.eyes, ...state.advice].filter(Boolean);
-    if (trouble.length > 0) return trouble.map(inMyLanguage).join(" ");
-  }
-  if (situation !== "red") return said;
-  return objection?.ruling ? inMyLanguage(objection.ruling.sentence) : objection ? said : t("status.press-to-hear");
+  const news = inMyLanguage(state.news);
+  if (state.is_menu_open) return news;
+  if (situation === "no-game") return (state.light !== "green" && troubleOf(state)) || news;
+  const [name, other] = [game.actor, opponent(game.actor)].map((side) => shortNameOf(game, side));
+  if (isTwoTurns(state)) return t("say.two-turns", { name: other });
+  if (situation === "doubled") return t("say.doubled", { name: other, value: 2 * game.cube, count: game.cube });
+  if (situation === "resignation") return offerOf(game, other);
+  if (situation === "game-over") return game.result ? scoreOf(game) : news;
+  if (situation === "green") return news || (state.seen_play && t("say.plays", { name, play: state.seen_play }));
+  if (situation === "red") return news || (objection?.ruling ? inMyLanguage(objection.ruling.brief) : t("status.press-to-hear"));
+  return news;
+}
+
+function troubleOf({ faults, advice }) {
+  return [faults.camera, faults.eyes, ...advice].filter(Boolean).map(inMyLanguage).join(" ");
+}
+
+function offerOf(game, name) {
+  const { side, level } = game.resignation;
+  const facts = { name, count: game.resignation_costs[side][level - 1] };
+  return t(game.scores_penalties ? "say.resigns-penalty" : `say.resigns-${level}`, facts);
+}
+
+export function isTwoTurns({ situation, acts, objection }) {
+  return Boolean(objection?.is_two_turns) || (situation === "amber" && acts.includes("let-stand"));
 }
 
 /** Quick players press before anyone has seen green, so the accepted play stays on show. */

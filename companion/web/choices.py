@@ -1,0 +1,59 @@
+"""What the players' choices would lead to, so that the page can say so before they choose."""
+
+from companion.phrases import Book, names_in
+from companion.web.answers import Json, in_each_language
+from referee.match import Entry, Game, Phase
+from referee.match import events as ev
+from referee.match.effects import game_values, resignation_levels, standing_after
+from referee.rules.position import Side
+
+
+def choices_json(game: Game) -> Json:
+    undo = {"would_undo": _would_undo(game)}
+    if game.is_over:
+        return undo
+    offer = game.standing.resignation
+    levels = resignation_levels(game.setup.variant)
+    return undo | {
+        "next_roller": _next_roller(game),
+        "resignation": offer and {"side": offer.player, "level": offer.level},
+        "resignation_costs": {
+            side: [_resignation_cost(game, side, level) for level in levels] for side in Side
+        },
+        "win_values": [
+            _points_after(game, ev.Conceded(0, Side.DARK, level))
+            for level in game_values(game.setup.variant)
+        ],
+    }
+
+
+def _would_undo(game: Game) -> Json | None:
+    if game.undo_point is None:
+        return None
+    event = game.line[game.undo_point].event
+    side = ev.side_of(event)
+
+    def deed(language: str) -> str:
+        book = Book(language, names_in(game.setup))
+        return book.text(f"deed.{event.kind}", player=book.name(side) if side else "")
+
+    return {"kind": event.kind, "side": side, "words": in_each_language(deed)}
+
+
+def _next_roller(game: Game) -> Side | None:
+    """None if a throw for who starts, or a named double, comes first."""
+    standing = game.standing
+    if standing.is_playing:
+        standing = standing_after(game, ev.Played(0, standing.actor, standing.dice, None))
+    return standing.player if standing.phase is Phase.TO_ROLL else None
+
+
+def _resignation_cost(game: Game, side: Side, level: int) -> int:
+    offer = ev.ResignationOffered(0, side, level)
+    offered = game.with_entry(Entry(offer, standing_after(game, offer)))
+    return _points_after(offered, ev.Resigned(0, side))
+
+
+def _points_after(game: Game, event: ev.Event) -> int:
+    result = standing_after(game, event).result
+    return result.points if result else 0

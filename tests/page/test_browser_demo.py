@@ -1,0 +1,67 @@
+"""The guided demo, in a browser."""
+
+import contextlib
+import threading
+
+from companion.storage import Store
+from companion.table.demo_guide import DemoGuide
+from companion.table.demo_run import DemoRun
+from companion.table.film_folder import DEMO_FILM, film_eyes
+from companion.table.inbox import Stop
+from companion.table.outlets import Outlet
+from companion.web.keys import Keys
+from companion.web.server import PageServer
+from tests.page.phone import control, expect, shows, tap
+
+LONG = 90_000
+
+
+@contextlib.contextmanager
+def demo_table(games):
+    def show():
+        with contextlib.closing(demo):
+            for _ in demo.showing():
+                pass
+            demo.wait_for_rewind()
+
+    guide = DemoGuide()
+    with film_eyes(DEMO_FILM) as eyes:
+        demo = DemoRun(eyes, Outlet(), guide, Store(games))
+        handle = demo.loop.handle
+        thread = threading.Thread(target=show)
+        thread.start()
+        try:
+            with PageServer(
+                handle, Keys(), "127.0.0.1", 0, complain=print, games=games, guide=guide
+            ) as server:
+                yield server, handle
+        finally:
+            demo.loop.inbox.post(Stop())
+            thread.join()
+
+
+def test_it_waits_for_the_page_for_pause_and_at_the_fault_and_says_when_it_ends(phone, tmp_path):
+    def stands_still():
+        page.wait_for_timeout(300)
+        frame = handle.frame
+        page.wait_for_timeout(700)
+        return handle.frame is frame
+
+    with demo_table(tmp_path / "games") as (server, handle):
+        page = phone(server.link)
+        expect(page.locator(".film img")).to_be_visible()
+        assert stands_still() and handle.snapshot.game.standing.dice is None
+        tap(page, "Start the film")
+        expect(page.get_by_role("img", name="Dice: 4 and 5")).to_be_visible()
+        tap(page, "Pause")
+        expect(control(page, "Go on")).to_be_visible()
+        assert stands_still()
+        tap(page, "Go on")
+        expect(page.locator(".caption")).to_contain_text("the film waits for you", timeout=LONG)
+        assert stands_still()
+        shows(page, "Illegal play")
+        expect(page.locator(".board .arrow")).to_be_in_viewport()
+        tap(page, "Go on")
+        expect(page.locator(".caption")).to_contain_text("The demo is over", timeout=LONG)
+        tap(page, "Try the buttons")
+        expect(control(page, "More")).to_be_visible()
