@@ -3,7 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from companion.storage import stored_games
@@ -26,16 +26,18 @@ class DiceLedger:
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._settled: _Tally = Counter()
-        self._settled_games = 0
+        self._last_settled = 0
 
     def players(self) -> list[Json]:
-        latest: _Tally = Counter()
-        for number, stored in enumerate(stored_games(self._path, offset=self._settled_games)):
-            if number > 0:
-                self._settled.update(latest)
-                self._settled_games += 1
-                time.sleep(_GIVE_WAY_SECONDS)
-            latest = _tally(stored.game)
+        games = stored_games(self._path, newest_first=True)
+        tallies = {}
+        for stored in takewhile(lambda stored: stored.id > self._last_settled, games):
+            tallies[stored.id] = _tally(stored.game)
+            time.sleep(_GIVE_WAY_SECONDS)
+        latest = tallies.pop(max(tallies)) if tallies else Counter()
+        for game_id in sorted(tallies):
+            self._settled.update(tallies[game_id])
+            self._last_settled = game_id
         accounts: dict[_Account, Counter[Dice]] = defaultdict(Counter)
         for (account, roll), count in (self._settled + latest).items():
             accounts[account][roll] = count

@@ -3,9 +3,13 @@
 import contextlib
 import re
 
+import cv2
+import numpy as np
+
 from companion.console import Act
 from companion.table.film_files import read_events
 from companion.table.film_folder import DEMO_FILM, film_eyes, learn_board, open_video
+from tests.hardware.helpers import eventually
 from tests.page.phone import complains, expect, shows, tap
 from tests.page.served import Served
 
@@ -29,6 +33,9 @@ def test_pair_follow_a_filmed_game_see_its_fault_and_look_back(phone):
                 while table.snapshot.is_deciding:
                     shot = video.read()
                     table.feed(shot.frame, shot.t - table.t)
+
+            def by_hand():
+                return table.snapshot.sight.corners_by_hand
 
             page = phone(table.page.url)
             tap(page, "Pair this phone")
@@ -63,6 +70,11 @@ def test_pair_follow_a_filmed_game_see_its_fault_and_look_back(phone):
                 page, "Set the corners by hand", "Turn the bar", "Turn the bar", "Use these corners"
             )
             expect(page.locator(".knob")).to_have_count(0)
+            table.feed(table.table.handle.frame)
+            expect(page.locator(".summary")).to_contain_text("The corners were set by hand")
+            tap(page, "Find the board automatically")
+            eventually(lambda: table.feed(table.table.handle.frame, 0.01) or not by_hand())
+            expect(page.locator(".summary")).not_to_contain_text("by hand")
 
             tap(page, "Table")
             press_at(presses[4])
@@ -73,4 +85,10 @@ def test_pair_follow_a_filmed_game_see_its_fault_and_look_back(phone):
             tap(page, re.compile("1 warning"))
             tap(page, "Show the warning")
             picture = page.get_by_alt_text("The picture that was judged")
-            assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 600
+            expect(picture).to_be_in_viewport(ratio=1)
+            moments = table.http.get("/api/games/1").json()["moments"]
+            warning = next(moment for moment in moments if moment["fault"])
+            jpeg = table.http.get(f"/api/games/1/pictures/{warning['index']}").content
+            kept = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+            assert 400 < kept.shape[1] < table.table.handle.frame.shape[1]  # cut to the board
+            assert cv2.countNonZero(cv2.inRange(kept, (0, 0, 200), (70, 70, 255))) > 200  # the ring

@@ -1,8 +1,10 @@
 """Looking back at stored games and dice, in a browser."""
 
 import re
+import zipfile
 
 from tests.page.phone import expect, is_uncovered, tap
+from tests.page.served import Served
 
 
 def test_back_finds_the_same_place_in_a_long_list(table, phone):
@@ -40,3 +42,23 @@ def test_the_match_score_is_in_the_list_and_the_game(match, phone):
     page = phone(match.page.link)
     tap(page, "History", re.compile("Bo won 1 point Score: Ann 0, Bo 1 Match to 5"))
     expect(page.locator(".game-view")).to_contain_text("Score: Ann 0, Bo 1")
+
+
+def test_nothing_but_doubles_is_called_unusual(phone):
+    with Served((6, 1), *[(face, face) for face in range(1, 7)] * 3) as table:
+        table.begin()
+        for _ in range(14):
+            table.show_legal_play()
+            table.press()
+        page = phone(table.page.link)
+        tap(page, "History", "Dice")
+        expect(page.get_by_role("heading", name="Rolled by the referee")).to_be_visible()
+        expect(page.locator(".remark").first).to_contain_text("That is a lot of doubles.")
+
+
+def test_a_backup_can_be_downloaded(table, phone):
+    page = phone(table.page.link)
+    with page.expect_download() as download:
+        tap(page, "Settings", "Download a backup")
+    with zipfile.ZipFile(download.value.path()) as backup:
+        assert "games.sqlite" in backup.namelist()

@@ -17,7 +17,7 @@ def test_every_view_in_norwegian_and_dark_fits_a_small_phone_and_names_its_contr
         table.slip()
         page = phone(table.page.link, locale="nb-NO", color_scheme="dark", viewport=SMALL)
         shows(page, "Ulovlig trekk")
-        expect(page.locator(".sentence")).to_contain_text("Det var fire")
+        expect(page.locator(".sentence")).to_contain_text("er fire")
         expect(page.locator("body")).to_have_css("background-color", "rgb(18, 22, 21)")
         views = {"table": ".judged svg", "start": "form", "correct": "form", "camera": "image"}
         views |= {"games": ".card", "game/1": ".moments", "dice": ".chart", "more": ".card"}
