@@ -114,7 +114,7 @@ export function startView({ signal }) {
       ...Object.assign({}, ...extras.parts.map((each) => each.terms?.())),
     };
     const from = { position: { position: editor.position, ...turn.read() }, id: { id: values.position_id ?? "" } }[values.from];
-    const pair = [values.light, values.dark];
+    const pair = [values.light ?? "", values.dark ?? ""];
     chosen.names = values.from === "id" ? pair : inPlayersOrder(pair, chosen);
     return { act: "start", revision: live.state.revision, terms: chosen, ...from };
   }
