@@ -92,5 +92,7 @@ class MenuItems:
         if act is Act.END_GAME:
             return not sees or game.standing.position_unknown
         if act is Act.RESIGN:
-            return state is not TableState.DIFFERS
+            # In Acey-Deucey its penalty is counted from the board, which must not be stale.
+            is_stale = game.standing.position_unknown and game.setup.variant.scores_penalties
+            return state is not TableState.DIFFERS and not is_stale
         return act not in _FOR_THE_ACTOR or self._owner is not game.standing.actor.opponent

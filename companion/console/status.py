@@ -133,8 +133,6 @@ class Status:
             acts |= {Act.SCORE, *(act for act, event in EVENT_OF.items() if event in allowed)}
         if (game := book.live) is None:
             return frozenset(acts | self._between_games())
-        if game.standing.position_unknown and game.setup.variant.scores_penalties:
-            acts.discard(Act.RESIGN)  # the penalty would be counted from a stale board
         if self._coach.may_help:
             acts.add(Act.HINT)
         acts |= self._about_the_board(game) | self._about_own_dice(game)

@@ -227,10 +227,10 @@ def test_with_no_camera_the_players_give_the_winner_and_the_value():
     assert table.standing.result == Result(DARK, 4)
 
 
-def test_an_acey_deucey_penalty_is_never_counted_from_a_stale_board():
+def test_the_menu_counts_no_acey_deucey_penalty_from_a_stale_board():
     table = Players.at(Position.of({6: 9}, {6: 9}), (4, 1), variant=ACEY_DEUCEY)
     table.camera(False)
     table.press()
-    assert Act.RESIGN not in table.console.acts
+    assert "Resign" not in table.listen_to_menu()
     table.pick("End the game", "Light wins", "Three penalty points")
     assert table.standing.result == Result(LIGHT, 3)
