@@ -32,7 +32,7 @@ def _around_board(frame: Frame, corners: Sequence[float]) -> Frame:
 
 
 def clip(recording: Recording, start: float, end: float, corners: Sequence[float]) -> bytes:
-    """An MP4 file, which is empty if no frame can be decoded. `corners` are x, y, x, y and so on."""
+    """An MP4 file, or nothing if no frame can be decoded. `corners` are x, y, x, y and so on."""
     content, stream, first = io.BytesIO(), None, start
     with (
         av.open(content, "w", format="mp4") as container,
