@@ -14,40 +14,54 @@ from vision.geometry import Placement, project
 from vision.layers import READER_STRIDE, Array
 
 _SAME_PLACE = 0.035  # where the playing area is 2 across; a die is about 0.06
-_THERE = 0.0  # log-odds
+# In nats.
+_PLAIN = 1.5
+_THERE = 0.0
 _GONE = -1.5
-_ANOTHER_FACE = 7.0  # nats, on both sides
-_POOLED = 8
+_ANOTHER_FACE = 7.0
+_CLEAR_FACE = 5.0
+_POOLED = 6  # views
+_MOST_GLANCES = 4  # at a die that stays hard to read
 _AROUND = np.ones((5, 5), np.uint8)
 
 
 @dataclass(slots=True)
 class _Lying:
     id: int
-    latest: Piece
+    piece: Piece  # pooled
     spot: Array  # of its top face on the canvas, which stays put when the camera shakes
     views: list[Piece]
     is_hidden: bool = False
+    was_passed: bool = False  # by a hand, since it was last read
+    seems_gone: bool = False
+
+    @property
+    def is_plain_die(self) -> bool:
+        return not self.piece.is_cube and self.piece.odds > _PLAIN
+
+    @property
+    def is_hard_to_read(self) -> bool:
+        return _lead(self.piece) < _CLEAR_FACE and len(self.views) < _MOST_GLANCES
 
     def seen_from(self, placement: Placement) -> Piece:
         x, y = project(placement.from_canvas, self.spot).tolist()
-        return replace(self.latest, centre=(x, y))
-
-    @property
-    def piece(self) -> Piece:
-        return pooled([Pieces((view,)) for view in self.views]).all[0]
+        return replace(self.piece, centre=(x, y))
 
     def is_where(self, other: Piece) -> bool:
-        apart = np.hypot(*np.subtract(self.latest.place, other.place))
-        return self.latest.is_cube == other.is_cube and apart < _SAME_PLACE * (1 + other.is_cube)
+        apart = np.hypot(*np.subtract(self.piece.place, other.place))
+        return self.piece.is_cube == other.is_cube and apart < _SAME_PLACE * (1 + other.is_cube)
 
     def shows_another_face(self, other: Piece) -> bool:
         return bool(np.add(self.piece.costs, other.costs).min() > _ANOTHER_FACE)
 
     def add(self, view: Piece) -> None:
         """Keeps the clearest views, since a blur or a shadow adds only doubt."""
-        self.latest, self.is_hidden = view, False
-        self.views = sorted([*self.views, view], key=lambda v: -sorted(v.costs)[1])[:_POOLED]
+        self.views = sorted([*self.views, view], key=_lead)[-_POOLED:]
+        self.piece = pooled([Pieces((each,)) for each in self.views]).all[0]
+
+
+def _lead(piece: Piece) -> float:
+    return sorted(piece.costs)[1]
 
 
 class LyingPieces:
@@ -62,11 +76,28 @@ class LyingPieces:
 
     @property
     def dice_count(self) -> int:
-        return sum(not lying.latest.is_cube for lying in self._lying)
+        return sum(it.is_plain_die and not it.seems_gone for it in self._lying)
+
+    @property
+    def has_cube(self) -> bool:
+        return any(it.piece.is_cube for it in self._lying)
 
     @property
     def is_any_hidden(self) -> bool:
-        return any(lying.is_hidden for lying in self._lying)
+        return any(it.is_hidden for it in self._lying)
+
+    @property
+    def is_roll_unclear(self) -> bool:
+        unclear = (it.is_plain_die and it.is_hard_to_read for it in self._lying)
+        return self.dice_count == 1 or any(unclear)
+
+    @property
+    def seem_lifted(self) -> bool:
+        return not self.dice_count and any(it.seems_gone for it in self._lying)
+
+    @property
+    def spots(self) -> list[Array]:
+        return [it.spot for it in self._lying]
 
     def dice(self, on_table: Callable[[Place], Place]) -> tuple[SeenDie, ...]:
         return tuple(
@@ -86,62 +117,66 @@ class LyingPieces:
     def find(self, frame: Frame, placement: Placement) -> Pieces:
         return self._reader.read(frame, placement)
 
-    def has_landed(self, found: Pieces, placement: Placement, obscured: Array) -> bool:
+    def has_landed(self, found: Pieces, obscured: Array, placement: Placement) -> bool:
         """Whether a die lies clear of all motion where none was known."""
-        is_obscured = _obscured_test(placement, obscured)
+        near = _widened(obscured)
         return any(
-            not is_obscured(die) and not any(it.is_where(die) for it in self._lying)
+            die.odds > _PLAIN
+            and not _is_in(near, _spot_of(die, placement))
+            and not any(it.is_where(die) for it in self._lying)
             for die in found.dice
         )
 
-    def glance(self, frame: Frame, placement: Placement, obscured: Array) -> bool:
-        """Reads the known dice once more, cheaply. True if all seem to have been lifted."""
-        is_obscured = _obscured_test(placement, obscured)
-        dice = [it for it in self._lying if not it.latest.is_cube]
-        clear = [it for it in dice if not is_obscured(it.seen_from(placement))]
-        missing = 0
-        for it, view in zip(clear, self._reread(frame, placement, clear), strict=True):
-            if view.odds > _THERE and not it.shows_another_face(view):
-                it.add(view)
-            missing += view.odds < _GONE
-        return 0 < missing == len(dice)
-
-    def update(self, frame: Frame, placement: Placement, found: Pieces, obscured: Array) -> None:
-        is_obscured = _obscured_test(placement, obscured)
-        new = [p for p in (*found.dice, found.cube) if p and not is_obscured(p)]
-        kept, missing = [], []
+    def glance(self, frame: Frame, placement: Placement, obscured: Array) -> None:
+        """Reads a die once more if a hand has passed over it, or if it is hard to read."""
+        near = _widened(obscured)
         for it in self._lying:
-            same = next((piece for piece in new if it.is_where(piece)), None)
-            if same is None:
-                missing.append(it)
-            elif not it.shows_another_face(same):
-                it.add(same)
-                kept.append(it)
-                new.remove(same)
-        has_new_cube = any(piece.is_cube for piece in new)
-        missing = [it for it in missing if not (it.latest.is_cube and has_new_cube)]
-        for it, view in zip(missing, self._reread(frame, placement, missing), strict=True):
-            it.is_hidden = is_obscured(it.seen_from(placement))
-            if it.is_hidden or view.odds > _GONE:
-                kept.append(it)
-        self._lying = kept + [
-            _Lying(next(self._ids), p, project(placement.to_canvas, np.array(p.centre)), [p])
-            for p in new
+            if not it.is_plain_die:
+                continue
+            if _is_in(near, it.spot):
+                it.was_passed = True
+            elif it.was_passed or (it.is_hard_to_read and not it.seems_gone):
+                it.was_passed, it.seems_gone = False, not self._is_still_there(it, frame, placement)
+
+    def check(self, frame: Frame, placement: Placement, obscured: Array) -> bool:
+        """Drops what has gone. True if that was the cube, which must then be somewhere else."""
+        near, had_cube = _widened(obscured), self.has_cube
+        for it in self._lying:
+            it.is_hidden, it.was_passed, it.seems_gone = _is_in(near, it.spot), False, False
+        self._lying = [
+            it for it in self._lying if it.is_hidden or self._is_still_there(it, frame, placement)
         ]
+        return had_cube and not self.has_cube
 
-    def _reread(self, frame: Frame, placement: Placement, some: list[_Lying]) -> tuple[Piece, ...]:
-        if not some:
-            return ()
-        known = Pieces(tuple(it.seen_from(placement) for it in some))
-        return self._reader.reread(frame, placement, known).all
+    def add(self, found: Pieces, placement: Placement, obscured: Array) -> None:
+        """Takes in what was found where nothing is known to lie."""
+        near = _widened(obscured)
+        for piece in filter(None, (*found.dice, found.cube)):
+            spot = _spot_of(piece, placement)
+            if _is_in(near, spot) or any(it.is_where(piece) for it in self._lying):
+                continue
+            if piece.is_cube:
+                self._lying = [it for it in self._lying if not it.piece.is_cube]
+            self._lying.append(_Lying(next(self._ids), piece, spot, [piece]))
+
+    def _is_still_there(self, it: _Lying, frame: Frame, placement: Placement) -> bool:
+        (view,) = self._reader.reread(frame, placement, Pieces((it.seen_from(placement),))).all
+        if view.odds > _THERE and it.shows_another_face(view):
+            return False
+        if view.odds > _THERE:
+            it.add(view)
+        return view.odds > (_GONE if it.piece.odds > _PLAIN else _THERE)
 
 
-def _obscured_test(placement: Placement, obscured: Array) -> Callable[[Piece], bool]:
-    near = cv2.dilate(obscured.astype(np.uint8), _AROUND)
+def _widened(obscured: Array) -> Array:
+    return np.asarray(cv2.dilate(obscured.astype(np.uint8), _AROUND))
 
-    def is_obscured(piece: Piece) -> bool:
-        cell = project(placement.to_canvas, np.array(piece.centre)) // READER_STRIDE
-        column, row = np.clip(cell, 0, np.array(near.shape[::-1]) - 1).astype(int)
-        return bool(near[row, column])
 
-    return is_obscured
+def _spot_of(piece: Piece, placement: Placement) -> Array:
+    return project(placement.to_canvas, np.array(piece.centre))
+
+
+def _is_in(cells: Array, spot: Array) -> bool:
+    """A spot beyond the canvas shares the nearest cell's fate."""
+    column, row = np.clip(spot // READER_STRIDE, 0, np.array(cells.shape[::-1]) - 1).astype(int)
+    return bool(cells[row, column])
