@@ -16,7 +16,8 @@ from referee.rules.position import START
 from stand_ins.players import EMPTY, moved
 from stand_ins.sketches import SketchEyes, sketch
 
-_NOT_ASKED = {Act.SWITCH_OFF, Act.LANGUAGE}  # one ends the loop, the other only changes the words
+# One ends the loop, one only changes the words, and these sketches have no dice to read.
+_NOT_ASKED = {Act.SWITCH_OFF, Act.LANGUAGE, Act.THROWN_DICE}
 _ROLLS = [(1, 2), (2, 1), (6, 3), (4, 1), (5, 5), (3, 6)]
 
 

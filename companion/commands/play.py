@@ -15,6 +15,7 @@ from companion.home import profile_path
 from companion.phrases import languages
 from companion.settings import Settings, load_settings
 from companion.settings.changes import has_new_terms, note_terms_applied
+from companion.settings.schema import GameSettings
 from companion.settings.values import BadValue, camera
 from companion.sight.contract import Eyes
 from companion.starting import checked_start, start_from_id
@@ -50,6 +51,7 @@ _SWITCHES = {
     "jacoby": "gammons count single until a double",
     "own_dice": "the players enter their rolls on the page",
     "clock": "play with a clock: 12 free seconds a turn, and 2 minutes for each point",
+    "thrown_dice": "the camera reads the players' own dice and cube, and nobody presses",
     "bear_off_as_backgammon": "Acey-Deucey: bearing off needs no exact number",
     "never_lose_bonus": "Acey-Deucey: the double and extra roll after 1-2 are never lost",
     "enter_all_first": "Acey-Deucey: all fifteen must enter before any moves on",
@@ -173,10 +175,18 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
         clock_reserve=usual.clock_reserve,
         jacoby=usual.jacoby,
         opening=Opening(args.opening or usual.opening),
-        dice=DiceKind.ENTERED if usual.own_dice else DiceKind.ELECTRONIC,
+        dice=_dice(args, usual),
         names=(" ".join(light.split()), " ".join(dark.split())),
     )
     return with_coach_options(terms, args, settings.coach)
+
+
+def _dice(args: argparse.Namespace, usual: GameSettings) -> DiceKind:
+    if args.own_dice and args.thrown_dice:
+        raise BadInput("--own-dice and --thrown-dice cannot both be given")
+    if usual.thrown_dice and not args.own_dice:
+        return DiceKind.THROWN
+    return DiceKind.ENTERED if usual.own_dice else DiceKind.ELECTRONIC
 
 
 def _names_stakes(args: argparse.Namespace) -> bool:

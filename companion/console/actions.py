@@ -11,6 +11,7 @@ from companion.console.outputs import Forget
 from companion.console.parts import Parts
 from companion.console.starting import standing_at
 from companion.console.status import EVENT_OF
+from companion.console.thrown.actions import perform_for_thrown_dice
 from referee.match import Game, NotAllowed, Phase, Reason, StartingPoint
 from referee.match import events as ev
 from referee.match.effects import check_dice
@@ -32,6 +33,8 @@ def perform(parts: Parts, action: Action, dice: Dice | None, languages: Sequence
         raise NotAllowed(_why_not(parts, game, act))
     if action.dice:
         check_dice(action.dice)
+    if perform_for_thrown_dice(parts, action):
+        return
     if act in BOX_ACTS:
         _check_box_action(action, languages)
     elif act is Act.START:

@@ -1,6 +1,7 @@
 """What the camera has shown lately, and what the tracker makes of it."""
 
 from companion.console.scorebook import Scorebook
+from referee.match import DiceKind
 from referee.match.seating import Seating
 from referee.rules.position import Position, Side
 from referee.tracking.assessment import Assessment, Look, compare
@@ -78,6 +79,12 @@ class BoardView:
         if not self.clear and self._scorebook.now - self.disturbed_at <= REACH_SECONDS:
             return self.earlier or self.now
         return self.now
+
+    @property
+    def expects_thrown_dice(self) -> bool:
+        """In the present game, or else in the next."""
+        game = self._scorebook.live
+        return (game.setup.terms if game else self._scorebook.next_terms).dice is DiceKind.THROWN
 
     @property
     def rested(self) -> float:

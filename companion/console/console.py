@@ -16,6 +16,7 @@ from companion.console.inputs import (
     Asked,
     Begin,
     CameraChanged,
+    Finish,
     Hold,
     Input,
     Press,
@@ -27,6 +28,7 @@ from companion.console.menu_items import MenuItems
 from companion.console.outputs import Done, Forget, Heard, Output, Tone, Verdict
 from companion.console.parts import Parts
 from companion.console.status import Light, Signals, TableState
+from companion.console.thrown.questions import Question
 from referee.match import Game, NotAllowed, Phase, Reason, StartingPoint, Terms
 from referee.match.clock import Clock
 from referee.match.seating import Seating
@@ -72,6 +74,7 @@ class Console:
         if self._time_offset is None:
             self._time_offset = parts.book.now - event.t
         parts.book.now = max(parts.book.now, round(event.t + self._time_offset, 6))
+        parts.following.keep_up(event.t)
         if self.timekeeper.count_down() and self.timing.calls_time:
             self._ask(Asked(event.t, Action(Act.OUT_OF_TIME)))
         try:
@@ -84,6 +87,7 @@ class Console:
         parts.opponent.step()
         parts.coach.step()
         self.timekeeper.follow(self._holds_clock)
+        parts.following.keep_up(event.t)
         return parts.outbox.take()
 
     @property
@@ -107,7 +111,8 @@ class Console:
         has_turn = standing and not standing.paused and standing.phase is not Phase.TO_OPEN
         turn = standing.actor if standing and has_turn else None
         light = Light.OFF if self.menu.item else self._parts.status.light
-        return Signals(light, turn, standing.dice if standing else None, self.menu.blinks)
+        dice = (standing.dice if standing else None) or self._parts.following.dice
+        return Signals(light, turn, dice, self.menu.blinks)
 
     @property
     def state(self) -> TableState:
@@ -121,7 +126,17 @@ class Console:
     @property
     def objection(self) -> Verdict | None:
         """Why the last press was not accepted, for as long as that holds."""
-        return self._parts.judge.objection
+        return self._parts.following.verdicts.verdict or self._parts.judge.objection
+
+    @property
+    def has_thrown_dice(self) -> bool:
+        """Whether the camera is to read the dice, in this game or the next."""
+        return self._parts.following.is_on
+
+    @property
+    def question(self) -> Question | None:
+        """With thrown dice: a recent play that the players could settle."""
+        return self._parts.following.questions.open
 
     @property
     def guidance(self) -> Guidance:
@@ -146,7 +161,7 @@ class Console:
     @property
     def is_in_doubt(self) -> bool:
         """Whether that press would be helped by reading further frames of a board at rest."""
-        return self._parts.wait.is_in_doubt
+        return self._parts.wait.is_in_doubt or self._parts.following.wants_another_look
 
     def _holds_clock(self) -> bool:
         """Whether the players are waiting for the referee, or it objects or cannot see."""
@@ -176,6 +191,10 @@ class Console:
             case Advised():
                 parts.outbox.add(Heard(event))
                 parts.consultant.hear(event.advice)
+            case Seen() if parts.following.is_on:
+                parts.following.take(event)
+            case Finish():
+                parts.following.finish()
             case Seen():
                 parts.view.see(event.observation, event.advice)
             case Stir():
@@ -235,6 +254,7 @@ class Console:
         parts.outbox.add(Heard(event), Forget())
         parts.view.set_camera(event.working)
         parts.judge.withdraw_objection()
+        parts.following.lose_sight()
         if event.working and parts.book.live:
             parts.check.begin()
         else:
@@ -245,10 +265,15 @@ class Console:
         game, now = parts.book.live, parts.view.clear
         is_waiting, is_menu_open = parts.wait.is_waiting, self.menu.item is not None
         is_starting_up = parts.book.standing is self._standing_at_start
-        if is_starting_up and (game is None or parts.view.now is None):
-            if not (is_waiting or is_menu_open):
-                parts.greeter.look(parts.book.now)
-        elif game and now and not (game.standing.paused or game.standing.position_unknown):
+        is_greeting = is_starting_up and (game is None or parts.view.now is None)
+        if is_greeting and not (is_waiting or is_menu_open):
+            parts.greeter.look(parts.book.now)
+        if parts.following.is_on:
+            parts.check.end()  # the tracker finds its own place
+            if parts.following.awaits_a_given_start and now and now.look is Look.EXPECTED:
+                parts.starter.start_if_ready(now)
+            return
+        if game and now and not (game.standing.paused or game.standing.position_unknown):
             if parts.check.is_pending:
                 parts.check.look(game, now, may_speak=not is_waiting)
             if not (parts.check.is_pending or is_waiting or game.standing.resignation):

@@ -98,6 +98,15 @@ class Cue(StrEnum):
     TIME_LEFT = "time-left"  # player, time
     OUT_OF_TIME = "out-of-time"  # player, opponent
     OUT_OF_TIME_MATCH = "out-of-time-match"  # player, opponent
+    THROWN_DICE = "thrown-dice"
+    BOX_DICE = "box-dice"
+    SET_UP_TO_THROW = "set-up-to-throw"
+    THROW_TO_OPEN = "throw-to-open"
+    TO_THROW = "to-throw"  # player
+    CUBE_OFFERED = "cube-offered"  # player, cube
+    FITS_NO_ROLL = "fits-no-roll"  # player
+    NOT_SURE = "not-sure"
+    CHANGE_RESULT = "change-result"
     MENU_ITEM = "menu-item"  # item
     MENU_CLOSED = "menu-closed"
     REFUSED = "refused"  # reason

@@ -74,7 +74,8 @@ class DiceSources:
 def players_open(setup: GameSetup) -> bool:
     """Whether the players throw for who starts themselves."""
     has_own_dice = setup.terms.dice is not DiceKind.ELECTRONIC
-    return has_own_dice and (setup.uses_cube or setup.plays_opening_dice)
+    is_thrown = setup.terms.dice is DiceKind.THROWN
+    return is_thrown or (has_own_dice and (setup.uses_cube or setup.plays_opening_dice))
 
 
 def _opening_events(t: float, setup: GameSetup, dice: Dice, source: Source) -> list[Event]:

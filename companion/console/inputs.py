@@ -16,6 +16,10 @@ class Act(StrEnum):
     MATCH_LENGTH = "match-length"  # number
     MONEY_PLAY = "money-play"
     SINGLE_GAMES = "single-games"
+    THROWN_DICE = "thrown-dice"
+    BOX_DICE = "box-dice"
+    ANSWER = "answer"  # number: which of the open question's choices, from 1
+    CHANGE_RESULT = "change-result"  # of a game that was given up; as for END_GAME
     ROLL = "roll"
     ENTER_DICE = "enter-dice"  # dice; ends the play first. An opening throw is light's, then dark's
     NAME_DOUBLE = "name-double"  # number
@@ -121,6 +125,13 @@ class Tick:
 
 
 @dataclass(frozen=True, slots=True)
+class Finish:
+    """A video has ended, so what is still open is settled as well as it can be."""
+
+    t: float
+
+
+@dataclass(frozen=True, slots=True)
 class CameraChanged:
     t: float
     working: bool
@@ -143,4 +154,4 @@ class Advised:
     advice: Advice
 
 
-Input = Advised | Asked | Press | Hold | Seen | Stir | Tick | CameraChanged | Begin
+Input = Advised | Asked | Press | Hold | Seen | Stir | Tick | Finish | CameraChanged | Begin

@@ -21,7 +21,7 @@ _FIRST: dict[TableState, tuple[Act, ...]] = {
     TableState.BEFORE_ROLL: (Act.DOUBLE, Act.ROLL),
     TableState.DOUBLED: (Act.DROP,),
     TableState.RESIGNATION: (Act.ACCEPT,),
-    TableState.GAME_OVER: (Act.UNDO, Act.STOP),
+    TableState.GAME_OVER: (Act.CHANGE_RESULT, Act.UNDO, Act.STOP),
     TableState.PAUSED: (Act.USE_BOARD, Act.NEW_GAME),
     TableState.DIFFERS: (Act.USE_BOARD, Act.NEW_GAME),
     TableState.CAMERA_DOWN: (),
@@ -30,7 +30,7 @@ _THEN = (
     Act.HINT,
     *(Act.UNDO, Act.WAS_LEGAL, Act.LET_STAND, Act.NAME_DOUBLE, Act.END_GAME, Act.SCORE),
     *(Act.PAIR, *_STAKES, Act.SINGLE_GAMES, Act.USE_BOARD, Act.RESIGN, Act.PAUSE, Act.ABANDON),
-    *(Act.OPPONENT, Act.COACH, *BOX_ACTS),
+    *(Act.OPPONENT, Act.COACH, Act.THROWN_DICE, Act.BOX_DICE, *BOX_ACTS),
 )
 _FOR_THE_ACTOR = (Act.DOUBLE, Act.DROP, Act.ACCEPT, Act.NAME_DOUBLE)
 _MATCH_LENGTHS = (*range(3, 26, 2), 1, *range(2, 25, 2))  # the usual ones first
@@ -74,9 +74,9 @@ class MenuItems:
             sides = (resigner,) if resigner else (player, player.opponent)
             levels = resignation_levels(variant)
             return [replace(item, side=side, number=level) for side in sides for level in levels]
-        if item.act is Act.END_GAME and item.side is None:
+        if item.act in (Act.END_GAME, Act.CHANGE_RESULT) and item.side is None:
             return [replace(item, side=side) for side in (player, player.opponent)]
-        if item.act is Act.END_GAME:
+        if item.act in (Act.END_GAME, Act.CHANGE_RESULT):
             text = "penalty" if variant.scores_penalties else "level"
             return [replace(item, number=value, text=text) for value in game_values(variant)]
         return []
@@ -90,7 +90,8 @@ class MenuItems:
         if act is Act.ROLL:  # otherwise a press does that
             return game.setup.terms.dice is not DiceKind.ELECTRONIC
         if act is Act.END_GAME:
-            return not sees or game.standing.position_unknown
+            is_thrown = game.setup.terms.dice is DiceKind.THROWN
+            return is_thrown or not sees or game.standing.position_unknown
         if act is Act.RESIGN:
             # In Acey-Deucey its penalty is counted from the board, which must not be stale.
             is_stale = game.standing.position_unknown and game.setup.variant.scores_penalties

@@ -30,6 +30,8 @@ class Narrator:
             return  # the box answers for itself
         elif offer := standing.resignation:
             self.say(Cue.OFFERED, player=offer.player, opponent=standing.actor, level=offer.level)
+        elif game.setup.terms.dice is DiceKind.THROWN:
+            self._thrown_turn(game)
         elif standing.phase is Phase.DOUBLED:
             self.say(Cue.DOUBLED, player=player, opponent=player.opponent, cube=2 * standing.cube)
         elif standing.phase is Phase.TO_OPEN:
@@ -47,6 +49,18 @@ class Narrator:
                 self.say(Cue.EXACT_NUMBER)
             if has_no_move:
                 self.say(Cue.NO_MOVE)
+
+    def _thrown_turn(self, game: Game) -> None:
+        """The same, with no word of the button."""
+        standing, player = game.standing, game.standing.player
+        if standing.phase is Phase.DOUBLED:
+            self.say(Cue.CUBE_OFFERED, player=player, cube=2 * standing.cube)
+        elif standing.phase is Phase.TO_OPEN:
+            self.say(Cue.THROW_TO_OPEN)
+        elif standing.dice:
+            self.say(Cue.TO_PLAY, player=player, roll=standing.dice)
+        else:
+            self.say(Cue.ANY_DOUBLE if standing.is_playing else Cue.TO_THROW, player=player)
 
     def result(self, game: Game) -> None:
         standing = game.standing
@@ -101,6 +115,9 @@ class Narrator:
             self.say(Cue.COACH_NOT_AGREED)
 
     def ask_for_setup(self, variant: Variant) -> None:
+        if self._view.expects_thrown_dice and not variant.has_waiting_checkers:
+            self.say(Cue.SET_UP_TO_THROW)
+            return
         self.say(Cue.CLEAR_BOARD if variant.has_waiting_checkers else Cue.SET_UP)
 
     def difference(self, expected: Position, seen: Position) -> None:

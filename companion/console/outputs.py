@@ -9,6 +9,7 @@ from companion.console.inputs import Action, Advised, Asked, Begin, CameraChange
 from referee.match import Entry, Reason
 from referee.rules.position import Position, Spot
 from referee.rules.ruling import Ruling
+from referee.tracking.lines import Line
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,13 @@ class Verdict:
     doubts: tuple[Spot, ...] = ()
     observation_id: int | None = None  # of the view that was judged
     is_two_turns: bool = False  # the opponent has moved too
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """With thrown dice: no later view will change this line of the match."""
+
+    line: Line
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +89,9 @@ class Refused:
     detail: str = ""  # a line of English, where the reason alone does not name the cause
 
 
-Output = Consult | Say | Tone | Recorded | Verdict | Learn | Forget | Heard | Done | Refused
+Output = (
+    Consult | Say | Tone | Recorded | Verdict | Settled | Learn | Forget | Heard | Done | Refused
+)
 
 _UNSPOKEN = (Reason.NOT_NOW, Reason.TOO_SOON, Reason.BAD_VALUE, Reason.PAUSED)
 

@@ -14,6 +14,8 @@ from companion.console.outputs import Outbox
 from companion.console.scorebook import Scorebook
 from companion.console.starting import Starter
 from companion.console.status import Status
+from companion.console.thrown.following import Following
+from companion.console.thrown.status import ThrownStatus
 from companion.console.timekeeping import Timekeeper
 from companion.console.turn_end import PressWait
 from companion.console.turns import Turns
@@ -41,4 +43,6 @@ class Parts:
         self.consultant = consultant = Consultant(outbox)
         self.opponent = Opponent(book, view, check, turns, self.judge, narrator, consultant)
         self.coach = Coach(book, view, narrator, consultant)
-        self.status = Status(book, view, check, self.wait, self.judge, self.opponent, self.coach)
+        status = Status(book, view, check, self.wait, self.judge, self.opponent, self.coach)
+        self.following = Following(book, view, narrator, outbox)
+        self.status = ThrownStatus(status, book, view, self.following)

@@ -20,6 +20,8 @@ def press(parts: Parts, pressed: Press, take_delay: float) -> None:
         resume(parts)
     elif parts.opponent.takes_press(game) or parts.coach.warns_of_press(game):
         return
+    elif parts.following.is_on and parts.view.camera_works and not standing.resignation:
+        parts.following.press(game)
     elif parts.buttons.owner(pressed.button, game) is standing.actor.opponent and not is_opening:
         parts.narrator.say(Cue.NOT_YOUR_BUTTON, player=standing.actor)
     elif standing.resignation:

@@ -72,7 +72,7 @@ def _difference(book: Book, difference: Difference) -> str:
 
 
 def _menu_item(book: Book, item: Action) -> str:
-    if item.act is Act.END_GAME and item.side:
+    if item.act in (Act.END_GAME, Act.CHANGE_RESULT) and item.side:
         return _ending(book, item, item.side)
     if item.act in (Act.OPPONENT, Act.COACH) and item.text:
         words = book.text(f"{'strength' if item.act is Act.OPPONENT else 'coaching'}.{item.text}")

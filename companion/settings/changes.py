@@ -19,7 +19,9 @@ def has_new_terms(game: GameSettings) -> bool:
         applied = json.loads(_path().read_bytes())["game"]
         return any(applied.get(key, value) != value for key, value in _as_json(game).items())
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return bool(any(game.names) or game.match or game.money or game.own_dice)
+        return bool(
+            any(game.names) or game.match or game.money or game.own_dice or game.thrown_dice
+        )
 
 
 def note_terms_applied(game: GameSettings) -> None:

@@ -29,6 +29,7 @@ class GameSettings:
     crawford: bool = True
     jacoby: bool = False
     own_dice: bool = False  # the players enter their rolls on the page
+    thrown_dice: bool = False  # the camera reads the players' dice, and nobody presses
     clock: bool = False
     clock_delay: int = 12  # each turn's free seconds
     clock_reserve: int = 120  # seconds for each point of the match
@@ -97,6 +98,7 @@ CHECKS: dict[str, dict[str, Check]] = {
         "crawford": flag,
         "jacoby": flag,
         "own_dice": flag,
+        "thrown_dice": flag,
         "clock": flag,
         "clock_delay": between(0, LONGEST_DELAY),
         "clock_reserve": between(1, LARGEST_RESERVE),

@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from companion.console import Act, Action, Guidance, Say, Signals, TableState, Verdict
+from companion.console.thrown.questions import Question
 from companion.console.timekeeping import ClockFace
 from companion.phrases import names_in, word
 from companion.sight.contract import Corners, Frame, Sight
@@ -57,6 +58,8 @@ class Snapshot:
     """What was read in it, unless there was no view to read."""
     guidance: Guidance = field(default_factory=Guidance)
     """The box's own play, or a hint."""
+    question: Question | None = None
+    """With thrown dice: a recent play that is in doubt."""
     board: Position | None = None
     """What is on the board now, while the view is clear."""
     seating: Seating = field(default_factory=Seating)

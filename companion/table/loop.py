@@ -43,6 +43,7 @@ from companion.table.outlets import Outlet
 from companion.table.presenter import Presenter
 from companion.table.recorder import Recorder
 from companion.table.table_start import TableStart
+from companion.table.thrown_viewer import OpenDiceEyes, ThrownViewer, last_known, open_dice_eyes
 from companion.table.viewer import Viewer
 from companion.table.warning_picture import warning_jpeg
 from hardware import events as parts
@@ -70,6 +71,7 @@ class TableLoop:
         store: Store | None = None,
         recorder: Recorder | None = None,
         inbox: Inbox | None = None,
+        dice_eyes: OpenDiceEyes = open_dice_eyes,
     ) -> None:
         self.inbox = inbox or Inbox(clock)
         self.handle = TableHandle(self.inbox.post)
@@ -80,6 +82,7 @@ class TableLoop:
         self.console = self._new_console(start, timing, store.clock if store else None)
         self.faults = Faults(outlet)
         self.viewer = Viewer(eyes, self.faults, outlet)
+        self.dice_eyes = dice_eyes
         self.presenter = Presenter(outlet)
         self.take_frame: Callable[[], Shot | None] = lambda: None
         self.with_dice: Callable[[Press], Press] = lambda press: press
@@ -192,10 +195,22 @@ class TableLoop:
         if self._recorder:
             self._record(lambda recorder: recorder.add_frame(shot))
         game = self.console.game
+        if self.console.has_thrown_dice != isinstance(self.viewer, ThrownViewer):
+            self._change_viewer()
         news = self.viewer.watch(
             shot, between_games=game is None or game.is_over, in_doubt=self.console.is_in_doubt
         )
         return self._follow_camera(shot.t) + self._tell(news or Tick(shot.t))
+
+    def _change_viewer(self) -> None:
+        console, eyes = self.console, self.viewer.eyes
+        self._outlet.see_dice(console.has_thrown_dice)
+        if console.has_thrown_dice:
+            dice_eyes = self.dice_eyes(last_known(console.game))
+            self.viewer = ThrownViewer(eyes, dice_eyes, self.faults, self._outlet)
+        else:
+            self.viewer = Viewer(eyes, self.faults, self._outlet)
+            self.viewer.forget()
 
     def _follow_camera(self, t: float) -> list[Output]:
         sees = self._camera_works and "eyes" not in self.faults.current
@@ -338,6 +353,7 @@ class TableLoop:
             judged=self._judged if console.objection else None,
             judged_sight=self._judged_sight if console.objection else None,
             guidance=console.guidance,
+            question=console.question,
             board=console.board,
             seating=console.seating,
             sight=self.viewer.sight,

@@ -49,6 +49,9 @@ class Outlet:
     def complain(self, line: str) -> None:
         print(f"bgref: {line}", file=sys.stderr)
 
+    def see_dice(self, wanted: bool) -> None:
+        """Whether the camera should give pictures that are fine enough for dice."""
+
     def set_volume(self, percent: int) -> None: ...
 
     def set_language(self, language: str) -> None:
@@ -138,6 +141,9 @@ class BoxOutlet(TerminalOutlet):
 
     def show(self, display: Display, *, tumble: bool = False) -> None:
         self._box.show(display, tumble=tumble)
+
+    def see_dice(self, wanted: bool) -> None:
+        self._box.see_dice(wanted)
 
     def beep(self) -> None:
         self._box.speaker.hush()

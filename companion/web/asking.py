@@ -19,7 +19,8 @@ _T = TypeVar("_T")
 _Choice = TypeVar("_Choice", bound=StrEnum)
 _KINDS = {int: "a whole number", bool: "true or false", str: "text", dict: "an object"}
 _ACTION = ("act", "revision", "side", "number", "dice", "position", "bonus", "text", "terms", "id")
-_TERMS = ("variant", "length", "money", "crawford", "jacoby", "opening", "own_dice", "names")
+_TERMS = ("variant", "length", "money", "crawford", "jacoby", "opening", "names")
+_DICE = {"own_dice": DiceKind.ENTERED, "thrown_dice": DiceKind.THROWN}
 _COMPANY = ("opponent", "box_plays", "coaching", "both_agree")
 _CLOCK_TIMES = ("clock_delay", "clock_reserve")
 
@@ -75,7 +76,10 @@ def corners_from(body: Json) -> Corners | None:
 
 
 def _terms(given: Json) -> Terms:
-    _only(given, _TERMS + _COMPANY + HOUSE_RULES + ("clock", *_CLOCK_TIMES))
+    _only(given, (*_TERMS, *_DICE, *_COMPANY, *HOUSE_RULES, "clock", *_CLOCK_TIMES))
+    dice = [kind for name, kind in _DICE.items() if _value(given, name, bool)]
+    if len(dice) > 1:
+        raise BadInput('"own_dice" and "thrown_dice" cannot both be true')
     rules = {rule: bool(_value(given, rule, bool)) for rule in HOUSE_RULES}
     name = _value(given, "variant", str)
     variant = None if name is None else variant_named(name, **rules)
@@ -96,7 +100,7 @@ def _terms(given: Json) -> Terms:
         crawford=_value(given, "crawford", bool) is not False,
         jacoby=bool(_value(given, "jacoby", bool)),
         opening=_choice(given, "opening", Opening) or Opening.AUTO,
-        dice=DiceKind.ENTERED if _value(given, "own_dice", bool) else DiceKind.ELECTRONIC,
+        dice=dice[0] if dice else DiceKind.ELECTRONIC,
         names=names,
         opponent=_choice(given, "opponent", Level),
         box_plays=_choice(given, "box_plays", Side) or Side.DARK,

@@ -14,6 +14,7 @@ from companion.table.handle import Snapshot
 from companion.web.answers import Json, in_each_language
 from companion.web.choices import choices_json
 from companion.web.coaching import coach_terms_json, guidance_json
+from companion.web.questions import question_json
 from referee.formats.json_values import position_to_json
 from referee.match import DiceKind, Game, GameSetup, Standing, Terms
 from referee.rules.faults import judge
@@ -36,7 +37,7 @@ _SHOWN_OTHERWISE = frozenset(
 
 
 def state_json(snapshot: Snapshot) -> Json:
-    game, objection = snapshot.game, snapshot.objection
+    game, objection, question = snapshot.game, snapshot.objection, snapshot.question
     standing = game.standing if game else None
     position = standing.position if standing else snapshot.next_start
     return {
@@ -57,6 +58,8 @@ def state_json(snapshot: Snapshot) -> Json:
         "seating": asdict(snapshot.seating),
         "objection": _objection(objection, game.setup) if objection and game else None,
         "guidance": guidance_json(snapshot),
+        "question": game and question and question_json(question, game.setup.variant),
+        "lying_dice": snapshot.lights.dice,
         "sentence": in_each_language(snapshot.sentence),
         "news": news_json(snapshot),
         "language": snapshot.language,
@@ -87,6 +90,7 @@ def game_json(game: Game) -> Json:
         "uses_cube": setup.uses_cube,
         "is_crawford": setup.is_crawford,
         "own_dice": setup.terms.dice is DiceKind.ENTERED,
+        "thrown_dice": setup.terms.dice is DiceKind.THROWN,
         "plays": game.plays,
         "phase": standing.phase,
         "actor": standing.actor,
@@ -179,5 +183,6 @@ def _terms(terms: Terms) -> Json:
     """In the form that a start takes."""
     fields: Json = asdict(terms) | {"variant": terms.variant and terms.variant.name}
     house_rules: Json = fields.pop("house_rules")
-    own_dice = fields.pop("dice") is DiceKind.ENTERED
-    return fields | house_rules | {"own_dice": own_dice}
+    dice = fields.pop("dice")
+    kinds = {"own_dice": dice is DiceKind.ENTERED, "thrown_dice": dice is DiceKind.THROWN}
+    return fields | house_rules | kinds

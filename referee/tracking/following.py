@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from referee.match import DiceKind, GameSetup, Match, Phase
+from referee.match import DiceKind, Game, GameSetup, Match, Phase
+from referee.match.events import Rolled, Source
 from referee.rules.position import Dice, Position, Side
 from referee.tracking.lines import Answer, Line, LineKind
 from referee.tracking.observation import Observation
+from referee.tracking.routes import ROLLS
 from referee.tracking.thrown import costs, recovery
 from referee.tracking.thrown.answers import agreeing, deadline
 from referee.tracking.thrown.beam import merged, outliving, settle
 from referee.tracking.thrown.board import BoardView, code_of
 from referee.tracking.thrown.endings import ended_legally
 from referee.tracking.thrown.explaining import explained
+from referee.tracking.thrown.plays import results
 from referee.tracking.thrown.recording import fresh_turn
 from referee.tracking.thrown.scene import Breadth, Scene
 from referee.tracking.thrown.state import Objection, Progress, SightHypothesis
@@ -26,6 +29,8 @@ WIDE = Breadth(hypotheses=24, beam=16.0, plays=8, open_lines=12, bridges=8)
 
 _TO_ACCUSE = 3.0  # nats
 _TIME_TO_DECIDE = 1.6  # seconds
+_MISREAD_DIE = 15.0  # the most that it counts, when the players say so
+_BEFORE_A_ROLL = (Phase.TO_OPEN, Phase.TO_ROLL)
 _TO_TEACH = 3.0
 _TEACHABLE_MISFIT = 7.0
 _BEING_CLEARED = 10  # differences from the last position
@@ -57,6 +62,58 @@ class SightTracker:
         """The last view in which the board could be seen."""
         return self._scene
 
+    @property
+    def open_lines(self) -> list[Line]:
+        """Those of the best hypothesis that are not settled, with the doubts that others raise."""
+        best, *others = self.hypotheses
+        for other in others:
+            best = outliving(best, other) if other.lost_since is None else best
+        return [noted.line for noted in best.noted]
+
+    @property
+    def lying_roll(self) -> Dice | None:
+        """What the dice on the board show, if that can be read."""
+        throw = self._throws.latest
+        return throw.roll if throw and throw.lifted_at is None else None
+
+    @property
+    def roll_in_play(self) -> Rolled | None:
+        """The roll of the turn that is under way, once it is known, unless the match has it."""
+        best, scene = self.best, self._scene
+        if best.is_idle or scene is None or best.standing.phase not in _BEFORE_A_ROLL:
+            return None
+        turn, throw, objection = best.turn, scene.throw_of(best), best.objection
+        if turn.slip and objection:
+            source = Source.SEEN if objection.is_roll_read else Source.INFERRED
+            return Rolled(objection.t, turn.player, objection.dice, source)
+        is_unmoved = turn.progress is Progress.UNMOVED
+        if is_unmoved and (turn.is_overdue or best.standing.phase is Phase.TO_OPEN):
+            return None
+        roll = turn.roll or (throw and throw.roll)
+        return (
+            Rolled(throw.t if throw else scene.t, turn.player, roll, Source.SEEN) if roll else None
+        )
+
+    def games_from(self, number: int | None) -> list[tuple[int, Game]]:
+        """The best hypothesis's games with their numbers, from this one on; for None, the last."""
+        best = self.best
+        games = [game for match in (*best.earlier[-1:], best.match) for game in match.games[-2:]]
+        numbered = enumerate(games, best.game_number - len(games) + 1)
+        return [(n, game) for n, game in numbered if n >= (number or best.game_number)]
+
+    def likeliest_legal(self, objection: Objection) -> tuple[Dice, Position]:
+        """The roll and result that fit best, if the play was legal after all."""
+        assert self._scene
+        board, variant, before = self._scene.board, self.setup.variant, objection.before
+        throw = self._scene.throw_of(self.best) if self.best.turn.slip else None
+        rolls = throw.rolls if throw else {objection.dice: 0.0}
+        choices = (
+            (min(rolls.get(roll, inf), _MISREAD_DIE) + board.misfit(after), roll, after)
+            for roll in (ROLLS if objection.needs_a_roll else (objection.dice,))
+            for after in results(variant, before, objection.player, roll)
+        )
+        return min(choices, key=lambda choice: choice[0])[1:]
+
     def go_on_from(
         self, match: Match, t: float, roll: Dice | None = None, *, is_misread: bool = False
     ) -> None:
@@ -64,6 +121,7 @@ class SightTracker:
 
         `roll` was seen, and may yet be thrown again. With `is_misread` the board does show it.
         """
+        self.setup = match.game.setup
         known = SightHypothesis(match, game_number=max(self.best.game_number, 1))
         known = replace(known, cube_charged=costs.LOST)  # nor need the cube have been moved yet
         if is_misread and self._scene:
@@ -106,6 +164,7 @@ class SightTracker:
             self.setup,
             self.breadth,
             since,
+            observation.t if since is not None else last.blinded_until if last else -inf,
             is_pressed,
             [answer for answer in self.answers if abs(answer.t - observation.t) < 600],
         )

@@ -24,7 +24,7 @@ def table():
 
 def test_the_menu_with_no_game():
     first = ["Match length", "Money play", "Pair a phone", "Play the box", "Coach"]
-    assert Players().listen_to_menu() == [*first, *THE_BOX]
+    assert Players().listen_to_menu() == [*first, "Throw your own dice", *THE_BOX]
 
 
 def test_the_menu_with_the_play_unfinished_or_green(table):
@@ -143,6 +143,10 @@ def dice_come_up(table):
     for _ in range(10):
         if table.console.menu.item:
             table.hold()
+        if table.console.has_thrown_dice and table.game and not table.game.is_over:
+            table.pick("Abandon the game") if Act.ABANDON in table.console.acts else None
+        if Act.BOX_DICE in table.console.acts:
+            table.pick("Let the box roll")
         if table.game is None or table.game.is_over:
             table.show(table.console.next_start)
         table.press(after=25)

@@ -3,6 +3,7 @@
 import { companyFields, guidancePart } from "./views/coach.js";
 import { clockFaces, clockFields } from "./views/clock.js";
 import { demoGuide } from "./views/demo.js";
+import { thrownDiceField, thrownDiceQuestions } from "./views/thrown.js";
 
 /** On the Table tab. Watchers get these two as well, so check `live.role` before offering a button. */
 export const OVER_BOARD = [
@@ -11,6 +12,7 @@ export const OVER_BOARD = [
 
 export const UNDER_VERDICT = [
   guidancePart,
+  thrownDiceQuestions,
   demoGuide,
 ];
 
@@ -25,6 +27,7 @@ export const SETTINGS_CARDS = [
 export const START_FIELDS = [
   companyFields,
   clockFields,
+  thrownDiceField,
 ];
 
 /** Buttons on a stored game. Each is (game) => element. */

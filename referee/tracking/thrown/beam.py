@@ -28,6 +28,8 @@ def pruned(hypotheses: Iterable[SightHypothesis], breadth: Breadth) -> list[Sigh
     kept, kinds = [], [best.lost_since is None]
     for other in others:
         kind = other.lost_since is None
+        if other.is_idle and other.game_number < best.game_number and _has_played(best, other):
+            continue
         is_close = other.total < best.total + breadth.beam and len(kept) < breadth.hypotheses
         is_rare = kinds.count(kind) < _KEPT_OF_EACH_KIND
         if is_rare or (is_close and (kind or kinds.count(kind) < 2 * _KEPT_OF_EACH_KIND)):
@@ -36,6 +38,12 @@ def pruned(hypotheses: Iterable[SightHypothesis], breadth: Breadth) -> list[Sigh
         elif kind:
             best = outliving(best, other)
     return [best, *kept]
+
+
+def _has_played(best: SightHypothesis, idle: SightHypothesis) -> bool:
+    """Whether a game has begun beyond doubt, so that it can never be taken for no game."""
+    has_plays = bool(best.match.games and best.match.game.plays)
+    return has_plays and idle.total > best.total + _WORTH_NOTING
 
 
 def outliving(winner: SightHypothesis, loser: SightHypothesis) -> SightHypothesis:

@@ -4,10 +4,11 @@
 THROWN_AGAIN = 3.0
 SPOILT_THROW = 1.0  # thrown again after a die was cocked or left the board
 THROWN_AFTER_MOVING = 9.0
+THROWN_IN_THE_DARK = 1.5  # while the camera saw nothing
 PUSHED = 1.5
 PUT_BACK = 2.5  # the same dice lie there again after they were lifted
 NOTICED_LATE = 2.0  # the dice were first seen after a checker had moved
-IDLE_THROW = 1.0  # while no game is being played
+IDLE_THROW = 3.5  # while no game is being played
 OPENING_DOUBLE = 2.5
 BONUS_NOT_IN_FULL = 3.5
 
@@ -44,8 +45,9 @@ IDLE_VIEW = 2.2  # between games
 FOUND_AGAIN = 2.0
 UNSEEN_SET_UP = 8.0
 JOINED = 6.0  # the first game is under way already
-BRIDGED = 5.0
-BRIDGED_TURN = 1.5
-CORRECTED = 7.0  # more, if no legal turns lead there
+BRIDGED = 4.0
+BRIDGED_TURN = 0.8
+SHORT_BRIDGE = 6.0  # more, for one or two turns, which need no guess
+CORRECTED = 4.0  # more, if no legal turns lead there
 
 AGAINST_AN_ANSWER = 60.0

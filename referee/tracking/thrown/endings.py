@@ -123,7 +123,10 @@ def _objecting(
     is_safe &= not turn.is_overdue or turn.slip is not None or scene.is_pressed
     is_safe &= scene.seconds_blind < _USUAL_TURN / 2
     t = _end_time(hypothesis, scene)
-    objection = Objection(t, turn.player, plays.before, dice, seen, plays.is_read, is_safe)
+    needs_a_roll = not hypothesis.standing.is_playing
+    objection = Objection(
+        t, turn.player, plays.before, dice, seen, plays.is_read, needs_a_roll, is_safe
+    )
     yield replace(
         hypothesis,
         turn=turn._replace(slip=seen),
@@ -161,7 +164,8 @@ def _played(
     if not is_safe or (not throw and scene.seconds_blind > _LONG_GAP):
         line = replace(line, lead=min(line.lead, GUESS))
     cost += unseen_throw(hypothesis, scene)
-    if turn.placed and turn.placed_at == scene.t and not _has_dice(hypothesis):
+    is_hurried = turn.placed and turn.placed_at == scene.t and scene.blind_since is None
+    if is_hurried and not _has_dice(hypothesis):
         cost += costs.UNSEEN_PLAY
     if turn.placed is None and throw and throw.is_spoilt:
         cost += costs.SPOILT_THROW

@@ -111,7 +111,8 @@ def _scored(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     if cube and not cube.hidden and hypothesis.match.game.setup.uses_cube:
         misfit = cube_misfit(cube, hypothesis.standing)
         cost += misfit - min(misfit, cube_charged) * (1 - costs.MISREAD_STILL)
-        cube_charged = max(misfit, cube_charged / 2)
+        is_offered = hypothesis.standing.phase is Phase.DOUBLED
+        cube_charged = misfit if is_offered else max(misfit, cube_charged / 2)
     return replace(
         hypothesis,
         cost=hypothesis.cost + cost,

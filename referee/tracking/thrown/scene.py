@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 
 from referee.match import GameSetup, Phase
 from referee.rules.position import Dice, Position, Side
@@ -36,6 +37,7 @@ class Scene:
     first_setup: GameSetup
     breadth: Breadth
     blind_since: float | None = None  # if nothing could be seen just before this view
+    blinded_until: float = -inf  # the end of the latest such stretch
     is_pressed: bool = False
     answers: Sequence[Answer] = ()
     _plays: dict[tuple[object, ...], Plays] = field(default_factory=dict)

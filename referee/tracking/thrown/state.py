@@ -44,6 +44,7 @@ class Objection:
     dice: Dice
     seen: Position
     is_roll_read: bool
+    needs_a_roll: bool  # the match has none for this turn, and it is no Acey-Deucey double
     is_safe: bool  # no earlier misreading or guess could be the cause
 
 

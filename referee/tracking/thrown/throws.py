@@ -15,6 +15,7 @@ Colour = tuple[float, ...]
 
 _UNREAD = (0.0,) * 6
 _BEYOND_ITS_ODDS = 4.0  # a face is little surer than that the thing is a die
+_PLAIN = 2.0
 _KEPT_THROWS = 24
 _SAME_SPOT = 0.025
 _TIMES_FOR_A_FIXTURE = 3
@@ -50,6 +51,12 @@ class Throw:
             for die in self.dice
         ]
         return roll_costs(faces[0], faces[1] if len(faces) > 1 else _UNREAD)
+
+    @property
+    def roll(self) -> Dice | None:
+        """None unless both dice are plain to read."""
+        (_, best), (next_best, _) = sorted((cost, roll) for roll, cost in self.rolls.items())[:2]
+        return best if next_best > _PLAIN and len(self.dice) == 2 else None
 
     @property
     def odds(self) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import inf
 
 from referee.match import Phase
 from referee.match import events as ev
@@ -43,7 +44,10 @@ def with_outlook(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
 def unseen_throw(hypothesis: SightHypothesis, scene: Scene) -> float:
     turn = hypothesis.turn
     needs_none = turn.throws or turn.roll or hypothesis.standing.phase is Phase.OWES_DOUBLE
-    return 0.0 if needs_none else scene.habits.unseen_throw
+    if needs_none:
+        return 0.0
+    was_blind = turn.began <= scene.blinded_until
+    return min(scene.habits.unseen_throw, costs.THROWN_IN_THE_DARK if was_blind else inf)
 
 
 def slip_cost(turn: Turn) -> float:

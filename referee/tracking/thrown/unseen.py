@@ -48,8 +48,11 @@ def through(
         next_roll = ev.Corrected(hypothesis.turn.began, hypothesis.turn.player, Phase.TO_ROLL)
         hypothesis = hypothesis.recording(next_roll)
     turns = _likeliest_turns(hypothesis, scene, goal, last, expected, last_roll)
-    cost = costs.BRIDGED + costs.BRIDGED_TURN * min(len(turns), 8) + abs(len(turns) - expected) / 3
-    if turns[-1].after != goal:
+    cost = costs.BRIDGED + costs.BRIDGED_TURN * min(len(turns), _FULL_WIDTH_TURNS)
+    cost += min(abs(len(turns) - expected) / 2, 2)
+    if len(turns) <= 2:
+        cost += costs.SHORT_BRIDGE
+    elif turns[-1].after != goal:
         cost += costs.CORRECTED
     began = hypothesis.turn.began
     value, owner = cube_as_seen(scene.observation.cube)

@@ -35,6 +35,7 @@ function mainButton(state) {
   const { situation, game, acts } = state;
   const primary = (label, work = () => press(state)) => button("press", label, work, { class: "primary" });
   if (state.is_menu_open) return primary(t("press.menu"));
+  if (game?.thrown_dice && [...ENDS_PLAY, "before-roll", "amber"].includes(situation)) return primary(t("thrown.end-turn"));
   if (["before-roll", "green", "camera-down"].includes(situation) && acts.includes("enter-dice")) {
     if (game.phase === "to-open") return primary(t("press.enter-opening"), () => enterDice(state));
     if (game.next_roller) return primary(t("press.enter-dice", { name: shortNameOf(game, game.next_roller) }), () => enterDice(state));

@@ -1,0 +1,1 @@
+"""The console for players who throw their own dice, and never press."""
