@@ -27,7 +27,7 @@ def screenshots(link: str) -> list[Image.Image]:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         shots = []
         for width, part in (624, ".judged .picture"), (390, None):
-            size: ViewportSize = {"width": width, "height": 1500 if part else 723}
+            size: ViewportSize = {"width": width, "height": 1900 if part else 723}
             page = browser.new_page(viewport=size, device_scale_factor=1 if part else 1.5)
             page.goto(link)
             page.wait_for_selector(".judged image")

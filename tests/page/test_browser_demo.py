@@ -2,8 +2,10 @@
 
 import contextlib
 import threading
+import time
 
 from companion.storage import Store
+from companion.table import demo_run
 from companion.table.demo_guide import DemoGuide
 from companion.table.demo_run import DemoRun
 from companion.table.film_folder import DEMO_FILM, film_eyes
@@ -14,6 +16,18 @@ from companion.web.server import PageServer
 from tests.page.phone import control, expect, shows, tap
 
 LONG = 90_000
+
+
+class FilmClock:
+    """Runs at `speed`, so that the test neither misses a moment nor sits through the film."""
+
+    def __init__(self):
+        self.speed, self._shown, self._read_at = 1, 0.0, time.monotonic()
+
+    def monotonic(self):
+        before, self._read_at = self._read_at, time.monotonic()
+        self._shown += self.speed * (self._read_at - before)
+        return self._shown
 
 
 @contextlib.contextmanager
@@ -40,21 +54,28 @@ def demo_table(games):
             thread.join()
 
 
-def test_it_waits_for_the_page_for_pause_and_at_the_fault_and_says_when_it_ends(phone, tmp_path):
+def test_it_waits_for_the_page_for_pause_and_at_the_fault_and_says_when_it_ends(
+    phone, tmp_path, monkeypatch
+):
     def stands_still():
         page.wait_for_timeout(300)
         frame = handle.frame
         page.wait_for_timeout(700)
         return handle.frame is frame
 
+    clock = FilmClock()
+    monkeypatch.setattr(demo_run, "time", clock)
+    monkeypatch.setattr(demo_run, "UNATTENDED_SECONDS", {})
     with demo_table(tmp_path / "games") as (server, handle):
         page = phone(server.link)
         expect(page.locator(".film img")).to_be_visible()
         assert stands_still() and handle.snapshot.game.standing.dice is None
         tap(page, "Start the film")
         expect(page.get_by_role("img", name="Dice: 4 and 5")).to_be_visible()
+        clock.speed = 0.1
         tap(page, "Pause")
         expect(control(page, "Go on")).to_be_visible()
+        clock.speed = 20
         assert stands_still()
         tap(page, "Go on")
         expect(page.locator(".caption")).to_contain_text("the film waits for you", timeout=LONG)

@@ -16,6 +16,7 @@ import uvicorn
 from companion.cli import main
 from companion.console import Act
 from companion.settings.schema import PageSettings
+from companion.table.demo_guide import DemoGuide
 from companion.table.film_folder import DEMO_FILM
 from companion.web import opening, server
 from companion.web.keys import key_path, stored_key
@@ -136,3 +137,14 @@ def test_where_phones_can_reach_it_the_qr_code_fits_a_screen_of_80_by_24(monkeyp
     rows = re.sub(r"\x1b\[[\d;]*\w", "", screen.getvalue().rpartition("\x1b[H")[2]).splitlines()
     assert len(rows) < 24 and max(map(len, rows)) <= 80
     assert sum("██" in row for row in rows) == 16 and "#key=" in rows[-2]
+
+
+def test_a_page_that_comes_late_gets_the_whole_tour():
+    guide = DemoGuide()
+    guide.go_on()
+    guide.attend()
+    assert guide.wants_rewind
+    guide.begin_again()
+    guide.go_on()
+    guide.attend()
+    assert (guide.stage.step, guide.wants_rewind) == ("playing", False)

@@ -1,10 +1,9 @@
 // The opponent and the coach: the box's play or a hint on the Table tab, and their start fields.
 
-import { act } from "../acting.js";
 import { html, part } from "../dom.js";
 import { live } from "../live.js";
 import { SIDES } from "../position.js";
-import { button, choice, field, tick } from "../widgets.js";
+import { choice, field, tick } from "../widgets.js";
 import { t } from "../words.js";
 
 const LEVELS = ["beginner", "casual", "intermediate", "advanced", "full"];
@@ -12,18 +11,17 @@ const COACHING = ["off", "hints", "tutor"];
 
 export function guidancePart() {
   const element = part({ class: "stack" }, drawGuidance);
-  const update = ({ guidance, acts, revision }) => element.show(guidance, live.role === "player" && acts.includes("hint"), revision);
+  const update = ({ guidance }) => element.show(guidance);
   return { element, update };
 }
 
-function drawGuidance(guidance, mayAsk, revision) {
+function drawGuidance(guidance) {
   if (!guidance) return null;
-  const { is_box_turn, is_thinking, has_warned, steps, cube } = guidance;
+  const { is_box_turn, is_thinking, steps, cube } = guidance;
   const line = (label, advice) => html("p", { class: "guidance", role: "status" }, html("span", {}, label), advice && html("b", {}, advice));
   if (is_thinking) return line(t("coach.thinking"));
   if (steps) return line(t(is_box_turn ? "coach.box-plays" : "coach.best"), steps);
-  if (cube) return line(t("coach.right"), t(`cube.${cube}`));
-  return mayAsk && button("hint", t(has_warned ? "coach.better" : "coach.hint"), () => act({ revision }, "hint"));
+  return cube && line(t("coach.right"), t(`cube.${cube}`));
 }
 
 export function companyFields() {
@@ -62,7 +60,6 @@ export function companyFields() {
     box_plays: chosen(colour),
     coaching: chosen(coaching),
     both_agree: !agreement.hidden && agrees.checked,
-    names: SIDES.map((side) => level.form.elements[side]).map((name) => (name.disabled ? "" : name.value)),
   });
   return { element, update, terms: chosenTerms };
 }

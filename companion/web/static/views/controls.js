@@ -9,7 +9,7 @@ import { endGame, enterDice, nameDouble, resign } from "./sheets.js";
 import { isTwoTurns } from "./verdict.js";
 
 // Drop comes after Undo, so that it is not where Double has just been.
-const AT_HAND = ["was-legal", "let-stand", "name-double", "double", "use-board", "undo", "drop", "accept"];
+const AT_HAND = ["was-legal", "let-stand", "name-double", "double", "hint", "use-board", "undo", "drop", "accept"];
 const PUT_AWAY = ["correct", "pause", "roll", "resign", "end-game", "abandon", "stop"];
 const ENDS_PLAY = ["unfinished", "green", "owes-double", "camera-down"];
 // Where a press can mean only one thing, the page asks for that, and the button's own delays do not apply.
@@ -24,8 +24,8 @@ export function controls(signal) {
     for (const each of element.querySelectorAll("button:not([data-id=more])")) each.setAttribute("aria-disabled", isResting());
   };
   addEventListener("resting", showRest, { signal });
-  const update = ({ revision, situation, acts, game, player, dice, is_menu_open, objection }) => {
-    element.show({ revision, situation, acts, game, player, dice, is_menu_open, objection });
+  const update = ({ revision, situation, acts, game, player, dice, is_menu_open, objection, guidance }) => {
+    element.show({ revision, situation, acts, game, player, dice, is_menu_open, objection, guidance });
     showRest();
   };
   return { element, update };
@@ -58,13 +58,20 @@ function otherButtons(state) {
   ];
 }
 
-function offered({ acts, game }, names) {
-  return names.filter((name) => acts.includes(name) && (name !== "roll" || game.own_dice));
+function offered({ acts, game, guidance, situation }, names) {
+  const isPointless = {
+    roll: !game?.own_dice, // the large button does it
+    hint: Boolean(guidance?.steps || guidance?.cube || guidance?.is_thinking) || situation === "red",
+  };
+  return names.filter((name) => acts.includes(name) && !isPointless[name]);
 }
 
 function actButton(state, name, first = () => {}) {
-  const label = name === "let-stand" && isTwoTurns(state) ? "act.let-both-stand" : `act.${name}`;
-  return button(name, t(label), () => (first(), perform(state, name)));
+  const labels = {
+    "let-stand": isTwoTurns(state) && "act.let-both-stand",
+    hint: state.guidance?.has_warned ? "coach.better" : "coach.hint",
+  };
+  return button(name, t(labels[name] || `act.${name}`), () => (first(), perform(state, name)));
 }
 
 /** Holding the large button opens this too, as holding the table's button opens its menu. */

@@ -80,9 +80,7 @@ export function startView({ signal }) {
       (values) => values.from === "id",
       field(t("start.id"), html("textarea", { name: "position_id", class: "code", rows: 3, required: true, maxlength: 3000, spellcheck: "false", autocapitalize: "off" })),
     ),
-    warning,
-    problem,
-    html("button", { class: "primary" }, t("start.go")),
+    html("div", { class: "stack form-foot" }, warning, problem, html("button", { class: "primary" }, t("start.go"))),
   );
 
   function read() {
