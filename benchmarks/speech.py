@@ -18,10 +18,10 @@ from numpy.typing import NDArray
 from companion.console import Cue, Say
 from companion.phrases import Book, first_telling, second_telling, word
 from hardware.voices import WORDS_PER_MINUTE, Espeak, Piper, Sound, Voice, load_piper
-from referee import BACKGAMMON, Position, Ruling, Side, Spot, judge
+from referee import BACKGAMMON, Position, Ruling, Side, Spot, Step, apply_steps, judge
 from referee.rules.position import BAR, START, Dice
-from stand_ins.players import DARK, LIGHT, moved
 
+LIGHT, DARK = Side
 WHISPER_RATE = 16_000
 PLAIN = "advice.too-dark cue.set-up cue.no-move cue.differs-offer menu.pair box.camera-down"
 # Spellings that no ear can tell apart.
@@ -37,7 +37,8 @@ SAME = {
 
 def _ruling(side: Side, dice: Dice, play: str, own: dict[int, int] | None = None) -> Ruling:
     before = START if own is None else Position.of(own, {6: 15})
-    return judge(BACKGAMMON, before, side, dice, moved(before, side, play))
+    steps = [Step(int(source), int(target)) for source, target in re.findall(r"(\d+)/(\d+)", play)]
+    return judge(BACKGAMMON, before, side, dice, apply_steps(before, side, steps))
 
 
 def sentences() -> list[str]:
@@ -50,7 +51,7 @@ def sentences() -> list[str]:
         _ruling(LIGHT, (3, 1), "13/16 6/5"),
         _ruling(DARK, (2, 2), "13/11 " * 5),
         _ruling(LIGHT, (3, 1), "8/5", {25: 1, 8: 2}),
-        _ruling(LIGHT, (5, 1), "5/off", {9: 1, 5: 2}),
+        _ruling(LIGHT, (5, 1), "5/0", {9: 1, 5: 2}),
     ]
     announcements = [
         Say(Cue.OPENING, {"light": LIGHT, "dark": DARK, "light_die": 5, "dark_die": 3}),

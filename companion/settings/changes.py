@@ -11,6 +11,8 @@ from companion.home import home_folder
 from companion.settings.schema import GameSettings
 
 FORMAT_VERSION = 1
+# The first release had these keys and kept no note of them, so they count as applied.
+_FIRST = ("variant", "opening", "jacoby", "bear_off_as_backgammon", "never_lose_bonus")
 
 
 def has_new_terms(game: GameSettings) -> bool:
@@ -19,9 +21,8 @@ def has_new_terms(game: GameSettings) -> bool:
         applied = json.loads(_path().read_bytes())["game"]
         return any(applied.get(key, value) != value for key, value in _as_json(game).items())
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return bool(
-            any(game.names) or game.match or game.money or game.own_dice or game.thrown_dice
-        )
+        usual = asdict(GameSettings())
+        return any(usual[key] != value for key, value in asdict(game).items() if key not in _FIRST)
 
 
 def note_terms_applied(game: GameSettings) -> None:

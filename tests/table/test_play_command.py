@@ -111,3 +111,10 @@ def test_edited_terms_are_new_until_they_have_been_applied(tmp_path, monkeypatch
     assert (has_new_terms(GameSettings()), has_new_terms(ANN_AND_BO.game)) == (False, True)
     note_terms_applied(ANN_AND_BO.game)
     assert (has_new_terms(GameSettings()), has_new_terms(ANN_AND_BO.game)) == (True, False)
+
+
+def test_single_games_take_only_the_position_and_the_roll_from_a_pasted_id(capsys):
+    found = xgid(Situation(POSITION, DARK, (4, 2), 2, LIGHT, (1, 3), 7))
+    asked = options("--single-games", "--position", f"Bo asks {{sic}}: is {found} a take?")
+    assert (asked.terms.length, asked.start) == (0, StartingPoint(POSITION, DARK, (4, 2)))
+    assert "your terms are used" in capsys.readouterr().err
