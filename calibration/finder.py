@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.fitting import Votes, fit_board
-from vision.geometry import Placement, area, homography, project, rectangle, rectify
+from vision.geometry import CANVAS_CORNERS, Placement, area, homography, project, rectangle, rectify
 from vision.lattice import snap
 from vision.layers import FINDER_FILL, FINDER_SIDE, Array, Finder, Maps, Picture
 from vision.networks import run_finder
@@ -18,6 +18,12 @@ _SURE_FIT = 0.9
 _SEARCH_SIDES = (192, 288, 144, 448)
 _UPRIGHT = (rectangle(-1, -1, 1, 1) * FINDER_FILL + 1) * FINDER_SIDE / 2
 _USUAL_BAR = 0.9
+# On the canvas, for the four corners: one of them, or two neighbours, to the left or the right.
+_NUDGES = [
+    np.isin(range(4), corners)[:, None] * np.array([way * 36, 0])
+    for corners in (0, 1, 2, 3, (0, 3), (1, 2))
+    for way in (-1, 1)
+]
 
 
 def _patches(maps: Maps) -> list[Array]:
@@ -87,6 +93,26 @@ def _trimmed(picture: Picture, view: View) -> View:
         moved[half] += np.mean(halves[half, inner] - halves[half, outer], 0) / 8
         tries.append(_settle(picture, Placement.flat(Placement(moved).corners, _USUAL_BAR)))
     return max(tries, key=lambda view: view.fit)
+
+
+def best_placed(picture: Picture, view: View) -> View:
+    """Tries each corner and edge further in and out, for a board that an arm or a low view spoils.
+
+    It takes a second or two, so it is for single pictures.
+    """
+    for _ in range(2):
+        if view.fit > _GOOD_FIT:
+            break
+        tries, from_canvas = [view], view.placement.from_canvas
+        for shift in _NUDGES:
+            moved = Placement.flat(project(from_canvas, CANVAS_CORNERS + shift), _USUAL_BAR)
+            if moved.is_sound():
+                tries.append(View.of(picture, snap(View.of(picture, moved))))
+        best = max(tries, key=lambda view: view.fit)
+        if best is view:
+            break
+        view = max(best, _settle(picture, best.placement), key=lambda view: view.fit)
+    return view
 
 
 def _prominence(view: View) -> float:

@@ -17,7 +17,7 @@ from training.pool import Shard, load_pool, write_shard
 
 SEED = 3
 SHARDS = 14
-STEPS = 8000
+STEPS = 6500
 _RATE = 0.005
 _BATCHES_MEASURED = 12
 _SHIPPED = Path(__file__).parents[1] / "vision" / "weights" / "reader.onnx"

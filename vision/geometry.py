@@ -138,18 +138,38 @@ class Placement:
         pixels = project(self.from_canvas, places)
         return np.asarray(((pixels >= 0) & (pixels < shape[1::-1])).all(-1))
 
+    def _axes(self, shape: tuple[int, ...]) -> Array:
+        """The canvas's right, down and origin in the camera's space, through a usual lens."""
+        focal = _USUAL_LENS * max(shape[:2])
+        lens = np.array([[focal, 0, shape[1] / 2], [0, focal, shape[0] / 2], [0, 0, 1]])
+        return np.linalg.solve(lens, self.from_canvas).T
+
     def slant(self, places: Array, shape: tuple[int, ...]) -> Array:
         """How far to the right of its foot a thing of unit height appears, at places on the canvas.
 
         The lens is a guess, so this is good for the direction and the rough size.
         """
-        focal = _USUAL_LENS * max(shape[:2])
-        lens = np.array([[focal, 0, shape[1] / 2], [0, focal, shape[0] / 2], [0, 0, 1]])
-        right, down, origin = np.linalg.solve(lens, self.from_canvas).T
+        right, down, origin = self._axes(shape)
         normal = np.cross(right, down)
         rays = places[:, :1] * right + places[:, 1:] * down + origin
         heights = np.abs(rays @ normal) / np.linalg.norm(normal)
         return np.asarray(rays @ right / np.linalg.norm(right) / heights)
+
+    def camera_tilt(self, shape: tuple[int, ...]) -> tuple[float, Array]:
+        """Degrees from straight above the board's middle, and the way to the camera on the canvas.
+
+        A wide lens exaggerates perspective and a stretched picture foreshortening, so both must
+        show the tilt.
+        """
+        right, down, origin = self._axes(shape)
+        ray = origin + CANVAS[0] / 2 * right + CANVAS[1] / 2 * down
+        ray, normal = ray / np.linalg.norm(ray), np.cross(right, down)
+        by_perspective = abs(ray @ normal) / np.linalg.norm(normal)
+        across_the_view = np.stack([axis - (axis @ ray) * ray for axis in (right, down)])
+        longest, shortest = np.linalg.svd(across_the_view, compute_uv=False)
+        way = -np.array([ray @ axis / np.linalg.norm(axis) for axis in (right, down)])
+        degrees = np.degrees(np.arccos(min(max(by_perspective, shortest / longest), 1)))
+        return float(degrees), way / (np.linalg.norm(way) + 1e-9)
 
     def resized(self, size: Sequence[int], new_size: Sequence[int]) -> "Placement":
         """For the same view in pictures of another width and height."""

@@ -11,7 +11,7 @@ from vision.layers import Array, cell_of
 from vision.piles import with_unseen
 from vision.places import PLACES
 from vision.reading import MOST_ON_A_PLACE, SUREST, Reading
-from vision.regions import cells_in_each, place_of_cells, row_lengths
+from vision.regions import cells_in_each, hidden_places, place_of_cells, row_lengths
 
 _COUNTS = np.arange(MOST_ON_A_PLACE + 1)
 _RECOGNISED = 6.0  # log-odds that a checker gains, or a fake loses, by looking as it did
@@ -24,7 +24,6 @@ _SAME_SPOT = 7  # pixels
 _PLAIN = 4.0  # log-odds
 _PLAIN_UPPER = 1.0
 _LONG_ROW = 4
-_COVERED_CELLS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +33,6 @@ class Impression:
     hidden: Array  # for each place
     covered: Array  # for each cell
     missing: Array  # for each place: the cost of one checker fewer than is seen, of either colour
-
-
-def _hidden(reading: Reading, regions: Array, obscured: Array) -> Array:
-    sizes = cells_in_each(regions, regions >= 0)
-    cut_off = cells_in_each(regions, ~reading.view.cells.shown) > sizes * 0.6
-    return np.asarray(cut_off | (cells_in_each(regions, obscured) >= _COVERED_CELLS))
 
 
 def _missing(reading: Reading) -> Array:
@@ -67,7 +60,13 @@ def first_impression(reading: Reading, judged: Reading, motion: Array) -> Impres
     covered = reading.view.cover | motion
     all_new = np.full(len(judged.marks), np.inf)
     costs = _with_piles(judged, judged.costs, np.zeros_like(judged.counts), all_new)
-    return Impression(reading, costs, _hidden(reading, regions, covered), covered, _missing(judged))
+    return Impression(
+        reading,
+        costs,
+        hidden_places(reading.view.cells, regions, covered),
+        covered,
+        _missing(judged),
+    )
 
 
 def _checker_cells(reading: Reading) -> Array:
@@ -144,7 +143,9 @@ class Memory:
             self._was_clear & reading.view.cells.shown & ~_checker_cells(reading)
         )
         intrusion = self._appearance.intrusion(reading.view.canvas, unexplained)
-        hidden = _hidden(reading, regions, (reading.view.cover & new) | intrusion | motion)
+        hidden = hidden_places(
+            reading.view.cells, regions, (reading.view.cover & new) | intrusion | motion
+        )
         costs = _with_piles(judged, in_sight, self._unseen, changes)
         missing = _missing(judged) * ~self._unseen.any(1)
         return Impression(reading, costs, hidden, reading.view.cover | intrusion | motion, missing)

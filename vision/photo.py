@@ -4,13 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.checkers import FAINTEST
+from vision.doubts import IN_A_SET, LOW_CAMERA
 from vision.layers import Array, Picture, quantile
 from vision.places import BAR, PLACES
 from vision.reading import Reading
+from vision.strays import has_the_fields_colour, strays
 from vision.view import View
 
 _SECOND_COLOUR = 6.0  # nats against a checker that differs in colour from the rest of its point
 _STRICTEST = 2.0  # log-odds
+_PLAIN = 3.0  # log-odds
+_IN_DOUBT = -0.1
+_UPPER_HANDICAP = 2.0  # the reader mistakes a second layer far more often than a first
 _LEAST_SCATTER = 0.07
 _BORDERS = np.linspace(0.12, 0.8, 35)
 
@@ -54,5 +60,39 @@ def settle(reading: Reading) -> Reading:
     return replace(reading, dark_odds=odds).with_rows_of_one_colour(_SECOND_COLOUR)
 
 
+def _less_likely(reading: Reading, odds: Array) -> Reading:
+    return replace(reading, marks=replace(reading.marks, odds=np.minimum(reading.marks.odds, odds)))
+
+
+def _without_emblems(reading: Reading) -> Reading:
+    """What lies by itself in the middle is a checker only if it plainly looks like one."""
+    apart, odds = strays(reading), reading.marks.odds
+    if not apart.any():
+        return reading
+    in_rows = odds[reading.seen & ~apart]
+    usual = quantile(in_rows, 0.1) if len(in_rows) else _PLAIN
+    odds = np.where(apart, odds - min(usual, _PLAIN), odds)
+    return _less_likely(reading, np.where(apart & has_the_fields_colour(reading), FAINTEST, odds))
+
+
+def _within_a_set(reading: Reading) -> Reading:
+    """A side with more than fifteen loses its faintest checkers, which stay in doubt."""
+    marks = reading.marks
+    odds, strength = marks.odds.copy(), marks.odds - _UPPER_HANDICAP * marks.upper
+    for dark in (False, True):
+        side = np.flatnonzero(reading.seen & ((reading.dark_odds > 0) == dark))
+        surplus = side[np.argsort(-strength[side])][IN_A_SET:]
+        odds[surplus[strength[surplus] < _PLAIN]] = _IN_DOUBT
+    return _less_likely(reading, odds)
+
+
+def _without_sides(reading: Reading) -> Reading:
+    """From low down, the side of a thick checker looks like a second one under it."""
+    degrees, _ = reading.view.placement.camera_tilt(reading.view.shape)
+    handicap = _UPPER_HANDICAP * reading.marks.upper * (degrees > LOW_CAMERA)
+    return _less_likely(reading, reading.marks.odds - handicap)
+
+
 def read_photo(picture: Picture, found: View) -> Reading:
-    return settle(_without_fakes(Reading.of(View.of(picture, found.placement, flips=4))))
+    reading = Reading.of(View.of(picture, found.placement, flips=4))
+    return _within_a_set(settle(_without_emblems(_without_sides(_without_fakes(reading)))))

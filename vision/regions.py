@@ -9,6 +9,7 @@ from vision.reading import Reading
 from vision.view import Cells
 
 _CHECKER = 0.18  # where the board is 2 from base to base
+_COVERED_CELLS = 4
 _WIDTH = 0.3  # from the middle of a point: its neighbours' checkers stay outside
 
 
@@ -34,3 +35,9 @@ def place_of_cells(cells: Cells, lengths: Array) -> Array:
 
 def cells_in_each(regions: Array, chosen: Array) -> Array:
     return np.bincount(regions[chosen] + 1, minlength=PLACES + 1)[1:]
+
+
+def hidden_places(cells: Cells, regions: Array, covered: Array) -> Array:
+    """For each place: whether it is covered, or mostly outside the picture."""
+    cut_off = cells_in_each(regions, ~cells.shown) > cells_in_each(regions, regions >= 0) * 0.6
+    return np.asarray(cut_off | (cells_in_each(regions, covered) >= _COVERED_CELLS))

@@ -7,7 +7,7 @@ import numpy as np
 from calibration.setup import Home
 from companion.sight.numbering import by_lights_points
 from referee import Position
-from training.pictures.chance import Chance
+from training.pictures.chance import Array, Chance
 from training.pictures.checkers import Checker
 from training.pictures.design import Build
 from training.pictures.layout import Habits, add_to_bar, add_to_point, touches
@@ -34,6 +34,12 @@ class Checkers:
     @property
     def has_pile(self) -> bool:
         return any(checker.level for checker in self.all)
+
+    @property
+    def on_the_floor(self) -> Array:
+        """For each point: +n for light and -n for dark, without those that lie on others."""
+        rows = self._rows[:BAR]
+        return np.array([sum(1 - 2 * c.dark for c in row if not c.level) for row in rows])
 
     def _add(self, place: int, dark: bool) -> None:
         build, row = self._build, self._rows[place]

@@ -9,7 +9,7 @@ import numpy as np
 from training.pictures.camera import add_noise, encode, exposure_for
 from training.pictures.chance import Array, Chance
 from training.pictures.checkers import Checker
-from training.pictures.design import unit
+from training.pictures.design import Viewpoint, unit
 from training.pictures.light import RoomLight
 from training.pictures.materials import noise
 from training.pictures.props import Hand, Prop
@@ -24,9 +24,9 @@ _HARSHNESS = 0.6  # people do not play in the worst light that photos are taken 
 
 
 class Studio:
-    def __init__(self, chance: Chance) -> None:
+    def __init__(self, chance: Chance, view: Viewpoint | None = None) -> None:
         self._chance = chance
-        self.scene = Scene(chance, _SCALE, _MOST_TILT, margin=1.4)
+        self.scene = Scene(chance, _SCALE, _MOST_TILT, margin=1.4, view=view)
         self._aimed = self._aim()
         self._placed = np.eye(3)
         self._noise = chance.scale(0.7, 3)
@@ -49,6 +49,12 @@ class Studio:
         return homography(
             outline, seen * (half / seen.max(0)).min() * chance.between(0.8, 0.95) + half
         )
+
+    @property
+    def corners(self) -> Array:
+        """Of the playing area, in the frame."""
+        width, depth = self.scene.build.width, self.scene.build.depth
+        return project(self._aimed @ self._placed, rectangle(-width, -depth, width, depth))
 
     def change_light(self) -> None:
         self._light = self._unshaded = RoomLight.random(self._chance, self.scene.shape, _HARSHNESS)

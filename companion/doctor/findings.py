@@ -62,6 +62,10 @@ VIEW = {
         "the board is not within the corners that were set by hand",
         "On the page's Camera tab, set them again or let the referee search.",
     ),
+    Advice.COVERED: ("a part of the board is covered", "Clear the board of all but checkers."),
+    Advice.OUT_OF_FOCUS: ("the picture is out of focus", "Clean the lens, or adjust its focus."),
+    Advice.UNREADABLE: ("the checkers cannot be made out", "Try other light, or move the camera."),
+    Advice.TOO_LOW: ("the camera is too low", "Put it more nearly above the board."),
     Advice.MOVE_AWAY: ("the board does not fit in the picture", "Raise the camera."),
 }
 PIN_PARTS = {

@@ -1,6 +1,7 @@
 """The table's eyes: they wait for a still view, follow the board and read it."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from calibration.framing import Adviser, is_too_dark
@@ -136,8 +137,11 @@ class BoardEyes:
         is_blurred, outline = not self._stillness.has_sharp_picture, outline_of(view.placement)
         is_steady = motion is None and not is_blurred
         known = self._board.reader_for(view, between_games=self._between_games, may_learn=is_steady)
+        advise = partial(
+            self._adviser.advice, view, t=t, is_steady=is_steady, between_games=self._between_games
+        )
         if known is None:
-            advice = self._adviser.advice(view, None, t, is_steady=is_steady)
+            advice = advise(None)
             return Sight(t, picture, None, (*advice, Advice.UNKNOWN_BOARD), outline)
         reader, home = known
         impression = reader.read(view, motion)
@@ -146,7 +150,7 @@ class BoardEyes:
             t,
             picture,
             evidence_of(impression, home, is_blurred=is_blurred),
-            self._adviser.advice(view, impression, t, is_steady=is_steady),
+            advise(impression),
             outline,
             checkers_of(impression.reading, home),
         )

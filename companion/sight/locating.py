@@ -4,14 +4,16 @@ import argparse
 
 import numpy as np
 
-from calibration.finder import LEAST_FIT, board_at, find_board
+from calibration.finder import LEAST_FIT, best_placed, board_at, find_board, find_near
 from calibration.framing import is_too_dark
 from companion.errors import BadInput
 from companion.sight.contract import Corners, Frame
+from vision.doubts import WELL_PLACED
 from vision.geometry import area, is_clockwise_quadrilateral
 from vision.view import View
 
 _LEAST_AREA = 80 * 80  # pixels
+_SLIP = 1.5  # points by which a finger may miss a corner
 
 
 def add_corners_option(parser: argparse.ArgumentParser) -> None:
@@ -47,6 +49,8 @@ def view_within(frame: Frame, corners: Corners) -> View:
 
 def locate(frame: Frame, corners: Corners | None) -> View:
     view = view_within(frame, corners) if corners else find_board(frame)
+    if view and not corners:
+        view = best_placed(frame, view)
     # Given corners are believed even where the points are barely recognised.
     if view and view.fit >= LEAST_FIT / 4:
         return view
@@ -59,4 +63,14 @@ def locate(frame: Frame, corners: Corners | None) -> View:
 
 def view_by_hand(frame: Frame, corners: Corners) -> View:
     """The board within corners that the players gave. Raises `BadInput` if they are wrong."""
-    return locate(frame, corners)
+    view = view_within(frame, corners)
+    if is_too_dark(frame):
+        raise BadInput("the picture is too dark to show a board")
+    if view.fit < LEAST_FIT:
+        raise BadInput("those corners do not enclose a whole backgammon board")
+    # A part of a board can fit well too, but then the search finds the rest of it.
+    whole = find_near(frame, view.placement)
+    is_elsewhere = whole and whole.placement.distance_to(view.placement) > _SLIP
+    if whole and is_elsewhere and whole.fit > max(view.fit, WELL_PLACED):
+        raise BadInput("those are not the board's corners; put them on the outer points' bases")
+    return view

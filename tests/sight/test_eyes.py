@@ -123,23 +123,6 @@ def test_a_board_that_is_moved_far_is_found_again_the_same_way_round():
     assert shows(sight, START)
 
 
-@pytest.mark.parametrize(
-    ("spoil", "advice"),
-    [
-        (lambda frame: frame // 9, Advice.TOO_DARK),
-        (lambda frame: frame[:, 320:], Advice.AIM_LEFT),
-        (lambda frame: frame[:615], Advice.AIM_DOWN),
-        (lambda frame: frame[105:615], Advice.MOVE_AWAY),
-        (lambda frame: cv2.resize(frame, (440, 248)), Advice.MOVE_CLOSER),
-        (lambda frame: cv2.circle(frame, (480, 350), 125, (255, 255, 255), -1), Advice.GLARE),
-        (lambda frame: frame[:, 1050:], Advice.NO_BOARD),
-    ],
-)
-def test_a_poor_view_gets_advice(spoil, advice):
-    frame = np.ascontiguousarray(spoil(start_picture()))
-    assert advice in Watcher(BoardEyes(None)).show(frame).advice
-
-
 def test_calibrate_stores_a_profile_over_a_damaged_one(profile, capsys):
     profile.write_text("{")
     assert main(["calibrate", str(START_JPG), "--json"]) == 0

@@ -97,10 +97,10 @@ def paint_case(table: Sheet, build: Build, palette: Palette, view: Viewpoint, la
     trays = _trays(chance, build)
     hollows = [build.field(-1), build.field(1), *trays]
     top = view.lift(outline, build.height)
+    silhouette = hull(view.lift(outline, -0.2), top) if build.height else top
     if build.height:
-        table.draw(
-            palette.frame.colour * chance.between(0.2, 0.6), hull(view.lift(outline, -0.2), top)
-        )
+        outside = palette.frame.colour * chance.between(0.2, 0.6)
+        table.draw(outside, silhouette)
     else:
         table.draw(palette.frame, outline)
     paint_field(table, build, palette)
@@ -114,11 +114,12 @@ def paint_case(table: Sheet, build: Build, palette: Palette, view: Viewpoint, la
     openings = [view.lift(hollow, build.height) for hollow in hollows]
     if not build.gap:
         openings[:2] = [hull(*openings[:2])]
-    alpha.draw(np.array(1, np.float32), top, *openings)
+    alpha.draw(np.array(1, np.float32), silhouette, *openings)
     if build.height:
         for hollow in hollows:
             _paint_walls(table, palette, hollow, build.height, view, lamp)
-    rim.draw(palette.frame, top * 1.02)
+        rim.draw(outside, silhouette * 1.02)  # from low down, the near wall hides the floor too
+    rim.draw(palette.frame, top if build.height else top * 1.02)
     if chance.odds(0.35 if build.style != "case" else 0.12):
         paint = palette.tiles(chance, rim.scale) if chance.odds(0.4) else palette.ink(chance)
         inset = outline - np.sign(outline) * build.wall * chance.between(0.1, 0.6)

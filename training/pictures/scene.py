@@ -25,11 +25,18 @@ _ONE = np.array(1, np.float32)
 
 class Scene:
     def __init__(
-        self, chance: Chance, scale: float, most_tilt: float = 47, margin: float = 1.1
+        self,
+        chance: Chance,
+        scale: float,
+        most_tilt: float = 47,
+        margin: float = 1.1,
+        view: Viewpoint | None = None,
     ) -> None:
+        """The rim is kept low enough to see over, unless the `view` is given."""
         self.chance, self.scale = chance, scale
-        self.view = Viewpoint.random(chance, most_tilt)
-        self.build = build = Build.random(chance).readable_from(self.view)
+        self.view = view or Viewpoint.random(chance, most_tilt)
+        build = Build.random(chance)
+        self.build = build = build if view else build.readable_from(self.view)
         self.lamps = random_lamps(chance)
         self.ambient = 1 - sum(lamp.share for lamp in self.lamps)
         palette = Palette.random(chance, build.style)

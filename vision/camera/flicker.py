@@ -9,6 +9,7 @@ _ROWS, _COLUMNS = 120, 20
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 6)
 _FORGETTING = 0.08  # for each frame, of the usual picture
 _VISIBLE = 0.012  # of the light
+_ANOTHER_SCENE = 0.25  # this much change that is no band means another view, or another lamp
 _LASTS = 30  # frames for which bands are looked for, once they were seen
 _LOOK_EVERY = 7  # frames otherwise; two in a row, since bands can repeat at any one interval
 
@@ -47,5 +48,7 @@ class Deflicker:
         self._usual += (light - self._usual) * max(1 / self._measured, _FORGETTING)
         brighter = light - self._usual
         ranked = np.sort(brighter - brighter.mean(0), axis=1)
+        if np.abs(brighter - ranked[:, _COLUMNS // 2, None]).mean() > _ANOTHER_SCENE:
+            self._usual, self._measured, ranked = light, 1, np.zeros_like(ranked)
         low, middle, high = (ranked[:, _COLUMNS * tenths // 10] for tenths in (2, 5, 7))
         return low, middle, high
