@@ -19,6 +19,7 @@ COMMANDS = {
     "read": "count the checkers in photos",
     "judge": "list or judge plays, one JSON object a line on standard input",
     "replay": "referee a recorded film",
+    "transcribe": "turn a video of a match into a match file",
     "games": "list the stored games",
     "backup": "save the games, the board and the settings as one file",
     "restore": "bring a backup back; what is stored already stays",

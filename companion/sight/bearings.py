@@ -21,6 +21,7 @@ _USUAL = np.log(
         *(11.0, 0.5, 0.5, 0.7, 0.4, 1.2, 0.2, 2.2, 1.8, 1.0, 1.2, 4.0),
     ]
 )
+_SAME_GAME = 12  # the same, after a turn or two
 _FEWEST_OF_A_COLOUR = 3
 _MOST_FROM_A_VIEW = 10.0  # nats
 _FADING = 0.85
@@ -73,7 +74,10 @@ class Bearings:
             for home in Home
             for order in (1, -1)
         ]
-        _, order, self.home = min(options, key=lambda option: (option[0], -option[1]))
+        differences, order, home = min(options, key=lambda option: (option[0], -option[1]))
+        if differences > _SAME_GAME:
+            return
+        self.home = home
         self.reader = BoardReader(reading.colours if order > 0 else reading.colours.swapped())
         self._is_turned = self.home.is_at_bottom != (seating.light is Seat.NEAR)
 

@@ -29,11 +29,12 @@ def make_app(
     *,
     url: Callable[[], str],
     complain: Callable[[str], None],
+    front_page: str = "index.html",
 ) -> Starlette:
     """`url` answers the page's address as another device would reach it."""
 
     async def index(request: Request) -> Response:
-        return FileResponse(STATIC / "index.html")
+        return FileResponse(STATIC / front_page)
 
     async def pair(request: Request) -> Response:
         if not window.claim():

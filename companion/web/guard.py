@@ -16,8 +16,8 @@ _PAIRING = "/api/pair"
 _FOR_WATCHERS = ("/api/state", "/api/events")
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
-    b"connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
-    b"frame-ancestors 'none'; require-trusted-types-for 'script'"
+    b"media-src blob:; connect-src 'self'; manifest-src 'self'; base-uri 'none'; "
+    b"form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 _HEADERS = (
     (b"content-security-policy", _POLICY),

@@ -82,6 +82,12 @@ class StartingPoint:
     is_doubled: bool = False  # `player` has offered a double
 
 
+@dataclass(frozen=True, slots=True)
+class VideoPart:
+    path: str
+    start: float = 0.0  # in the whole recording, in seconds
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GameSetup:
     """One game's place in its series. "First" is the person who began the series as light."""
@@ -93,6 +99,7 @@ class GameSetup:
     first_plays: Side = Side.LIGHT
     light_seat: Seat = Seat.NEAR
     is_crawford: bool = False
+    video: tuple[VideoPart, ...] = ()  # of a transcribed game, whose events have the video's time
 
     @property
     def uses_cube(self) -> bool:
@@ -133,6 +140,11 @@ class GameSetup:
     def name(self, side: Side) -> str:
         """Empty if none was given."""
         return BOX_NAME if side is self.box_side else self.terms.names[self.person(side)]
+
+    def moment_in_video(self, t: float) -> tuple[str, float] | None:
+        """The file that shows an event of this time, and how far into it."""
+        begun = [part for part in self.video if part.start <= t]
+        return (begun[-1].path, t - begun[-1].start) if begun else None
 
     def has_stakes_of(self, terms: Terms) -> bool:
         """Whether a game on these terms can add to this one's score. Names and dice may differ."""

@@ -1,0 +1,80 @@
+"""Observations as JSON, rounded so that an hour of them is small on disk and in memory."""
+
+from functools import lru_cache
+from typing import Any
+
+from referee.match.seating import Seat, Seating
+from referee.tracking.evidence import Costs, Evidence
+from referee.tracking.observation import Observation, SeenCube, SeenDie
+
+Json = dict[str, Any]
+_STEPS = 10  # to a nat
+
+
+@lru_cache(maxsize=4096)
+def _cost(steps: int) -> float:
+    return steps / _STEPS
+
+
+@lru_cache(maxsize=4096)
+def _costs(steps: tuple[int, ...]) -> Costs:
+    """Most points look the same from view to view, and then share one tuple."""
+    return tuple(map(_cost, steps))
+
+
+def _steps(costs: Costs) -> list[int]:
+    return [round(min(cost, 400) * _STEPS) for cost in costs]
+
+
+def _piece_to_json(piece: SeenDie | SeenCube) -> Json:
+    return {
+        "place": [round(part, 3) for part in piece.place],
+        "costs": _steps(piece.costs),
+        "odds": round(piece.odds, 1),
+        "hidden": piece.hidden,
+    }
+
+
+def _piece_fields(content: Json) -> Json:
+    x, y = content["place"]
+    return {**content, "place": (x, y), "costs": _costs(tuple(content["costs"]))}
+
+
+def observation_to_json(observation: Observation) -> Json:
+    evidence = observation.evidence
+    return {
+        "id": observation.id,
+        "t": observation.t,
+        "is_still": observation.is_still,
+        "light": list(map(_steps, evidence.light)),
+        "dark": list(map(_steps, evidence.dark)),
+        "hidden": sorted(evidence.hidden),
+        "seating": [evidence.seating.light, evidence.seating.homes_on_right],
+        "is_blurred": evidence.is_blurred,
+        "missing": _steps(evidence.missing),
+        "dice": [
+            _piece_to_json(die)
+            | {"id": die.id, "cocked": round(die.cocked, 1), "colour": list(map(round, die.colour))}
+            for die in observation.dice
+        ],
+        "cube": observation.cube and _piece_to_json(observation.cube),
+    }
+
+
+def observation_from_json(content: Json) -> Observation:
+    """Raises `KeyError`, `TypeError` or `ValueError` if it is none."""
+    light, dark = (tuple(_costs(tuple(row)) for row in content[key]) for key in ("light", "dark"))
+    seat, homes_on_right = content["seating"]
+    evidence = Evidence(
+        light,
+        dark,
+        frozenset(content["hidden"]),
+        Seating(Seat(seat), homes_on_right),
+        content["is_blurred"],
+        tuple(map(_cost, content["missing"])),
+    )
+    dice = (
+        SeenDie(**_piece_fields(die) | {"colour": tuple(die["colour"])}) for die in content["dice"]
+    )
+    cube = content["cube"] and SeenCube(**_piece_fields(content["cube"]))
+    return Observation(content["id"], content["t"], evidence, (*dice,), cube, content["is_still"])
