@@ -26,6 +26,7 @@ COMMANDS = {
     "repair": "salvage the stored games from a damaged file",
     "export": "write a stored game or match as a .mat file",
     "review": "analyse a stored match or a match file with GNU Backgammon",
+    "import": "store the match in a .mat or .sgf file",
     "hint": "show the best plays or the cube action for a position ID",
     "check": "referee a .mat or .sgf match file",
 }

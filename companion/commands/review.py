@@ -9,7 +9,7 @@ from companion.engine import DEFAULT_PLIES, Engine, find_gnubg
 from companion.errors import BadInput
 from companion.match_file import check_file
 from companion.output import show
-from companion.review.analysis import NICENESS, check_reviewable, review_match
+from companion.review.analysis import check_reviewable, review_match
 from companion.review.archive import Archive
 from companion.review.priority import POLL_SECONDS, is_game_on
 from companion.review.report import Json, review_to_json
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
 def _review(record: MatchRecord, plies: int) -> Json:
     check_reviewable(record)
     find_gnubg()
-    with Engine(niceness=NICENESS) as engine:
+    with Engine() as engine:
         if record.games[0].id and plies == DEFAULT_PLIES:
             return archived_review(record, engine, Archive(), _give_way)
         return review_to_json(review_match(record, engine, plies=plies, before_each=_give_way))

@@ -24,8 +24,6 @@ from referee.match.record import CubeAction, CubeEntry, MatchRecord, Play
 from referee.rules.position import START
 from referee.rules.variants import BACKGAMMON
 
-NICENESS = 19
-
 
 class ReviewError(BadInput):
     """The match cannot be reviewed. The message says why."""

@@ -1,12 +1,14 @@
 """Tells whether a review would compete with a game on this machine."""
 
 import contextlib
+import sqlite3
 import time
 from functools import lru_cache
 
 from companion.box import lock_path
-from companion.errors import BadInput
-from companion.storage import database_path, stored_game
+from companion.storage import StorageFailed, database_path
+from companion.storage.database import open_to_read
+from companion.storage.reading import read_table_game
 from hardware.system import InstanceLock
 
 QUIET_SECONDS = 180
@@ -33,7 +35,10 @@ def is_game_on() -> bool:
 def _is_unfinished(*_fresh_while: float) -> bool:
     """Cached, since reading the game before each decision would itself slow it."""
     try:
-        game = stored_game().game
-    except BadInput:
+        if (database := open_to_read(database_path())) is None:
+            return False
+        with contextlib.closing(database):
+            stored = read_table_game(database)
+    except (StorageFailed, sqlite3.Error, OSError):
         return False
-    return not (game.is_over or game.standing.paused)
+    return stored is not None and not (stored.game.is_over or stored.game.standing.paused)

@@ -14,6 +14,7 @@ from referee.rules.written import written_steps
 
 Json = dict[str, Any]
 
+_CHOICES = 4  # in the quiz
 _LARGEST_IN_AN_ID = 1 << 14
 
 
@@ -87,13 +88,14 @@ def _play_mistake(review: Review, rated: RatedPlay) -> Json:
         content[name] = position_to_json(play.after)
         content[f"{name}_steps"] = notation(steps_to(situation, play))
         content[f"{name}_moves"] = _moves(situation, play)
+    others = [play for play in turn.plays if play is not turn.made]
     content["choices"] = [
         {
             "steps": notation(steps_to(situation, play)),
             "moves": _moves(situation, play),
             "loss": round(max(turn.plays[0].equity - play.equity, 0.0), 3),
         }
-        for play in turn.plays
+        for play in (*others[: _CHOICES - 1], turn.made)
     ]
     return content
 

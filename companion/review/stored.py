@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.engine import Engine
+from companion.errors import BadInput
 from companion.review.analysis import review_match
 from companion.review.archive import Archive
 from companion.review.report import Json, review_to_json, timeline_to_json
@@ -23,11 +24,16 @@ def record_to_review(game_id: int | None = None, path: Path | None = None) -> Ma
 
 def records_to_review(path: Path | None = None) -> Iterator[MatchRecord]:
     """Every stored match, money session and single game, the latest first."""
-    game_id = latest_game(path)
-    while game_id > 0:
-        record = match_record(game_id, path)
+    seen: set[int | None] = set()
+    for game_id in range(latest_game(path), 0, -1):
+        if game_id in seen:
+            continue
+        try:
+            record = match_record(game_id, path)
+        except BadInput:  # a game that was lost to damage
+            continue
+        seen |= {game.id for game in record.games}
         yield from reversed(_parts(record))
-        game_id = min(record.games[0].id or 0, game_id) - 1
 
 
 def latest_game(path: Path | None = None) -> int:

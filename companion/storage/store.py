@@ -61,6 +61,8 @@ class Store:
         """Whether new games are only for the history, and are never resumed."""
         self.clock: Clock | None = None
         """The open game's, as last resumed or given to `save`."""
+        self.began: str | None = None
+        """When new games began, as YYYY-MM-DDTHH:MM:SS, if that is not now."""
         self._picture_bytes = picture_bytes
         self._database: sqlite3.Connection | None = None
         self._inode: int | None = None  # of the file that holds `_game`
@@ -204,7 +206,8 @@ class Store:
         warning = None
         for entry in self._unsaved:
             if isinstance(event := entry.event, GameBegun):
-                game_id, began = _next_id(database), time.strftime("%Y-%m-%dT%H:%M:%S")
+                game_id = _next_id(database)
+                began = self.began or time.strftime("%Y-%m-%dT%H:%M:%S")
                 series = game.series if game and event.setup.number > 1 else game_id
                 setup = to_json(event.setup) | ({SET_ASIDE: True} if self.sets_aside else {})
                 game = _OpenGame(game_id, series, began, setup)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from companion.engine import Engine, EngineError, find_gnubg
 from companion.errors import BadInput
-from companion.review.analysis import NICENESS, ReviewError
+from companion.review.analysis import ReviewError
 from companion.review.archive import Archive, first_game
 from companion.review.priority import POLL_SECONDS, is_game_on
 from companion.review.stored import archived_review, latest_game, records_to_review
@@ -32,7 +32,7 @@ class _Job:
         self.record = record
         self.status: Json = {"status": "running", "done": 0.0}
         self._path, self._must_wait = path, must_wait
-        self._engine, self._cancel = Engine(niceness=NICENESS), threading.Event()
+        self._engine, self._cancel = Engine(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="review", daemon=True)
         self._thread.start()
 
