@@ -162,7 +162,7 @@ class _GameRows:
                 del counts[_point(letter, side)]
             counts.update(_point(letter, side) for letter in _letters(node, f"A{name}"))
             sides.append(counts)
-        before, self._board = self._board, Position.of(*sides)
+        before, self._board = self._board, Position.of(sides[0], sides[1])
         if self._dice and self._count:
             # That is how GNU Backgammon keeps an illegal play: the roll, then the board after it.
             line, side, dice = self._dice
