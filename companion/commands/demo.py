@@ -1,4 +1,4 @@
-"""`bgref demo`: referees the film that ships in the package."""
+"""`bgref demo`: referees the films that ship in the package."""
 
 import argparse
 import contextlib
@@ -62,12 +62,12 @@ def run(args: argparse.Namespace) -> int:
         opened.callback(Keyboard(sys.stdin, lambda _: _pause_or_go_on(guide)).close)
         if not has_page:
             guide.go_on()
-            if _show(demo, terminal):
+            if _show_both(demo, terminal):
                 outlet.speaker.wait(10)
             return 0
         terminal.tell("The film waits for the page. To watch it here, press the space bar.")
         while True:
-            if _show(demo, terminal):
+            if _show_both(demo, terminal):
                 terminal.tell("The page stays open, and can play it again. Ctrl-C ends the demo.")
             if not demo.wait_for_rewind():
                 return 0
@@ -78,6 +78,16 @@ def _pause_or_go_on(guide: DemoGuide) -> None:
         guide.go_on()
     else:
         guide.pause()
+
+
+def _show_both(demo: DemoRun, terminal: Terminal) -> bool:
+    """Answers whether they ran to their end."""
+    if _show(demo, terminal):
+        terminal.tell("In the next film the players throw their own dice, and press nothing.")
+        demo.show_thrown_dice()
+    if not demo.is_broken_off:
+        terminal.tell("The demo is over.")
+    return not demo.is_broken_off
 
 
 def _show(demo: DemoRun, terminal: Terminal) -> bool:

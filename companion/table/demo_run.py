@@ -1,4 +1,4 @@
-"""Shows the demo's film at a table that a page may be following, and again if it is asked to."""
+"""Shows the demo's films at a table that a page may be following, and again if it is asked to."""
 
 import contextlib
 import math
@@ -17,9 +17,17 @@ from companion.table.film_folder import DEMO_FILM, learn_board, open_video
 from companion.table.film_run import FilmRun, Reply
 from companion.table.live import fair_dice
 from companion.table.outlets import Outlet
+from companion.table.table_start import TableStart
 from hardware.frames import Shot
+from referee.match import DiceKind, Terms
 
-UNATTENDED_SECONDS = {DemoStep.INTRODUCTION: 60.0, DemoStep.FAULT: 4.0}
+THROWN_FILM = DEMO_FILM.with_name("demo_thrown")
+UNATTENDED_SECONDS = {
+    (DemoFilm.BUTTON, DemoStep.INTRODUCTION): 60.0,
+    (DemoFilm.BUTTON, DemoStep.FAULT): 4.0,
+    (DemoFilm.THROWN, DemoStep.INTRODUCTION): 3.0,
+    (DemoFilm.THROWN, DemoStep.FAULT): 4.0,
+}
 """How long the film waits at these steps while no page has been opened."""
 _MOMENT = 0.1  # seconds
 
@@ -69,7 +77,7 @@ class DemoRun:
         self.loop.with_dice = self._with_dice
 
     def showing(self) -> Iterator[Reply]:
-        """The film's events in turn, until it ends or is broken off."""
+        """The events of the film with the button in turn, until it ends or is broken off."""
         for event in self._events:
             t = self._reel.began + event.t
             self._coming = event.input if isinstance(event.input, Press) else None
@@ -81,12 +89,23 @@ class DemoRun:
             reply = self._run.play(replace(event, t=t, input=replace(event.input, t=t)))
             if self.is_broken_off:
                 return
-            if self._guide and reply.verdict and reply.verdict.call is Call.ILLEGAL:
-                self._guide.reach(DemoFilm.BUTTON, DemoStep.FAULT)
+            if reply.verdict and reply.verdict.call is Call.ILLEGAL:
+                self._reach(DemoFilm.BUTTON, DemoStep.FAULT)
             yield reply
         self._coming = None
-        if self._guide:
-            self._guide.reach(DemoFilm.BUTTON, DemoStep.ENDED)
+
+    def show_thrown_dice(self) -> None:
+        """The film in which the players throw their own dice, until it ends or is broken off."""
+        self._load(THROWN_FILM, Terms(dice=DiceKind.THROWN))
+        has_warned = False
+        self._run.run_to(self._reel.began)
+        self._reach(DemoFilm.THROWN, DemoStep.INTRODUCTION)
+        while (t := self._reel.next_t) is not None and not self.is_broken_off:
+            self._run.run_to(t)
+            if self.loop.console.state is TableState.RED and not has_warned:
+                has_warned = True
+                self._reach(DemoFilm.THROWN, DemoStep.FAULT)
+        self._reach(DemoFilm.THROWN, DemoStep.ENDED)
 
     @property
     def is_broken_off(self) -> bool:
@@ -98,13 +117,21 @@ class DemoRun:
         self._run.is_interrupted = False
         if self._guide:
             self._guide.begin_again()
-        self._reel.load(DEMO_FILM, self._run.now)
+        self._load(DEMO_FILM, Terms())
         self.loop.viewer.forget()
         return not self.loop.is_stopped
 
     def close(self) -> None:
         with contextlib.closing(self._reel):
             self.loop.close()
+
+    def _load(self, folder: Path, terms: Terms) -> None:
+        self._reel.load(folder, self._run.now + _MOMENT)
+        self.loop.join(TableStart(terms))
+
+    def _reach(self, film: DemoFilm, step: DemoStep) -> None:
+        if self._guide and not self.is_broken_off:
+            self._guide.reach(film, step)
 
     def _wait(self, seconds: float) -> None:
         """Serves the page until the next frame is due. While the film waits, so does the table."""
@@ -113,7 +140,7 @@ class DemoRun:
         while guide and not self.is_broken_off:
             self._run.is_interrupted = guide.wants_rewind
             stage, now = guide.stage, time.monotonic()
-            patience = UNATTENDED_SECONDS.get(stage.step, math.inf)
+            patience = UNATTENDED_SECONDS.get((stage.film, stage.step), math.inf)
             if stage.is_waiting and not guide.has_audience and now - since > patience:
                 guide.go_on()
             is_paused = self.loop.console.state is TableState.PAUSED

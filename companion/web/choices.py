@@ -9,21 +9,21 @@ from referee.rules.position import Side
 
 
 def choices_json(game: Game) -> Json:
-    undo = {"would_undo": _would_undo(game)}
+    wins = (ev.Conceded(0, Side.DARK, level) for level in game_values(game.setup.variant))
+    always: Json = {
+        "would_undo": _would_undo(game),
+        "win_values": [_points_after(game, win) for win in wins],
+    }
     if game.is_over:
-        return undo
+        return always
     offer = game.standing.resignation
     levels = resignation_levels(game.setup.variant)
-    return undo | {
+    return always | {
         "next_roller": _next_roller(game),
         "resignation": offer and {"side": offer.player, "level": offer.level},
         "resignation_costs": {
             side: [_resignation_cost(game, side, level) for level in levels] for side in Side
         },
-        "win_values": [
-            _points_after(game, ev.Conceded(0, Side.DARK, level))
-            for level in game_values(game.setup.variant)
-        ],
     }
 
 

@@ -3,11 +3,17 @@
 import asyncio
 from collections.abc import Iterable
 
+import numpy as np
+
 from companion.sight.contract import Frame, Sight
 from companion.table.viewer import as_jpeg
 from companion.table.warning_picture import involved_checkers
 from companion.web.answers import Json
 from referee.rules.position import Spot
+from vision.dice import dice_advice
+from vision.geometry import Placement
+
+_USUAL_BAR = 1.0  # its width, in points
 
 
 class Encoder:
@@ -32,6 +38,7 @@ def reading_json(frame: Frame, sight: Sight | None, involved: Iterable[Spot] = (
         "size": [frame.shape[1], frame.shape[0]],
         "outline": outline,
         "corners_by_hand": bool(sight and sight.corners_by_hand),
+        "dice_size": outline and dice_advice(Placement.flat(np.array(outline), _USUAL_BAR)),
         "checkers": [
             {
                 "centre": [round(number, 1) for number in checker.centre],

@@ -32,6 +32,7 @@ _SHOWN_OTHERWISE = frozenset(
         *(Cue.TO_PLAY, Cue.NUDGE, Cue.PUT_RIGHT, Cue.TWO_TURNS, Cue.DIFFERS, Cue.DIFFERS_OFFER),
         *(Cue.PAUSED, Cue.DOUBLED, Cue.OFFERED, Cue.WOULD_UNDO, Cue.MENU_CLOSED),
         *(Cue.STARTS, Cue.CLOCK_SET, Cue.BOX_THINKING, Cue.BOX_PLAYS, Cue.HINT, Cue.HINT_CUBE),
+        *(Cue.NOT_SURE, Cue.CHANGE_RESULT),
     )
 )
 

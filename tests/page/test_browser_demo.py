@@ -1,6 +1,7 @@
 """The guided demo, in a browser."""
 
 import contextlib
+import re
 import threading
 import time
 
@@ -36,6 +37,7 @@ def demo_table(games):
         with contextlib.closing(demo):
             for _ in demo.showing():
                 pass
+            demo.show_thrown_dice()
             demo.wait_for_rewind()
 
     guide = DemoGuide()
@@ -82,6 +84,12 @@ def test_it_waits_for_the_page_for_pause_and_at_the_fault_and_says_when_it_ends(
         assert stands_still()
         shows(page, "Illegal play")
         expect(page.locator(".board .arrow")).to_be_in_viewport()
+        tap(page, "Go on")
+        expect(page.locator(".caption")).to_contain_text("keep your own dice", timeout=LONG)
+        tap(page, "Start the film")
+        expect(page.locator(".caption")).to_contain_text("lifted the dice", timeout=LONG)
+        shows(page, "Illegal play")
+        expect(page.locator(".call .dice")).to_have_attribute("aria-label", re.compile("3.*1|1.*3"))
         tap(page, "Go on")
         expect(page.locator(".caption")).to_contain_text("The demo is over", timeout=LONG)
         tap(page, "Try the buttons")

@@ -3,7 +3,7 @@
 import { companyFields, guidancePart } from "./views/coach.js";
 import { clockFaces, clockFields } from "./views/clock.js";
 import { demoGuide } from "./views/demo.js";
-import { thrownDiceField, thrownDiceQuestions } from "./views/thrown.js";
+import { questionPart } from "./views/question.js";
 
 /** On the Table tab. Watchers get these two as well, so check `live.role` before offering a button. */
 export const OVER_BOARD = [
@@ -12,7 +12,7 @@ export const OVER_BOARD = [
 
 export const UNDER_VERDICT = [
   guidancePart,
-  thrownDiceQuestions,
+  questionPart,
   demoGuide,
 ];
 
@@ -27,7 +27,6 @@ export const SETTINGS_CARDS = [
 export const START_FIELDS = [
   companyFields,
   clockFields,
-  thrownDiceField,
 ];
 
 /** Buttons on a stored game. Each is (game) => element. */

@@ -2,11 +2,13 @@
 
 import { get, post } from "../api.js";
 import { fill, html, part, sleep, svg } from "../dom.js";
+import { live } from "../live.js";
 import { fetchPicture, outlined, photo, readingMarks } from "../picture.js";
 import { SIDES } from "../position.js";
 import { icon } from "../symbols.js";
 import { attempt, button, heading, problemLine, remark } from "../widgets.js";
 import { inMyLanguage, t } from "../words.js";
+import { hasThrownDice } from "./verdict.js";
 
 const PAUSE = 350; // milliseconds between pictures
 
@@ -40,8 +42,9 @@ export function cameraView({ signal }) {
   function summarise() {
     search.hidden = !reading?.corners_by_hand;
     const counts = SIDES.map((side) => reading?.checkers.filter((each) => each.side === side).length);
+    const diceAdvice = hasPicture && reading.dice_size && hasThrownDice(live.state) ? [t(`camera.dice-${reading.dice_size}`)] : [];
     if (hasPicture && isPlacing()) summary.show(null);
-    else summary.show(advice, hasPicture && { isFound: reading.outline !== null, isByHand: reading.corners_by_hand, counts });
+    else summary.show([...advice, ...diceAdvice], hasPicture && { isFound: reading.outline !== null, isByHand: reading.corners_by_hand, counts });
   }
 
   function look() {

@@ -6,7 +6,7 @@ import { holdable } from "../taps.js";
 import { button, confirmFirst, positionIds, sheet } from "../widgets.js";
 import { inMyLanguage, shortNameOf, t } from "../words.js";
 import { endGame, enterDice, nameDouble, resign } from "./sheets.js";
-import { isTwoTurns } from "./verdict.js";
+import { hasThrownDice, isTwoTurns } from "./verdict.js";
 
 // Drop comes after Undo, so that it is not where Double has just been.
 const AT_HAND = ["was-legal", "let-stand", "name-double", "double", "hint", "use-board", "undo", "drop", "accept"];
@@ -24,8 +24,9 @@ export function controls(signal) {
     for (const each of element.querySelectorAll("button:not([data-id=more])")) each.setAttribute("aria-disabled", isResting());
   };
   addEventListener("resting", showRest, { signal });
-  const update = ({ revision, situation, acts, game, player, dice, is_menu_open, objection, guidance }) => {
-    element.show({ revision, situation, acts, game, player, dice, is_menu_open, objection, guidance });
+  const update = (state) => {
+    const { revision, situation, acts, game, winner, is_menu_open, objection, guidance } = state;
+    element.show({ revision, situation, acts, game, winner, is_menu_open, objection, guidance, isThrown: hasThrownDice(state) });
     showRest();
   };
   return { element, update };
@@ -35,7 +36,9 @@ function mainButton(state) {
   const { situation, game, acts } = state;
   const primary = (label, work = () => press(state)) => button("press", label, work, { class: "primary" });
   if (state.is_menu_open) return primary(t("press.menu"));
-  if (game?.thrown_dice && [...ENDS_PLAY, "before-roll", "amber"].includes(situation)) return primary(t("thrown.end-turn"));
+  if (state.isThrown && situation === "before-roll") return html("p", { class: "no-button" }, t("thrown.no-press"));
+  if (state.isThrown && situation === "game-over") return html("p", { class: "no-button" }, t("thrown.set-up"));
+  if (state.isThrown && [...ENDS_PLAY, "amber"].includes(situation)) return primary(t("thrown.end-turn"));
   if (["before-roll", "green", "camera-down"].includes(situation) && acts.includes("enter-dice")) {
     if (game.phase === "to-open") return primary(t("press.enter-opening"), () => enterDice(state));
     if (game.next_roller) return primary(t("press.enter-dice", { name: shortNameOf(game, game.next_roller) }), () => enterDice(state));
@@ -50,7 +53,8 @@ function otherButtons(state) {
   const isBetweenGames = state.acts.includes("start");
   return [
     isBetweenGames && html("a", { class: "button", href: "#/start" }, t(state.game ? "start.change" : "start.title")),
-    isBetweenGames && state.game?.id && html("a", { class: "button", href: `#/game/${state.game.id}` }, t("table.look-back")),
+    offered(state, ["change-result"]).map((name) => actButton(state, name)),
+    isBetweenGames && !state.acts.includes("change-result") && state.game?.id && html("a", { class: "button", href: `#/game/${state.game.id}` }, t("table.look-back")),
     !isBetweenGames && offered(state, AT_HAND).map((name) => actButton(state, name)),
     isBetweenGames && offered(state, ["use-board"]).map((name) => actButton(state, name)),
     state.situation === "camera-down" && offered(state, ["end-game"]).map((name) => actButton(state, name)),
@@ -61,6 +65,7 @@ function otherButtons(state) {
 function offered({ acts, game, guidance, situation }, names) {
   const isPointless = {
     roll: !game?.own_dice, // the large button does it
+    resign: game?.position_unknown && game.scores_penalties, // its cost would be counted on a stale board
     hint: Boolean(guidance?.steps || guidance?.cube || guidance?.is_thinking) || situation === "red",
   };
   return names.filter((name) => acts.includes(name) && !isPointless[name]);
@@ -90,7 +95,7 @@ function perform(state, name) {
   if (name === "correct") location.hash = "#/correct";
   else if (name === "name-double") nameDouble(state);
   else if (name === "resign") resign(state);
-  else if (name === "end-game") endGame(state);
+  else if (name === "end-game" || name === "change-result") endGame(state, name);
   else if (name === "undo") confirmUndo(state);
   else if (["abandon", "stop"].includes(name)) confirmFirst(t(`confirm.${name}`), t(`act.${name}`), () => act(state, name));
   else act(state, name);

@@ -47,10 +47,10 @@ export function resign(state) {
   sideAndValue(state, "resign", game.actor, costs, label);
 }
 
-/** For a game that ended where the referee could not see it. */
-export function endGame(state) {
+/** For a game that ended where the referee could not see it, or whose result it took wrongly. */
+export function endGame(state, name) {
   const label = (count) => t(state.game.scores_penalties ? "end-game.penalty" : "end-game.points", { count });
-  sideAndValue(state, "end-game", null, () => state.game.win_values, label);
+  sideAndValue(state, name, state.winner, () => state.game.win_values, label);
 }
 
 /** `pointsFor(side)` lists what each level is worth, and the button says it. */
@@ -71,6 +71,6 @@ function sideAndValue(state, name, side, pointsFor, label) {
     const value = game.scores_penalties
       ? field(t("end-game.checkers"), html("select", { onchange }, levels.map((level) => html("option", {}, level))))
       : choice("level", t("resign.what"), levels.map((level) => [level, t(`resign.${level}`)]), 1, (number) => choose({ number }));
-    return [choice("side", t(`${name}.who`), sides, side, (each) => choose({ side: each })), levels.length > 1 && value, done];
+    return [choice("side", t(name === "resign" ? "resign.who" : "end-game.who"), sides, side, (each) => choose({ side: each })), levels.length > 1 && value, done];
   });
 }

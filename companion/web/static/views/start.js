@@ -30,6 +30,7 @@ export function startView({ signal }) {
     return field(t(`side.${side}`), input(side, { value, maxlength: 40, placeholder: t("start.name") }));
   });
   const stakes = terms.length ? "match" : terms.money ? "money" : "single";
+  const diceKind = terms.thrown_dice ? "thrown" : terms.own_dice ? "entered" : "box";
   const points = (name, attributes) => input(name, { type: "number", min: 1, max: 999, ...attributes });
   const turn = turnFields([[null, t("turn.roll")], ...options("side", SIDES)], null, null);
   const editing = html("div", { class: "stack" });
@@ -68,9 +69,10 @@ export function startView({ signal }) {
       field(t("start.target"), points("target", { value: terms.variant === "acey-deucey" && (terms.length || null) })),
       HOUSE_RULES.map((rule) => tick(rule, t(`house-rule.${rule}`), terms[rule])),
     ),
-    tick("own_dice", t("start.own-dice"), terms.own_dice),
+    choice("dice", t("start.dice"), options("dice-kind", ["box", "thrown", "entered"]), diceKind),
+    ["box", "thrown", "entered"].map((kind) => when((values) => values.dice === kind, html("small", {}, t(`dice-kind.${kind}-means`)))),
     when(
-      isBackgammon,
+      (values) => isBackgammon(values) && values.dice !== "thrown",
       choice("opening", t("start.opening"), options("opening", ["auto", "play", "reroll"]), terms.opening),
     ),
     extras.element,
@@ -102,13 +104,15 @@ export function startView({ signal }) {
 
   function request() {
     const values = read();
-    const flags = ["crawford", "jacoby", "own_dice", ...HOUSE_RULES];
+    const flags = ["crawford", "jacoby", ...HOUSE_RULES];
     const chosen = {
       ...Object.fromEntries(flags.map((name) => [name, fields.elements[name].checked])),
       variant: values.variant,
       length: Number(values.length ?? values.target ?? 0),
       money: isBackgammon(values) && values.stakes === "money",
       opening: values.opening,
+      own_dice: values.dice === "entered",
+      thrown_dice: values.dice === "thrown",
       ...Object.assign({}, ...extras.parts.map((each) => each.terms?.())),
     };
     const from = { position: { position: editor.position, ...turn.read() }, id: { id: values.position_id ?? "" } }[values.from];

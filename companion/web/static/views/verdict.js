@@ -31,8 +31,8 @@ function verdictFacts(state) {
     light: state.light,
     title: titleOf(state),
     subtitle: isVerdict ? toPlay : game && situation !== "no-game" && kindOf(game),
-    roll: state.dice,
-    player: state.player,
+    roll: state.dice ?? (hasThrownDice(state) ? state.lying_dice : null),
+    player: state.dice ? state.player : "light",
     sentence,
     hasPicture: hasJudgedPicture(state) && state.light !== "green",
     lastPlay: !sentence && state.light !== "red" && [...PLAYING, "before-roll"].includes(situation) && lastPlayFacts(state),
@@ -45,6 +45,7 @@ function titleOf(state) {
   if (situation === "game-over") return outcomeOf(game);
   if (isTwoTurns(state)) return t("status.two-turns");
   if (situation === "before-roll" && game.phase === "to-open") return t("status.to-open");
+  if (situation === "before-roll" && game.thrown_dice) return t("status.to-throw", { name: shortNameOf(game, game.actor) });
   if (situation !== "no-game") {
     return t(`status.${PLAYING.includes(situation) ? "to-play" : situation}`, { name: shortNameOf(game, game.actor) });
   }
@@ -59,7 +60,8 @@ function sentenceOf(state) {
   const { game, objection, situation } = state;
   const news = inMyLanguage(state.news);
   if (state.is_menu_open) return news;
-  if (situation === "no-game") return (state.light !== "green" && troubleOf(state)) || news;
+  if (situation === "no-game" && state.light === "green") return news || (hasThrownDice(state) && t("thrown.begin"));
+  if (situation === "no-game") return troubleOf(state) || news;
   const [name, other] = [game.actor, opponent(game.actor)].map((side) => shortNameOf(game, side));
   if (isTwoTurns(state)) return t("say.two-turns", { name: other });
   if (situation === "doubled") return t("say.doubled", { name: other, value: 2 * game.cube, count: game.cube });
@@ -80,8 +82,12 @@ function offerOf(game, name) {
   return t(game.scores_penalties ? "say.resigns-penalty" : `say.resigns-${level}`, facts);
 }
 
-export function isTwoTurns({ situation, acts, objection }) {
-  return Boolean(objection?.is_two_turns) || (situation === "amber" && acts.includes("let-stand"));
+export function hasThrownDice({ situation, game, next }) {
+  return ["no-game", "game-over"].includes(situation) ? next.terms.thrown_dice : game.thrown_dice;
+}
+
+export function isTwoTurns({ situation, acts, objection, game }) {
+  return Boolean(objection?.is_two_turns) || (situation === "amber" && !game.thrown_dice && acts.includes("let-stand"));
 }
 
 /** Quick players press before anyone has seen green, so the accepted play stays on show. */
