@@ -39,6 +39,8 @@ class Report:
     frame_size: list[int] | None = None  # None until the view has come to rest
     board_read: bool = False
     advice: list[str] = field(default_factory=list)
+    corners: list[list[float]] | None = None  # of the board in the frame
+    for_dice: bool = False  # the frames are the larger ones for thrown dice
 
 
 class Status:
@@ -93,6 +95,8 @@ class Status:
             frame_size=[sight.frame.shape[1], sight.frame.shape[0]] if sight else None,
             board_read=sight is not None and sight.evidence is not None,
             advice=list(sight.advice) if sight else [],
+            corners=[[*corner] for corner in sight.outline] if sight and sight.outline else None,
+            for_dice=box.for_dice,
         )
 
 

@@ -108,6 +108,7 @@ def _test(ask: Ask, person: Person | None) -> Iterator[Finding]:
     report = _until(ask, lambda now: not now.speaking and not now.untried, 15)
     yield findings.camera(report)
     yield findings.view(report)
+    yield findings.dice(report)
 
     parts = {finding.part: finding for finding in findings.pins(report)}
     sound = findings.speaker(report)

@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from companion.sight.contract import Advice
 from companion.status import Report
 from hardware.events import Cause, Part
 from hardware.wiring import HEADER_PIN
+from vision.dice import GOOD_DIE_PIXELS, dice_advice, die_pixels
+from vision.geometry import Placement
 
 
 class State(StrEnum):
@@ -111,6 +115,24 @@ def view(report: Report) -> Finding:
         return Finding("view", State.OK, "the board is found and read")
     advice = "Set up the backgammon start position while bgref is playing, and it will learn it."
     return Finding("view", State.OK, "a board is found, but not yet learnt", advice)
+
+
+def dice(report: Report) -> Finding:
+    """Small dice are a failure only for those who throw their own."""
+    if report.corners is None:
+        return Finding("thrown dice", State.UNCHECKED, "it needs a view of the board")
+    placement = Placement.flat(np.array(report.corners), 1.0)
+    detail = f"a 16 mm die would be about {die_pixels(placement):.0f} pixels wide"
+    if (size := dice_advice(placement)) is None:
+        return Finding("thrown dice", State.OK, f"{detail}, which is enough")
+    detail += f"; {GOOD_DIE_PIXELS:.0f} read well"
+    if not report.for_dice:
+        advice = "With thrown dice the camera gives larger frames. Run doctor again in that mode."
+        return Finding("thrown dice", State.UNCHECKED, detail, advice)
+    advice = (
+        "Lower the camera until the board fills the picture, or use a 1080p one or larger dice."
+    )
+    return Finding("thrown dice", State.FAILED if size == "too-small" else State.OK, detail, advice)
 
 
 def place(report: Report, key: str) -> str:

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 
 from companion.doctor.findings import Finding, State
+from companion.engine.process import EngineError, find_gnubg
 from companion.errors import BadInput
 from companion.home import home_folder
 from companion.settings import Settings, settings_path
@@ -28,7 +29,7 @@ def settings_file(problems: list[str]) -> list[Finding]:
 def voice(settings: Settings) -> list[Finding]:
     """Piper's failure is otherwise easy to miss, since espeak-ng takes over."""
     if not uses_piper(settings):
-        advice = f"For a clearer voice: Piper ({INSTALL_PIPER}, then bgref voice)."
+        advice = f"Piper is clearer ({INSTALL_PIPER}, and then bgref voice)."
         offers = settings.speech.voice == "auto"
         return [Finding("voice", State.OK, "espeak-ng speaks", advice if offers else None)]
     language = settings.speech.language
@@ -43,6 +44,15 @@ def voice(settings: Settings) -> list[Finding]:
         advice = "Install Piper (install.sh --piper), and keep the .onnx.json beside the model."
         return [Finding("voice", State.FAILED, f"Piper: {PartFailed.of(error)}", advice)]
     return [Finding("voice", State.OK, f"Piper loads {model}")]
+
+
+def gnu_backgammon() -> Finding:
+    """Refereeing does not need it, so its absence is no failure."""
+    try:
+        return Finding("engine", State.OK, f"GNU Backgammon is {find_gnubg()}")
+    except EngineError:
+        detail = "reviews, hints and the box as opponent need GNU Backgammon"
+        return Finding("engine", State.UNCHECKED, detail, "Run sudo apt install gnubg.")
 
 
 def storage() -> Finding:

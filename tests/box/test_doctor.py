@@ -125,6 +125,27 @@ def test_a_poor_view_and_a_busy_pin_get_their_cures(factory, rig, eyes, doctor):
     assert "SPI" in failed["die 2"]["advice"]
 
 
+@pytest.mark.parametrize(
+    ("width", "for_dice", "state", "advice"),
+    [
+        (900, True, "ok", None),
+        (480, True, "ok", "Lower the camera"),
+        (330, True, "failed", "Lower the camera"),
+        (330, False, "unchecked", "With thrown dice"),
+    ],
+)
+def test_dice_that_are_too_small_are_named_with_the_cure(
+    factory, rig, posted, width, for_dice, state, advice
+):
+    outline = (0, 0), (width, 0), (width, 0.8 * width), (0, 0.8 * width)
+    with Box(load_settings(), posted, for_dice=for_dice, screen=io.StringIO()) as box:
+        desk = Status(box)
+        desk.tick(Sight(0, READ.frame, None, (), outline))
+        found = findings.dice(desk.answer())
+    assert (found.state, found.advice and found.advice[:16]) == (state, advice)
+    assert f"about {0.36 * width / 13:.0f} pixels" in found.detail
+
+
 def test_every_cause_and_every_advice_has_a_cure():
     for part in Part:
         assert all(findings.failed("x", part, [cause, "y"]).advice for cause in Cause)
