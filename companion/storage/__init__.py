@@ -3,11 +3,9 @@
 from companion.storage.copying import Merged, copy_games, merge_games, repair_database
 from companion.storage.database import StorageFailed, Trouble, database_path
 from companion.storage.reading import (
-    DiceCounts,
     StoredGame,
     check_database,
     damaged_games,
-    dice_counts,
     match_record,
     stored_game,
     stored_games,
@@ -17,7 +15,6 @@ from companion.storage.salvage import Salvage, damaged_files
 from companion.storage.store import Store
 
 __all__ = [
-    "DiceCounts",
     "Merged",
     "Salvage",
     "StorageFailed",
@@ -29,7 +26,6 @@ __all__ = [
     "damaged_files",
     "damaged_games",
     "database_path",
-    "dice_counts",
     "match_record",
     "merge_games",
     "repair_database",

@@ -6,7 +6,6 @@ never hides another.
 
 import contextlib
 import sqlite3
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,9 +25,7 @@ from companion.storage.mending import mended_game, parsed
 from referee.match import Game
 from referee.match import match_record as record_of
 from referee.match.clock import Clock
-from referee.match.events import Rolled, Source
 from referee.match.record import MatchRecord
-from referee.rules.position import Side
 
 _LARGEST_ID = 2**63 - 1
 
@@ -48,17 +45,6 @@ class StoredGame:
         """Whether the players mean to go on with it, or with its match or money session."""
         game = self.game
         return game.is_under_way or (game.setup.terms.money and not game.ends_series)
-
-
-@dataclass(frozen=True, slots=True)
-class DiceCounts:
-    """One player's electronic rolls. Chance gives each face, and doubles, one in six."""
-
-    name: str  # empty for a player who gave none
-    side: Side | None  # the colour of such a player
-    faces: tuple[int, ...]  # how many dice showed one, two, and so on
-    rolls: int
-    doubles: int
 
 
 def stored_games(
@@ -108,23 +94,6 @@ def warning_picture(game_id: int, index: int, path: Path | None = None) -> bytes
         query = "SELECT jpeg FROM pictures WHERE game = ? AND number = ?"
         row = database.execute(query, (game_id, index)).fetchone()
         return bytes(row[0]) if row else None
-
-
-def dice_counts(game_id: int | None = None, path: Path | None = None) -> list[DiceCounts]:
-    """Over every game, or over one. Undone rolls count once; opening and own dice do not count."""
-    faces: dict[tuple[str, Side | None], Counter[int]] = {}
-    doubles: Counter[tuple[str, Side | None]] = Counter()
-    for stored in stored_games(path) if game_id is None else [stored_game(game_id, path)]:
-        for entry in stored.game.entries:
-            if isinstance(roll := entry.event, Rolled) and roll.source is Source.ROLLED:
-                name = stored.game.setup.name(roll.side)
-                player = name, None if name else roll.side
-                faces.setdefault(player, Counter()).update(roll.dice)
-                doubles[player] += roll.dice[0] == roll.dice[1]
-    return [
-        DiceCounts(*player, tuple(seen[n] for n in range(1, 7)), seen.total() // 2, doubles[player])
-        for player, seen in faces.items()
-    ]
 
 
 def check_database(path: Path | None = None) -> int:

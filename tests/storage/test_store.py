@@ -17,7 +17,6 @@ from companion.storage import (
     Trouble,
     check_database,
     database_path,
-    dice_counts,
     match_record,
     stored_game,
     stored_games,
@@ -62,14 +61,6 @@ def test_the_match_record_holds_the_whole_match_and_no_other(store):
     for missing in (0, 4, 10**30):
         with pytest.raises(BadInput, match="there is no game"):
             match_record(missing)
-
-
-def test_every_roll_is_counted_once_for_its_player(store):
-    save(store, eventful_match()[0])
-    assert {each.name: (each.faces, each.rolls, each.doubles) for each in dice_counts()} == {
-        "O'Neil": ((0, 1, 0, 0, 0, 1), 1, 0),
-        "Åse": ((0, 0, 0, 0, 2, 0), 1, 1),
-    }
 
 
 def test_the_oldest_pictures_make_way_and_their_warnings_stay():
@@ -168,7 +159,7 @@ def test_games_lists_them(store, capsys):
 
 
 def test_reading_creates_nothing():
-    assert (check_database(), list(stored_games()), dice_counts()) == (0, [], [])
+    assert (check_database(), list(stored_games())) == (0, [])
     assert not database_path().parent.exists()
 
 
