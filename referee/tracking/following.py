@@ -25,7 +25,7 @@ from referee.tracking.thrown.throws import Habits, Throws
 __all__ = ["LIVE", "WIDE", "Breadth", "Objection", "SightTracker"]
 
 LIVE = Breadth(hypotheses=10, beam=12.0, plays=4, open_lines=3, bridges=3)
-WIDE = Breadth(hypotheses=24, beam=16.0, plays=8, open_lines=12, bridges=8)
+WIDE = Breadth(hypotheses=24, beam=16.0, plays=8, open_lines=12, bridges=5)
 
 _TO_ACCUSE = 3.0  # nats
 _TIME_TO_DECIDE = 1.6  # seconds
@@ -155,7 +155,9 @@ class SightTracker:
         since, last = self._blind_since, self._scene
         if last and last.observation.evidence.seating != observation.evidence.seating:
             self._habits = replace(self._habits, recent=())
-        self._throws, self._blind_since = self._throws.after(observation), None
+        gap = last.last_gap if last else (-inf, -inf)
+        gap = gap if since is None else (since, observation.t)
+        self._throws, self._blind_since = self._throws.after(observation, since), None
         self._scene = scene = Scene(
             observation,
             board,
@@ -164,7 +166,7 @@ class SightTracker:
             self.setup,
             self.breadth,
             since,
-            observation.t if since is not None else last.blinded_until if last else -inf,
+            gap,
             is_pressed,
             [answer for answer in self.answers if abs(answer.t - observation.t) < 600],
         )

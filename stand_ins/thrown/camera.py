@@ -99,7 +99,7 @@ class _Camera:
         noise, luck = self._noise, self.chance.random()
         if die.is_behind_a_checker or self.chance.random() < noise.missed_die:
             return None
-        costs = list(self._faces(die.face - 1, 1.0 if die.is_cocked else 10.0))
+        costs = list(self._faces(die.face - 1, 1.0 if die.is_cocked else 7.5))
         rival = self.chance.choice([index for index in range(6) if index != die.face - 1])
         if luck < noise.wrong_die:
             costs[die.face - 1], costs[rival] = self.chance.expovariate(1 / 1.5), 0.0

@@ -142,7 +142,7 @@ def test_dice_that_cannot_be_read_are_inferred_from_the_play(club):
 
 
 def test_a_play_against_faintly_read_dice_is_asked_about_and_not_accused(club):
-    club.throw(DARK, 4, 2, lead=5.5)
+    club.throw(DARK, 4, 2, lead=4.7)
     club.move(DARK, "13/9 13/10")
     club.lift()
 

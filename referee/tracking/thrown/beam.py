@@ -73,7 +73,8 @@ def settle(
     while hypotheses[0].noted:
         best, content = hypotheses[0], hypotheses[0].noted[0].line.content
         agreeing = [h for h in hypotheses if h.noted and h.noted[0].line.content == content]
-        if len(agreeing) < len(hypotheses) and len(best.noted) <= open_lines:
+        is_disputed = len(agreeing) < len(hypotheses) or best.differs_from_the_board
+        if is_disputed and len(best.noted) <= open_lines:
             break
         first = replace(best, noted=best.noted[:1])
         for other in hypotheses[1:]:

@@ -22,6 +22,7 @@ _LIKELY = 6.5
 _TRIED_EXACTLY = 30
 _FAR_BEHIND = 25.0  # the next player may have hit a checker that was played
 _MOST_ASTRAY = 12  # differences from the nearest legal result, in what can still be a play
+_FAINT = 2.0
 _WORTH_A_LOOK = 2.5  # a misfit
 _NEARLY_HOME = 4  # checkers outside
 
@@ -124,6 +125,7 @@ class Plays:
         first = 0 if self.player is Side.DARK else PLACES
         opponents = frozenset(range(first, first + PLACES))
         has_opponent_moved = any(m.slot in opponents for m in board.misfits(best))
+        misread |= {misfit.slot for misfit in board.misfits(best) if misfit.cost < _FAINT}
         for ignored in (misread, misread | opponents)[: 1 + has_opponent_moved]:
             if (seen := board.as_read(best, self.before, self.player, ignored)) not in found:
                 found.append(seen)

@@ -8,16 +8,17 @@ from referee.match import events as ev
 from referee.rules.position import Position, Side
 from referee.rules.possible import is_possible
 from referee.rules.steps import pip_count
+from referee.tracking.lines import Line, LineKind
 from referee.tracking.thrown import costs
 from referee.tracking.thrown.board import code_of
 from referee.tracking.thrown.concessions import chance_to_win
 from referee.tracking.thrown.cube import cube_as_seen
 from referee.tracking.thrown.endings import ended_legally
 from referee.tracking.thrown.plays import steps_back, vanished
-from referee.tracking.thrown.recording import record_concession
+from referee.tracking.thrown.recording import GUESS, record_concession
 from referee.tracking.thrown.scene import Scene
-from referee.tracking.thrown.state import SightHypothesis, Turn
-from referee.tracking.thrown.unseen import across
+from referee.tracking.thrown.state import Noted, Progress, SightHypothesis, Turn
+from referee.tracking.thrown.unseen import across, with_unknown_turns
 
 _HOPELESS = 0.05
 _SET_UP = 12.0  # the misfit of a start position that may only be misread
@@ -27,6 +28,7 @@ _MOST_HITS = 4
 _EARLY_GAME = 110  # pips played by both
 _WORST_READING = 25.0
 _TIME_FOR_A_SET_UP = 20.0  # seconds
+_TIME_FOR_A_TURN = 6.0
 
 
 def losing_track(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
@@ -46,7 +48,29 @@ def still_lost(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     return replace(hypothesis, cost=hypothesis.cost + cost, owes_throw=False)
 
 
-def is_cleared(hypothesis: SightHypothesis, scene: Scene) -> bool:
+def repaired(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothesis]:
+    """A board that has differed for a whole turn may be right, and the record wrong."""
+    turn, standing, board = hypothesis.turn, hypothesis.standing, scene.board
+    is_between_turns = standing.phase is Phase.TO_ROLL and turn.progress is Progress.UNMOVED
+    if not (is_between_turns and board.is_clear and hypothesis.differs_from_the_board):
+        return
+    seen = board.as_read(standing.position, standing.position, turn.player)
+    changed = {misfit.slot for misfit in board.misfits(standing.position) if misfit.cost > 5}
+    is_possible_now = is_possible(scene.first_setup.variant, seen) and seen != standing.position
+    if not (is_possible_now and changed <= turn.misread) or scene.first_setup.variant.winner(seen):
+        return
+    if any(vanished(standing.position, seen, side) > 0 for side in Side):
+        return
+    doubted = tuple(
+        noted._replace(line=replace(noted.line, lead=min(noted.line.lead, GUESS)))
+        for noted in hypothesis.noted
+    )
+    after = hypothesis.recording(ev.Corrected(scene.t, turn.player, Phase.TO_ROLL, seen))
+    turn = turn._replace(misread=frozenset(), follows_a_guess=True)
+    yield replace(after, noted=doubted, charged={}).in_turn(turn, costs.REPAIRED)
+
+
+def is_cleared(scene: Scene) -> bool:
     return scene.board.is_clear and scene.board.checkers <= _STRAGGLERS
 
 
@@ -60,8 +84,10 @@ def given_up(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     if not hypothesis.match.game.plays and hypothesis.standing.phase is not Phase.DOUBLED:
         match, number = Match(hypothesis.match.games[:-1]), hypothesis.game_number - 1
         return replace(hypothesis, match=match, game_number=number, outlook=0.0, lost_since=t)
-    is_seen = scene.seconds_blind < _TIME_FOR_A_SET_UP
-    return record_concession(hypothesis, scene, t, is_seen=is_seen)
+    start, end = scene.last_gap
+    if end < t or end - start < _TIME_FOR_A_TURN:
+        return record_concession(hypothesis, scene, t)
+    return record_concession(with_unknown_turns(hypothesis, scene, end), scene, end, is_seen=False)
 
 
 def new_games(hypothesis: SightHypothesis, scene: Scene) -> list[SightHypothesis]:
@@ -141,12 +167,20 @@ def _is_early(scene: Scene, seen: Position) -> bool:
 def _joined(hypothesis: SightHypothesis, scene: Scene, seen: Position) -> Iterator[SightHypothesis]:
     """A game whose beginning was not filmed."""
     cost = costs.JOINED + (2 * costs.UNSEEN_SET_UP if hypothesis.match.games else 0)
-    setup = _next_setup(hypothesis, scene)
+    setup, latest = _next_setup(hypothesis, scene), scene.throws.latest
     has_cube = setup.uses_cube and not setup.is_crawford
     cube, owner = cube_as_seen(scene.observation.cube if has_cube else None)
     for side in Side:
         begun = _begun(hypothesis, scene, Standing(seen, side, cube=cube, cube_owner=owner))
-        yield begun.in_turn(begun.turn._replace(follows_a_guess=True), cost)
+        begun = begun.in_turn(begun.turn._replace(follows_a_guess=True), cost)
+        if not latest or latest.lifted_at != scene.t:
+            yield begun
+        if latest and latest.lifted_at in (None, scene.t):
+            # These dice have been played, from a position that was not filmed.
+            line = Line(scene.t, LineKind.PLAY, begun.game_number, side.opponent, latest.t)
+            line = replace(line, dice=latest.roll, before=seen, position=seen, unseen=True)
+            noted = (*begun.noted, Noted(replace(line, lead=GUESS)))
+            yield replace(begun, noted=noted, owes_throw=False).plus(costs.SPOILT_THROW)
 
 
 def _next_setup(hypothesis: SightHypothesis, scene: Scene) -> GameSetup:

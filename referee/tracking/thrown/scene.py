@@ -37,7 +37,7 @@ class Scene:
     first_setup: GameSetup
     breadth: Breadth
     blind_since: float | None = None  # if nothing could be seen just before this view
-    blinded_until: float = -inf  # the end of the latest such stretch
+    last_gap: tuple[float, float] = (-inf, -inf)  # the start and end of the latest such stretch
     is_pressed: bool = False
     answers: Sequence[Answer] = ()
     _plays: dict[tuple[object, ...], Plays] = field(default_factory=dict)

@@ -13,6 +13,8 @@ from referee.tracking.lines import Line
 from referee.tracking.thrown.board import Charged
 from referee.tracking.thrown.throws import Throw
 
+_PLAIN_MISFIT = 8.0
+
 
 class Progress(Enum):
     UNMOVED = auto()
@@ -80,6 +82,12 @@ class SightHypothesis(Hypothesis):
     def shown(self) -> Position:
         """What the board should show, unless checkers are being moved."""
         return self.turn.placed or self.standing.position
+
+    @property
+    def differs_from_the_board(self) -> bool:
+        """Whether a plain misfit has lasted since before this turn."""
+        lasting = (self.charged[slot].cost for slot in self.turn.misread if slot in self.charged)
+        return sum(lasting) > _PLAIN_MISFIT
 
     @property
     def key(self) -> tuple[object, ...]:

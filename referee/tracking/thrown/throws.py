@@ -14,8 +14,12 @@ RollCosts = Mapping[Dice, float]
 Colour = tuple[float, ...]
 
 _UNREAD = (0.0,) * 6
-_BEYOND_ITS_ODDS = 4.0  # a face is little surer than that the thing is a die
+_FAINT = 3.0
+_UNDERSTATED = 0.7
+_DOUBTFUL_ODDS = 3.5  # as of a die that lies on a checker
+_BEYOND_ITS_ODDS = 5.0  # a face is little surer than that the thing is a die
 _PLAIN = 2.0
+_MOST_FOR_AN_UNSEEN_THROW = 6.0
 _KEPT_THROWS = 24
 _SAME_SPOT = 0.025
 _TIMES_FOR_A_FIXTURE = 3
@@ -32,6 +36,12 @@ def roll_costs(first: tuple[float, ...], second: tuple[float, ...]) -> dict[Dice
     return {roll: log(best / chance) for roll, chance in chances.items()}
 
 
+def _face_costs(die: SeenDie) -> tuple[float, ...]:
+    """The reader never claims much more than 9 nats, and is all but always right above 6."""
+    capped = (min(cost, max(die.odds, 0) + _BEYOND_ITS_ODDS) for cost in die.costs)
+    return tuple(cost + _UNDERSTATED * max(cost - _FAINT, 0) for cost in capped)
+
+
 ANY_ROLL: RollCosts = roll_costs(_UNREAD, _UNREAD)
 
 
@@ -46,10 +56,7 @@ class Throw:
 
     @cached_property
     def rolls(self) -> RollCosts:
-        faces = [
-            tuple(min(cost, max(die.odds, 0) + _BEYOND_ITS_ODDS) for cost in die.costs)
-            for die in self.dice
-        ]
+        faces = [_face_costs(die) for die in self.dice]
         return roll_costs(faces[0], faces[1] if len(faces) > 1 else _UNREAD)
 
     @property
@@ -65,7 +72,8 @@ class Throw:
 
     @property
     def is_spoilt(self) -> bool:
-        return len(self.dice) < 2 or any(die.cocked > -1 for die in self.dice)
+        is_odd = (die.cocked > -1 or die.odds < _DOUBTFUL_ODDS for die in self.dice)
+        return len(self.dice) < 2 or any(is_odd)
 
     @property
     def is_towards_the_homes(self) -> bool:
@@ -88,10 +96,11 @@ class Throws:
     def latest(self) -> Throw | None:
         return self.by_id[max(self.by_id)] if self.by_id else None
 
-    def after(self, observation: Observation) -> "Throws":
+    def after(self, observation: Observation, blind_since: float | None = None) -> "Throws":
+        t = observation.t if blind_since is None else min(observation.t, blind_since + 2)
         lying = {die.id: die for die in observation.dice}
         by_id = {
-            number: _updated(throw, lying, observation.t)
+            number: _updated(throw, lying, t)
             for number, throw in list(self.by_id.items())[-_KEPT_THROWS:]
         }
         known = {number for number, _ in self._spots}
@@ -162,7 +171,7 @@ class Habits:
     def unseen_throw(self) -> float:
         """The cost of a turn whose dice were not seen."""
         missed = sum(throw is None for _, throw in self.recent)
-        return 0.7 + log((len(self.recent) + 4) / (missed + 0.4))
+        return min(0.7 + log((len(self.recent) + 1) / (missed + 0.05)), _MOST_FOR_AN_UNSEEN_THROW)
 
     def thrower_costs(self, throw: Throw, seating: Seating) -> dict[Side, float]:
         """The cost of saying that each side threw this."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import inf
 
 from referee.match import Phase
 from referee.match import events as ev
@@ -46,8 +45,10 @@ def unseen_throw(hypothesis: SightHypothesis, scene: Scene) -> float:
     needs_none = turn.throws or turn.roll or hypothesis.standing.phase is Phase.OWES_DOUBLE
     if needs_none:
         return 0.0
-    was_blind = turn.began <= scene.blinded_until
-    return min(scene.habits.unseen_throw, costs.THROWN_IN_THE_DARK if was_blind else inf)
+    if turn.began <= scene.last_gap[1]:
+        return min(scene.habits.unseen_throw, costs.THROWN_IN_THE_DARK)
+    has_just_begun = turn.began == scene.t and scene.throws.latest is not None
+    return scene.habits.unseen_throw + costs.THROWN_AT_ONCE * has_just_begun
 
 
 def slip_cost(turn: Turn) -> float:

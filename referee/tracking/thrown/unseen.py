@@ -14,7 +14,7 @@ from referee.tracking.thrown.cube import cube_as_seen
 from referee.tracking.thrown.plays import steps_back
 from referee.tracking.thrown.recording import GUESS, play_line, record_cube, record_play
 from referee.tracking.thrown.scene import Scene
-from referee.tracking.thrown.state import SightHypothesis
+from referee.tracking.thrown.state import Noted, SightHypothesis
 from referee.tracking.thrown.throws import ANY_ROLL, RollCosts
 
 _PIPS_A_TURN = 8.2
@@ -69,6 +69,17 @@ def through(
         if hypothesis.is_idle or hypothesis.turn.player is turn.player:
             return hypothesis
     return hypothesis.in_turn(hypothesis.turn._replace(follows_a_guess=True, misread=frozenset()))
+
+
+def with_unknown_turns(hypothesis: SightHypothesis, scene: Scene, until: float) -> SightHypothesis:
+    """For a game's end that nobody saw. Nothing shows what was played, so there are no events."""
+    turn, pace, noted = hypothesis.turn, scene.habits.seconds_a_turn, []
+    player, t = turn.player, max(turn.began, scene.last_gap[0] - pace / 2)
+    while (t := t + pace) < until and len(noted) < _MOST_TURNS:
+        line = play_line(hypothesis, t, hypothesis.standing.position)
+        noted.append(Noted(replace(line, player=player, began=t - pace, unseen=True, lead=GUESS)))
+        player = player.opponent
+    return replace(hypothesis, noted=(*hypothesis.noted, *noted))
 
 
 def expected_turns(hypothesis: SightHypothesis, scene: Scene, goal: Position, t: float) -> float:
