@@ -51,6 +51,7 @@ class SightTracker:
         self._throws, self._habits = Throws(), Habits()
         self._blind_since: float | None = None
         self._warned: tuple[Side, Position] | None = None
+        self._confirmed: Position | None = None
         self._suspected: tuple[Position, float] | None = None  # and when it was first in plain view
 
     @property
@@ -147,7 +148,7 @@ class SightTracker:
 
     def see(self, observation: Observation, *, is_pressed: bool = False) -> list[Line]:
         """The lines that this view settles. With `is_pressed`, the player says the turn is over."""
-        board, self.warning = BoardView(observation), None
+        board, self.warning = BoardView(observation, self._confirmed), None
         if board.is_blank:
             if not observation.dice:
                 self.lose_sight(observation.t)
@@ -175,6 +176,8 @@ class SightTracker:
         self._look_for_a_fault(scene)
         if board.is_still:
             self.hypotheses = [_past_its_objection(h) for h in self.hypotheses]
+        if lesson := self.lesson:
+            self._confirmed = lesson[1]
         return self._settle(self.breadth.open_lines)
 
     def finish(self) -> list[Line]:

@@ -22,6 +22,8 @@ _MISCOLOURED = 2.0
 _NEGLIGIBLE = 0.2
 _NEAR_A_HAND = 0.7  # the weight of a view with something covered
 _IN_MOTION = 0.35
+_FAINT = 3.0
+_NO_PILE = 4  # checkers; in a longer row one may come or go unseen
 _FADING = 0.6
 _MOSTLY_HIDDEN = 20
 # In this code the bits in which two counts differ are as many as the checkers, up to eight.
@@ -54,7 +56,8 @@ def _facing(slot: int) -> int:
 
 
 class BoardView:
-    def __init__(self, observation: Observation) -> None:
+    def __init__(self, observation: Observation, confirmed: Position | None = None) -> None:
+        """`confirmed` is what the last clear view showed, if that is sure."""
         self.evidence = evidence = observation.evidence
         self.is_still = observation.is_still
         self.is_blank = len(evidence.hidden) >= _MOSTLY_HIDDEN
@@ -63,7 +66,11 @@ class BoardView:
         rows = (*evidence.light, *evidence.dark)
         self._read = [row.index(min(row)) for row in rows]
         self._seen = [max(row) > 0 for row in rows]
-        self._rows = [_bounded(row, slot, weight) for slot, row in enumerate(rows)]
+        known = confirmed.light + confirmed.dark if confirmed else (-1,) * len(rows)
+        self._rows = [
+            _bounded(_firmer(row) if read == count <= _NO_PILE else row, slot, weight)
+            for slot, (row, read, count) in enumerate(zip(rows, self._read, known, strict=True))
+        ]
         self._code = int.from_bytes(bytes(self._read).translate(_CODE), "little")
         self._mask = int.from_bytes(bytes(0xFF * seen for seen in self._seen), "little")
         self._misfits: dict[Position, tuple[Misfit, ...]] = {}
@@ -145,6 +152,11 @@ class BoardView:
         held, other = (slot, _facing(slot)) if counts[slot] else (_facing(slot), slot)
         is_point = 0 < slot % PLACES < BAR
         return is_point and not self._read[held] and self._read[other] == counts[held] > 1
+
+
+def _firmer(row: Costs) -> Costs:
+    """A count that was right and still reads the same is surer than the picture alone says."""
+    return tuple([cost if cost <= _FAINT else 2 * cost - _FAINT for cost in row])
 
 
 def _bounded(row: Costs, slot: int, weight: float) -> Costs:

@@ -28,7 +28,7 @@ OPPONENTS_CHECKER = 3.5
 VANISHED_CHECKER = 7.0
 BACKWARDS = 2.0
 NOT_MOVED = 3.0
-LEFT_TO_STAND = 1.0
+LEFT_TO_STAND = 0.3
 MISREAD_STILL = 0.12  # the share of a misfit that is charged again while it lasts
 
 # The cube

@@ -125,7 +125,9 @@ class Plays:
         first = 0 if self.player is Side.DARK else PLACES
         opponents = frozenset(range(first, first + PLACES))
         has_opponent_moved = any(m.slot in opponents for m in board.misfits(best))
-        misread |= {misfit.slot for misfit in board.misfits(best) if misfit.cost < _FAINT}
+        was = self.before.light + self.before.dark
+        faint = (m for m in board.misfits(best) if m.cost < _FAINT and m.expected == was[m.slot])
+        misread |= {misfit.slot for misfit in faint}
         for ignored in (misread, misread | opponents)[: 1 + has_opponent_moved]:
             if (seen := board.as_read(best, self.before, self.player, ignored)) not in found:
                 found.append(seen)

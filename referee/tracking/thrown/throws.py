@@ -105,13 +105,17 @@ class Throws:
         }
         known = {number for number, _ in self._spots}
         known |= {die.id for throw in by_id.values() for die in throw.dice}
-        landed = [die for die in observation.dice if die.id not in known and die.odds > 0]
+        landed = [die for die in observation.dice if die.id not in known]
+        last = by_id.get(max(by_id, default=0))
+        lacks_a_die = last and len(last.dice) == 1 and last.lifted_at is None
+        if not (lacks_a_die or any(die.odds > 0 for die in landed)):
+            landed = []  # a doubtful die counts only as the partner of another
         spots = (*self._spots, *((die.id, die.place) for die in landed))[-3 * _KEPT_THROWS :]
         landed = sorted(filter(self._is_no_fixture, landed), key=lambda die: -die.odds)[:2]
         if not landed:
             return Throws(by_id, None, spots)
         number = max(by_id, default=0)
-        if len(landed) == 1 and (last := by_id.get(number)):
+        if len(landed) == 1 and last:
             left = [die for die in last.dice if die.id in lying]
             if len(left) == len(last.dice) == 1:
                 by_id[number] = replace(last, dice=(*left, *landed))
