@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from companion.console.cues import Cue
 from companion.console.outputs import Outbox
 from companion.console.scorebook import Scorebook
-from referee.match import Game, Phase
+from referee.match import DiceKind, Game, Phase
 from referee.match.clock import Clock
+from referee.match.order import is_closed_out
 from referee.rules.position import Side
 
 WARNINGS = (10, 30, 60)  # seconds of reserve
@@ -106,6 +107,9 @@ def _turn_in(game: Game) -> tuple[Side, int] | None:
     standing = game.standing
     if standing.phase in (Phase.OVER, Phase.TO_OPEN):
         return None
+    is_thrown = game.setup.terms.dice is DiceKind.THROWN
+    if is_thrown and standing.phase is Phase.TO_ROLL and is_closed_out(standing):
+        return None  # they may pass with no throw, which is seen only when the opponent throws
     player = standing.player.opponent if standing.phase is Phase.DOUBLED else standing.player
     # When the box plays, a person moves its checkers, so it cannot help being slow.
     return None if player is game.setup.box_side else (player, game.plays)

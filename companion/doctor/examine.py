@@ -52,7 +52,8 @@ def examine(settings: Settings, person: Person | None) -> list[Finding]:
             return [running, *_test(_ask_referee, person)]
         except Unanswered as silence:
             return [silence.finding]
-    with Box(settings, lambda event: None, screen=io.StringIO()) as box:
+    for_dice = settings.game.thrown_dice
+    with Box(settings, lambda event: None, for_dice=for_dice, screen=io.StringIO()) as box:
         own = Status(box)
         try:
             own.tick(_look(box))
