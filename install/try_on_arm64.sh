@@ -7,8 +7,8 @@ usage() {
 usage: sudo install/try_on_arm64.sh FOLDER [trixie|bookworm] [--root-only]
 
 Builds an arm64 Debian in FOLDER, unless one is there, runs the installer in it twice, and then
-doctor, the demo, a stored game, its review, a backup and the service's command, as the service's
-user. It needs Linux 6.7 or newer, and: apt install qemu-user-static mmdebstrap arch-test
+the demo, a stored game, the codecs, doctor, a review, a backup and the service's command.
+It needs Linux 6.7 or newer, and: apt install qemu-user-static mmdebstrap arch-test
 
   --root-only   stop when the root is built
 END
@@ -120,6 +120,8 @@ try_bgref() {
     step "A stored game"
     expect '"verdict": "illegal"' as_pi bgref replay /srv/bgref/companion/demo_film --json --save
     expect '"plays": [1-9]' as_pi bgref games --json
+    step "A webcam's frame and a phone's photo are decoded, and a recording plays"
+    expect '^all alike' as_pi /opt/bgref/current/bin/python /srv/bgref/install/try_codecs.py
     step "Doctor, with no camera, pins or sound card"
     expect '^ok +storage +1 game' as_pi bgref doctor --no-questions
     step "A review by GNU Backgammon"
