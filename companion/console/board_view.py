@@ -12,6 +12,7 @@ from referee.tracking.turn_tracker import TurnTracker
 
 REACH_SECONDS = 0.5  # a hand that came in this lately cannot have changed the play yet
 ALARM_SECONDS = 4.0  # how long a wrong board must rest before it gets a light
+REST_SECONDS = 2.0  # where no press ends a turn, a legal play that rests this long is meant
 _KEPT_ASSESSMENTS = 3
 
 

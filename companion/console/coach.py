@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from companion.console.advice import Advice, Choice, Guidance, question_for
-from companion.console.board_view import BoardView
+from companion.console.board_view import REST_SECONDS, BoardView
 from companion.console.consulting import Consultant, advised_play
 from companion.console.cues import Cue
 from companion.console.inputs import Act
@@ -16,7 +16,6 @@ from referee.match.assistance import Coaching
 from referee.rules.position import Position
 from referee.tracking.assessment import Assessment, Look
 
-_REST_SECONDS = 2.0  # with the players' own dice, a play that rests this long is meant
 _CHOICE_OF = {
     Act.ROLL: Choice.ROLL,
     Act.DOUBLE: Choice.DOUBLE,
@@ -84,7 +83,7 @@ class Coach:
             lesson.wants_hint = False
             self._hint(game, lesson.advice)
         # The next throw ends such a turn, and after that a warning is too late.
-        if game.setup.terms.dice is not DiceKind.ELECTRONIC and self._view.rested >= _REST_SECONDS:
+        if game.setup.terms.dice is not DiceKind.ELECTRONIC and self._view.rested >= REST_SECONDS:
             self._warns_of_play(self._view.clear)
 
     def warns_of_press(self, game: Game) -> bool:

@@ -73,6 +73,8 @@ class DiceSources:
 
 def players_open(setup: GameSetup) -> bool:
     """Whether the players throw for who starts themselves."""
+    if setup.terms.box_opens:
+        return False
     has_own_dice = setup.terms.dice is not DiceKind.ELECTRONIC
     is_thrown = setup.terms.dice is DiceKind.THROWN
     return is_thrown or (has_own_dice and (setup.uses_cube or setup.plays_opening_dice))

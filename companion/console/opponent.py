@@ -1,10 +1,10 @@
 """The box as one of the players. It decides; the person moves its checkers, and is checked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.console.advice import Advice, AdvisedPlay, Choice, Guidance, question_for
 from companion.console.board_check import BoardCheck
-from companion.console.board_view import BoardView
+from companion.console.board_view import REST_SECONDS, BoardView
 from companion.console.consulting import Consultant, advised_play
 from companion.console.cues import Cue
 from companion.console.inputs import Act
@@ -17,7 +17,7 @@ from referee.match import DiceKind, Game, Phase, Standing
 from referee.match import events as ev
 from referee.match.record import Acceptance
 from referee.rules.position import Dice, Position
-from referee.tracking.assessment import Look
+from referee.tracking.assessment import Assessment, Look
 
 _ITS_OWN = {Act.DOUBLE, Act.TAKE, Act.DROP, Act.ACCEPT, Act.PLAY_ON, Act.NAME_DOUBLE}
 _AFTER_IT_HAS_DECIDED = {Act.ROLL, Act.ENTER_DICE}
@@ -30,6 +30,8 @@ class _Decided:
     standing: Standing  # it lapses when the game moves on
     result: Position | None = None
     play: AdvisedPlay | None = None
+    objected_to: Position | None = None  # with thrown dice
+    has_reopened: bool = False
 
 
 class Opponent:
@@ -73,6 +75,8 @@ class Opponent:
 
     def step(self) -> None:
         """Call it after each input. It asks for the box's next decision, or acts on the answer."""
+        if (game := self._book.live) and game.setup.terms.dice is DiceKind.THROWN:
+            self._check_by_sight(game)
         while self.is_thinking and (game := self._book.live):
             if game.standing.position_unknown:
                 self._go_on_blind(game)
@@ -92,7 +96,9 @@ class Opponent:
             self._narrator.say(Cue.BOX_THINKING)
         elif is_to_throw:
             self._ask_for_throw(game)
-        return self.is_thinking or is_to_throw
+        else:
+            return game.setup.terms.dice is DiceKind.THROWN and self._repeats_play(self._view.clear)
+        return True
 
     def takes_turn_end(self, game: Game, end: TurnEnd) -> bool:
         """Answers the end of the box's turn, unless that is for the judge alone."""
@@ -104,22 +110,17 @@ class Opponent:
             return self.take_as_played(game, Acceptance.UNCHECKED, end.dice)
         if judged is None or judged.position == decided.result:
             return False
-        if judged.position == game.standing.position:
-            self._narrator.say(Cue.BOX_PLAYS, play=decided.play, by_landmarks=True)
+        if self._repeats_play(judged):
             return True
         if judged.look is Look.WRONG:
             self._judge.decide(game, end)
             self._narrator.say(Cue.BOX_PLAYS, play=decided.play)
         elif judged.look in (Look.EXPECTED, Look.UNDER_WAY):
-            self.object_to_other_play(game)
+            self._narrator.say(Cue.BOX_OTHER_PLAY, play=decided.play)
+            self._judge.doubt(game)
         else:
             return False
         return True
-
-    def object_to_other_play(self, game: Game) -> None:
-        if decided := self._decided:
-            self._narrator.say(Cue.BOX_OTHER_PLAY, play=decided.play)
-            self._judge.doubt(game)
 
     def take_as_played(self, game: Game, acceptance: Acceptance, dice: Dice | None) -> bool:
         """Records the box's play whatever the camera shows. False if it has announced none."""
@@ -131,6 +132,33 @@ class Opponent:
     def _decided(self) -> _Decided | None:
         latest = self._latest
         return latest if latest and latest.standing is self._book.standing else None
+
+    def _repeats_play(self, seen: Assessment | None) -> bool:
+        """By landmarks, after a press with nothing moved."""
+        decided = self._decided
+        if not (decided and decided.play and decided.play.steps and seen):
+            return False
+        if is_unmoved := seen.position == decided.standing.position:
+            self._narrator.say(Cue.BOX_PLAYS, play=decided.play, by_landmarks=True)
+        return is_unmoved
+
+    def _check_by_sight(self, game: Game) -> None:
+        """With no press: objects to another legal play that rests, and reopens such a turn once."""
+        decided, seen, last = self._latest, self._view.clear, game.line[-1].event
+        if decided is None or decided.result is None:
+            return
+        if decided.standing is game.standing:
+            has_rested = seen and seen.look is Look.EXPECTED and self._view.rested >= REST_SECONDS
+            if seen and has_rested and seen.position not in (decided.result, decided.objected_to):
+                self._latest = replace(decided, objected_to=seen.position)
+                self._narrator.say(Cue.BOX_OTHER_PLAY, play=decided.play)
+        elif isinstance(last, ev.Played) and game.line[-2].standing == decided.standing:
+            is_other = last.acceptance is Acceptance.LEGAL and last.position != decided.result
+            if is_other and not decided.has_reopened:
+                undone = ev.Undone(self._book.now, len(game.line) - 1, last.side)
+                standing = self._book.record(undone).standing
+                self._latest = _Decided(standing, decided.result, decided.play, last.position, True)
+                self._narrator.say(Cue.BOX_OTHER_PLAY, play=decided.play)
 
     def _act(self, game: Game, advice: Advice) -> None:
         book, narrator, side = self._book, self._narrator, game.standing.actor
@@ -163,6 +191,8 @@ class Opponent:
     def _announce(self, game: Game, advice: Advice) -> None:
         if game.standing.phase is Phase.OWES_DOUBLE and advice.dice:
             self._turns.name_double(advice.dice)
+        elif game.setup.terms.dice is DiceKind.THROWN:
+            self._narrator.turn(game)  # so that a misread roll is noticed
         play = advised_play(advice)
         self._latest = _Decided(self._book.match.game.standing, advice.play, play)
         if play and play.steps:

@@ -63,6 +63,11 @@ class Terms:
                 raise ValueError(f"a name is at most {LONGEST_NAME} printable characters")
 
     @property
+    def box_opens(self) -> bool:
+        """With thrown dice the box must know who starts before any checker moves, so it draws."""
+        return self.opponent is not None and self.dice is DiceKind.THROWN
+
+    @property
     def needs_agreement(self) -> bool:
         """Whether it is a match between two people, in which the coach needs leave from both."""
         return self.length > 0 and self.opponent is None
@@ -116,7 +121,7 @@ class GameSetup:
     @property
     def plays_opening_dice(self) -> bool:
         """Whether the two dice that decide who starts are also the first play."""
-        if self.variant.has_waiting_checkers:
+        if self.variant.has_waiting_checkers or self.terms.box_opens:
             return False
         opening = self.terms.opening
         return self.uses_cube if opening is Opening.AUTO else opening is Opening.PLAY

@@ -98,6 +98,8 @@ class Following:
         game, tracker, self._observation = self._book.live, self._tracker, observation
         if (game and game.standing.is_interrupted) or self.awaits_a_given_start:
             return
+        if game is None and self._book.next_terms.box_opens:
+            return  # a press starts that game
         self._outbox.add(*map(Settled, self.questions.see(tracker, observation, is_pressed)))
         if observation.is_still:
             verdict = self.verdicts.update(tracker, observation.id)
