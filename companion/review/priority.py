@@ -5,7 +5,7 @@ import sqlite3
 import time
 from functools import lru_cache
 
-from companion.box import lock_path
+from companion.home import lock_path
 from companion.storage import StorageFailed, database_path
 from companion.storage.database import open_to_read
 from companion.storage.reading import read_table_game

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.box import lock_path
 from companion.cli import main
+from companion.home import lock_path
 from companion.review.archive import Archive
 from companion.review.priority import QUIET_SECONDS, is_game_on
 from companion.review.stored import record_to_review, records_to_review

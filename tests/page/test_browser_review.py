@@ -9,7 +9,7 @@ from companion.console import Act
 from referee.rules.position import START
 from stand_ins.players import DARK, LIGHT, moved
 from tests.matches.gnubg import needs_gnubg
-from tests.page.phone import board_has, control, expect, tap
+from tests.page.phone import board_has, control, expect, shows, tap
 
 pytestmark = needs_gnubg
 
@@ -102,6 +102,9 @@ def test_a_game_against_the_box_shows_a_hint_and_the_boxs_play(new_table, phone)
     new_table.play()
     expect(page.locator(".guidance")).to_have_text("Move for the box8/5 6/5", **ENGINE)
     expect(page.locator(".board .arrow")).to_have_count(2)
+    new_table.show(moved(new_table.standing.position, DARK, "13/10 24/23"))
+    new_table.press()
+    shows(page, "Not its play")
     new_table.show(moved(new_table.standing.position, DARK, "8/5 6/5"))
     expect(page.locator(".board .arrow")).to_have_count(0)
     board_has(page, "Dark: .*2 on point 5")

@@ -9,6 +9,11 @@ import { t } from "../words.js";
 const LEVELS = ["beginner", "casual", "intermediate", "advanced", "full"];
 const COACHING = ["off", "hints", "tutor"];
 
+/** Whether the referee plainly sees another play than the one that the box announced. */
+export function isOtherPlay({ situation, guidance, objection, seen }) {
+  return situation === "amber" && Boolean(guidance?.is_box_turn && guidance.steps && objection && seen);
+}
+
 export function guidancePart() {
   const element = part({ class: "stack" }, drawGuidance);
   const update = ({ guidance }) => element.show(guidance);

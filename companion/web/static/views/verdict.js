@@ -5,6 +5,7 @@ import { opponent } from "../position.js";
 import { dice, icon, token } from "../symbols.js";
 import { button } from "../widgets.js";
 import { inMyLanguage, kindOf, outcomeOf, scoreOf, shortNameOf, t } from "../words.js";
+import { isOtherPlay } from "./coach.js";
 import { hasJudgedPicture } from "./judged.js";
 
 const PLAYING = ["unfinished", "owes-double", "camera-down"];
@@ -43,6 +44,7 @@ function titleOf(state) {
   const { game, situation } = state;
   if (state.is_deciding) return t("status.deciding");
   if (situation === "game-over") return outcomeOf(game);
+  if (isOtherPlay(state)) return t("coach.other-play");
   if (isTwoTurns(state)) return t("status.two-turns");
   if (situation === "before-roll" && game.phase === "to-open") return t("status.to-open");
   if (situation === "before-roll" && game.thrown_dice) return t("status.to-throw", { name: shortNameOf(game, game.actor) });
