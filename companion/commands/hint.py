@@ -7,7 +7,8 @@ from dataclasses import asdict
 from itertools import accumulate
 
 from companion.board_text import board_lines
-from companion.engine import DEFAULT_PLIES, Engine
+from companion.commands.plies_option import add_plies_option
+from companion.engine import Engine
 from companion.errors import BadInput
 from companion.output import show
 from companion.review.report import Json, steps_to
@@ -26,13 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "position", metavar="POSITION", nargs="+", help="an XGID or a GNU Backgammon ID"
     )
-    parser.add_argument(
-        "--plies",
-        type=int,
-        choices=range(4),
-        default=DEFAULT_PLIES,
-        help=f"how far to look ahead; 0 is rough and quick (default: {DEFAULT_PLIES})",
-    )
+    add_plies_option(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.epilog = "It needs the program gnubg. An ID without dice asks about the cube."
 

@@ -5,6 +5,7 @@ import json
 import sys
 import time
 
+from companion.commands.plies_option import add_plies_option
 from companion.engine import DEFAULT_PLIES, Engine, find_gnubg
 from companion.errors import BadInput
 from companion.match_file import check_file
@@ -30,13 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--worst", metavar="N", type=int, default=5, help="how many plays to show (default: 5)"
     )
-    parser.add_argument(
-        "--plies",
-        type=int,
-        choices=range(4),
-        default=DEFAULT_PLIES,
-        help=f"how far to look ahead; 0 is rough and quick (default: {DEFAULT_PLIES})",
-    )
+    add_plies_option(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.epilog = "It needs the program gnubg, and stands still while a game is being played."
 

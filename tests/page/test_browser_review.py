@@ -20,8 +20,8 @@ MATCH = """\
 
  Game 1
  <i>Ann : 0                      Bo : 0
-  1) 31: 6/3 6/5                 42: 8/4 6/4
-  2) 61: 13/7 8/7                 Doubles => 2
+  1) 31: 6/3 6/5                 65: 24/13
+  2) 33: 8/5 6/3 24/21(2)         Doubles => 2
   3)  Drops                       Wins 1 point
 """
 
@@ -56,11 +56,11 @@ def test_the_graph_opens_a_position_and_each_mistake_links_to_the_board(
     opened = page.locator(".opened")
     expect(opened).to_contain_text(re.compile(r"6/5 6/3.*Better: 8/5 6/5"))
     tap(page, "Next")
-    expect(opened.locator(".stepper")).to_contain_text("8/4 6/4")
+    expect(opened.locator(".stepper")).to_contain_text("24/18 18/13")
     tap(page, opened.get_by_role("link", name="Game 1, play 2"))
-    expect(page.locator(".moments [aria-current=true]")).to_contain_text("8/4 6/4")
+    expect(page.locator(".moments [aria-current=true]")).to_contain_text("24/18 18/13")
     page.go_back()
-    expect(opened.locator(".stepper")).to_contain_text("8/4 6/4")
+    expect(opened.locator(".stepper")).to_contain_text("24/18 18/13")
     tap(page, drop.get_by_role("link"))
     expect(page.locator(".moments [aria-current=true]")).to_contain_text("Bo double")
 

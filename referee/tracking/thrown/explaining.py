@@ -35,11 +35,7 @@ def explained(hypotheses: list[SightHypothesis], scene: Scene) -> list[SightHypo
         worth = bound + _WORTH_FINDING if rank < _MAY_FIND_IT else -inf
         scored += _followed(recovery.ways_back(hypothesis, scene, worth), scene, bound)
         scored.append(recovery.still_lost(hypothesis, scene))
-        if (
-            rank < _MAY_FIND_IT
-            and not hypothesis.is_idle
-            and recovery.is_cleared(scene)
-        ):
+        if rank < _MAY_FIND_IT and not hypothesis.is_idle and recovery.is_cleared(scene):
             scored.append(recovery.still_lost(recovery.given_up(hypothesis, scene), scene))
     return pruned(scored, scene.breadth)
 
