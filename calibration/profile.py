@@ -56,7 +56,7 @@ class Profile:
         row, column = cell_of(places)
         values = run_reader(self.canvas)[:, row, column].T
         dark = np.arange(len(places)) >= len(self.light)
-        colours = Colours.of(looks_of(self.canvas, places, values), dark)
+        colours = Colours.of_a_set(looks_of(self.canvas, places, values), dark)
         assert colours, "a profile has checkers of each colour"
         return colours
 

@@ -1,6 +1,6 @@
 """Learns the colours and the direction of play from a picture of a known position."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.colours import Colours, is_lighter
 from vision.layers import Array
-from vision.places import BAR, COLUMNS, PLACES
+from vision.places import BAR, COLUMNS, PLACES, place_shares
 from vision.reading import Reading
 from vision.view import View
 
@@ -65,7 +65,9 @@ class Setup:
 
     @property
     def could_be_misread(self) -> bool:
-        return self.misfit < _PLAINLY_THE_SAME or self.differences <= _MISREAD_AT_MOST
+        miscounted = np.abs(self.reading.counts.sum(1) - self.held.sum(1)).sum()
+        misread = (self.differences + miscounted) // 2  # one of the wrong colour counts once
+        return bool(self.misfit < _PLAINLY_THE_SAME or misread <= _MISREAD_AT_MOST)
 
     @property
     def differences(self) -> int:
@@ -79,15 +81,18 @@ def match_setup(view: View, counts: Array) -> Setup | None:
     None if those points do not hold checkers of two colours, whichever way round.
     """
     reading = Reading.of(view)
-    marks, places, setups = reading.marks, reading.shares.argmax(1), []
+    marks, setups = reading.marks, []
+    places = place_shares(marks, np.zeros(len(marks), bool), view).argmax(
+        1
+    )  # by no guess at colour
     for home in Home:
         held = home.lay_out(counts)
         known = reading.seen & (np.count_nonzero(held[places], axis=1) == 1)
         dark = held[places[known], 1] > 0
-        colours = Colours.of(marks.looks[known], dark)
+        colours = Colours.of_a_set(marks.looks[known], dark)
         if colours is None or colours.contrast < _LEAST_CONTRAST:
             continue
-        option = replace(reading, colours=colours, dark_odds=colours.dark_odds(marks.looks))
+        option = reading.with_colours(colours, colours.dark_odds(marks.looks))
         misfit = float(option.costs[np.arange(PLACES)[:, None], (0, 1), held].sum())
         if not is_lighter(view.canvas, marks.places[known][~dark], marks.places[known][dark]):
             misfit += _LIGHT_IS_DARKER

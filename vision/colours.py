@@ -16,6 +16,8 @@ from vision.layers import SHADE_SIZE, Array, Picture, Reader, quantile
 _LEAST_SPREAD = np.array([0.5] + [0.55] * SHADE_SIZE + [0.3, 0.07, 0.07] * 2 + [0.1])
 _LEAST_CONTRAST = 9.0  # below this, two groups of checkers are one colour
 _MOST_OF_A_COLOUR = 18  # a few more than any set has
+_LOPSIDED = 0.1  # the worth of a split that gives one colour more than that
+_FINENESS = (1, 0.7, 0.5, 0.35, 0.25)  # of the least spread
 _SUREST = 10.0
 _STEEPEST = 24
 _FAMILIAR = 6.0  # squared distance to an example, beyond which a look is new and less sure
@@ -49,13 +51,25 @@ class Colours:
     spread: Array
 
     @classmethod
-    def of(cls, looks: Array, dark: Array) -> "Colours | None":
-        """From checkers whose colours are known; None unless there are some of each."""
+    def of(cls, looks: Array, dark: Array, fineness: float = 1) -> "Colours | None":
+        """From checkers whose colours are given; None unless there are some of each."""
         if dark.all() or not dark.any():
             return None
         middles = np.median(looks[~dark], 0), np.median(looks[dark], 0)
         scatter = (looks - np.where(dark[:, None], middles[1], middles[0])).std(0)
-        return cls(*middles, np.hypot(scatter, _LEAST_SPREAD))
+        return cls(*middles, np.hypot(scatter, _LEAST_SPREAD * fineness))
+
+    @classmethod
+    def of_a_set(cls, looks: Array, dark: Array) -> "Colours | None":
+        """The same where there surely are two colours, however alike, such as ivory and white.
+
+        Fine differences then count, as far as the checkers of each colour agree among themselves.
+        """
+        for fineness in _FINENESS:
+            colours = cls.of(looks, dark, fineness)
+            if colours is None or colours.contrast >= _STEEPEST:
+                break
+        return colours
 
     @property
     def contrast(self) -> float:
@@ -104,11 +118,12 @@ def is_lighter(canvas: Picture, first: Array, second: Array) -> bool:
     return level(first) >= level(second)
 
 
-def _splits(looks: Array) -> list[Array]:
-    """Likely ways to part the checkers in two: along each main direction, at its widest gap."""
+def _splits(looks: Array, fineness: float) -> list[Array]:
+    """Likely ways to part the checkers in two: along some directions, each at its widest gap."""
     scaled = (looks - looks.mean(0)) / _LEAST_SPREAD
+    directions = list(np.linalg.svd(scaled, full_matrices=False)[2][:3])
     splits = []
-    for direction in np.linalg.svd(scaled, full_matrices=False)[2][:3]:
+    for direction in directions + list(np.eye(len(_LEAST_SPREAD))) * (fineness < 1):
         along = scaled @ direction
         below = np.arange(1, len(along))
         apart = np.cumsum(np.sort(along))[:-1] ** 2 / (below * (len(along) - below))
@@ -116,18 +131,28 @@ def _splits(looks: Array) -> list[Array]:
     return splits
 
 
-def guess_colours(canvas: Picture, places: Array, looks: Array) -> Colours | None:
-    """The two colours among checkers of which nothing is known; None if they show only one."""
+def _best_split(looks: Array, fineness: float) -> tuple[Colours, Array] | None:
     best, best_score = None, 0.0
-    for dark in _splits(looks) if len(looks) > 1 else ():
+    for dark in _splits(looks, fineness) if len(looks) > 1 else ():
         for _ in range(2):
-            if colours := Colours.of(looks, dark):
+            if colours := Colours.of(looks, dark, fineness):
                 dark = colours.dark_odds(looks) > 0
-        if colours := Colours.of(looks, dark):
+        if colours := Colours.of(looks, dark, fineness):
             # A lone odd checker contrasts well with the rest, and is seldom the second colour.
             score = colours.contrast * dark.mean() * (1 - dark.mean())
+            if max(dark.sum(), (~dark).sum()) > _MOST_OF_A_COLOUR:
+                score *= _LOPSIDED
             if score > best_score:
-                is_right_way = is_lighter(canvas, places[~dark], places[dark])
-                best, best_score = colours if is_right_way else colours.swapped(), score
-    is_two = best and (best.contrast >= _LEAST_CONTRAST or len(looks) > _MOST_OF_A_COLOUR)
-    return best if is_two else None
+                best, best_score = (colours, dark), score
+    return best
+
+
+def guess_colours(canvas: Picture, places: Array, looks: Array) -> Colours | None:
+    """The two colours among checkers of which nothing is known; None if they show only one."""
+    found = _best_split(looks, 1)
+    if found and found[0].contrast < _LEAST_CONTRAST:
+        found = _best_split(looks, _FINENESS[-1]) if len(looks) > _MOST_OF_A_COLOUR else None
+    if found is None:
+        return None
+    colours, dark = found
+    return colours if is_lighter(canvas, places[~dark], places[dark]) else colours.swapped()

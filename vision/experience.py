@@ -29,7 +29,7 @@ class Experience:
         return np.concatenate([*self._looks.values()]), np.array(dark)
 
     def colours(self) -> Colours | None:
-        return Colours.of(*self._examples()) if self._looks else None
+        return Colours.of_a_set(*self._examples()) if self._looks else None
 
     def learn(self, reading: Reading, real: Array, dark: Array) -> None:
         """`real` and `dark` tell the truth about each mark."""

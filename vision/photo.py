@@ -57,7 +57,7 @@ def settle(reading: Reading) -> Reading:
     darkness = reading.colours.darkness(looks[seen])
     of_group = np.bincount(groups, darkness)[groups] / np.bincount(groups)[groups]
     odds = reading.colours.dark_odds(looks, _border(of_group))
-    return replace(reading, dark_odds=odds).with_rows_of_one_colour(_SECOND_COLOUR)
+    return reading.with_colours(reading.colours, odds).with_rows_of_one_colour(_SECOND_COLOUR)
 
 
 def _less_likely(reading: Reading, odds: Array) -> Reading:

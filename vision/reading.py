@@ -53,6 +53,11 @@ class Reading:
             dark_odds = np.full(len(marks), np.clip(marks.dark[plain].sum(), -SUREST, SUREST))
         return cls(view, marks, colours, dark_odds, place_shares(marks, dark_odds > 0, view))
 
+    def with_colours(self, colours: Colours, dark_odds: Array) -> "Reading":
+        """Also placed afresh, since colour tells where two rows that touch in the middle end."""
+        shares = place_shares(self.marks, dark_odds > 0, self.view)
+        return replace(self, colours=colours, dark_odds=dark_odds, shares=shares)
+
     def with_rows_of_one_colour(self, weight: float) -> "Reading":
         """Glare can bleach one checker, but a point seldom holds both colours: by `weight` nats."""
         places, odds = self.shares.argmax(1), self.dark_odds

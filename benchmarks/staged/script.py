@@ -100,10 +100,17 @@ def _take(
     return Take(play, shots + before, after, hard | {"pile"} if checkers.has_pile else hard)
 
 
-def stage(number: int, plays: int, odds: Mapping[str, float] = HARDSHIPS) -> StagedBoard:
-    """The same arguments always give the same film."""
+def stage(
+    number: int,
+    plays: int,
+    odds: Mapping[str, float] = HARDSHIPS,
+    colours: tuple[Array, Array] | None = None,
+) -> StagedBoard:
+    """The same arguments always give the same film. `colours` replace the checkers' own."""
     chance = Chance(SEED, number)
     studio, hard = Studio(chance), _drawn(chance, ON_A_BOARD, odds)
+    if colours:
+        studio.scene.look = studio.scene.look.dyed(*colours)
     checkers = Checkers(
         chance,
         studio.scene.build,

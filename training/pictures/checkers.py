@@ -79,6 +79,13 @@ class CheckerSet:
             chance.scale(0.08, 0.9) * chance.odds(0.45) * min(gloss * 3, 1),
         )
 
+    def dyed(self, light: Array, dark: Array) -> "CheckerSet":
+        """The same set in other colours, with no inlay."""
+        first, second = self.materials
+        materials = replace(first, colour=light), replace(second, colour=dark)
+        plain = (self.inlay[0] * 0, light, dark)
+        return replace(self, materials=materials, sides=(light, dark), inlay=plain)
+
     def face(self, checker: Checker) -> Array:
         chance = Chance(checker.seed)
         material = self.materials[checker.dark]
