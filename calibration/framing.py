@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from vision.camera.focus import edge_width
-from vision.dice import dice_advice
 from vision.doubts import LOW_CAMERA, WELL_PLACED, covered_places
 from vision.layers import READER_STRIDE, Array, Picture, brightest_channel, quantile
 from vision.memory import Impression
@@ -45,7 +44,6 @@ class Advice(StrEnum):
     MOVE_CLOSER = "move-closer"
     MOVE_AWAY = "move-away"
     TOO_LOW = "too-low"
-    DICE_TOO_SMALL = "dice-too-small"
 
 
 def is_too_dark(picture: Picture) -> bool:
@@ -102,8 +100,7 @@ def advice_on(view: View, reading: Reading | None = None) -> list[Advice]:
 class Adviser:
     """Advice on one view after another, worked out afresh only when it may have changed."""
 
-    def __init__(self, *, for_dice: bool = False) -> None:
-        self._for_dice = for_dice
+    def __init__(self) -> None:
         self._advice: tuple[Advice, ...] = ()
         self._checked: tuple[float, Array] | None = None  # when, and with the corners where
 
@@ -123,8 +120,6 @@ class Adviser:
             advice = advice_on(view, impression.reading if impression else None)
             if is_hidden and not advice:
                 advice.append(Advice.COVERED)
-            if self._for_dice and dice_advice(view.placement) == "too-small":
-                advice.append(Advice.DICE_TOO_SMALL)
             self._advice, self._checked = tuple(advice), (t, view.placement.corners)
         return self._advice
 

@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-import time
 from pathlib import Path
 
 from companion.box import Box
@@ -14,9 +13,10 @@ from companion.sight.contract import Frame
 from companion.sight.eyes import BoardEyes
 from companion.sight.locating import add_corners_option, parse_corners
 from companion.sight.pictures import load_picture
+from companion.sight.shots import settled_shots
+from vision.stillness import Stillness
 
-_OPENING_SECONDS = 15
-_SETTLING_SECONDS = 1.5  # for the exposure
+_POOLED_SECONDS = 0.5  # of rest beyond the usual, to pool frames against noise
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,16 +33,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _take_picture() -> Frame:
     with Box(load_settings(), lambda _: None, screen=sys.stderr) as box:
-        deadline = time.monotonic() + _OPENING_SECONDS
-        while time.monotonic() < deadline:
-            if fault := box.camera.health.fault:
-                raise BadInput(f"cannot take a picture: {fault.detail}; give an IMAGE instead")
-            if box.camera.take():
-                time.sleep(_SETTLING_SECONDS)
-                if shot := box.camera.take():
-                    return shot.frame
-            time.sleep(0.05)
-    raise BadInput("the camera sent no picture; give an IMAGE instead")
+        stillness, problem = Stillness(), "the camera sent no picture"
+        for shot in settled_shots(box):
+            stillness.has_moved(shot.frame, shot.t)
+            if stillness.is_still(shot.t - _POOLED_SECONDS) and stillness.has_sharp_picture:
+                return stillness.picture()
+            problem = "the camera's picture never came to rest"
+        if fault := box.camera.health.fault:
+            problem = f"cannot take a picture: {fault.detail}"
+    raise BadInput(f"{problem}; give an IMAGE instead")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -14,15 +14,12 @@ from companion.errors import BadInput
 from companion.home import home_folder, lock_path, profile_path
 from companion.settings import Settings
 from companion.sight.contract import Sight
+from companion.sight.shots import settled_shots
 from companion.status import Report, Status
 from hardware.events import Part
 from hardware.lights import TEST_SECONDS
 from hardware.pins import BUTTONS
 from hardware.system import InstanceLock
-
-OPENING_SECONDS = 30.0
-SETTLING_SECONDS = 2.5  # for the exposure
-LOOKING_SECONDS = 8.0
 
 Ask = Callable[[str], Report]
 
@@ -77,20 +74,14 @@ def _ask_referee(test: str) -> Report:
 
 
 def _look(box: Box) -> Sight | None:
-    if not box.camera.health.known.wait(OPENING_SECONDS) or box.camera.health.fault:
-        return None
     from companion.sight.eyes import BoardEyes  # loading the networks takes a while
 
-    eyes = BoardEyes(profile_path())
-    time.sleep(SETTLING_SECONDS)
-    deadline = time.monotonic() + LOOKING_SECONDS
-    while time.monotonic() < deadline and not box.camera.health.fault:
-        if shot := box.camera.take():
-            # Between games it would learn the board anew, and change the stored profile.
-            seen = eyes.watch(shot.frame, shot.t, between_games=False)
-            if isinstance(seen, Sight):
-                return seen
-        time.sleep(0.02)
+    eyes = None
+    for shot in settled_shots(box):
+        eyes = eyes or BoardEyes(profile_path())
+        # Between games it would learn the board anew, and change the stored profile.
+        if isinstance(seen := eyes.watch(shot.frame, shot.t, between_games=False), Sight):
+            return seen
     return None
 
 

@@ -8,7 +8,7 @@ from referee.tracking.evidence import Evidence
 from referee.tracking.hypothesis import Hypothesis
 from referee.tracking.observation import Observation
 from referee.tracking.routes import Route, displaced
-from referee.tracking.weighing import Clarity, Finding, weigh
+from referee.tracking.weighing import Clarity, Interpretation, check_board
 
 # A clumsy play moves a checker or two too many. Past these counts it is no play at all.
 _MOST_MOVED = 6
@@ -29,7 +29,7 @@ class Look(Enum):
 class Assessment:
     look: Look
     observation: Observation
-    finding: Finding
+    finding: Interpretation
     route: Route | None = None  # for a play that is legal, or under way
     is_plain: bool = False  # the picture shows just this position, so the reader may learn from it
     both_turns: Hypothesis | None = None  # for `TWO_TURNS`
@@ -55,7 +55,7 @@ def compare(
     mover: Side = Side.LIGHT,
 ) -> Assessment:
     """Whether a board on which nothing should move shows one of `expected`, the likeliest first."""
-    finding = weigh(evidence, expected[0], mover, expected)
+    finding = check_board(evidence, expected, mover)
     if finding.clarity is not Clarity.CLEAR:
         return unclear(observation, finding)
     if finding.position in expected:
@@ -65,7 +65,7 @@ def compare(
     return Assessment(look, observation, finding)
 
 
-def unclear(observation: Observation, finding: Finding) -> Assessment:
+def unclear(observation: Observation, finding: Interpretation) -> Assessment:
     look = Look.HIDDEN if finding.clarity is Clarity.HIDDEN else Look.DOUBTFUL
     return Assessment(look, observation, finding)
 

@@ -5,7 +5,7 @@ is never rounded to the nearest expected position: that position has to beat its
 costs are in nats. A rival pays for its misfit, and also for how seldom people do such a thing.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from operator import getitem
@@ -38,12 +38,20 @@ class Clarity(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Interpretation:
     clarity: Clarity
     position: Position  # the likeliest explanation, expected or not
     doubts: tuple[Spot, ...]  # unless clear: the places on which the answer hangs, worst first
     likeliest: tuple[Position, ...]  # the expected positions that fit about best, best first
     hit_beside_board: bool = False  # a hit checker was counted as on the bar without being seen
+
+
+@dataclass(frozen=True, slots=True)
+class _Question:
+    before: Position
+    mover: Side
+    expected: Collection[Position]
+    is_set_up: bool = False  # the checkers come from the box, so any may still be in it
 
 
 def _misfit(evidence: Evidence, position: Position) -> float:
@@ -92,8 +100,7 @@ def _ignore_glare(evidence: Evidence, before: Position, expected: Collection[Pos
         if seems_taken(before.light[point], light[point], dark[BAR - point])
         or seems_taken(before.dark[BAR - point], dark[BAR - point], light[point])
     ]
-    # A set-up that is being checked may really have a colour wrong.
-    if not miscoloured or before in expected:
+    if not miscoloured:
         return evidence
     for point in miscoloured:
         light[point], dark[BAR - point] = dark[BAR - point], light[point]
@@ -119,9 +126,10 @@ def _shifted(position: Position, before: Position, side: Side, start: int, end: 
 
 
 def _slips(
-    evidence: Evidence, position: Position, before: Position, side: Side, mover: Side
+    evidence: Evidence, position: Position, side: Side, question: _Question
 ) -> Iterator[tuple[float, Side, int, int]]:
     """The cheapest ways to put one checker elsewhere: the added cost, side, start and end."""
+    before, mover = question.before, question.mover
     counts, waiting = position.counts(side), position.waiting_of(side)
     places = list(enumerate(zip(evidence.costs(side), counts, strict=True)))[1:]
     takes = [(costs[n - 1] - costs[n], point) for point, (costs, n) in places if n]
@@ -130,7 +138,7 @@ def _slips(
     if waiting or counts[OFF]:
         takes.append((0 if waiting or counts[OFF] > was[OFF] else _ODD_EXIT, OFF))
     home = sum(counts[:7]) if side is mover else 0
-    is_being_set_up = position == before == START
+    is_being_set_up = question.is_set_up and position == START
     if home == CHECKERS or waiting < before.waiting_of(side) or is_being_set_up:
         puts.append((0, OFF))
     else:
@@ -143,21 +151,16 @@ def _slips(
                 yield take + put + rarity, side, start, end
 
 
-def _best_rival(
-    evidence: Evidence,
-    best: Position,
-    before: Position,
-    mover: Side,
-    expected: Collection[Position],
-) -> tuple[Position, float]:
+def _best_rival(evidence: Evidence, best: Position, question: _Question) -> tuple[Position, float]:
     """The likeliest position that is not expected, and how much more than `best` it costs."""
     rival, extra = best, _ANY_FAULT
     while True:
-        slips = (slip for side in Side for slip in _slips(evidence, rival, before, side, mover))
+        slips = (slip for side in Side for slip in _slips(evidence, rival, side, question))
         for cost, side, start, end in sorted(slips):
             if cost >= 0 and rival is not best:
                 return rival, extra
-            if (further := _shifted(rival, before, side, start, end)) not in expected:
+            further = _shifted(rival, question.before, side, start, end)
+            if further not in question.expected:
                 rival, extra = further, extra + cost
                 break
         else:
@@ -205,10 +208,23 @@ def _is_covered(evidence: Evidence, spot: Spot) -> bool:
 
 def weigh(
     evidence: Evidence, before: Position, mover: Side, expected: Collection[Position]
-) -> Finding:
-    """What is on the board, given that it was `before` and should now be one of `expected`."""
+) -> Interpretation:
+    """What is on the board after `mover` has played from `before`, to one of `expected`."""
     expected = dict.fromkeys(expected or (before,))
-    evidence = _ignore_glare(evidence, before, expected)
+    return _interpret(_ignore_glare(evidence, before, expected), _Question(before, mover, expected))
+
+
+def check_board(evidence: Evidence, expected: Sequence[Position], mover: Side) -> Interpretation:
+    """What is on a board that was set up or left as one of `expected`, the likeliest first.
+
+    Unlike a play, a set-up can really have a colour wrong, or lack a checker.
+    """
+    is_set_up = expected[0] == START
+    return _interpret(evidence, _Question(expected[0], mover, dict.fromkeys(expected), is_set_up))
+
+
+def _interpret(evidence: Evidence, question: _Question) -> Interpretation:
+    before, mover, expected = question.before, question.mover, question.expected
     as_seen, evidence = evidence, _allow_unseen_hits(evidence, (before, *expected))
     misfits = {position: _misfit(evidence, position) for position in expected}
     near = min(misfits.values()) + _WORST_MISFIT
@@ -216,7 +232,7 @@ def weigh(
     ranked = sorted(misfits, key=misfits.__getitem__)
     best = ranked[0]
     likeliest = tuple(p for p in ranked if misfits[p] <= misfits[best] + _AS_LIKELY)
-    rival, lead = _best_rival(evidence, best, before, mover, expected)
+    rival, lead = _best_rival(evidence, best, question)
     lead += _vanishing(evidence, rival) - _vanishing(evidence, best)
     position, other = (best, rival) if lead >= 0 else (rival, best)
     is_clear = lead >= _TO_ACCEPT or -lead >= _lead_to_accuse(as_seen, best, rival)
@@ -229,10 +245,12 @@ def weigh(
         if played or not is_clear or lead < _TO_ACCEPT_IN_A_POOR_VIEW:
             covered = [Spot(Side.LIGHT, point) for point in sorted(evidence.hidden)]
             doubts = tuple(played or covered or _doubts(evidence, position, other))
-            return Finding(Clarity.HIDDEN, position, doubts, likeliest)
+            return Interpretation(Clarity.HIDDEN, position, doubts, likeliest)
     if not is_clear:
-        return Finding(Clarity.DOUBTFUL, position, _doubts(evidence, position, other), likeliest)
+        return Interpretation(
+            Clarity.DOUBTFUL, position, _doubts(evidence, position, other), likeliest
+        )
     hits = position.counts(mover.opponent)[BAR]
     unseen = as_seen.costs(mover.opponent)[BAR][hits] > _AS_LIKELY
     just_hit = hits > before.counts(mover.opponent)[BAR]
-    return Finding(Clarity.CLEAR, position, (), likeliest, unseen and just_hit)
+    return Interpretation(Clarity.CLEAR, position, (), likeliest, unseen and just_hit)

@@ -30,7 +30,7 @@ READ = Sight(0, np.zeros((900, 1600, 3), np.uint8), evidence=object())
 @pytest.fixture(autouse=True)
 def _brisk(home, monkeypatch):
     (home / "settings.toml").write_text("camera.source = 'pi'")
-    monkeypatch.setattr(examine, "SETTLING_SECONDS", 0)
+    monkeypatch.setattr("companion.sight.shots.SETTLING_SECONDS", 0)
     monkeypatch.setattr(examine, "TEST_SECONDS", 0)
     monkeypatch.setattr(status, "LOOK_EVERY", 0)
 

@@ -8,7 +8,7 @@ from referee.match.record import Result
 from referee.rules.position import START, Position, Spot
 from referee.tracking import turn_tracker
 from referee.tracking.evidence import Evidence
-from referee.tracking.weighing import Clarity, Finding
+from referee.tracking.weighing import Clarity, Interpretation
 from stand_ins.players import DARK, EMPTY, LIGHT, Players, moved, torn_between
 
 POINT_MADE = moved(START, LIGHT, "8/5 6/5")
@@ -29,7 +29,9 @@ def doubt(monkeypatch):
     def weigh_doubtfully(evidence, before, mover, expected):
         finding = weigh(evidence, before, mover, expected)
         if evidence.light in unclear:
-            return Finding(Clarity.DOUBTFUL, finding.position, (Spot(LIGHT, 5),), finding.likeliest)
+            return Interpretation(
+                Clarity.DOUBTFUL, finding.position, (Spot(LIGHT, 5),), finding.likeliest
+            )
         return finding
 
     def doubtful(first, second):
@@ -286,7 +288,7 @@ def test_a_hit_checker_beside_the_board_counts_as_on_the_bar_with_a_reminder(mon
     table = Players.at(BLOT, (3, 1))
     table.reach()
     monkeypatch.setattr(
-        turn_tracker, "weigh", lambda *_: Finding(Clarity.CLEAR, hit, (), (hit,), True)
+        turn_tracker, "weigh", lambda *_: Interpretation(Clarity.CLEAR, hit, (), (hit,), True)
     )
     table.rest_on(moved(hit, DARK, "bar/off"))
     table.press()

@@ -13,7 +13,7 @@ from companion.sight.contract import Sight
 from companion.table.film_folder import DEMO_FILM
 from referee import Side
 from referee.rules.position import START
-from referee.tracking.weighing import Clarity, weigh
+from referee.tracking.weighing import Clarity, check_board
 from training.pictures.chance import Chance
 
 START_JPG = DEMO_FILM / "start.jpg"
@@ -62,5 +62,5 @@ class Watcher:
 
 
 def shows(sight, position):
-    finding = weigh(sight.evidence, position, Side.LIGHT, [position])
+    finding = check_board(sight.evidence, [position], Side.LIGHT)
     return finding.clarity is Clarity.CLEAR and finding.position == position

@@ -4,14 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.framing import Adviser
 from companion.errors import BadInput
 from companion.sight.contract import Advice
 from companion.sight.eyes import BoardEyes
 from referee.rules.position import START
 from tests.sight.boards import CORNERS, Watcher, shows, start_picture
-from vision.geometry import Placement, homography, project, rectangle
-from vision.view import View
+from vision.geometry import homography, project, rectangle
 
 
 def zoomed(frame):
@@ -73,12 +71,6 @@ def test_advice_goes_when_the_focus_is_mended_with_nothing_moving(watcher):
     advice = [sight.advice for sight in sights if hasattr(sight, "advice")]
     assert (Advice.OUT_OF_FOCUS,) in advice
     assert advice[0] == advice[-1] == ()
-
-
-def test_dice_that_would_be_too_small_are_named_only_for_thrown_dice():
-    view = View.of(cv2.resize(start_picture(), (704, 396)), Placement.flat(CORNERS * 0.55, 1))
-    for for_dice, advice in ((False, ()), (True, (Advice.DICE_TOO_SMALL,))):
-        assert Adviser(for_dice=for_dice).advice(view, None, 0, is_steady=True) == advice
 
 
 def two_boards():

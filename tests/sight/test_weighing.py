@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from referee import ACEY_DEUCEY, BACKGAMMON, Position, Side, Spot, legal_results
 from referee.rules.position import ALL_WAITING, START
 from referee.tracking.evidence import Evidence
-from referee.tracking.weighing import Clarity, weigh
+from referee.tracking.weighing import Clarity, check_board, weigh
 
 OPENING = {24: 2, 13: 5, 8: 3, 6: 5}
 POINT_MADE = Position.of({24: 2, 13: 5, 8: 2, 6: 4, 5: 2}, OPENING)
@@ -100,6 +100,26 @@ def test_a_held_point_that_glare_has_bleached_makes_no_play_illegal():
     bleached = Position.of({24: 2, 13: 5, 8: 2, 6: 4, 5: 2, 1: 2}, {13: 5, 8: 3, 6: 5})
     finding = weighed(Evidence.exactly(bleached))
     assert (finding.clarity, finding.position) == (Clarity.CLEAR, POINT_MADE)
+
+
+def test_a_set_up_with_a_colour_wrong_is_not_put_down_to_glare():
+    wrong = Position.of(OPENING | {1: 2, 13: 3}, {13: 5, 8: 3, 6: 5})
+    assert check_board(Evidence.exactly(wrong), [START], Side.LIGHT).position == wrong
+
+
+def test_a_checker_of_doubtful_colour_cannot_vanish_into_a_pile():
+    short = Position.of({24: 1, 14: 1, 13: 5, 8: 3, 6: 5}, OPENING)
+    evidence = blurred(blurred(Evidence.exactly(short), 13, {5: 0, 6: 1.3}), 14, {1: 0, 0: 0.1})
+    dark = list(evidence.dark)
+    dark[11] = (0.0, 0.1, *[20.0] * 14)
+    evidence = replace(evidence, dark=tuple(dark), missing=(8.0,) * 26)
+    finding = weighed(evidence, dice=(6, 5))
+    assert (finding.clarity, finding.position) == (Clarity.CLEAR, short)
+
+
+def test_a_blur_holds_up_an_accusation_but_not_a_play_that_is_plain_to_see():
+    for position, clarity in ((ONE_PIP_TOO_FAR, Clarity.HIDDEN), (POINT_MADE, Clarity.CLEAR)):
+        assert weighed(replace(Evidence.exactly(position), is_blurred=True)).clarity is clarity
 
 
 def test_a_view_that_nothing_explains_is_a_doubt():
