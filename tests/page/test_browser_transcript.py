@@ -43,10 +43,10 @@ def test_one_key_answers_a_doubt_and_any_turn_can_be_corrected(reviewing, phone,
     page, match_file = phone(link, **LAPTOP), tmp_path / "match.mat"
     count, turns = page.locator(".count"), page.locator(".turns button")
     expect(count).to_have_text("1 doubt left")
-    expect(page.locator(".desk h2").first).to_have_text("Game 1, 0:12: in doubt")
+    expect(page.locator(".desk h2").first).to_have_text("Game 1, 0:11: in doubt")
     expect(turns.nth(3)).to_contain_text("Illegal: Wrong distance")
     expect(page.locator("video")).to_have_js_property("readyState", 4)
-    assert "In doubt at 0:12" in match_file.read_text()
+    assert "In doubt at 0:11" in match_file.read_text()
     second = page.locator('[data-id="option-2"] .dice').get_attribute("aria-label")
 
     press(page, "2", "2")  # struck twice

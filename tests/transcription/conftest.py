@@ -1,1 +1,1 @@
-from tests.table.conftest import home  # noqa: F401
+from tests.table.conftest import home, sound_card  # noqa: F401

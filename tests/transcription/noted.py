@@ -48,4 +48,6 @@ def note_as_read(video, seen):
     with contextlib.closing(Cache(folder_of(recording))) as cache:
         for observation in seen:
             cache.add(observation)
-        cache.mark(Bookmark(recording.seconds, True, ((0, 250, 110, 1250, 150, 1250, 970, 250, 950),)))
+        cache.mark(
+            Bookmark(recording.seconds, True, ((0, 250, 110, 1250, 150, 1250, 970, 250, 950),))
+        )

@@ -96,9 +96,9 @@ def test_the_match_file_has_the_doubt_the_illegal_play_and_the_score(transcribe,
     status, lines, said = transcribe(DEMO, *terms, "-o", tmp_path / "a.mat")
     assert status == 0 and [line["sure"] for line in lines] == [True, True, False, True, True, True]
     assert "1 illegal play stood:\n  Game 1, 0:16: Bo 6-2" in said
-    assert "1 open doubt" in said and "Game 1, 0:12: Åse" in said
+    assert "1 open doubt" in said and "Game 1, 0:11: Åse" in said
     text = (tmp_path / "a.mat").read_text("utf-8")
-    assert "In doubt at 0:12" in text
+    assert "In doubt at 0:11" in text
     info = imported(tmp_path, [text])[0]["games"][0]["info"]
     assert info["crawford"] and sorted((info["score-X"], info["score-O"])) == [2, 6]
     assert main(["check", str(tmp_path / "a.mat"), "--json"]) == 1

@@ -4,13 +4,13 @@ import { html } from "../dom.js";
 import { boardEditor } from "../editor.js";
 import { viewpoint } from "../layout.js";
 import { SIDES, startOf } from "../position.js";
-import { button, choice, field, sheet } from "../widgets.js";
+import { button, choice, field, form, problemLine, sheet } from "../widgets.js";
 import { t } from "../words.js";
 import { nameIn } from "./describe.js";
 
 const KINDS = ["play", "double", "take", "drop", "end"];
 
-/** `draft` is an option to begin from. `send` gets the answer, and tells whether it was taken. */
+/** `draft` is an option to begin from. `send` gets the answer and where to complain, and tells whether it was taken. */
 export function amend(title, line, draft, send) {
   sheet(title, (close) => {
     const start = draft.position ?? draft.before ?? startOf("backgammon");
@@ -32,37 +32,35 @@ export function amend(title, line, draft, send) {
       ),
       end: field(t("transcript.points"), points),
     };
-    const refusal = html("p", { class: "fault", role: "alert" });
-    const form = html(
-      "form",
-      { class: "stack amending", onsubmit },
+    const problem = problemLine();
+    const fields = form(
+      { class: "stack amending" },
+      submit,
       choice("kind", t("transcript.what"), KINDS.map((kind) => [kind, t(`transcript.kind.${kind}`)]), draft.kind, () => adapt()),
       choice("player", t("transcript.who"), SIDES.map((side) => [side, html("bdi", {}, nameIn(line, side))]), draft.player),
       Object.values(parts),
-      refusal,
+      problem,
       html("button", { class: "primary", "data-id": "save" }, t("transcript.save")),
     );
 
     function adapt() {
-      const kind = form.elements.kind.value;
+      const kind = fields.elements.kind.value;
       for (const [name, part] of Object.entries(parts)) part.hidden = name !== kind;
       for (const face of faces) face.required = kind === "play" && faces.some((each) => each.value);
       points.required = kind === "end";
       points.disabled = kind !== "end";
     }
 
-    async function onsubmit(event) {
-      event.preventDefault();
-      const kind = form.elements.kind.value;
-      const answer = { t: draft.t, kind, player: form.elements.player.value };
+    async function submit() {
+      const kind = fields.elements.kind.value;
+      const answer = { t: draft.t, kind, player: fields.elements.player.value };
       if (kind === "play") answer.position = editor.position;
       if (kind === "play" && faces[0].value) answer.dice = faces.map((face) => Number(face.value));
       if (kind === "end") answer.points = Number(points.value);
-      if (await send(answer)) close();
-      else refusal.textContent = document.getElementById("notice").textContent;
+      if (await send(answer, problem.say)) close();
     }
 
     adapt();
-    return form;
+    return fields;
   });
 }

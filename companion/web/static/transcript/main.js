@@ -1,13 +1,15 @@
 // Takes a person through the doubtful lines of a transcript, one key each.
 
-import { get, post, takeKeyFromLink } from "../api.js";
+import { get, post, request } from "../api.js";
 import { drawBoard } from "../board.js";
 import { fill, html, part } from "../dom.js";
+import { currentKey, keepKey, takeKeyFromLink } from "../keys.js";
 import { viewpoint } from "../layout.js";
 import { opponent, startOf } from "../position.js";
 import { recall } from "../prefs.js";
 import { icon } from "../symbols.js";
-import { attempt, button, remark } from "../widgets.js";
+import { ignoreDoubleTaps } from "../taps.js";
+import { attempt, button, notify, remark } from "../widgets.js";
 import { loadWords, t } from "../words.js";
 import { amend } from "./amend.js";
 import { clipPlayer } from "./clip.js";
@@ -16,6 +18,7 @@ import { describe } from "./describe.js";
 const TOO_SOON = 450; // milliseconds; a key that is struck twice must not answer the next doubt
 
 takeKeyFromLink();
+ignoreDoubleTaps();
 await loadWords();
 const theme = recall("theme") ?? "auto";
 const isDark = theme === "dark" || (theme === "auto" && matchMedia("(prefers-color-scheme: dark)").matches);
@@ -50,12 +53,14 @@ function goTo(wanted) {
   draw();
 }
 
-async function change(path, body) {
+async function change(path, body, complain = notify) {
   if (isBusy || performance.now() - answeredAt < TOO_SOON) return false;
   isBusy = true;
   main.setAttribute("aria-busy", "true");
   const wasInDoubt = path === "answer" && !current().sure;
-  const isTaken = await attempt(async () => (state = await post(`/api/transcript/${path}`, { ...body, revision: state.revision })));
+  // No time limit: after an early answer, the rest of a long match is worked out again.
+  const sending = { body: { ...body, revision: state.revision }, signal: null };
+  const isTaken = await attempt(async () => (state = await (await request(`/api/transcript/${path}`, sending)).json()), complain);
   if (!isTaken) state = await get("/api/transcript").catch(() => state);
   const changed = isTaken && state.changed !== null ? nearest(state.changed) : index;
   goTo((isTaken && wasInDoubt ? nextDoubt(changed) : null) ?? changed);
@@ -65,9 +70,11 @@ async function change(path, body) {
   return isTaken;
 }
 
+const sendAnswer = (answer, complain) => change("answer", answer, complain);
+
 function choose({ kind, player, dice, position, points }) {
   const details = kind === "play" ? { dice, position } : kind === "end" ? { points } : {};
-  return change("answer", { t: current().t, kind, player, ...details });
+  return sendAnswer({ t: current().t, kind, player, ...details });
 }
 
 function addMissing() {
@@ -75,7 +82,7 @@ function addMissing() {
   const [option] = line.options;
   const before = option.before ?? earlier?.options[0].position;
   const draft = { t: ((earlier?.t ?? 0) + line.began) / 2, kind: "play", player: opponent(option.player), before };
-  amend(t("transcript.missing"), line, draft, (answer) => change("answer", answer));
+  amend(t("transcript.missing"), line, draft, sendAnswer);
 }
 
 async function finish() {
@@ -86,7 +93,7 @@ async function finish() {
 
 // Each is [key, words, what it does].
 const ACTIONS = [
-  ["e", "other", () => amend(t("transcript.other"), current(), current().options[0], (answer) => change("answer", answer))],
+  ["e", "other", () => amend(t("transcript.other"), current(), current().options[0], sendAnswer)],
   ["x", "never", () => change("answer", { ...current().options[0], happened: false })],
   ["m", "missing", addMissing],
   ["u", "undo", () => change("undo", {})],
@@ -173,6 +180,7 @@ async function open() {
     const words = error.reason === "no-key" ? t("transcript.no-key") : t("transcript.gone");
     return fill(main, remark(words), button("retry", t("retry"), open));
   }
+  keepKey(currentKey(), "player");
   const work = html("div", { class: "stack" }, question, html("div", { class: "views" }, player, board), options, actions, html("small", {}, t("transcript.keys")));
   fill(main, header, html("div", { class: "desk" }, work, turns));
   const [, time, title] = /^(\S+) (.*)$/.exec(sessionStorage.getItem("bgref.transcript") ?? "") ?? [];
