@@ -46,6 +46,12 @@ def code_of(position: Position) -> int:
     return int.from_bytes(bytes(position.light + position.dark).translate(_CODE), "little")
 
 
+def astray_by(code: int, other: int) -> int:
+    """The differences between two positions on the side that has more, so a hit counts once."""
+    dark, light = divmod(code ^ other, 1 << 8 * PLACES)
+    return max(light.bit_count(), dark.bit_count())
+
+
 def side_of(slot: int) -> Side:
     return Side.LIGHT if slot < PLACES else Side.DARK
 

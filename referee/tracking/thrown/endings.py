@@ -72,7 +72,7 @@ def ended(hypothesis: SightHypothesis, scene: Scene, bound: float) -> Iterator[S
         if news <= _HAS_MOVED and not after.counts(turn.player)[BAR]:
             return
     plays = scene.plays(hypothesis)
-    is_due = _is_called(hypothesis, scene) or variant.winner(after)
+    is_due = _is_called(hypothesis, scene) or (variant.winner(after) and scene.board.is_clear)
     if standing.phase is not Phase.OWES_DOUBLE:
         is_due = is_due or any(variant.earns_bonus(roll) for _, roll in plays.legal_rolls(after))
     if not (is_due or goes_on):
@@ -167,6 +167,8 @@ def _played(
     is_hurried = turn.placed and turn.placed_at == scene.t and scene.blind_since is None
     if is_hurried and not _has_dice(hypothesis):
         cost += costs.UNSEEN_PLAY
+    if plays.variant.winner(hypothesis.shown):  # no later view will be held against it
+        cost += min(scene.board.news(hypothesis.shown, hypothesis.charged, turn.player), costs.LOST)
     if turn.placed is None and throw and throw.is_spoilt:
         cost += costs.SPOILT_THROW
     if dice[0] == dice[1] and hypothesis.standing.phase is Phase.TO_OPEN:

@@ -11,7 +11,7 @@ from referee.rules.position import BAR, OFF, Dice, Position, Side
 from referee.rules.steps import HOME, pip_count, places
 from referee.rules.variants import Variant
 from referee.tracking.thrown import costs
-from referee.tracking.thrown.board import PLACES, BoardView, code_of
+from referee.tracking.thrown.board import PLACES, BoardView, astray_by, code_of
 from referee.tracking.thrown.throws import RollCosts
 
 Ranked = tuple[tuple[float, Dice], ...]
@@ -94,7 +94,7 @@ class Plays:
         if after not in self._illegal:
             code, oddness, found = code_of(after), self._oddness(after), []
             for cost, roll in self._likely:
-                if astray := min((code ^ c).bit_count() for c in self._results(roll).values()):
+                if astray := min(astray_by(code, other) for other in self._results(roll).values()):
                     further = costs.FURTHER_CHECKER * max(astray / 2 - 1, 0)
                     found.append((cost + oddness + further, roll))
             self._illegal[after] = tuple(sorted(found))
