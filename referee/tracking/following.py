@@ -25,7 +25,7 @@ from referee.tracking.thrown.throws import Habits, Throws
 __all__ = ["LIVE", "WIDE", "Breadth", "Objection", "SightTracker"]
 
 LIVE = Breadth(hypotheses=10, beam=12.0, plays=4, open_lines=3, bridges=3)
-WIDE = Breadth(hypotheses=24, beam=16.0, plays=8, open_lines=12, bridges=5)
+WIDE = Breadth(hypotheses=16, beam=13.0, plays=6, open_lines=12, bridges=5)
 
 _TO_ACCUSE = 3.0  # nats
 _TIME_TO_DECIDE = 1.6  # seconds
@@ -243,9 +243,9 @@ class SightTracker:
         differences = scene.board.differences(code_of(hypothesis.shown))
         if hypothesis.lost_since is not None and differences >= _BEING_CLEARED:
             return recovery.given_up(hypothesis, scene)
-        if hypothesis.turn.placed:
-            return ended_legally(hypothesis, scene, hypothesis.total + 1) or hypothesis
-        return hypothesis
+        played = hypothesis.turn.placed and ended_legally(hypothesis, scene, hypothesis.total + 1)
+        is_behind = hypothesis.turn.throws and scene.are_dice_lifted(hypothesis)
+        return played or hypothesis.plus(costs.ILLEGAL if is_behind else 0.0)
 
     def _settle(self, open_lines: int) -> list[Line]:
         settled, self.hypotheses = settle(self.hypotheses, open_lines)

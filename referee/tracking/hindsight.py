@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from referee.match import GameSetup, Match
+from referee.rules.position import Position
 from referee.tracking.following import WIDE, SightTracker
 from referee.tracking.lines import Answer, Line, LineKind
 from referee.tracking.observation import Observation
@@ -33,38 +34,50 @@ class _Checkpoint:
 
 
 class Hindsight:
-    def __init__(self, setup: GameSetup, observations: Iterable[Observation]) -> None:
+    def __init__(self, setup: GameSetup, observations: Iterable[Observation] = ()) -> None:
         """`setup` is that of the first game to be seen."""
-        self._setup, self._views = setup, list(observations)
-        self._checkpoints = [_Checkpoint(0, -inf, SightTracker(setup, WIDE), 0)]
+        self._setup, self._tracker = setup, SightTracker(setup, WIDE)
+        self._checkpoints = [_Checkpoint(0, -inf, copy(self._tracker), 0)]
+        self._views: list[Observation] = []
+        self._settled: list[Line] = []
         self._given: dict[Answer, Answer] = {}  # as each was completed
-        self._account: Account | None = None
+        for observation in observations:
+            self.see(observation)
+
+    @property
+    def lesson(self) -> tuple[int, Position] | None:
+        """The id of the last view and what it showed, if that is sure enough to learn from."""
+        return self._tracker.lesson
+
+    def see(self, observation: Observation) -> None:
+        self._views.append(observation)
+        self._settled += self._tracker.see(observation)
+        if len(self._views) % _VIEWS_A_CHECKPOINT == 0:
+            tracker, views, lines = copy(self._tracker), len(self._views), len(self._settled)
+            self._checkpoints.append(_Checkpoint(views, observation.t, tracker, lines))
 
     def account(self, answers: Sequence[Answer] = ()) -> Account:
         """Works out again only what comes after the first answer that differs from last time."""
-        if self._account is None:
-            self._account = self._run(0, [])
-        changed = set(answers) ^ set(self._given)
-        if changed:
-            lines = self._account.lines
+        if changed := set(answers) ^ set(self._given):
+            lines = self._so_far().lines
             self._given = {a: self._given.get(a) or self._completed(a, lines) for a in answers}
-            since = min(answer.t - leeway(answer.kind) for answer in changed)
-            index = bisect_left([checkpoint.t for checkpoint in self._checkpoints], since) - 1
-            self._account = self._run(index, list(lines[: self._checkpoints[index].lines]))
-        return self._account
+            self._go_back_to(min(answer.t - leeway(answer.kind) for answer in changed))
+        return self._so_far()
 
-    def _run(self, index: int, lines: list[Line]) -> Account:
-        del self._checkpoints[index + 1 :]
-        start = self._checkpoints[index]
-        tracker = copy(start.tracker)
-        tracker.answers = sorted(self._given.values(), key=lambda answer: answer.t)
-        for count, view in enumerate(self._views[start.views :], start.views + 1):
-            lines += tracker.see(view)
-            if count % _VIEWS_A_CHECKPOINT == 0:
-                self._checkpoints.append(_Checkpoint(count, view.t, copy(tracker), len(lines)))
-        lines += tracker.finish()
+    def _so_far(self) -> Account:
+        tracker = copy(self._tracker)
+        lines = (*self._settled, *tracker.finish())
         matches = (_played(match) for match in (*tracker.best.earlier, tracker.best.match))
-        return Account(tuple(lines), tuple(match for match in matches if match.games))
+        return Account(lines, tuple(match for match in matches if match.games))
+
+    def _go_back_to(self, t: float) -> None:
+        del self._checkpoints[bisect_left([point.t for point in self._checkpoints], t) :]
+        start = self._checkpoints[-1]
+        again, self._views = self._views[start.views :], self._views[: start.views]
+        self._tracker, self._settled = copy(start.tracker), self._settled[: start.lines]
+        self._tracker.answers = sorted(self._given.values(), key=lambda answer: answer.t)
+        for observation in again:
+            self.see(observation)
 
     def _completed(self, answer: Answer, lines: Sequence[Line]) -> Answer:
         """Dice alone keep the position, or the nearest legal one if that was only a guess."""

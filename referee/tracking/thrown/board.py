@@ -86,6 +86,14 @@ class BoardView:
         """How many were read."""
         return sum(self._read)
 
+    def pips_played(self, before: Position, side: Side) -> int | None:
+        """Since `before`; None unless the same checkers are all in view, and none was hit."""
+        first, was = (0 if side is Side.LIGHT else PLACES), before.counts(side)[1:]
+        now = self._read[first + 1 : first + PLACES]
+        if sum(now) != sum(was) or now[-1] > was[-1] or before.waiting_of(side):
+            return None
+        return sum(point * (a - b) for point, (a, b) in enumerate(zip(was, now, strict=True), 1))
+
     def differences(self, code: int) -> int:
         """The checkers too many and too few in the position with this code."""
         return ((code ^ self._code) & self._mask).bit_count()

@@ -1,11 +1,11 @@
 """Which rolls explain a position, and which positions are worth trying for a view."""
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from math import inf
 
-from referee.rules.moves import dice_to_play
+from referee.rules.moves import Mover, dice_to_play
 from referee.rules.plays import is_playable_in_full, legal_results
 from referee.rules.position import BAR, OFF, Dice, Position, Side
 from referee.rules.steps import HOME, pip_count, places
@@ -19,6 +19,7 @@ Ranked = tuple[tuple[float, Dice], ...]
 
 _OUT_OF_THE_QUESTION = 16.0  # a roll that costs more is never tried
 _LIKELY = 6.5
+_FEW_ROLLS = 6
 _TRIED_EXACTLY = 30
 _FAR_BEHIND = 25.0  # the next player may have hit a checker that was played
 _MOST_ASTRAY = 12  # differences from the nearest legal result, in what can still be a play
@@ -63,7 +64,8 @@ class Plays:
     def __init__(self, variant: Variant, before: Position, player: Side, rolls: Ranked) -> None:
         self.variant, self.before, self.player = variant, before, player
         self._rolls = rolls
-        self._likely = [(cost, roll) for cost, roll in rolls if cost < rolls[0][0] + _LIKELY]
+        self._likely = tuple((cost, roll) for cost, roll in rolls if cost < rolls[0][0] + _LIKELY)
+        self._listed: dict[Ranked, list[tuple[int, float, Position]]] = {}
         self._legal: dict[Position, Ranked] = {}
         self._illegal: dict[Position, Ranked] = {}
 
@@ -84,7 +86,7 @@ class Plays:
             for cost, roll in self._rolls:
                 if found and cost > found[0][0] + _LIKELY:
                     break
-                if 0 <= pips <= sum(dice_to_play(roll)) and after in self._results(roll):
+                if self._could_end_at(after, pips, roll) and after in self._results(roll):
                     found.append((cost, roll))
             self._legal[after] = tuple(found)
         return self._legal[after]
@@ -93,7 +95,8 @@ class Plays:
         """Likely rolls with which it is not; `costs.ILLEGAL` comes on top."""
         if after not in self._illegal:
             code, oddness, found = code_of(after), self._oddness(after), []
-            for cost, roll in self._likely:
+            pips = pip_count(self.before, self.player) - pip_count(after, self.player)
+            for cost, roll in self._about(pips):
                 if astray := min(astray_by(code, other) for other in self._results(roll).values()):
                     further = costs.FURTHER_CHECKER * max(astray / 2 - 1, 0)
                     found.append((cost + oddness + further, roll))
@@ -111,11 +114,12 @@ class Plays:
 
     def candidates(self, board: BoardView, misread: frozenset[int], most: int) -> list[Position]:
         """The legal results that fit best, and what the view shows if that is something else."""
-        near = [entry for entry in self._choices if board.differences(entry[0]) <= _MOST_ASTRAY]
+        choices = self._choices(board.pips_played(self.before, self.player))
+        near = [entry for entry in choices if board.differences(entry[0]) <= _MOST_ASTRAY]
         if len(near) > _TRIED_EXACTLY:
             near.sort(key=lambda entry: 4 * board.differences(entry[0]) + entry[1])
         near = near[:_TRIED_EXACTLY] or [
-            min(self._choices, key=lambda entry: board.differences(entry[0]))
+            min(choices, key=lambda entry: board.differences(entry[0]))
         ]
         fits = sorted((board.misfit(p) + cost, n) for n, (_, cost, p) in enumerate(near))
         found = [near[n][2] for fit, n in fits[:most] if fit < fits[0][0] + _FAR_BEHIND]
@@ -136,15 +140,36 @@ class Plays:
     def _results(self, roll: Dice) -> Mapping[Position, int]:
         return results(self.variant, self.before, self.player, roll)
 
-    @cached_property
-    def _choices(self) -> list[tuple[int, float, Position]]:
+    def _choices(self, pips: int | None) -> list[tuple[int, float, Position]]:
         """Each result of a likely roll once: its code, the cost of its best roll, and itself."""
-        choices = {
-            code: (code, cost, result)
-            for cost, roll in reversed(self._likely)
-            for result, code in self._results(roll).items()
-        }
-        return list(choices.values())
+        rolls = self._about(pips)
+        if rolls not in self._listed:
+            choices = {
+                code: (code, cost, result)
+                for cost, roll in reversed(rolls)
+                for result, code in self._results(roll).items()
+            }
+            self._listed[rolls] = list(choices.values())
+        return self._listed[rolls]
+
+    def _about(self, pips: int | None) -> Ranked:
+        """The likely rolls. Listing the plays of many is slow, so then only those of this size."""
+        if pips is None or len(self._likely) <= _FEW_ROLLS:
+            return self._likely
+        by_size = sorted(self._likely, key=lambda r: abs(sum(dice_to_play(r[1])) - pips) + r[0])
+        return tuple(sorted(by_size[:_FEW_ROLLS]))
+
+    def _could_end_at(self, after: Position, pips: int, roll: Dice) -> bool:
+        """A play falls short of its roll only by bearing off, or for want of a move."""
+        total = sum(dice_to_play(roll))
+        if not 0 <= pips < total:
+            return pips == total
+        if after.counts(self.player)[OFF] > self.before.counts(self.player)[OFF]:
+            return True
+        if pips not in (0, *roll) and (roll[0] != roll[1] or (total - pips) % roll[0]):
+            return False
+        mover = Mover(self.variant, after, self.player, roll)
+        return not all(mover.successors(mover.start, die) for die in roll)
 
     def _oddness(self, after: Position) -> float:
         """What people seldom do, even when they play wrongly."""
