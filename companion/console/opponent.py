@@ -82,15 +82,17 @@ class Opponent:
                 self._go_on_blind(game)
                 continue
             question = question_for(game, game.setup.terms.opponent)
-            may_ask = not (self._check.is_pending and self._view.camera_works)
+            may_ask = not self._waits_for_board(game)
             if (advice := self._consultant.answer(question, may_ask=may_ask)) is None:
                 return
             self._act(game, advice)
 
     def takes_press(self, game: Game) -> bool:
         """Answers a press that must not decide anything for the box."""
-        if not game.waits_for_box or self._check.differs:
+        if not game.waits_for_box:
             return False
+        if self._waits_for_board(game) and (game.standing.is_playing or self._view.clear):
+            return False  # the press names a difference
         is_to_throw = game.standing.phase is Phase.TO_ROLL
         if self.is_thinking:
             self._narrator.say(Cue.BOX_THINKING)
@@ -103,6 +105,9 @@ class Opponent:
     def takes_turn_end(self, game: Game, end: TurnEnd) -> bool:
         """Answers the end of the box's turn, unless that is for the judge alone."""
         decided, judged = self._decided, end.judged
+        if self.is_thinking and not self._check.differs:
+            self._narrator.say(Cue.BOX_THINKING)
+            return True
         if not (decided and decided.play and decided.play.steps) or self._check.differs:
             return False
         if not self._view.camera_works:
@@ -132,6 +137,11 @@ class Opponent:
     def _decided(self) -> _Decided | None:
         latest = self._latest
         return latest if latest and latest.standing is self._book.standing else None
+
+    def _waits_for_board(self, game: Game) -> bool:
+        """It does not roll or play while the board is not as the record has it."""
+        is_to_answer = game.standing.phase is Phase.DOUBLED or game.standing.resignation
+        return self._check.differs and not is_to_answer
 
     def _repeats_play(self, seen: Assessment | None) -> bool:
         """By landmarks, after a press with nothing moved."""
