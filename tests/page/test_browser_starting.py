@@ -40,7 +40,7 @@ def test_acey_deucey_from_a_set_position_with_own_dice_and_a_named_double(new_ta
     tap(page, "Choose game and names", "Acey-Deucey", "A position", "Waiting, Light: 15 light")
     point(page, 20).tap()
     page.get_by_label("Bear off as in backgammon").check()
-    tap(page, "Ours, typed")
+    tap(page, "We enter")
     tap(page, "Light", "Start", "Enter Light\u2019s roll")
     assert table.snapshot.game.setup.variant.bear_off_as_backgammon
     for die, face in ("First die", "1"), ("Second die", "2"):

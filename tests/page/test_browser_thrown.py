@@ -32,7 +32,7 @@ def players(new_table):
 
 def test_a_game_with_no_button_its_question_and_a_result_to_change(new_table, players, phone):
     page = phone(new_table.page.link)
-    tap(page, "Choose game and names", "Ours, seen", "Start")
+    tap(page, "Choose game and names", "We throw", "Start")
     expect(page.locator(".call")).to_be_visible()
     players.show(START)
     players.throw(LIGHT, 3, 1)

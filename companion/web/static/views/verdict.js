@@ -46,7 +46,7 @@ function titleOf(state) {
   if (situation === "game-over") return outcomeOf(game);
   if (isOtherPlay(state)) return t("coach.other-play");
   if (isTwoTurns(state)) return t("status.two-turns");
-  if (situation === "before-roll" && game.phase === "to-open") return t("status.to-open");
+  if (situation === "before-roll" && game.phase === "to-open") return t(state.lying_dice ? "status.opening" : "status.to-open");
   if (situation === "before-roll" && game.thrown_dice) return t("status.to-throw", { name: shortNameOf(game, game.actor) });
   if (situation !== "no-game") {
     return t(`status.${PLAYING.includes(situation) ? "to-play" : situation}`, { name: shortNameOf(game, game.actor) });
