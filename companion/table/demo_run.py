@@ -22,6 +22,7 @@ from hardware.frames import Shot
 from referee.match import DiceKind, Terms
 
 THROWN_FILM = DEMO_FILM.with_name("demo_thrown")
+_THROWN_CLEAR = 1.3, 2.0  # the seconds in which that film shows the bare set-up
 UNATTENDED_SECONDS = {
     (DemoFilm.BUTTON, DemoStep.INTRODUCTION): 60.0,
     (DemoFilm.BUTTON, DemoStep.FAULT): 4.0,
@@ -52,9 +53,12 @@ class _Reel:
         shot, self._shown_t = self._film.read(), t
         return shot and Shot(self.began + shot.t, shot.frame)
 
-    def load(self, folder: Path, t: float) -> None:
+    def load(self, folder: Path, t: float, skip: float) -> None:
+        """The frame that is `skip` seconds into the video gets the time `t`."""
         self._film.close()
-        self._film, self.began, self._shown_t = open_video(folder), t, None
+        self._film, self.began, self._shown_t = open_video(folder), t - skip, None
+        while self._film.next_t is not None and self._film.next_t < skip:
+            self._film.read()
         self.seconds = self._film.seconds
 
     def close(self) -> None:
@@ -96,9 +100,9 @@ class DemoRun:
 
     def show_thrown_dice(self) -> None:
         """The film in which the players throw their own dice, until it ends or is broken off."""
-        self._load(THROWN_FILM, Terms(dice=DiceKind.THROWN))
+        self._load(THROWN_FILM, Terms(dice=DiceKind.THROWN), skip=_THROWN_CLEAR[0])
         has_warned = False
-        self._run.run_to(self._reel.began)
+        self._run.run_to(self._reel.began + _THROWN_CLEAR[1])
         self._reach(DemoFilm.THROWN, DemoStep.INTRODUCTION)
         while (t := self._reel.next_t) is not None and not self.is_broken_off:
             self._run.run_to(t)
@@ -125,8 +129,8 @@ class DemoRun:
         with contextlib.closing(self._reel):
             self.loop.close()
 
-    def _load(self, folder: Path, terms: Terms) -> None:
-        self._reel.load(folder, self._run.now + _MOMENT)
+    def _load(self, folder: Path, terms: Terms, skip: float = 0.0) -> None:
+        self._reel.load(folder, self._run.now + _MOMENT, skip)
         self.loop.join(TableStart(terms))
 
     def _reach(self, film: DemoFilm, step: DemoStep) -> None:

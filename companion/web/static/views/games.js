@@ -37,7 +37,8 @@ export function hasScore({ length, number }) {
 }
 
 export function dateOf({ began }) {
-  return new Date(began).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+  const locale = navigator.languages.find((tag) => tag.split("-")[0] === language) ?? language;
+  return new Date(began).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 }
 
 function drawList(found, place) {

@@ -6,8 +6,9 @@ import { fetchPicture, judgedPicture } from "../picture.js";
 import { sheet } from "../widgets.js";
 import { inMyLanguage, t } from "../words.js";
 
-export function hasJudgedPicture({ objection }) {
-  return Boolean(objection) && !objection.ruling?.is_unfinished;
+/** A mere reminder that the play is not finished needs none. */
+export function hasJudgedPicture({ objection, light }) {
+  return Boolean(objection) && (light === "red" || !objection.ruling?.is_unfinished);
 }
 
 export function judgedPart(signal) {

@@ -75,7 +75,8 @@ function sentenceOf(state) {
 }
 
 function troubleOf({ faults, advice }) {
-  return [faults.camera, faults.eyes, ...advice].filter(Boolean).map(inMyLanguage).join(" ");
+  const first = faults.camera ?? faults.eyes ?? advice[0];
+  return first && inMyLanguage(first);
 }
 
 function offerOf(game, name) {
