@@ -114,15 +114,12 @@ class LyingPieces:
         ]
         return max(cubes, key=lambda cube: (not cube.hidden, cube.odds), default=None)
 
-    def find(self, frame: Frame, placement: Placement) -> Pieces:
-        return self._reader.read(frame, placement)
-
     def has_landed(self, found: Pieces, obscured: Array, placement: Placement) -> bool:
         """Whether a die lies clear of all motion where none was known."""
         near = _widened(obscured)
         return any(
             die.odds > _PLAIN
-            and not _is_in(near, _spot_of(die, placement))
+            and not is_marked(near, spot_of(die, placement))
             and not any(it.is_where(die) for it in self._lying)
             for die in found.dice
         )
@@ -133,7 +130,7 @@ class LyingPieces:
         for it in self._lying:
             if not it.is_plain_die:
                 continue
-            if _is_in(near, it.spot):
+            if is_marked(near, it.spot):
                 it.was_passed = True
             elif it.was_passed or (it.is_hard_to_read and not it.seems_gone):
                 it.was_passed, it.seems_gone = False, not self._is_still_there(it, frame, placement)
@@ -142,7 +139,7 @@ class LyingPieces:
         """Drops what has gone. True if that was the cube, which must then be somewhere else."""
         near, had_cube = _widened(obscured), self.has_cube
         for it in self._lying:
-            it.is_hidden, it.was_passed, it.seems_gone = _is_in(near, it.spot), False, False
+            it.is_hidden, it.was_passed, it.seems_gone = is_marked(near, it.spot), False, False
         self._lying = [
             it for it in self._lying if it.is_hidden or self._is_still_there(it, frame, placement)
         ]
@@ -152,8 +149,8 @@ class LyingPieces:
         """Takes in what was found where nothing is known to lie."""
         near = _widened(obscured)
         for piece in filter(None, (*found.dice, found.cube)):
-            spot = _spot_of(piece, placement)
-            if _is_in(near, spot) or any(it.is_where(piece) for it in self._lying):
+            spot = spot_of(piece, placement)
+            if is_marked(near, spot) or any(it.is_where(piece) for it in self._lying):
                 continue
             if piece.is_cube:
                 self._lying = [it for it in self._lying if not it.piece.is_cube]
@@ -172,11 +169,11 @@ def _widened(obscured: Array) -> Array:
     return np.asarray(cv2.dilate(obscured.astype(np.uint8), _AROUND))
 
 
-def _spot_of(piece: Piece, placement: Placement) -> Array:
+def spot_of(piece: Piece, placement: Placement) -> Array:
     return project(placement.to_canvas, np.array(piece.centre))
 
 
-def _is_in(cells: Array, spot: Array) -> bool:
+def is_marked(cells: Array, spot: Array) -> bool:
     """A spot beyond the canvas shares the nearest cell's fate."""
     column, row = np.clip(spot // READER_STRIDE, 0, np.array(cells.shape[::-1]) - 1).astype(int)
     return bool(cells[row, column])

@@ -9,11 +9,11 @@ import numpy as np
 from calibration.follower import Follower
 from calibration.framing import Adviser, is_too_dark
 from calibration.setup import Home
-from companion.sight.arrivals import Arrivals
 from companion.sight.bearings import Bearings
 from companion.sight.contract import Advice, Frame, Sight
 from companion.sight.lying import LyingPieces
 from companion.sight.numbering import by_lights_points, checkers_of, evidence_of, outline_of
+from companion.sight.searching import PieceSearch
 from referee.rules.position import BAR, START, Position
 from referee.tracking.evidence import Evidence
 from referee.tracking.observation import Observation
@@ -29,9 +29,6 @@ from vision.view import View
 # In seconds.
 _GLANCE = 0.35  # between two looks at the known dice
 _REST_EXPECTED = 1.3  # a throw is over sooner, and the rest after it gives the better view
-_SEARCH_IN_MOTION = 0.7  # between two searches for dice, while no pair is known
-_SEARCH_AT_REST = 3.0  # the same, even if nothing seems to have come
-_SEARCH_FOR_CUBE = 10.0
 _REST_AFTER_LIFT = 0.75
 _LONGEST_UNREAD = 5.0
 _LOOK_AGAIN = (0.8, 6.0)  # at first and at most, while the board or a part of it is out of view
@@ -56,7 +53,7 @@ class ThrownDiceEyes:
         self._stillness, self._follower, self._adviser = Stillness(), Follower(), Adviser()
         last_die = max((die.id for seen in earlier for die in seen.dice), default=0)
         self._bearings, self._pieces = Bearings(), LyingPieces(last_die + 1)
-        self._arrivals = Arrivals()
+        self._search = PieceSearch(self._pieces)
         self._views: deque[_Remembered] = deque(maxlen=_REMEMBERED_VIEWS)
         self._next_id = earlier[-1].id + 1 if earlier else 1
         self._latest: tuple[Frame, float] | None = None
@@ -64,7 +61,7 @@ class ThrownDiceEyes:
         self._clear_at: Placement | None = None  # where it lay in the latest clear view
         self._is_settled = False  # the present rest has been read
         self._wait = _LOOK_AGAIN[0]
-        self._read_at = self._searched_at = self._glanced_at = self._lying_at = -np.inf
+        self._read_at = self._glanced_at = self._lying_at = -np.inf
         self._resumed = next((o.evidence for o in reversed(earlier) if not o.evidence.hidden), None)
 
     @property
@@ -131,29 +128,10 @@ class ThrownDiceEyes:
             self._lying_at = t
         elif t - max(self._lying_at + _GLANCE, self._read_at) >= _REST_AFTER_LIFT:
             return self._read()
-        if (
-            pieces.dice_count >= 2
-            or pieces.seem_lifted
-            or t - self._read_at < _REST_EXPECTED
-            or t - self._searched_at < _SEARCH_IN_MOTION
-        ):
+        if pieces.seem_lifted or t - self._read_at < _REST_EXPECTED:
             return None
-        self._searched_at, found = t, pieces.find(picture, placement)
-        return self._read(found) if pieces.has_landed(found, motion, placement) else None
-
-    def _see_pieces(self, picture: Frame, t: float, seen: Impression, found: Pieces | None) -> None:
-        """Checks the known pieces, and searches for others if there is a reason to."""
-        pieces, placement = self._pieces, seen.reading.view.placement
-        has_arrivals, had_dice = self._arrivals.are_there_any(seen, pieces.spots), pieces.dice_count
-        has_cube_left = pieces.check(picture, placement, seen.covered)
-        since = t - self._searched_at
-        is_overdue = (not had_dice and since > _SEARCH_AT_REST) or (
-            not pieces.has_cube and since > _SEARCH_FOR_CUBE
-        )
-        if not found and (has_arrivals or has_cube_left or is_overdue or pieces.dice_count == 1):
-            self._searched_at, found = t, pieces.find(picture, placement)
-        if found:
-            pieces.add(found, placement, seen.covered)
+        found = self._search.past_a_hand(picture, placement, motion, t)
+        return self._read(found) if found else None
 
     def _read(self, found: Pieces | None = None) -> Observation | None:
         assert self._latest
@@ -185,7 +163,7 @@ class ThrownDiceEyes:
             self.sight = Sight(t, picture, None, (*advice, Advice.UNKNOWN_BOARD), outline)
             return None
         if is_sharp:
-            self._see_pieces(picture, t, impression, found)
+            self._search.at_a_reading(picture, impression, t, found)
             self._views.append(_Remembered(self._next_id, impression, reader, home))
         evidence = evidence_of(impression, home, is_blurred=not is_sharp)
         evidence = replace(evidence, seating=self._bearings.seating)
