@@ -33,6 +33,7 @@ from hardware.frames import FRAMES_PER_SECOND
 from referee.match import Match
 from referee.match.terms import DiceKind, GameSetup, Terms, VideoPart
 from referee.rules.variants import BACKGAMMON
+from referee.tracking.hindsight import Hindsight
 
 Matches = Sequence[Match]
 
@@ -84,10 +85,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _transcribe(recording: Recording, setup: GameSetup, args: argparse.Namespace) -> Matches:
     folder = folder_of(recording)
-    answers = AnswerFile(folder)
+    answers, tracker = AnswerFile(folder), Hindsight(setup)
     with contextlib.closing(Cache(folder, afresh=args.afresh)) as cache:
-        _read(recording, cache, setup)
-        transcript = Transcript(recording, cache, setup, answers)
+        _read(recording, cache, tracker)
+        transcript = Transcript(recording, cache, tracker, answers)
         if not transcript.lines:
             raise _nothing_found(recording, has_board=bool(cache.bookmark.corners))
         if args.review:
@@ -173,12 +174,12 @@ def _check_output(output: Path | None, videos: list[Path]) -> None:
         raise BadInput(f"cannot write {output}: {why}")
 
 
-def _read(recording: Recording, cache: Cache, setup: GameSetup) -> None:
+def _read(recording: Recording, cache: Cache, tracker: Hindsight) -> None:
     if cache.bookmark.t and not cache.bookmark.is_end:
         print(f"Going on from {recording.moment(cache.bookmark.t)}.", file=sys.stderr)
     try:
         with contextlib.closing(Progress(recording.seconds)) as progress:
-            scan(recording, cache, setup, progress)
+            scan(recording, cache, tracker, progress)
     except KeyboardInterrupt:
         if not cache.failure:
             at = recording.moment(cache.bookmark.t)

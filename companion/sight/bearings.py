@@ -22,6 +22,7 @@ _USUAL = np.log(
     ]
 )
 _SAME_GAME = 12  # the same, after a turn or two
+_NEARLY_ALL = 29
 _FEWEST_OF_A_COLOUR = 3
 _MOST_FROM_A_VIEW = 10.0  # nats
 _FADING = 0.85
@@ -45,9 +46,9 @@ def _typicality(counts: Array, home: Home) -> float:
 class Bearings:
     """`reader` and `home` are None until the board has shown checkers of two colours."""
 
-    def __init__(self) -> None:
-        self.reader: BoardReader | None = None
-        self.home: Home | None = None
+    def __init__(self, known: tuple[BoardReader, Home] | None = None) -> None:
+        self.reader, self.home = known or (None, None)
+        self._is_filling = False  # the board was empty, and has not had all its checkers since
         self.is_from_setup = False
         self._is_turned = False  # the camera has gone round to the other side of the table
         self._support = dict.fromkeys(Home, 0.0)
@@ -81,11 +82,19 @@ class Bearings:
         self.reader = BoardReader(reading.colours if order > 0 else reading.colours.swapped())
         self._is_turned = self.home.is_at_bottom != (seating.light is Seat.NEAR)
 
+    def confirm(self) -> None:
+        """The game makes sense this way round, however unusual its position."""
+        self._support = dict.fromkeys(Home, 0.0)
+
     def learn(self, reading: Reading, *, has_jumped: bool = False) -> bool:
         """From a clear view. True if the colours are new, so that it must be read again."""
+        total = reading.counts.sum()
+        self._is_filling = total == 0 or (self._is_filling and total < _NEARLY_ALL)
         if setup := self._start_position(reading):
             self._adopt(setup)
             return True
+        if self._is_filling:  # being set up, or Acey-Deucey, whose checkers seem to face backwards
+            return False
         if self.reader is None:
             return self._guess(reading)
         assert self.home
@@ -97,7 +106,7 @@ class Bearings:
             )
             if 2 * other < same:
                 self.home, self._is_turned = turned, not self._is_turned
-                self._support = dict.fromkeys(Home, 0.0)
+                self.confirm()
         best = self._weigh(reading)
         needed = _LEAD_OVER_A_SETUP if self.is_from_setup else _LEAD_OVER_A_GUESS
         if self._support[best] - self._support[self.home] > needed:
@@ -147,4 +156,4 @@ class Bearings:
         self.reader = BoardReader(setup.colours)
         self.reader.accept(self.reader.read(view), setup.held)
         self.home, self.is_from_setup, self._counts = setup.home, True, _START
-        self._support = dict.fromkeys(Home, 0.0)
+        self.confirm()

@@ -18,6 +18,8 @@ _SAME_PLACE = 0.035  # where the playing area is 2 across; a die is about 0.06
 _PLAIN = 1.5
 _THERE = 0.0
 _GONE = -1.5
+_PARTNER = -2.0
+_NOT_A_TRACE = -6.0  # for a place that looks as it did
 _ANOTHER_FACE = 7.0
 _CLEAR_FACE = 5.0
 _POOLED = 6  # views
@@ -135,34 +137,53 @@ class LyingPieces:
             elif it.was_passed or (it.is_hard_to_read and not it.seems_gone):
                 it.was_passed, it.seems_gone = False, not self._is_still_there(it, frame, placement)
 
-    def check(self, frame: Frame, placement: Placement, obscured: Array) -> bool:
+    def check(self, frame: Frame, placement: Placement, obscured: Array, changed: Array) -> bool:
         """Drops what has gone. True if that was the cube, which must then be somewhere else."""
-        near, had_cube = _widened(obscured), self.has_cube
+        near, had_cube, kept = _widened(obscured), self.has_cube, []
         for it in self._lying:
+            is_untouched = not (it.is_hidden or it.seems_gone or is_marked(changed, it.spot))
             it.is_hidden, it.was_passed, it.seems_gone = is_marked(near, it.spot), False, False
-        self._lying = [
-            it for it in self._lying if it.is_hidden or self._is_still_there(it, frame, placement)
-        ]
+            least = _NOT_A_TRACE if is_untouched else _GONE if it.piece.odds > _PLAIN else _THERE
+            if it.is_hidden or self._is_still_there(it, frame, placement, least):
+                kept.append(it)
+        self._lying = kept
+        self._drop_lone_doubts()
         return had_cube and not self.has_cube
 
     def add(self, found: Pieces, placement: Placement, obscured: Array) -> None:
         """Takes in what was found where nothing is known to lie."""
         near = _widened(obscured)
         for piece in filter(None, (*found.dice, found.cube)):
-            spot = spot_of(piece, placement)
-            if is_marked(near, spot) or any(it.is_where(piece) for it in self._lying):
-                continue
-            if piece.is_cube:
-                self._lying = [it for it in self._lying if not it.piece.is_cube]
-            self._lying.append(_Lying(next(self._ids), piece, spot, [piece]))
+            self._add(piece, placement, near)
+        doubtful = [p for p in found.all if p.on_field and not p.is_cube and _PARTNER < p.odds <= 0]
+        for piece in sorted(doubtful, key=lambda piece: -piece.odds):
+            if sum(not it.piece.is_cube for it in self._lying) == 1:
+                self._add(piece, placement, near)
+        self._drop_lone_doubts()
 
-    def _is_still_there(self, it: _Lying, frame: Frame, placement: Placement) -> bool:
+    def _add(self, piece: Piece, placement: Placement, obscured: Array) -> None:
+        spot = spot_of(piece, placement)
+        if is_marked(obscured, spot) or any(it.is_where(piece) for it in self._lying):
+            return
+        if piece.is_cube:
+            self._lying = [it for it in self._lying if not it.piece.is_cube]
+        self._lying.append(_Lying(next(self._ids), piece, spot, [piece]))
+
+    def _drop_lone_doubts(self) -> None:
+        """Dice come in pairs, so a doubtful one counts only as the partner of a single die."""
+        likely = [it for it in self._lying if it.piece.is_cube or it.piece.odds > _THERE]
+        if sum(not it.piece.is_cube for it in likely) != 1:
+            self._lying = likely
+
+    def _is_still_there(
+        self, it: _Lying, frame: Frame, placement: Placement, least: float = _GONE
+    ) -> bool:
         (view,) = self._reader.reread(frame, placement, Pieces((it.seen_from(placement),))).all
         if view.odds > _THERE and it.shows_another_face(view):
             return False
         if view.odds > _THERE:
             it.add(view)
-        return view.odds > (_GONE if it.piece.odds > _PLAIN else _THERE)
+        return view.odds > least
 
 
 def _widened(obscured: Array) -> Array:

@@ -47,7 +47,7 @@ class PieceSearch:
         changed, has_arrivals = self._arrivals.since_last(seen, pieces.spots)
         self._changes.append(changed)
         had_dice = pieces.dice_count
-        has_cube_left = pieces.check(picture, placement, seen.covered)
+        has_cube_left = pieces.check(picture, placement, seen.covered, changed)
         since, self._wait = t - self._searched_at, _IN_MOTION[0]
         is_due = (
             has_arrivals

@@ -3,14 +3,16 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from calibration.follower import Follower
 from calibration.framing import Adviser, is_too_dark
 from calibration.setup import Home
+from companion.errors import BadInput
 from companion.sight.bearings import Bearings
-from companion.sight.contract import Advice, Frame, Sight
+from companion.sight.contract import Advice, Corners, Frame, Sight
+from companion.sight.known_board import KnownBoard
 from companion.sight.lying import LyingPieces
 from companion.sight.numbering import by_lights_points, checkers_of, evidence_of, outline_of
 from companion.sight.searching import PieceSearch
@@ -31,8 +33,11 @@ _GLANCE = 0.35  # between two looks at the known dice
 _REST_EXPECTED = 1.3  # a throw is over sooner, and the rest after it gives the better view
 _REST_AFTER_LIFT = 0.75
 _LONGEST_UNREAD = 5.0
-_LOOK_AGAIN = (0.8, 6.0)  # at first and at most, while the board or a part of it is out of view
+_LOOK_AGAIN = (0.8, 6.0)  # at first and at most, while a rest leaves something in doubt
+_SEARCH_FOR_BOARD = 3.0  # between two searches of a picture that showed none
 _REMEMBERED_VIEWS = 12
+_NEARLY_CLEAR = 2  # hidden places
+_BLACK = 12  # levels
 _JUMP = 1.0  # points
 
 
@@ -47,12 +52,15 @@ class _Remembered:
 class ThrownDiceEyes:
     """Reads the board at each rest, and past a moving hand when dice have landed or gone."""
 
-    def __init__(self, earlier: Sequence[Observation] = ()) -> None:
-        """Goes on from the `earlier` observations of this table, with their colours and seats."""
+    def __init__(self, earlier: Sequence[Observation] = (), profile: Path | None = None) -> None:
+        """Goes on from the `earlier` observations of this table, with their colours and seats.
+
+        The board is remembered in the file `profile`, if there is one.
+        """
         self.sight: Sight | None = None  # the latest reading, for a person to look at
-        self._stillness, self._follower, self._adviser = Stillness(), Follower(), Adviser()
+        self._stillness, self._board, self._adviser = Stillness(), KnownBoard(profile), Adviser()
         last_die = max((die.id for seen in earlier for die in seen.dice), default=0)
-        self._bearings, self._pieces = Bearings(), LyingPieces(last_die + 1)
+        self._bearings, self._pieces = Bearings(self._board.known), LyingPieces(last_die + 1)
         self._search = PieceSearch(self._pieces)
         self._views: deque[_Remembered] = deque(maxlen=_REMEMBERED_VIEWS)
         self._next_id = earlier[-1].id + 1 if earlier else 1
@@ -61,7 +69,7 @@ class ThrownDiceEyes:
         self._clear_at: Placement | None = None  # where it lay in the latest clear view
         self._is_settled = False  # the present rest has been read
         self._wait = _LOOK_AGAIN[0]
-        self._read_at = self._glanced_at = self._lying_at = -np.inf
+        self._read_at = self._glanced_at = self._lying_at = self._searched_at = -np.inf
         self._resumed = next((o.evidence for o in reversed(earlier) if not o.evidence.hidden), None)
 
     @property
@@ -71,6 +79,7 @@ class ThrownDiceEyes:
 
     def watch(self, frame: Frame, t: float) -> Observation | None:
         """Takes every frame, and answers None when there is no news."""
+        self._board.fit_to(frame)
         if self._latest and self._latest[0].shape != frame.shape:
             self._aimed = None
         self._latest, stillness = (frame, t), self._stillness
@@ -80,7 +89,7 @@ class ThrownDiceEyes:
         if not stillness.has_sharp_picture:
             return None
         if self._aimed is None:
-            return self._read() if since >= self._wait else None
+            return self._read() if since >= _LOOK_AGAIN[0] else None
         if stillness.is_still(t):
             is_due = not self._is_settled or (since >= self._wait and self._is_in_doubt())
             return self._read() if is_due else None
@@ -95,15 +104,28 @@ class ThrownDiceEyes:
         for view in self._views:
             if view.id == observation_id:
                 view.reader.accept(view.impression, view.home.lay_out(by_lights_points(position)))
+                self._bearings.confirm()
 
     def forget(self) -> None:
         """The players overruled the referee, so what it remembers of each point may be wrong."""
         if self._bearings.reader:
             self._bearings.reader.forget()
 
+    def use_corners(self, corners: Corners | None) -> None:
+        """The players say where the board is, or with None leave it to the search again."""
+        if corners is None:
+            self._board.search_again()
+        elif self._latest is None:
+            raise BadInput("the camera has not sent a picture yet")
+        else:
+            self._board.use_corners(self._stillness.picture(), corners)
+        self.forget()
+        self._aimed, self._adviser = None, Adviser()
+        self._read_at = self._searched_at = -np.inf
+
     def interrupt(self) -> Observation | None:
         """The next frame may come any time later, and from another place."""
-        self._wait, self._read_at = _LOOK_AGAIN[0], -np.inf
+        self._read_at = self._searched_at = -np.inf
         return self._lose_board(*self._latest) if self._latest else None
 
     def _is_in_doubt(self) -> bool:
@@ -137,30 +159,34 @@ class ThrownDiceEyes:
         assert self._latest
         (frame, t), stillness = self._latest, self._stillness
         is_still, is_sharp = stillness.is_still(t), stillness.has_sharp_picture
-        is_repeat = self._is_settled or self._aimed is None
-        is_overdue = self._aimed is None or t - self._read_at > _LONGEST_UNREAD
-        may_search = is_sharp and (is_still or is_overdue)
-        self._wait = min(2 * self._wait, _LOOK_AGAIN[1]) if is_repeat else _LOOK_AGAIN[0]
-        self._read_at = self._glanced_at = t
-        self._is_settled = is_still
+        if self._aimed:
+            may_search = is_sharp and (is_still or t - self._read_at > _LONGEST_UNREAD)
+        else:
+            may_search = is_sharp and t - self._searched_at >= _SEARCH_FOR_BOARD
+        self._wait = min(2 * self._wait, _LOOK_AGAIN[1]) if self._is_settled else _LOOK_AGAIN[0]
+        self._read_at, self._glanced_at, self._is_settled = t, t, is_still
         picture, near = stillness.picture(), self._aimed and stillness.steadied(self._aimed)
-        view = self._follower.view(picture, search=may_search, near=near)
+        view = (
+            None
+            if _is_black(picture)
+            else self._board.follower.view(picture, search=may_search, near=near)
+        )
         if view is None:
+            self._searched_at = t if may_search else self._searched_at
             return self._lose_board(picture, t) if may_search else None
         motion = np.zeros_like(view.cover) if is_still else stillness.motion()
-        if may_search:
+        if may_search or self._aimed is None:
             self._aimed = view.placement
             stillness.aim(frame, view.placement.corners)
         is_steady = is_still and is_sharp
         impression = self._impression(view, motion, is_steady)
         advice = self._adviser.advice(view, impression, t, is_steady=is_steady)
-        reader, home, outline = (
-            self._bearings.reader,
-            self._bearings.home,
-            outline_of(view.placement),
+        is_pinned, outline = self._board.has_corners_by_hand, outline_of(view.placement)
+        self.sight = Sight(
+            t, picture, None, (*advice, Advice.UNKNOWN_BOARD), outline, corners_by_hand=is_pinned
         )
+        reader, home = self._bearings.reader, self._bearings.home
         if not (impression and reader and home):
-            self.sight = Sight(t, picture, None, (*advice, Advice.UNKNOWN_BOARD), outline)
             return None
         if is_sharp:
             self._search.at_a_reading(picture, impression, t, found)
@@ -168,17 +194,20 @@ class ThrownDiceEyes:
         evidence = evidence_of(impression, home, is_blurred=not is_sharp)
         evidence = replace(evidence, seating=self._bearings.seating)
         checkers = checkers_of(impression.reading, home)
-        self.sight = Sight(t, picture, evidence, advice, outline, checkers)
+        self.sight = replace(self.sight, evidence=evidence, advice=advice, checkers=checkers)
         return self._observation(t, evidence, is_still)
 
     def _impression(self, view: View, motion: Array, is_steady: bool) -> Impression | None:
         """Reads the checkers. A clear view also teaches the colours and the direction of play."""
         bearings = self._bearings
-        if bearings.reader is None and self._resumed:
+        if self._resumed and (is_steady or not view.cover.any()):
             counts = by_lights_points(_likeliest(self._resumed))
             bearings.resume(Reading.of(view), self._resumed.seating, counts)
+            self._resumed = None
+        if self._resumed:
+            return None
         impression = bearings.reader.read(view, motion) if bearings.reader else None
-        if impression and (impression.hidden.any() or not is_steady):
+        if impression and (impression.hidden.sum() > _NEARLY_CLEAR or not is_steady):
             return impression
         if impression is None and view.cover[view.cells.in_field].any():
             return None
@@ -186,16 +215,17 @@ class ThrownDiceEyes:
         has_jumped = before is not None and before.distance_to(view.placement) > _JUMP
         reading = impression.reading if impression else Reading.of(view)
         if bearings.learn(reading, has_jumped=has_jumped) and bearings.reader:
-            self._follower.hold(view.placement, view.canvas, view.fit)
+            self._board.reader_for(view, between_games=True, may_learn=True)  # for the profile
             return bearings.reader.read(view, motion)
-        self._follower.keep(view)
+        self._board.follower.keep(view)
         return impression
 
     def _lose_board(self, frame: Frame, t: float) -> Observation | None:
         was_in_view, self._aimed = self._aimed is not None, None
-        self.sight = Sight(
-            t, frame, None, (Advice.TOO_DARK if is_too_dark(frame) else Advice.NO_BOARD,)
-        )
+        is_pinned = self._board.has_corners_by_hand
+        advice = Advice.CHECK_CORNERS if is_pinned else Advice.NO_BOARD
+        advice = Advice.TOO_DARK if is_too_dark(frame) else advice
+        self.sight = Sight(t, frame, None, (advice,), corners_by_hand=is_pinned)
         if not (was_in_view and self._bearings.home):
             return None
         nothing = Evidence.exactly(START, hidden=range(1, BAR + 1))
@@ -207,6 +237,11 @@ class ThrownDiceEyes:
         on_table = self._bearings.on_table
         dice, cube = self._pieces.dice(on_table), self._pieces.cube(on_table)
         return Observation(number, t, evidence, dice, cube, is_still)
+
+
+def _is_black(picture: Frame) -> bool:
+    """As with a cap on the lens, which is not worth a search."""
+    return bool(picture[::16, ::16].max() < _BLACK)
 
 
 def _likeliest(evidence: Evidence) -> Position:

@@ -28,6 +28,10 @@ class Progress:
         self._shown_at = now()
         self._length = 0
 
+    def restart(self) -> None:
+        """The work goes at another speed from here on."""
+        self._first = None
+
     def show(self, t: float) -> None:
         now = self._now()
         self._first = self._first or (t, now)

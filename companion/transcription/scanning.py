@@ -7,8 +7,7 @@ from companion.transcription.ahead import decoded_ahead
 from companion.transcription.cache import Bookmark, Cache
 from companion.transcription.progress import Progress
 from companion.transcription.recording import Recording
-from referee.match import GameSetup
-from referee.tracking.following import LIVE, SightTracker
+from referee.tracking.hindsight import Hindsight
 from referee.tracking.observation import Observation
 
 RATE = 5  # frames a second; a rest between two turns lasts for several of them
@@ -16,12 +15,15 @@ _BOOKMARK_EVERY = (5.0, 60.0)  # seconds of video: between two turns, and at the
 _MOVED = 0.05  # of the board's size
 
 
-def scan(recording: Recording, cache: Cache, setup: GameSetup, progress: Progress) -> None:
-    """A narrow tracker follows along, to tell the eyes which views they may learn from."""
+def scan(recording: Recording, cache: Cache, tracker: Hindsight, progress: Progress) -> None:
+    """`tracker` sees every observation, and tells the eyes which views they may learn from."""
     for fault in cache.bookmark.faults:
         recording.note(fault)
+    for observation in cache.observations:
+        tracker.see(observation)
+        progress.show(observation.t)
     if not cache.bookmark.is_end:
-        _Scan(recording, cache, SightTracker(setup, LIVE)).run(progress)
+        _Scan(recording, cache, tracker).run(progress)
 
 
 def corners_at(bookmark: Bookmark, t: float) -> tuple[float, ...]:
@@ -31,15 +33,14 @@ def corners_at(bookmark: Bookmark, t: float) -> tuple[float, ...]:
 
 
 class _Scan:
-    def __init__(self, recording: Recording, cache: Cache, tracker: SightTracker) -> None:
+    def __init__(self, recording: Recording, cache: Cache, tracker: Hindsight) -> None:
         self._recording, self._cache, self._tracker = recording, cache, tracker
         self._eyes = ThrownDiceEyes(cache.observations)
         self._corners = cache.bookmark.corners
-        for observation in cache.observations:
-            tracker.see(observation)
 
     def run(self, progress: Progress) -> None:
         start = self._cache.bookmark.t
+        progress.restart()
         part = self._recording.part_at(start)
         with decoded_ahead(self._recording.shots(RATE, start)) as shots:
             for shot in shots:

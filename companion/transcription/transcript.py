@@ -13,7 +13,6 @@ from companion.transcription.scanning import corners_at
 from companion.transcription.wording import Names, doubt_words
 from referee.match.game import Game
 from referee.match.match import Match
-from referee.match.terms import GameSetup
 from referee.rules.position import Side
 from referee.tracking.hindsight import Hindsight
 from referee.tracking.lines import Answer, Line, LineKind
@@ -25,10 +24,10 @@ class Transcript:
     """Each answer is saved at once, and everything that follows it is worked out again."""
 
     def __init__(
-        self, recording: Recording, cache: Cache, setup: GameSetup, kept: AnswerFile
+        self, recording: Recording, cache: Cache, seen: Hindsight, kept: AnswerFile
     ) -> None:
         self.recording, self._cache, self._kept = recording, cache, kept
-        self._hindsight = Hindsight(setup, cache.observations)
+        self._hindsight = seen
         self._account = self._hindsight.account(_latest_of(self.answers))
 
     @property
