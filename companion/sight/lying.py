@@ -19,7 +19,7 @@ _PLAIN = 1.5
 _THERE = 0.0
 _GONE = -1.5
 _PARTNER = -2.0
-_NOT_A_TRACE = -6.0  # for a place that looks as it did
+_FADED = 4.0  # how much less likely a piece may seem, while its place looks as it did
 _ANOTHER_FACE = 7.0
 _CLEAR_FACE = 5.0
 _POOLED = 6  # views
@@ -33,6 +33,7 @@ class _Lying:
     piece: Piece  # pooled
     spot: Array  # of its top face on the canvas, which stays put when the camera shakes
     views: list[Piece]
+    gain: float  # nats that it has from the circumstances, beside its looks
     is_hidden: bool = False
     was_passed: bool = False  # by a hand, since it was last read
     seems_gone: bool = False
@@ -59,7 +60,8 @@ class _Lying:
     def add(self, view: Piece) -> None:
         """Keeps the clearest views, since a blur or a shadow adds only doubt."""
         self.views = sorted([*self.views, view], key=_lead)[-_POOLED:]
-        self.piece = pooled([Pieces((each,)) for each in self.views]).all[0]
+        piece = pooled([Pieces((each,)) for each in self.views]).all[0]
+        self.piece = replace(piece, odds=piece.odds + self.gain)
 
 
 def _lead(piece: Piece) -> float:
@@ -121,7 +123,7 @@ class LyingPieces:
         near = _widened(obscured)
         return any(
             die.odds > _PLAIN
-            and not is_marked(near, spot_of(die, placement))
+            and not is_marked(near, _spot_of(die, placement))
             and not any(it.is_where(die) for it in self._lying)
             for die in found.dice
         )
@@ -143,31 +145,43 @@ class LyingPieces:
         for it in self._lying:
             is_untouched = not (it.is_hidden or it.seems_gone or is_marked(changed, it.spot))
             it.is_hidden, it.was_passed, it.seems_gone = is_marked(near, it.spot), False, False
-            least = _NOT_A_TRACE if is_untouched else _GONE if it.piece.odds > _PLAIN else _THERE
+            least = min(_GONE, it.views[-1].odds - _FADED) if is_untouched else _THERE
             if it.is_hidden or self._is_still_there(it, frame, placement, least):
                 kept.append(it)
         self._lying = kept
         self._drop_lone_doubts()
         return had_cube and not self.has_cube
 
-    def add(self, found: Pieces, placement: Placement, obscured: Array) -> None:
-        """Takes in what was found where nothing is known to lie."""
+    def add(
+        self,
+        found: Pieces,
+        placement: Placement,
+        obscured: Array,
+        gain_at: Callable[[Array], float],
+    ) -> None:
+        """Takes in what was found where nothing is known to lie.
+
+        `gain_at` tells how much likelier a die is at a spot, in nats, whatever it looks like.
+        """
         near = _widened(obscured)
-        for piece in filter(None, (*found.dice, found.cube)):
-            self._add(piece, placement, near)
-        doubtful = [p for p in found.all if p.on_field and not p.is_cube and _PARTNER < p.odds <= 0]
-        for piece in sorted(doubtful, key=lambda piece: -piece.odds):
-            if sum(not it.piece.is_cube for it in self._lying) == 1:
-                self._add(piece, placement, near)
+        if found.cube:
+            self._add(found.cube, 0, placement, near)
+        dice = [piece for piece in found.all if piece.on_field and not piece.is_cube]
+        gains = {die: gain_at(_spot_of(die, placement)) for die in dice}
+        for die in sorted(dice, key=lambda die: -die.odds - gains[die]):
+            is_wanted = gains[die] > 0 and sum(not it.piece.is_cube for it in self._lying) == 1
+            if die.odds + gains[die] > (_PARTNER if is_wanted else _THERE):
+                self._add(die, gains[die], placement, near)
         self._drop_lone_doubts()
 
-    def _add(self, piece: Piece, placement: Placement, obscured: Array) -> None:
-        spot = spot_of(piece, placement)
+    def _add(self, piece: Piece, gain: float, placement: Placement, obscured: Array) -> None:
+        spot = _spot_of(piece, placement)
         if is_marked(obscured, spot) or any(it.is_where(piece) for it in self._lying):
             return
         if piece.is_cube:
             self._lying = [it for it in self._lying if not it.piece.is_cube]
-        self._lying.append(_Lying(next(self._ids), piece, spot, [piece]))
+        weighed = replace(piece, odds=piece.odds + gain)
+        self._lying.append(_Lying(next(self._ids), weighed, spot, [piece], gain))
 
     def _drop_lone_doubts(self) -> None:
         """Dice come in pairs, so a doubtful one counts only as the partner of a single die."""
@@ -190,7 +204,7 @@ def _widened(obscured: Array) -> Array:
     return np.asarray(cv2.dilate(obscured.astype(np.uint8), _AROUND))
 
 
-def spot_of(piece: Piece, placement: Placement) -> Array:
+def _spot_of(piece: Piece, placement: Placement) -> Array:
     return project(placement.to_canvas, np.array(piece.centre))
 
 

@@ -1,14 +1,14 @@
 """Decides when to search for dice and the cube, since that is the dearest step of a reading."""
 
 from collections import deque
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from companion.sight.arrivals import Arrivals
 from companion.sight.contract import Frame
-from companion.sight.lying import LyingPieces, is_marked, spot_of
-from vision.dice import DiceReader, Piece, Pieces
+from companion.sight.lying import LyingPieces, is_marked
+from vision.dice import DiceReader, Pieces
 from vision.geometry import Placement
 from vision.layers import Array
 from vision.memory import Impression
@@ -17,7 +17,9 @@ from vision.memory import Impression
 _IN_MOTION = (0.7, 3.0)  # at first and at most, while no pair is known
 _FOR_DICE = 4.0  # even if nothing seems to have come
 _FOR_THE_CUBE = 30.0
+_FOR_A_PARTNER = 6.0  # for so long after a throw, each reading searches for a single die's partner
 _NEWLY_COME = 2.0  # nats for a die where the board has just changed, and against one elsewhere
+_ON_A_CHECKER = 8  # pixels of the canvas from its middle
 _CHANGES_KEPT = 3  # readings
 _WIDE_CHANGE = 0.1  # of the canvas; a lamp does that, and it says nothing of where dice are
 
@@ -26,7 +28,7 @@ class PieceSearch:
     def __init__(self, pieces: LyingPieces) -> None:
         self._pieces, self._reader, self._arrivals = pieces, DiceReader(), Arrivals()
         self._changes: deque[Array] = deque(maxlen=_CHANGES_KEPT)
-        self._searched_at = -np.inf
+        self._searched_at = self._arrived_at = -np.inf
         self._wait = _IN_MOTION[0]
 
     def past_a_hand(
@@ -49,26 +51,23 @@ class PieceSearch:
         had_dice = pieces.dice_count
         has_cube_left = pieces.check(picture, placement, seen.covered, changed)
         since, self._wait = t - self._searched_at, _IN_MOTION[0]
+        self._arrived_at = t if has_arrivals else self._arrived_at
         is_due = (
             has_arrivals
             or has_cube_left
-            or (pieces.dice_count == 1 and since > 0.5)
+            or (pieces.dice_count == 1 and t - self._arrived_at < _FOR_A_PARTNER)
             or (not had_dice and since > _FOR_DICE)
             or (not pieces.has_cube and since > _FOR_THE_CUBE)
         )
         if found is None and is_due:
             self._searched_at, found = t, self._reader.read(picture, placement)
         if found:
-            weighed = tuple(self._weighed(piece, placement) for piece in found.all)
-            pieces.add(Pieces(weighed), placement, seen.covered)
+            checkers = seen.reading.marks.places[seen.reading.seen]
+            pieces.add(found, placement, seen.covered, partial(self._gain_at, checkers))
 
-    def _weighed(self, piece: Piece, placement: Placement) -> Piece:
-        """A die has come from somewhere, while an inlay or a dimple has always been there."""
-        if piece.is_cube or not piece.on_field:
-            return piece
-        spot = spot_of(piece, placement)
-        has_changed = [change for change in self._changes if is_marked(change, spot)]
-        is_telling = any(change.mean() < _WIDE_CHANGE for change in has_changed)
-        gain = _NEWLY_COME * (is_telling if has_changed else -1)
-        prior, leaning = piece.finder_odds
-        return replace(piece, odds=piece.odds + gain, finder_odds=(prior + gain, leaning))
+    def _gain_at(self, checkers: Array, spot: Array) -> float:
+        """A die has come from somewhere, unlike an inlay. A checker's glint is no die either."""
+        changes = [change for change in self._changes if is_marked(change, spot)]
+        if not changes or (np.linalg.norm(checkers - spot, axis=1) < _ON_A_CHECKER).any():
+            return -_NEWLY_COME
+        return _NEWLY_COME * any(change.mean() < _WIDE_CHANGE for change in changes)
