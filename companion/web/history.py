@@ -1,5 +1,7 @@
 """Stored games as JSON: a line for the list, or everything that happened."""
 
+from pathlib import Path
+
 from companion.storage import StoredGame
 from companion.web.answers import Json
 from companion.web.state import game_json, ids_json, ruling_json, steps_json, steps_made
@@ -51,6 +53,7 @@ def _moment(setup: GameSetup, before: Standing, entry: Entry) -> Json:
             before,
             {"steps": steps_json(event.side, steps), "notation": notation(steps)},
         )
+    video = setup.moment_in_video(event.t)
     return {
         "kind": event.kind,
         "side": side,
@@ -61,4 +64,5 @@ def _moment(setup: GameSetup, before: Standing, entry: Entry) -> Json:
         "cube": shown.cube,
         "cube_owner": shown.cube_owner,
         "ids": ids_json(setup, shown),
+        "video": video and {"file": Path(video[0]).name, "t": round(video[1], 1)},
     } | details

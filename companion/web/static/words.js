@@ -49,6 +49,10 @@ export function decimal(number, digits, signDisplay = "auto") {
   return number.toLocaleString(language, { ...places, signDisplay });
 }
 
+export function minutesAndSeconds(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}
+
 export function kindOf(game) {
   const { length, number } = game;
   if (game.variant === "acey-deucey") return length ? t("kind.series", { length, number }) : "Acey-Deucey";

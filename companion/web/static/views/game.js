@@ -7,7 +7,7 @@ import { GAME_ACTIONS } from "../extras.js";
 import { fetchPicture } from "../picture.js";
 import { dice, icon, token } from "../symbols.js";
 import { attempt, button, choice, heading, loaded, positionIds, remark, sheet } from "../widgets.js";
-import { inMyLanguage, kindOf, nameOf, outcomeOf, scoreOf, t } from "../words.js";
+import { inMyLanguage, kindOf, minutesAndSeconds, nameOf, outcomeOf, scoreOf, t } from "../words.js";
 import { dateOf, hasScore, playersOf } from "./games.js";
 
 export function gameView({ id, play, signal, place }) {
@@ -55,7 +55,10 @@ function stagePart(game, signal) {
   async function show(moment) {
     shown = moment;
     const board = drawMoment(game, moment);
-    const sentence = moment.ruling && html("p", { class: "sentence" }, inMyLanguage(moment.ruling.sentence));
+    const sentence = [
+      moment.ruling && html("p", { class: "sentence" }, inMyLanguage(moment.ruling.sentence)),
+      moment.video && html("small", {}, t("game.in-video", { time: minutesAndSeconds(moment.video.t), file: moment.video.file })),
+    ];
     const notKept = html("small", {}, t("game.no-picture"));
     fill(element, board);
     fill(detail, sentence, moment.kind === "warned" && !moment.has_picture && notKept);
