@@ -333,7 +333,11 @@ class TableLoop:
     def _publish(self, said: tuple[Say, ...] = ()) -> None:
         console, store, earlier = self.console, self._store, self.handle.snapshot
         # A sentence is about the state in which it was said, and goes with it.
-        said = said or (earlier.said if console.state is earlier.situation else ())
+        is_same = (console.state, console.lights.verdict) == (
+            earlier.situation,
+            earlier.lights.verdict,
+        )
+        said = said or (earlier.said if is_same else ())
         snapshot = Snapshot(
             number=earlier.number + 1,
             revision=self._revision,

@@ -32,7 +32,7 @@ _SHOWN_OTHERWISE = frozenset(
         *(Cue.TO_PLAY, Cue.NUDGE, Cue.PUT_RIGHT, Cue.TWO_TURNS, Cue.DIFFERS, Cue.DIFFERS_OFFER),
         *(Cue.PAUSED, Cue.DOUBLED, Cue.OFFERED, Cue.WOULD_UNDO, Cue.MENU_CLOSED),
         *(Cue.STARTS, Cue.CLOCK_SET, Cue.BOX_THINKING, Cue.BOX_PLAYS, Cue.HINT, Cue.HINT_CUBE),
-        *(Cue.NOT_SURE, Cue.CHANGE_RESULT),
+        *(Cue.NOT_SURE, Cue.CHANGE_RESULT, Cue.REFUSED),
     )
 )
 
@@ -103,6 +103,8 @@ def game_json(game: Game) -> Json:
         "is_decided": game.is_decided,
         "position_unknown": standing.position_unknown,
         "ends_series": game.ends_series,
+        "opponent": setup.terms.opponent,
+        "box_side": setup.terms.opponent and setup.terms.box_plays,
         "first_plays": setup.first_plays,
         "scores_penalties": setup.variant.scores_penalties,
         "last_entry": game.entries[-1].event.kind,

@@ -1,7 +1,7 @@
 """What the Table tab says, and that it is true when it is said."""
 
-from referee.rules.position import ALL_WAITING
-from stand_ins.players import DARK, moved
+from referee.rules.position import ALL_WAITING, START
+from stand_ins.players import DARK, LIGHT, moved
 from tests.page.phone import control, expect, shows, tap
 from tests.page.served import LEGAL, Served
 
@@ -13,6 +13,16 @@ def test_no_old_sentence_stays_under_a_new_heading(table, phone):
     table.show(LEGAL)
     shows(page, "Legal play")
     expect(page.locator(".sentence")).to_have_text("Light plays 8/5 6/5")
+
+
+def test_a_complaint_about_the_set_up_goes_when_it_is_put_right(new_table, phone):
+    new_table.show(moved(START, LIGHT, "6/5"))
+    new_table.press(2)
+    page = phone(new_table.page.link)
+    expect(page.locator(".sentence")).to_contain_text("There should be")
+    new_table.show(START)
+    shows(page, "Ready to start")
+    expect(page.locator(".sentence")).to_have_count(0)
 
 
 def test_a_won_match_is_called_that(new_table, phone):

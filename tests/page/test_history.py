@@ -1,15 +1,18 @@
 """Stored games, dice counts, downloads and reviews over HTTP."""
 
 import random
+from dataclasses import replace
 from urllib.parse import quote
 
 import pytest
 
 from companion.console import Act
 from companion.export import export_match
-from companion.storage import Store, match_record
+from companion.storage import Store, match_record, stored_game
 from companion.web import history_routes
+from companion.web.history import story_json
 from referee.formats.json_values import position_to_json
+from referee.match.terms import VideoPart
 from referee.rules.position import START
 from tests.page.served import ILLEGAL, Served
 from tests.storage.helpers import change
@@ -77,3 +80,13 @@ def test_a_newer_database_is_named_and_the_table_is_still_shown(home):
         answer = table.http.get("/api/games").json()
         assert (answer["reason"], "update bgref" in answer["error"]) == ("storage", True)
         assert "not being saved" in table.state["faults"]["storage"]["en"]
+
+
+def test_a_transcribed_game_says_where_in_the_video_each_play_is(table):
+    table.play()
+    stored = stored_game(1)
+    played_at = next(e.event.t for e in stored.game.entries if e.event.kind == "played")
+    video = (VideoPart("/films/match.mp4", played_at - 201),)
+    game = replace(stored.game, setup=replace(stored.game.setup, video=video))
+    moment = story_json(replace(stored, game=game))["moments"][-1]
+    assert moment["video"] == {"file": "match.mp4", "t": 201}

@@ -6,7 +6,7 @@ import { viewpoint } from "../layout.js";
 import { live } from "../live.js";
 import { opponent } from "../position.js";
 import { button, field, tick } from "../widgets.js";
-import { nameOf, t } from "../words.js";
+import { minutesAndSeconds, nameOf, t } from "../words.js";
 
 const LOW = 30; // seconds
 
@@ -37,7 +37,7 @@ function face() {
   function show({ clock, game }, side) {
     const left = clock.reserves[side];
     const isRunning = clock.running === side;
-    time.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    time.textContent = minutesAndSeconds(left);
     if (isRunning) note.textContent = clock.delay ? `+${clock.delay}` : "";
     else note.textContent = game.lost_on_time === side ? t("clock.out") : clock.turn === side ? t("clock.stopped") : "";
     element.setAttribute("aria-label", `${t("clock.of", { name: nameOf(game, side) })} ${time.textContent}`);

@@ -6,7 +6,7 @@ import { boardEditor } from "../editor.js";
 import { START_FIELDS, assemble } from "../extras.js";
 import { viewpoint } from "../layout.js";
 import { live } from "../live.js";
-import { SIDES, startOf } from "../position.js";
+import { SIDES, isSame, startOf } from "../position.js";
 import { leaveFor } from "../routing.js";
 import { attempt, button, choice, confirmFirst, field, form, heading, problemLine, remark, tick } from "../widgets.js";
 import { scoreOf, t } from "../words.js";
@@ -19,8 +19,12 @@ export function startView({ signal }) {
   const { terms } = next;
   const series = game && !game.ends_series ? game : null;
   const hasScore = series !== null && (series.score.light > 0 || series.score.dark > 0);
-  const continues = ({ variant, length, money }) =>
-    series !== null && (variant ?? series.variant) === series.variant && length === series.length && money === (series.uses_cube && !series.length);
+  const continues = ({ variant, length, money, opponent, box_plays }) =>
+    series !== null &&
+    isSame(
+      [variant ?? series.variant, length, money, opponent, opponent && box_plays],
+      [series.variant, series.length, series.uses_cube && !series.length, series.opponent, series.box_side],
+    );
   // A series knows its players in the order of its first game, though they may have swapped colours.
   const inPlayersOrder = (pair, chosen) => (continues(chosen) && series.first_plays === "dark" ? [pair[1], pair[0]] : pair);
   const options = (name, values) => values.map((value) => [value, t(`${name}.${value}`)]);

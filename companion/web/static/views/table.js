@@ -56,7 +56,8 @@ export function tableView({ signal }) {
       showsRecord = wasSet || state.situation === "differs" || (state.situation === "no-game" && state.next.is_given);
       [revision, seen] = [state.revision, null];
     }
-    if (state.seen && !isSame(state.seen, seen) && differences(state.seen, record).length === 0) showsRecord = false;
+    const isInOrder = state.seen && (state.light === "green" || differences(state.seen, record).length === 0);
+    if (isInOrder && !isSame(state.seen, seen)) showsRecord = false;
     const hasNoView = Boolean(faults.camera || faults.eyes) || (!state.seen && state.advice.length > 0);
     seen = hasNoView ? null : (state.seen ?? seen);
     const isBlind = hasNoView || (!seen && state.situation === "no-game");
