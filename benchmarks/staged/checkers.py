@@ -22,7 +22,7 @@ class Checkers:
         self._habits = replace(
             habits, longest_row=max(habits.longest_row, 5), crookedness=crookedness
         )
-        self._home = list(Home)[chance.whole(0, 3)]
+        self.home = list(Home)[chance.whole(0, 3)]
         self._hits_beside = hits_beside or build.gap < 0.1
         self._rows: list[list[Checker]] = [[] for _ in range(PLACES)]
         self._last_landed: int | None = None
@@ -73,7 +73,7 @@ class Checkers:
 
     def show(self, position: Position) -> None:
         """Moves only the checkers that have to move."""
-        wanted, self._last_landed = self._home.lay_out(by_lights_points(position)), None
+        wanted, self._last_landed = self.home.lay_out(by_lights_points(position)), None
         for (place, dark), count in np.ndenumerate(wanted):
             row = self._rows[place]
             while len(mine := [c for c in row if c.dark == dark]) > count:

@@ -6,6 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from training.dice.painting import paint_solids
+from training.dice.solids import Solid
 from training.pictures.camera import add_noise, encode, exposure_for
 from training.pictures.chance import Array, Chance
 from training.pictures.checkers import Checker
@@ -24,13 +26,16 @@ _HARSHNESS = 0.6  # people do not play in the worst light that photos are taken 
 
 
 class Studio:
-    def __init__(self, chance: Chance, view: Viewpoint | None = None) -> None:
-        self._chance = chance
-        self.scene = Scene(chance, _SCALE, _MOST_TILT, margin=1.4, view=view)
+    def __init__(self, chance: Chance, view: Viewpoint | None = None, zoom: float = 1) -> None:
+        """`zoom` gives that many times the pixels each way, as dice need."""
+        self._chance, self._scale = chance, round(_SCALE * zoom)
+        self._frame = round(FRAME[0] * zoom), round(FRAME[1] * zoom)
+        self.scene = Scene(chance, self._scale, _MOST_TILT, margin=1.4, view=view)
         self._aimed = self._aim()
         self._placed = np.eye(3)
         self._noise = chance.scale(0.7, 3)
         self._painted = self.scene.paint([])
+        self._bare: tuple[list[Checker], tuple[Array, Array]] | None = None
         self.change_light()
 
     def _aim(self) -> Array:
@@ -45,7 +50,7 @@ class Studio:
         roll = chance.spread(0.12) + chance.pick({0.0: 6, np.pi: 2, np.pi / 2: 1})
         seen = turned(project(pinhole, outline), roll)
         seen -= (seen.min(0) + seen.max(0)) / 2
-        half = np.array(FRAME) / 2
+        half = np.array(self._frame) / 2
         return homography(
             outline, seen * (half / seen.max(0)).min() * chance.between(0.8, 0.95) + half
         )
@@ -82,9 +87,17 @@ class Studio:
     def lay(self, checkers: list[Checker], props: Sequence[Prop]) -> None:
         self._painted = self.scene.paint(checkers, props)
 
+    def lay_solids(self, checkers: list[Checker], solids: Sequence[Solid]) -> None:
+        """Dice and the cube among the checkers, which are painted again only if they moved."""
+        if self._bare is None or self._bare[0] != checkers:
+            self._bare = checkers, self.scene.paint(checkers)
+        pixels, gloss = self._bare[1]
+        self._painted = pixels.copy(), gloss
+        paint_solids(self._painted[0], self.scene, solids, checkers)
+
     def fold(self) -> None:
         """The case lies shut on one half of its place."""
-        sheet = Sheet(self._painted[0], _SCALE, self._chance)
+        sheet = Sheet(self._painted[0], self._scale, self._chance)
         outline = self.scene.silhouette
         sheet.draw(sheet.pixels[0, 0].copy(), outline * 1.02)
         sheet.draw(self._chance.colour("black", "dark wood"), np.minimum(outline, (0, 99)))
@@ -94,10 +107,10 @@ class Studio:
         linear, _ = self.scene.finish(self._painted, self._light, hands)
         rows, columns = self.scene.shape
         pixels = rectangle(0, 0, columns, rows) - 0.5
-        to_plane = homography(pixels, rectangle(-columns, -rows, columns, rows) / 2 / _SCALE)
+        to_plane = homography(pixels, rectangle(-columns, -rows, columns, rows) / 2 / self._scale)
         to_frame = self._aimed @ self._placed @ to_plane
         frame = cv2.warpPerspective(
-            encode(linear, self._gain), to_frame, FRAME, borderMode=cv2.BORDER_REPLICATE
+            encode(linear, self._gain), to_frame, self._frame, borderMode=cv2.BORDER_REPLICATE
         )
         return cv2.imencode(
             ".jpg", add_noise(self._chance, frame, self._noise), (cv2.IMWRITE_JPEG_QUALITY, 85)

@@ -1,0 +1,93 @@
+"""Follows generated matches with thrown dice through the table loop, and counts its mistakes.
+
+By default the loop is shown simulated observations, with a reader's usual faults. With --pictures
+each view is rendered on a board and with dice of its own, and read by the real eyes.
+"""
+
+import argparse
+import time
+from collections import Counter
+from dataclasses import replace
+
+from benchmarks.staged.throwing import ThrowingFilm
+from companion.table.thrown_run import ThrownRun
+from referee import ACEY_DEUCEY
+from referee.match import GameSetup, Terms
+from stand_ins.thrown.camera import Noise, observed
+from stand_ins.thrown.moments import Habits, Script
+from stand_ins.thrown.players import played_match
+from stand_ins.thrown.scoring import Score, score
+from stand_ins.thrown.table import ScriptedEyes
+from training.pictures.chance import Chance
+
+FIRST_SEED = 70_000  # the tracker's costs were set on seeds below 100, and training uses others
+_TURNS_ON_A_BOARD = 25
+
+
+def habits_of(seed: int, *, in_pictures: bool) -> Habits:
+    habits = Habits(has_two_pairs=seed % 2 == 0, throws_again_to_open=seed % 3 == 0)
+    if in_pictures:
+        return replace(habits, hides_a_die=0)  # there the checkers hide them by themselves
+    if seed % 10 == 9:
+        return replace(habits, variant=ACEY_DEUCEY, has_cube=False, length=0)
+    return replace(habits, swaps_colours=0.2)
+
+
+def first_turns(script: Script, turns: int) -> Script:
+    """Up to the first view after that many turns."""
+    plays = [line["t"] for line in script.truth if line["event"] == "play"]
+    if len(plays) <= turns:
+        return script
+    end = next(
+        moment.t for moment in script.moments if moment.t >= plays[turns - 1] and not moment.dice
+    )
+    moments = [moment for moment in script.moments if moment.t <= end]
+    return Script(moments, [line for line in script.truth if line["t"] <= end])
+
+
+def follow(seed: int, *, in_pictures: bool) -> Score:
+    habits = habits_of(seed, in_pictures=in_pictures)
+    setup = GameSetup(variant=habits.variant, terms=Terms(length=habits.length))
+    script = played_match(seed, habits, games=1 if in_pictures or not habits.length else 2)
+    if in_pictures:
+        script = first_turns(script, _TURNS_ON_A_BOARD)
+        run, shots = ThrownRun(setup), ThrowingFilm(Chance(FIRST_SEED, seed)).shots(script.moments)
+    else:
+        eyes = ScriptedEyes()
+        run = ThrownRun(setup, eyes.opened)
+        shots = eyes.shots(observed(script.moments, seed, Noise()))
+    return score(script.truth, list(run.follow(shots)), live=True)
+
+
+def summary(counts: Counter[str]) -> str:
+    illegal = counts["caught"] + counts["missed"]
+    lines = counts["right"] + counts["asked"] + counts["wrong"]
+    return (
+        f"{counts['rolls']} turns: {counts['false alarm']} false alarms in "
+        f"{counts['legal plays']} legal plays; {counts['caught']} of {illegal} illegal plays caught "
+        f"({counts['caught'] / max(illegal, 1):.1%}); "
+        f"{counts['rolls right'] / max(counts['rolls'], 1):.2%} of rolls right; "
+        f"of {lines} lines {counts['asked']} asked and {counts['wrong']} wrong"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--turns", type=int, default=3000, help="at least; default 3000")
+    parser.add_argument("--pictures", action="store_true", help="about a second of CPU a turn")
+    parser.add_argument("--seed", type=int, default=FIRST_SEED, help="of the first match")
+    parser.add_argument("--verbose", action="store_true", help="list each mistake and question")
+    args = parser.parse_args()
+    total: Counter[str] = Counter()
+    seed = args.seed
+    while total["rolls"] < args.turns:
+        result = follow(seed, in_pictures=args.pictures)
+        total += result.counts
+        if args.verbose:
+            print(f"{seed}: {summary(result.counts)}", *result.remarks, sep="\n  ", flush=True)
+        seed += 1
+    print(f"{seed - args.seed} matches, {summary(total)}; {time.process_time():.0f} s of CPU")
+
+
+if __name__ == "__main__":
+    main()
