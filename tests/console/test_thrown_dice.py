@@ -106,6 +106,16 @@ def test_lifting_the_dice_on_an_illegal_play_gets_a_warning_and_mending_it_gets_
     assert len(club.events(ev.Warned)) == 1
 
 
+def test_the_first_play_of_a_game_is_judged_too():
+    club = Club()
+    club.throw(LIGHT, 2)
+    club.throw(DARK, 4, keep=True)
+    club.move(DARK, "8/3 6/4")
+    club.lift()
+
+    assert [warning.side for warning in club.events(ev.Warned)] == [DARK]
+
+
 def test_the_opponents_throw_ends_the_turn_and_playing_on_lets_an_illegal_play_stand(club):
     club.throw(DARK, 4, 2)
     club.move(DARK, "13/9 13/10")

@@ -104,6 +104,8 @@ def _scored(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
         cost += costs.UNDER_WAY * (1 if board.is_still else 0.3)
     if hypothesis.owes_throw and scene.throws.new:
         cost += scene.throws.new.odds
+    if (completed := scene.throws.completed) and completed.id not in turn.throws:
+        cost += completed.odds / 2
     cube_charged, cube = hypothesis.cube_charged, scene.observation.cube
     if cube and not cube.hidden and hypothesis.match.game.setup.uses_cube:
         misfit = cube_misfit(cube, hypothesis.standing)

@@ -17,7 +17,7 @@ _UNREAD = (0.0,) * 6
 _FAINT = 3.0
 _UNDERSTATED = 0.7
 _DOUBTFUL_ODDS = 3.5  # as of a die that lies on a checker
-_BEYOND_ITS_ODDS = 5.0  # a face is little surer than that the thing is a die
+_BEYOND_ITS_ODDS = 6.0  # a face is little surer than that the thing is a die
 _PLAIN = 2.0
 _MOST_FOR_AN_UNSEEN_THROW = 6.0
 _KEPT_THROWS = 24
@@ -91,6 +91,7 @@ class Throws:
     by_id: Mapping[int, Throw] = field(default_factory=dict)
     new: Throw | None = None  # first seen in this view
     _spots: tuple[tuple[int, Place], ...] = ()  # where recent dice lay, by their ids
+    completed: Throw | None = None  # its second die is new in this view
 
     @property
     def latest(self) -> Throw | None:
@@ -119,7 +120,7 @@ class Throws:
             left = [die for die in last.dice if die.id in lying]
             if len(left) == len(last.dice) == 1:
                 by_id[number] = replace(last, dice=(*left, *landed))
-                return Throws(by_id, None, spots)
+                return Throws(by_id, None, spots, completed=by_id[number])
             if len(left) == 1:  # its partner was pushed, or thrown again alone
                 landed += left
         new = by_id[number + 1] = Throw(number + 1, observation.t, tuple(landed))
