@@ -75,8 +75,8 @@ def summary(counts: Counter[str]) -> str:
     lines = counts["right"] + counts["asked"] + counts["wrong"]
     return (
         f"{counts['rolls']} turns: {counts['false alarm']} false alarms in "
-        f"{counts['legal plays']} legal plays; {counts['caught']} of {illegal} illegal plays caught "
-        f"({counts['caught'] / max(illegal, 1):.1%}); "
+        f"{counts['legal plays']} legal plays; {counts['caught']} of {illegal} illegal plays "
+        f"caught ({counts['caught'] / max(illegal, 1):.1%}); "
         f"{counts['rolls right'] / max(counts['rolls'], 1):.2%} of rolls right; "
         f"of {lines} lines {counts['asked']} asked and {counts['wrong']} wrong"
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from referee.match import DiceKind, Game, GameSetup, Match, Phase
-from referee.match.events import Rolled, Source
+from referee.match.events import Event, Rolled, Source
 from referee.rules.position import Dice, Position, Side
 from referee.tracking.lines import Answer, Line, LineKind
 from referee.tracking.observation import Observation
@@ -47,6 +47,8 @@ class SightTracker:
         self.begin_with(setup, 0.0)
         self.warning: Objection | None = None
         """The illegal play that this view made sure of. Each turn gets at most one."""
+        self.settled_events: tuple[Event, ...] = ()
+        """The match events behind the lines that were answered last."""
         self._scene: Scene | None = None
         self._throws, self._habits = Throws(), Habits()
         self._blind_since: float | None = None
@@ -150,6 +152,7 @@ class SightTracker:
         """The lines that this view settles. With `is_pressed`, the player says the turn is over."""
         board, self.warning = BoardView(observation, self._confirmed), None
         if board.is_blank:
+            self.settled_events = ()
             if not observation.dice:
                 self.lose_sight(observation.t)
             return []
@@ -249,10 +252,11 @@ class SightTracker:
 
     def _settle(self, open_lines: int) -> list[Line]:
         settled, self.hypotheses = settle(self.hypotheses, open_lines)
-        for line, throw in settled:
+        self.settled_events = tuple(event for noted in settled for event in noted.events)
+        for line, throw, _ in settled:
             if line.kind is LineKind.PLAY and line.dice and not line.unseen:
                 self._habits = self._habits.with_turn(line.player, throw, line.t - line.began)
-        return [line for line, _ in settled]
+        return [noted.line for noted in settled]
 
 
 def _past_its_objection(hypothesis: SightHypothesis) -> SightHypothesis:

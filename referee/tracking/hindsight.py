@@ -1,22 +1,22 @@
 """A whole recording at once: later views settle earlier ones, and a person's answers hold."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
-from math import inf
+from dataclasses import dataclass, field, replace
 
 from referee.match import GameSetup, Match
+from referee.match.events import Event, GameBegun
 from referee.rules.position import Position
 from referee.tracking.following import WIDE, SightTracker
 from referee.tracking.lines import Answer, Line, LineKind
 from referee.tracking.observation import Observation
+from referee.tracking.thrown.answers import deadline
 from referee.tracking.thrown.board import code_of
 from referee.tracking.thrown.plays import results
 from referee.tracking.thrown.recording import leeway
 from referee.tracking.thrown.scene import larger_first
 
-_VIEWS_A_CHECKPOINT = 12
+_VIEWS_IN_A_STRETCH = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,20 +26,25 @@ class Account:
 
 
 @dataclass(frozen=True, slots=True)
-class _Checkpoint:
-    views: int
-    t: float  # of the last of them
+class _Stretch:
+    """Some views in a row, what they settled, and the tracker as it was before them."""
+
     tracker: SightTracker
-    lines: int
+    views: list[Observation] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+
+    def see(self, tracker: SightTracker, observation: Observation) -> None:
+        self.views.append(observation)
+        self.lines.extend(tracker.see(observation))
+        self.events.extend(tracker.settled_events)
 
 
 class Hindsight:
     def __init__(self, setup: GameSetup, observations: Iterable[Observation] = ()) -> None:
         """`setup` is that of the first game to be seen."""
         self._setup, self._tracker = setup, SightTracker(setup, WIDE)
-        self._checkpoints = [_Checkpoint(0, -inf, copy(self._tracker), 0)]
-        self._views: list[Observation] = []
-        self._settled: list[Line] = []
+        self._stretches: list[_Stretch] = []
         self._given: dict[Answer, Answer] = {}  # as each was completed
         for observation in observations:
             self.see(observation)
@@ -50,34 +55,39 @@ class Hindsight:
         return self._tracker.lesson
 
     def see(self, observation: Observation) -> None:
-        self._views.append(observation)
-        self._settled += self._tracker.see(observation)
-        if len(self._views) % _VIEWS_A_CHECKPOINT == 0:
-            tracker, views, lines = copy(self._tracker), len(self._views), len(self._settled)
-            self._checkpoints.append(_Checkpoint(views, observation.t, tracker, lines))
+        if not self._stretches or len(self._stretches[-1].views) == _VIEWS_IN_A_STRETCH:
+            self._stretches.append(_Stretch(copy(self._tracker)))
+        self._stretches[-1].see(self._tracker, observation)
 
     def account(self, answers: Sequence[Answer] = ()) -> Account:
-        """Works out again only what comes after the first answer that differs from last time."""
+        """Works out again only what an answer that differs from last time can have changed."""
         if changed := set(answers) ^ set(self._given):
-            lines = self._so_far().lines
+            lines = self._so_far()[0]
             self._given = {a: self._given.get(a) or self._completed(a, lines) for a in answers}
-            self._go_back_to(min(answer.t - leeway(answer.kind) for answer in changed))
-        return self._so_far()
+            since = min(answer.t - leeway(answer.kind) for answer in changed)
+            self._go_over(since, max(map(deadline, changed)))
+        lines, events = self._so_far()
+        return Account(tuple(lines), _matches_of(events))
 
-    def _so_far(self) -> Account:
+    def _so_far(self) -> tuple[list[Line], list[Event]]:
         tracker = copy(self._tracker)
-        lines = (*self._settled, *tracker.finish())
-        matches = (_played(match) for match in (*tracker.best.earlier, tracker.best.match))
-        return Account(lines, tuple(match for match in matches if match.games))
+        lines = [line for stretch in self._stretches for line in stretch.lines] + tracker.finish()
+        events = [event for stretch in self._stretches for event in stretch.events]
+        return lines, [*events, *tracker.settled_events, *tracker.best.events]
 
-    def _go_back_to(self, t: float) -> None:
-        del self._checkpoints[bisect_left([point.t for point in self._checkpoints], t) :]
-        start = self._checkpoints[-1]
-        again, self._views = self._views[start.views :], self._views[: start.views]
-        self._tracker, self._settled = copy(start.tracker), self._settled[: start.lines]
-        self._tracker.answers = sorted(self._given.values(), key=lambda answer: answer.t)
-        for observation in again:
-            self.see(observation)
+    def _go_over(self, since: float, until: float) -> None:
+        """From before `since`, until the tracker stands after `until` as it did last time."""
+        answers = self._tracker.answers = sorted(self._given.values(), key=lambda answer: answer.t)
+        first = max(sum(stretch.views[0].t <= since for stretch in self._stretches) - 1, 0)
+        tracker = copy(self._stretches[first].tracker if self._stretches else self._tracker)
+        tracker.answers = answers
+        for index, old in enumerate(self._stretches[first:], first):
+            if index > first and _stand_alike(tracker, old.tracker, until):
+                return
+            self._stretches[index] = _Stretch(copy(tracker))
+            for observation in old.views:
+                self._stretches[index].see(tracker, observation)
+        self._tracker = tracker
 
     def _completed(self, answer: Answer, lines: Sequence[Line]) -> Answer:
         """Dice alone keep the position, or the nearest legal one if that was only a guess."""
@@ -95,6 +105,28 @@ class Hindsight:
         legal = results(self._setup.variant, line.before, line.player, larger_first(answer.dice))
         guess = code_of(line.position)
         return replace(answer, position=min(legal, key=lambda p: (legal[p] ^ guess).bit_count()))
+
+
+def _stand_alike(one: SightTracker, other: SightTracker, until: float) -> bool:
+    """Whether both are past `until`, and would go on in the same way."""
+    lines, others = ([noted.line for noted in tracker.best.noted] for tracker in (one, other))
+    is_past = one.scene and one.scene.t > until and all(line.t > until for line in lines)
+    keys = (replace(tracker.best, answered=0.0).key for tracker in (one, other))
+    is_same = [line.content for line in lines] == [line.content for line in others]
+    return (
+        bool(is_past) and is_same and len(set(keys)) == 1 and one.best.events == other.best.events
+    )
+
+
+def _matches_of(events: Iterable[Event]) -> tuple[Match, ...]:
+    matches = [Match()]
+    for event in events:
+        if isinstance(event, GameBegun):
+            matches[-1] = _played(matches[-1])
+            if matches[-1].games and matches[-1].game.ends_series:
+                matches.append(Match())
+        matches[-1] = matches[-1].apply(event)
+    return tuple(match for match in map(_played, matches) if match.games)
 
 
 def _played(match: Match) -> Match:

@@ -1,6 +1,7 @@
 """One way in which the match may really stand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from referee.match import Match, Standing
 from referee.match.events import Event
@@ -16,6 +17,7 @@ class Hypothesis:
     def standing(self) -> Standing:
         return self.match.game.standing
 
-    def then(self, *events: Event, cost: float = 0.0) -> "Hypothesis":
+    def then(self, *events: Event, cost: float = 0.0) -> Self:
         """Raises `NotAllowed` if the match does not allow these events."""
-        return Hypothesis(self.match.apply(*events), (*self.events, *events), self.cost + cost)
+        match = self.match.apply(*events)
+        return replace(self, match=match, events=(*self.events, *events), cost=self.cost + cost)

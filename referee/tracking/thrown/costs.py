@@ -43,6 +43,7 @@ GIVEN_UP = 7.0  # instead of `LOST`, when one side has no hope
 BLINDED = 2.0  # or when the camera saw nothing for a while
 LOST_VIEW = 3.0
 IDLE_VIEW = 2.2  # between games
+FINAL_VIEW = 0.4  # while the board stands as the game left it
 REPAIRED = 6.0  # the record had a checker in the wrong place
 FOUND_AGAIN = 2.0
 UNSEEN_SET_UP = 8.0

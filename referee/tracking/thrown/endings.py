@@ -25,9 +25,10 @@ _RIVAL_ROLL = 7.0
 def waiting(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothesis]:
     """The ways in which the turn is still open after this view."""
     turn, board = hypothesis.turn, scene.board
+    if turn.placed and not turn.slip and hypothesis.match.game.setup.variant.winner(turn.placed):
+        hypothesis = hypothesis.plus(2 * costs.FINAL_VIEW)
     if not _is_called(hypothesis, scene):
-        is_won = turn.placed and hypothesis.match.game.setup.variant.winner(turn.placed)
-        yield hypothesis.plus(costs.CHANGED_MIND if is_won else 0.0)
+        yield hypothesis
     elif turn.progress is Progress.UNMOVED:
         yield hypothesis.in_turn(turn._replace(is_overdue=turn.is_overdue or board.is_still))
     elif turn.placed and turn.slip:

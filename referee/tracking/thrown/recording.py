@@ -68,7 +68,7 @@ def record_play(
             line, is_legal=False, fault=judge(variant, before, player, dice, after).fault
         )
     events.append(ev.Played(line.t, player, dice, after, acceptance))
-    return _next_turn(_note(hypothesis.recording(*events), scene, line, throw), scene, line.t)
+    return _next_turn(_note(hypothesis.then(*events), scene, line, throw), scene, line.t)
 
 
 def record_cube(
@@ -79,7 +79,7 @@ def record_cube(
     value = standing.cube if kind is LineKind.DROP else 2 * standing.cube
     line = replace(line_for(hypothesis, t, kind, standing.actor), cube=value)
     line = line if lead is None else replace(line, lead=lead)
-    after = _note(hypothesis.recording(event(line.t, standing.actor)), scene, line)
+    after = _note(hypothesis.then(event(line.t, standing.actor)), scene, line)
     return _next_turn(replace(after, cube_charged=0.0), scene, line.t)
 
 
@@ -91,14 +91,14 @@ def record_concession(
         return record_cube(hypothesis, scene, LineKind.DROP, t, None if is_seen else GUESS)
     lines: list[tuple[Line, SightHypothesis]] = []
     for outcome in likely_outcomes(variant, standing.position, standing.player)[:4]:
-        over = hypothesis.recording(ev.Conceded(t, outcome.winner.opponent, outcome.level))
+        over = hypothesis.then(ev.Conceded(t, outcome.winner.opponent, outcome.level))
         lines.append((replace(_end_line(over, t), conceded=True, lead=outcome.cost), over))
     line, over = lines[0]
     answer = _answer_about(hypothesis, scene, line)
     if answer and answer.happened:
         level = max((answer.points or line.points or 1) // standing.cube, 1)
         level = min(level, variant.points(variant.start, answer.player))
-        over = hypothesis.recording(ev.Conceded(t, answer.player.opponent, level))
+        over = hypothesis.then(ev.Conceded(t, answer.player.opponent, level))
     line = replace(_end_line(over, t), conceded=True)
     others = [other for other, _ in lines if other.content != line.content]
     line = with_alternatives(line if is_seen else replace(line, lead=GUESS), others)
@@ -146,4 +146,5 @@ def _note(
         is_followed = answer.player is line.player and answer.points in (None, line.points)
         line = replace(line, answered=is_followed)
         hypothesis = replace(hypothesis, answered=max(answer.t, hypothesis.answered))
-    return replace(hypothesis, noted=(*hypothesis.noted, Noted(line, throw)))
+    noted = Noted(line, throw, hypothesis.events)
+    return replace(hypothesis, noted=(*hypothesis.noted, noted), events=())

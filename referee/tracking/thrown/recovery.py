@@ -21,6 +21,7 @@ from referee.tracking.thrown.state import Noted, Progress, SightHypothesis, Turn
 from referee.tracking.thrown.unseen import across, with_unknown_turns
 
 _HOPELESS = 0.05
+_AS_IT_ENDED = 5.0  # a misfit
 _SET_UP = 12.0  # the misfit of a start position that may only be misread
 _TWO_PLAYS = 14  # differences
 _STRAGGLERS = 2  # checkers on a board that has been cleared
@@ -43,6 +44,9 @@ def losing_track(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
 
 def still_lost(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     cost = costs.IDLE_VIEW if hypothesis.is_idle else costs.LOST_VIEW
+    is_over = hypothesis.match.games and hypothesis.is_idle
+    if is_over and scene.board.misfit(hypothesis.standing.position) < _AS_IT_ENDED:
+        cost = costs.FINAL_VIEW
     cost *= 1 if scene.board.is_still else 0.5
     cost += costs.IDLE_THROW * hypothesis.owes_throw
     return replace(hypothesis, cost=hypothesis.cost + cost, owes_throw=False)
@@ -65,7 +69,7 @@ def repaired(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothe
         noted._replace(line=replace(noted.line, lead=min(noted.line.lead, GUESS)))
         for noted in hypothesis.noted
     )
-    after = hypothesis.recording(ev.Corrected(scene.t, turn.player, Phase.TO_ROLL, seen))
+    after = hypothesis.then(ev.Corrected(scene.t, turn.player, Phase.TO_ROLL, seen))
     turn = turn._replace(misread=frozenset(), follows_a_guess=True)
     yield replace(after, noted=doubted, charged={}).in_turn(turn, costs.REPAIRED)
 
@@ -200,7 +204,7 @@ def _begun(idle: SightHypothesis, scene: Scene, standing: Standing) -> SightHypo
     if idle.match.games and idle.match.game.ends_series:
         idle = replace(idle, match=Match(), earlier=(*idle.earlier, idle.match))
     return replace(
-        idle.recording(ev.GameBegun(scene.t, setup, standing)),
+        idle.then(ev.GameBegun(scene.t, setup, standing)),
         turn=Turn(standing.player, scene.t),
         game_number=idle.game_number + 1,
         lost_since=None,

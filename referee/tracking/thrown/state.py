@@ -53,10 +53,13 @@ class Objection:
 class Noted(NamedTuple):
     line: Line
     throw: Throw | None = None
+    events: tuple[Event, ...] = ()  # its own, and any since the line before it
 
 
 @dataclass(frozen=True, slots=True)
 class SightHypothesis(Hypothesis):
+    """Its `events` are those that no line accounts for yet."""
+
     turn: Turn = field(default_factory=lambda: Turn(Side.LIGHT, 0.0))
     noted: tuple[Noted, ...] = ()  # the lines that are not settled yet
     charged: Charged = field(default_factory=dict)
@@ -110,7 +113,3 @@ class SightHypothesis(Hypothesis):
 
     def in_turn(self, turn: Turn, cost: float = 0.0) -> Self:
         return replace(self, turn=turn, cost=self.cost + cost)
-
-    def recording(self, *events: Event) -> Self:
-        """Raises `NotAllowed` if the match does not allow these events."""
-        return replace(self, match=self.match.apply(*events))

@@ -17,9 +17,9 @@ _UNREAD = (0.0,) * 6
 _FAINT = 3.0
 _UNDERSTATED = 0.7
 _DOUBTFUL_ODDS = 3.5  # as of a die that lies on a checker
-_BEYOND_ITS_ODDS = 6.0  # a face is little surer than that the thing is a die
 _PLAIN = 2.0
 _MOST_FOR_AN_UNSEEN_THROW = 6.0
+_MAYBE_NO_DIE = 1.5  # odds
 _KEPT_THROWS = 24
 _SAME_SPOT = 0.025
 _TIMES_FOR_A_FIXTURE = 3
@@ -38,7 +38,8 @@ def roll_costs(first: tuple[float, ...], second: tuple[float, ...]) -> dict[Dice
 
 def _face_costs(die: SeenDie) -> tuple[float, ...]:
     """The reader never claims much more than 9 nats, and is all but always right above 6."""
-    capped = (min(cost, max(die.odds, 0) + _BEYOND_ITS_ODDS) for cost in die.costs)
+    most = max(4 + 1.7 * die.odds, 1)  # a face is no surer than that the thing is a die
+    capped = (min(cost, most) for cost in die.costs)
     return tuple(cost + _UNDERSTATED * max(cost - _FAINT, 0) for cost in capped)
 
 
@@ -118,6 +119,10 @@ class Throws:
         number = max(by_id, default=0)
         if len(landed) == 1 and last:
             left = [die for die in last.dice if die.id in lying]
+            weakest = min(last.dice, key=lambda die: die.odds)
+            if len(left) == 2 and weakest.odds < min(_MAYBE_NO_DIE, landed[0].odds - 2):
+                left.remove(next(die for die in left if die.id == weakest.id))
+                last = replace(last, dice=tuple(left))
             if len(left) == len(last.dice) == 1:
                 by_id[number] = replace(last, dice=(*left, *landed))
                 return Throws(by_id, None, spots, completed=by_id[number])
@@ -137,7 +142,10 @@ def _updated(throw: Throw, lying: Mapping[int, SeenDie], t: float) -> Throw:
     # A doubtful partner may be no die, and then it is never lifted.
     surest = max(die.odds for die in throw.dice)
     if not any(die.odds > min(surest / 2, 3) for die in left):
-        return throw if throw.lifted_at is not None else replace(throw, lifted_at=t)
+        if throw.lifted_at is not None:
+            return throw
+        lifted = tuple(die for die in throw.dice if die.id not in lying)
+        return Throw(throw.id, throw.t, lifted or throw.dice, t)
     dice = tuple(lying.get(die.id, die) for die in throw.dice)
     return (
         throw if dice == throw.dice and throw.lifted_at is None else Throw(throw.id, throw.t, dice)

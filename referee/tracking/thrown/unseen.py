@@ -46,7 +46,7 @@ def through(
         hypothesis = record_cube(hypothesis, scene, LineKind.TAKE, hypothesis.turn.began + 3, GUESS)
     if hypothesis.standing.phase is Phase.OWES_DOUBLE:
         next_roll = ev.Corrected(hypothesis.turn.began, hypothesis.turn.player, Phase.TO_ROLL)
-        hypothesis = hypothesis.recording(next_roll)
+        hypothesis = hypothesis.then(next_roll)
     turns = _likeliest_turns(hypothesis, scene, goal, last, expected, last_roll)
     cost = costs.BRIDGED + costs.BRIDGED_TURN * min(len(turns), _FULL_WIDTH_TURNS)
     cost += min(abs(len(turns) - expected) / 2, 2)
