@@ -242,6 +242,17 @@ def test_a_board_that_is_set_up_again_is_a_concession_that_can_be_changed():
     assert club.game.setup.score == (2, 0)
 
 
+def test_a_board_that_is_swept_and_put_back_as_it_was_is_the_same_game(club):
+    before = club.position
+    for _ in range(3):
+        club.show(Position.of({}, {}))
+    club.show(before)
+    club.turn(DARK, (6, 1), "13/7 8/7")
+
+    assert club.plays == [(LIGHT, (3, 1)), (DARK, (6, 1))]
+    assert (club.game.setup.number, club.game.standing.result) == (1, None)
+
+
 def test_the_last_checker_ends_the_game():
     club = Club(Terms(), RACE, LIGHT)
     club.throw(LIGHT, 3, 3)

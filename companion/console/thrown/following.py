@@ -177,7 +177,8 @@ class Following:
         self.verdicts.withdraw()
         if book.live and self.is_on:
             match, roll = self._mirror.start()
-            tracker.go_on_from(match, self._now, roll and roll.dice, is_misread=is_misread)
+            dice = roll.dice if roll else None
+            tracker.go_on_from(match, self._now, dice, is_misread=is_misread)
             self._stored_game = tracker.best.game_number
         elif self.is_on:
             tracker.begin_with(self._next_setup(self._view.seating.light), self._now)

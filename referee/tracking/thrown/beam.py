@@ -25,7 +25,8 @@ def merged(hypotheses: Iterable[SightHypothesis]) -> list[SightHypothesis]:
 def pruned(hypotheses: Iterable[SightHypothesis], breadth: Breadth) -> list[SightHypothesis]:
     """Best first. However badly they do, some that follow a game stay, and some that do not."""
     best, *others = merged(hypotheses)
-    kept, kinds = [], [best.lost_since is None]
+    kept: list[SightHypothesis] = []
+    kinds = [best.lost_since is None]
     for other in others:
         kind = other.lost_since is None
         if other.is_idle and other.game_number < best.game_number and _has_played(best, other):

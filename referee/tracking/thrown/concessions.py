@@ -21,8 +21,8 @@ class Outcome(NamedTuple):
 
 
 def chance_to_win(position: Position, on_roll: Side, side: Side) -> float:
-    rolls = (_rolls_to_finish(position, s) for s in (side, side.opponent))
-    return _chance_to_be_first(position, *rolls, side is on_roll)
+    own, other = (_rolls_to_finish(position, each) for each in (side, side.opponent))
+    return _chance_to_be_first(position, own, other, side is on_roll)
 
 
 def likely_outcomes(variant: Variant, position: Position, on_roll: Side) -> list[Outcome]:
@@ -34,7 +34,7 @@ def likely_outcomes(variant: Variant, position: Position, on_roll: Side) -> list
         levels = _levels(variant, position, on_roll, winner)
         weighed += [(weight * chance + 1e-9, winner, level) for level, chance in levels.items()]
     weighed.sort(reverse=True)
-    return [Outcome(log(weighed[0][0] / weight), *rest) for weight, *rest in weighed]
+    return [Outcome(log(weighed[0][0] / weight), side, level) for weight, side, level in weighed]
 
 
 def _levels(variant: Variant, position: Position, on_roll: Side, winner: Side) -> dict[int, float]:

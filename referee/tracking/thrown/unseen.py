@@ -73,7 +73,8 @@ def through(
 
 def with_unknown_turns(hypothesis: SightHypothesis, scene: Scene, until: float) -> SightHypothesis:
     """For a game's end that nobody saw. Nothing shows what was played, so there are no events."""
-    turn, pace, noted = hypothesis.turn, scene.habits.seconds_a_turn, []
+    turn, pace = hypothesis.turn, scene.habits.seconds_a_turn
+    noted: list[Noted] = []
     player, t = turn.player, max(turn.began, scene.last_gap[0] - pace / 2)
     while (t := t + pace) < until and len(noted) < _MOST_TURNS:
         line = play_line(hypothesis, t, hypothesis.standing.position)
