@@ -81,7 +81,7 @@ def test_one_key_answers_a_doubt_and_any_turn_can_be_corrected(reviewing, phone,
     assert lines[2]["dice"] == [int(face) for face in re.findall(r"\d", second)]
 
     process, link = reviewing()
-    expect(phone(link, locale="nb").locator(".count")).to_have_text("Ingenting er i tvil")
+    expect(phone(link, locale="nb").locator(".count")).to_have_text("Ingenting er usikkert")
     expect(phone(link.partition("#")[0]).locator(".remark")).to_contain_text("Open the link")
     process.send_signal(signal.SIGINT)
     assert list(map(json.loads, process.communicate(timeout=60)[0].splitlines())) == lines
