@@ -1,6 +1,7 @@
 """The video files of one recording, decoded as one run of frames."""
 
 import os
+import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,8 @@ _LONGEST_SKIP = 0.25  # seconds; a file whose reference frames lie further apart
 _SKIPS_TRIED = 6
 _HEAVY = 2_000_000  # bits a second; below this, more decoding threads only cost time
 _THREAD_PIXELS = 40_000_000  # each thread holds frames of its own
+_HELD = (0.45, 2.0)  # seconds: the shortest gap in which a frame is repeated, and for how long
+_REPEAT = 0.1
 _ENDS_EARLY = 1.5  # seconds
 
 
@@ -73,6 +76,10 @@ def _length(path: Path) -> float:
                 raise BadInput(f"{path} is too small to show a board: {size} pixels")
             if video.duration and video.time_base:
                 return float(video.duration * video.time_base)
+            if tagged := re.fullmatch(
+                r"(\d+):(\d+):(\d+\.\d+)", video.metadata.get("DURATION", "")
+            ):
+                return 3600 * int(tagged[1]) + 60 * int(tagged[2]) + float(tagged[3])  # Matroska
             if container.duration:
                 return container.duration / av.time_base
             # A recorder that was stopped short leaves no length, so the packets are counted.
@@ -134,8 +141,8 @@ class Recording:
             for timed in decoder.frames(start):
                 self._note_damage(part, decoder.damaged_at)
                 yield timed
-        if decoder.t < part.seconds - _ENDS_EARLY:
-            self.note(f"{part.path} is cut off at {clock(decoder.t)} of {clock(part.seconds)}")
+        if decoder.end < part.seconds - _ENDS_EARLY:
+            self.note(f"{part.path} is cut off at {clock(decoder.end)} of {clock(part.seconds)}")
         else:
             self._note_damage(part, decoder.damaged_at)
 
@@ -159,6 +166,7 @@ class _Decoder:
         self._first = float((video.start_time or 0) * (video.time_base or 0))
         self._long_skips = 0
         self.t = -self._step  # of the latest frame
+        self.end = 0.0  # of all that the file holds, decoded or not
         self.damaged_at: float | None = None
         most = max(_THREAD_PIXELS // max(video.width * video.height, 1), 1)
         is_heavy = (video.bit_rate or container.bit_rate or _HEAVY) >= _HEAVY
@@ -171,9 +179,10 @@ class _Decoder:
         if start and self._video.time_base:
             self._seek(int((self._first + start) / self._video.time_base))
         is_smeared = False  # from damage until the next key frame
+        last: av.VideoFrame | None = None
         for frame in self._decoded():
             if frame is None or frame.is_corrupt:
-                is_smeared = True
+                is_smeared, last = True, None
                 self.damaged_at = max(self.t, 0) if self.damaged_at is None else self.damaged_at
                 continue
             t = self.t + self._step if frame.pts is None else frame.time - self._first
@@ -181,9 +190,20 @@ class _Decoder:
             self._long_skips += self.t >= 0 and t - self.t > _LONGEST_SKIP
             if self._long_skips == _SKIPS_TRIED or frame.pts is None:
                 self._video.codec_context.skip_frame = "DEFAULT"
+            if last:
+                yield from self._held(last, t)
             self.t, is_smeared = t, is_smeared and not frame.key_frame
+            self.end = max(self.end, t)
             if not is_smeared:
-                yield t, frame
+                yield t, (last := frame)
+        if last:
+            yield from self._held(last, self.end - self._step)
+
+    def _held(self, frame: av.VideoFrame, until: float) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Some recorders write no frames while nothing moves, and a rest must still be seen."""
+        if until - self.t > _HELD[0]:
+            steps = int(min(until - self.t - _REPEAT / 2, _HELD[1]) / _REPEAT)
+            yield from ((self.t + step * _REPEAT, frame) for step in range(1, steps + 1))
 
     def _seek(self, timestamp: int) -> None:
         try:
@@ -195,6 +215,9 @@ class _Decoder:
         """None stands for something that could not be decoded."""
         try:
             for packet in self._container.demux(self._video):
+                if packet.pts is not None and packet.time_base:
+                    shown_until = (packet.pts + (packet.duration or 0)) * packet.time_base
+                    self.end = max(self.end, float(shown_until) - self._first)
                 try:
                     yield from self._video.decode(packet)
                 except av.FFmpegError:

@@ -47,10 +47,15 @@ def test_about_five_frames_a_second_come_with_their_times(tmp_path, name, rate, 
     assert all(abs(time_shown(shot.frame) - shot.t) < 0.11 for shot in shots)
 
 
-def test_a_variable_frame_rate_keeps_its_times(tmp_path):
+def test_a_variable_frame_rate_keeps_its_times_and_shows_each_rest(tmp_path):
     times = [0, 0.05, 0.1, 0.9, 1.5, 1.55, 3, 3.4]
     path = write_video(tmp_path / "a.mov", [(t, picture(t)) for t in times], rate=30)
-    assert [shot.t for shot in Recording([path]).shots(5)] == [0, 0.9, 1.5, 3, 3.4]
+    shots = list(Recording([path]).shots(5))
+    assert max(np.diff([shot.t for shot in shots])) < 0.6
+    for shot in shots:
+        assert time_shown(shot.frame) == pytest.approx(
+            max(t for t in times if t <= shot.t), abs=0.06
+        )
 
 
 @pytest.mark.parametrize("turns", [1, 2, 3])
