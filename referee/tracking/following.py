@@ -151,7 +151,7 @@ class SightTracker:
     def see(self, observation: Observation, *, is_pressed: bool = False) -> list[Line]:
         """The lines that this view settles. With `is_pressed`, the player says the turn is over."""
         board, self.warning = BoardView(observation, self._confirmed), None
-        if board.is_blank:
+        if board.is_blank or (self._blind_since is not None and not board.is_still):
             self.settled_events = ()
             if not observation.dice:
                 self.lose_sight(observation.t)
@@ -171,6 +171,7 @@ class SightTracker:
             self.breadth,
             since,
             gap,
+            last.last_rest if last and not last.board.is_still else last.t if last else -inf,
             is_pressed,
             [answer for answer in self.answers if abs(answer.t - observation.t) < 600],
         )

@@ -5,16 +5,18 @@ from functools import lru_cache
 from heapq import nsmallest
 from typing import NamedTuple
 
+from referee.rules.moves import dice_to_play
 from referee.rules.position import BAR, Counts, Dice, Position, Side
-from referee.rules.steps import places
+from referee.rules.steps import pip_count, places
 from referee.rules.variants import Variant
-from referee.tracking.thrown.plays import results
+from referee.tracking.thrown.plays import results, steps_back
 from referee.tracking.thrown.throws import RollCosts
 
 _PIPS_A_TURN = 8.2
 _VARIANCE = 19.0
 _PIPS_OF_A_HIT = 10
 _HIT = 5.0
+_ROLLS_TRIED = 9
 _UNLIKELY_ROLL = 8.0
 _MOVE_TOO_MANY = 1.5
 _ASTRAY = 4.0  # each checker, once its side has no turn left
@@ -47,7 +49,8 @@ def bridge(
         own, other = left // 2, (left + 1) // 2
         reached: dict[Position, tuple[float, _Path, Dice, float]] = {}
         for path in paths:
-            for roll, cost, after in _turns(variant, path.position, player, costs, left):
+            likely = _at_pace(costs, path.position, goal, player, own + 1)
+            for roll, cost, after in _turns(variant, path.position, player, likely, left):
                 cost += path.cost
                 if after not in reached or cost < reached[after][3]:
                     outlook = _outlook(places(after, player), places(goal, player), own)
@@ -61,6 +64,14 @@ def bridge(
         ]
         player = player.opponent
     return next((path for path in paths if path.position == goal), paths[0]).turns
+
+
+def _at_pace(costs: RollCosts, now: Position, goal: Position, side: Side, turns: int) -> RollCosts:
+    """The few rolls that are nearest in size to what the side still needs in each turn."""
+    pips = pip_count(now, side) - pip_count(goal, side)
+    pace = (pips + _PIPS_OF_A_HIT * steps_back(now, goal, side)) / turns
+    ranked = sorted(costs, key=lambda roll: abs(sum(dice_to_play(roll)) - pace) + 2 * costs[roll])
+    return {roll: costs[roll] for roll in ranked[:_ROLLS_TRIED]}
 
 
 def _turns(

@@ -13,7 +13,7 @@ from referee.tracking.thrown.board import PLACES, side_of
 from referee.tracking.thrown.plays import Ranked
 from referee.tracking.thrown.recording import GUESS, play_line, record_play, with_alternatives
 from referee.tracking.thrown.scene import Scene
-from referee.tracking.thrown.state import Objection, Progress, SightHypothesis
+from referee.tracking.thrown.state import Objection, Progress, SightHypothesis, Turn
 from referee.tracking.thrown.turns import has_cube_moved, slip_cost, unseen_throw
 
 _HAS_MOVED = 2.5  # a misfit of the opponent's checkers
@@ -122,7 +122,7 @@ def _objecting(
         return
     is_safe = not (turn.follows_a_guess or _rests_on_a_misreading(hypothesis, seen))
     is_safe &= not turn.is_overdue or turn.slip is not None or scene.is_pressed
-    is_safe &= scene.seconds_blind < _USUAL_TURN / 2
+    is_safe &= not _was_in_the_dark(turn, scene)
     t = _end_time(hypothesis, scene)
     needs_a_roll = not hypothesis.standing.is_playing
     objection = Objection(
@@ -132,9 +132,14 @@ def _objecting(
         hypothesis,
         turn=turn._replace(slip=seen),
         objection=objection,
-        cost=hypothesis.cost + slip_cost(turn),
+        cost=hypothesis.cost + slip_cost(turn) + costs.ILLEGAL * _was_in_the_dark(turn, scene),
         outlook=outlook,
     )
+
+
+def _was_in_the_dark(turn: Turn, scene: Scene) -> bool:
+    start, end = scene.last_gap
+    return turn.began <= end and end - start > _USUAL_TURN / 2
 
 
 def _rests_on_a_misreading(hypothesis: SightHypothesis, seen: Position) -> bool:

@@ -28,6 +28,7 @@ def explained(hypotheses: list[SightHypothesis], scene: Scene) -> list[SightHypo
     following = [h for h in hypotheses if h.lost_since is None]
     lost = [h for h in hypotheses if h.lost_since is not None]
     lost = merged(lost + [recovery.losing_track(h, scene) for h in following[:_MAY_LOSE_TRACK]])
+    following = [recovery.after_a_gap(h, scene) for h in following]
     following += [new for h in following[:1] for new in recovery.repaired(h, scene)]
     scored = _followed((new for h in following for new in _seated(h, scene)), scene, inf)
     bound = min((h.total for h in scored if h.lost_since is None), default=inf)

@@ -115,7 +115,8 @@ def _next_turn(hypothesis: SightHypothesis, scene: Scene, t: float) -> SightHypo
     if hypothesis.is_idle:
         over = _note(hypothesis, scene, _end_line(hypothesis, t))
         return replace(over, lost_since=t, outlook=0.0, turn=Turn(hypothesis.turn.player, t))
-    turn = fresh_turn(hypothesis, t)
+    last = hypothesis.noted[-1].line
+    turn = fresh_turn(hypothesis, t)._replace(follows_a_guess=not (last.sure or last.is_legal))
     if hypothesis.standing.phase is Phase.OWES_DOUBLE:
         turn = turn._replace(throws=hypothesis.turn.throws)  # lifting them ends the double
     return replace(hypothesis, turn=turn, outlook=0.0)

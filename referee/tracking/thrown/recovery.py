@@ -18,12 +18,13 @@ from referee.tracking.thrown.plays import steps_back, vanished
 from referee.tracking.thrown.recording import GUESS, record_concession
 from referee.tracking.thrown.scene import Scene
 from referee.tracking.thrown.state import Noted, Progress, SightHypothesis, Turn
-from referee.tracking.thrown.unseen import across, with_unknown_turns
+from referee.tracking.thrown.unseen import across, with_lying_dice, with_unknown_turns
 
 _HOPELESS = 0.05
 _AS_IT_ENDED = 5.0  # a misfit
 _SET_UP = 12.0  # the misfit of a start position that may only be misread
-_TWO_PLAYS = 14  # differences
+_ONE_PLAY = 4  # differences
+_TWO_PLAYS = 14
 _STRAGGLERS = 2  # checkers on a board that has been cleared
 _MOST_HITS = 4
 _EARLY_GAME = 110  # pips played by both
@@ -40,6 +41,15 @@ def losing_track(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     chance = chance_to_win(hypothesis.shown, hypothesis.turn.player, Side.LIGHT)
     cost = costs.GIVEN_UP if min(chance, 1 - chance) < _HOPELESS else costs.LOST
     return replace(hypothesis, lost_since=scene.t, cost=hypothesis.cost + cost)
+
+
+def after_a_gap(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+    """A board that has changed during a long gap has seldom seen just a turn or two."""
+    if hypothesis.lost_since is not None or scene.blind_since is None:
+        return hypothesis
+    turns = scene.seconds_blind / scene.habits.seconds_a_turn
+    has_changed = scene.board.differences(code_of(hypothesis.shown)) > _ONE_PLAY
+    return hypothesis.plus(min(max(turns - 1.5, 0) * 4, costs.LOST) * has_changed)
 
 
 def still_lost(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
@@ -122,10 +132,9 @@ def ways_back(hypothesis: SightHypothesis, scene: Scene, bound: float) -> Iterat
 
 def _may_be_between_turns(scene: Scene) -> bool:
     """Checkers are also moved to clear the board, so it takes dice to show that a game goes on."""
-    latest = scene.throws.latest
-    if latest is None or scene.blind_since is not None:
+    if scene.throws.latest is None or scene.blind_since is not None:
         return True
-    return scene.throws.new is not None or latest.lifted_at == scene.t
+    return bool(scene.just_thrown or scene.just_lifted)
 
 
 def _to_the_board_as_read(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothesis]:
@@ -177,9 +186,9 @@ def _joined(hypothesis: SightHypothesis, scene: Scene, seen: Position) -> Iterat
     for side in Side:
         begun = _begun(hypothesis, scene, Standing(seen, side, cube=cube, cube_owner=owner))
         begun = begun.in_turn(begun.turn._replace(follows_a_guess=True), cost)
-        if not latest or latest.lifted_at != scene.t:
-            yield begun
-        if latest and latest.lifted_at in (None, scene.t):
+        if not scene.just_lifted:
+            yield with_lying_dice(begun, scene)
+        if latest and (latest.lifted_at is None or scene.just_lifted):
             # These dice have been played, from a position that was not filmed.
             line = Line(scene.t, LineKind.PLAY, begun.game_number, side.opponent, latest.t)
             line = replace(line, dice=latest.roll, before=seen, position=seen, unseen=True)

@@ -38,6 +38,7 @@ class Scene:
     breadth: Breadth
     blind_since: float | None = None  # if nothing could be seen just before this view
     last_gap: tuple[float, float] = (-inf, -inf)  # the start and end of the latest such stretch
+    last_rest: float = -inf  # the time of the last view at rest before this one
     is_pressed: bool = False
     answers: Sequence[Answer] = ()
     _plays: dict[tuple[object, ...], Plays] = field(default_factory=dict)
@@ -51,6 +52,19 @@ class Scene:
     def seconds_blind(self) -> float:
         """At least: the clock may not run between the parts of a recording."""
         return 0.0 if self.blind_since is None else self.t - self.blind_since
+
+    @property
+    def just_lifted(self) -> Throw | None:
+        """The latest throw, if it has gone since the last view at rest."""
+        latest = self.throws.latest
+        is_gone = latest and latest.lifted_at is not None and latest.lifted_at > self.last_rest
+        return latest if is_gone and self.blind_since is None else None
+
+    @property
+    def just_thrown(self) -> Throw | None:
+        """The latest throw, if it lies there and is new since the last view at rest."""
+        latest = self.throws.latest
+        return latest if latest and latest.lifted_at is None and latest.t > self.last_rest else None
 
     @cached_property
     def thrower_costs(self) -> dict[Side, float]:

@@ -25,11 +25,18 @@ _FULL_WIDTH_TURNS = 6
 
 def across(hypothesis: SightHypothesis, scene: Scene, goal: Position) -> Iterator[SightHypothesis]:
     """To the position that is on the board now, once with each side on roll."""
-    latest, expected = scene.throws.latest, expected_turns(hypothesis, scene, goal, scene.t)
-    was_just_played = latest and latest.lifted_at == scene.t and scene.blind_since is None
-    last_roll = latest.rolls if latest and was_just_played and not scene.throws.new else ANY_ROLL
+    expected = expected_turns(hypothesis, scene, goal, scene.t)
+    last_roll = scene.just_lifted.rolls if scene.just_lifted else ANY_ROLL
     for last in Side:
-        yield through(hypothesis, scene, goal, last, scene.t - 1, expected, last_roll)
+        found = through(hypothesis, scene, goal, last, scene.t - 1, expected, last_roll)
+        yield with_lying_dice(found, scene)
+
+
+def with_lying_dice(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+    """Dice that landed while the game was lost belong to the turn that it is found in."""
+    if hypothesis.owes_throw or scene.just_thrown is None:
+        return hypothesis
+    return hypothesis.in_turn(hypothesis.turn._replace(throws=(scene.just_thrown.id,)))
 
 
 def through(
