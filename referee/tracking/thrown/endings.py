@@ -167,7 +167,9 @@ def _played(
     line = replace(line, dice=dice, inferred=not is_seen)
     rivals = [replace(line, dice=roll, lead=more - cost) for more, roll in others[:5]]
     line = with_alternatives(line, [rival for rival in rivals if rival.lead < _RIVAL_ROLL])
-    if not is_safe or (not throw and scene.seconds_blind > _LONG_GAP):
+    is_long_gap = scene.last_gap[1] - scene.last_gap[0] > _LONG_GAP
+    is_safe &= not (is_long_gap and _ended_in_the_dark(hypothesis, scene))
+    if not is_safe or (is_long_gap and turn.began < scene.last_gap[1] - _USUAL_TURN):
         line = replace(line, lead=min(line.lead, GUESS))
     cost += unseen_throw(hypothesis, scene)
     is_hurried = turn.placed and turn.placed_at == scene.t and scene.blind_since is None
@@ -192,6 +194,17 @@ def _end_time(hypothesis: SightHypothesis, scene: Scene) -> float:
         t = scene.t
     else:
         t = turn.placed_at
-    if scene.blind_since is not None and t > scene.blind_since:
-        return min(t, max(turn.began + _USUAL_TURN, scene.blind_since + 1))
-    return t
+    return t if not _ended_in_the_dark(hypothesis, scene) else _some_time_in_the_gap(turn, scene)
+
+
+def _ended_in_the_dark(hypothesis: SightHypothesis, scene: Scene) -> bool:
+    """Whether neither the play nor its end was seen."""
+    (start, end), turn, throw = scene.last_gap, hypothesis.turn, scene.throw_of(hypothesis)
+    was_seen_later = throw is not None and (throw.lifted_at is None or throw.lifted_at > end)
+    was_placed = turn.placed is not None and not start < turn.placed_at <= end
+    return _was_in_the_dark(turn, scene) and not (was_seen_later or was_placed)
+
+
+def _some_time_in_the_gap(turn: Turn, scene: Scene) -> float:
+    start, end = scene.last_gap
+    return max(turn.began + 0.45 * (end - turn.began), start + 1)

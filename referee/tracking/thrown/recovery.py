@@ -10,6 +10,7 @@ from referee.rules.possible import is_possible
 from referee.rules.steps import pip_count
 from referee.tracking.lines import Line, LineKind
 from referee.tracking.thrown import costs
+from referee.tracking.thrown.afresh import position_in
 from referee.tracking.thrown.board import code_of
 from referee.tracking.thrown.concessions import chance_to_win
 from referee.tracking.thrown.cube import cube_as_seen
@@ -28,7 +29,7 @@ _TWO_PLAYS = 14
 _STRAGGLERS = 2  # checkers on a board that has been cleared
 _MOST_HITS = 4
 _EARLY_GAME = 110  # pips played by both
-_WORST_READING = 25.0
+_WORST_READING = 16.0
 _TIME_FOR_A_SET_UP = 20.0  # seconds
 _TIME_FOR_A_TURN = 6.0
 
@@ -140,18 +141,16 @@ def _may_be_between_turns(scene: Scene) -> bool:
 def _to_the_board_as_read(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothesis]:
     variant, board = scene.first_setup.variant, scene.board
     near = variant.start if hypothesis.is_idle else hypothesis.standing.position
-    seen = board.as_read(near, near, hypothesis.turn.player)
+    seen = position_in(board.evidence, near)
+    if board.misfit(seen) > _WORST_READING:  # as when checkers that were off are back
+        seen = position_in(board.evidence, variant.start)
     if not is_possible(variant, seen) or variant.winner(seen) or seen == near:
         return
-    if board.misfit(seen) > _WORST_READING or any(
-        vanished(variant.start, seen, s) > 1 for s in Side
-    ):
+    if board.misfit(seen) > _WORST_READING:
         return
     has_dice = scene.throws.latest is not None
     if not hypothesis.is_idle:
-        is_later = _hits_between(near, seen) <= _MOST_HITS and not any(
-            seen.counts(side)[0] < near.counts(side)[0] for side in Side
-        )
+        is_later = _hits_between(near, seen) <= _MOST_HITS
         is_long = scene.t - (hypothesis.lost_since or 0) > _TIME_FOR_A_SET_UP
         if is_later or (has_dice and not (is_long and _is_early(scene, seen))):
             yield from across(hypothesis, scene, seen)

@@ -103,7 +103,7 @@ def _throws(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothes
         claimed = turn._replace(throws=throws, is_overdue=False, slip=slip)
         return replace(hypothesis, turn=claimed, owes_throw=False, cost=hypothesis.cost + cost)
 
-    if old:
+    if old and scene.seconds_blind < _SAME_MOMENT:
         was_lifted = old.lifted_at is not None and old.lifted_at < scene.t
         cost = (costs.PUT_BACK if was_lifted else costs.PUSHED) + disagreement(old, new)
         yield claiming((*turn.throws[-2:], new.id), cost, turn.slip)
