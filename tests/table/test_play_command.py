@@ -118,3 +118,13 @@ def test_single_games_take_only_the_position_and_the_roll_from_a_pasted_id(capsy
     asked = options("--single-games", "--position", f"Bo asks {{sic}}: is {found} a take?")
     assert (asked.terms.length, asked.start) == (0, StartingPoint(POSITION, DARK, (4, 2)))
     assert "your terms are used" in capsys.readouterr().err
+
+
+def test_thrown_dice_are_an_option_and_a_setting_and_exclude_entered_dice():
+    by_setting = Settings(game=GameSettings(thrown_dice=True))
+
+    assert options("--thrown-dice").terms.dice is DiceKind.THROWN
+    assert options(settings=by_setting).terms.dice is DiceKind.THROWN
+    assert options("--own-dice", settings=by_setting).terms.dice is DiceKind.ENTERED
+    assert options("--no-thrown-dice", settings=by_setting).terms.dice is DiceKind.ELECTRONIC
+    assert main(["play", "--thrown-dice", "--own-dice"]) == 2
