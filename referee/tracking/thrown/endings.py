@@ -201,6 +201,7 @@ def _ended_in_the_dark(hypothesis: SightHypothesis, scene: Scene) -> bool:
     """Whether neither the play nor its end was seen."""
     (start, end), turn, throw = scene.last_gap, hypothesis.turn, scene.throw_of(hypothesis)
     was_seen_later = throw is not None and (throw.lifted_at is None or throw.lifted_at > end)
+    was_seen_later &= scene.t > end
     was_placed = turn.placed is not None and not start < turn.placed_at <= end
     return _was_in_the_dark(turn, scene) and not (was_seen_later or was_placed)
 
