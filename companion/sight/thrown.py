@@ -37,6 +37,7 @@ _LOOK_AGAIN = (0.8, 6.0)  # at first and at most, while a rest leaves something 
 _SEARCH_FOR_BOARD = 3.0  # between two searches of a picture that showed none
 _REMEMBERED_VIEWS = 12
 _NEARLY_CLEAR = 2  # hidden places
+_A_CUP = 0.05  # of the playing area; one that stays there must not stop the learning
 _BLACK = 12  # levels
 _JUMP = 1.0  # points
 
@@ -100,11 +101,18 @@ class ThrownDiceEyes:
         return self._read() if self._latest else None
 
     def accept(self, observation_id: int, position: Position) -> None:
-        """That view is known to have shown `position`: remember it, and learn from it."""
-        for view in self._views:
-            if view.id == observation_id:
-                view.reader.accept(view.impression, view.home.lay_out(by_lights_points(position)))
-                self._bearings.confirm()
+        """That view is known to have shown `position`: remember it, and learn from it.
+
+        Checkers that it does not show, as in a pile, are not remembered. They may be a wrong guess
+        from a misread die, and every later view would then seem to bear it out.
+        """
+        for view in (view for view in self._views if view.id == observation_id):
+            held = view.home.lay_out(by_lights_points(position))
+            if (held.sum(1) > view.impression.costs.argmin(-1).sum(1)).any():
+                view.reader.forget()
+            else:
+                view.reader.accept(view.impression, held)
+            self._bearings.confirm()
 
     def forget(self) -> None:
         """The players overruled the referee, so what it remembers of each point may be wrong."""
@@ -209,7 +217,7 @@ class ThrownDiceEyes:
         impression = bearings.reader.read(view, motion) if bearings.reader else None
         if impression and (impression.hidden.sum() > _NEARLY_CLEAR or not is_steady):
             return impression
-        if impression is None and view.cover[view.cells.in_field].any():
+        if impression is None and view.cover[view.cells.in_field].mean() > _A_CUP:
             return None
         before, self._clear_at = self._clear_at, view.placement
         has_jumped = before is not None and before.distance_to(view.placement) > _JUMP
