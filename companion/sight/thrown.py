@@ -69,6 +69,7 @@ class ThrownDiceEyes:
         self._aimed: Placement | None = None  # what the stillness watches; None with no board
         self._clear_at: Placement | None = None  # where it lay in the latest clear view
         self._is_settled = False  # the present rest has been read
+        self._is_pooled = False  # the picture of the latest reading was made of several frames
         self._wait = _LOOK_AGAIN[0]
         self._read_at = self._glanced_at = self._lying_at = self._searched_at = -np.inf
         self._resumed = next((o.evidence for o in reversed(earlier) if not o.evidence.hidden), None)
@@ -140,11 +141,10 @@ class ThrownDiceEyes:
         """Whether another look at this rest may show more."""
         evidence = self.sight.evidence if self.sight else None
         is_obstructed = evidence is None or evidence.hidden or evidence.is_blurred
-        is_first_look = self._wait == _LOOK_AGAIN[0]
-        pieces = self._pieces
-        return bool(
-            is_obstructed or pieces.is_any_hidden or (is_first_look and pieces.is_roll_unclear)
-        )
+        # More frames help only where they are pooled, against noise.
+        may_clear_up = self._is_pooled and self._wait == _LOOK_AGAIN[0]
+        is_unclear = may_clear_up and self._pieces.is_roll_unclear
+        return bool(is_obstructed) or self._pieces.is_any_hidden or is_unclear
 
     def _glimpse(self, t: float, aimed: Placement) -> Observation | None:
         """Looks only at the dice, which is cheap, and reads the board if they have changed."""
@@ -186,7 +186,7 @@ class ThrownDiceEyes:
         if may_search or self._aimed is None:
             self._aimed = view.placement
             stillness.aim(frame, view.placement.corners)
-        is_steady = is_still and is_sharp
+        is_steady, self._is_pooled = is_still and is_sharp, picture is not frame
         impression = self._impression(view, motion, is_steady)
         advice = self._adviser.advice(view, impression, t, is_steady=is_steady)
         is_pinned, outline = self._board.has_corners_by_hand, outline_of(view.placement)
