@@ -5,7 +5,12 @@ import pytest
 from tests.page.served import Served
 from tests.table.conftest import home, sound_card  # noqa: F401
 
-PHONE = {"viewport": {"width": 390, "height": 740}, "is_mobile": True, "has_touch": True}
+PHONE = {
+    "locale": "en-GB",
+    "viewport": {"width": 390, "height": 740},
+    "is_mobile": True,
+    "has_touch": True,
+}
 PATIENCE = 20_000
 
 
@@ -47,18 +52,27 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
+@pytest.fixture(scope="session")
+def usual_context(browser):
+    """Shared, since a new context costs more than most tests do."""
+    context = browser.new_context(**PHONE)
+    context.new_page()  # keeps the window open
+    return context
+
+
 @pytest.fixture
-def phone(browser):
+def phone(browser, usual_context):
     """Opens an address on a new phone. A script's error or a breach of the policy fails a test."""
-    contexts, errors = [], []
+    pages, errors = [], []
 
     def note(message):
         if message.type == "error" and "Failed to load resource" not in message.text:
             errors.append(message.text)
 
     def open_page(url, **options):
-        contexts.append(browser.new_context(**{"locale": "en-GB"} | PHONE | options))
-        page = contexts[-1].new_page()
+        context = browser.new_context(**PHONE | options) if options or pages else usual_context
+        page = context.new_page()
+        pages.append(page)
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.on("console", note)
@@ -66,6 +80,10 @@ def phone(browser):
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for page in pages:
+        if page.context is usual_context:
+            page.evaluate("() => { try { localStorage.clear() } catch {} }")
+            page.close()
+        else:
+            page.context.close()
     assert errors == []

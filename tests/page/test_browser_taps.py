@@ -19,7 +19,7 @@ def test_a_double_tap_does_one_thing_and_take_and_roll_may_follow_at_once(match,
 
 
 def test_a_slow_double_tap_on_done_does_not_roll_away_the_chance_to_double(match, phone):
-    page = phone(match.page.link)
+    page = phone(match.page.link, timezone_id="UTC")  # a context of its own, for the false clock
     match.show_legal_play()
     match.wait_a_moment()
     shows(page, "Legal play")
