@@ -5,6 +5,7 @@ import contextlib
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from companion.commands.coach_options import add_coach_options
@@ -30,6 +31,7 @@ from companion.table.film_folder import (
 from companion.table.live import LiveTable
 from companion.table.recorder import check_folder
 from companion.table.table_start import PlayOptions
+from companion.table.thrown_viewer import open_dice_eyes
 from companion.web.opening import add_page_options, open_page, page_settings
 from hardware.system import is_appliance
 from referee.match import GameSetup, Terms
@@ -93,6 +95,7 @@ def _camera_table(settings: Settings, options: PlayOptions) -> LiveTable:
     if has_new_terms(settings.game):
         options = replace(options, overrides_saved_game=True)
     table = LiveTable(settings, _eyes(), options, keys=sys.stdin)
+    table.loop.dice_eyes = partial(open_dice_eyes, profile=profile_path())
     game = table.loop.console.game
     if game is None or not game.is_under_way:
         note_terms_applied(settings.game)

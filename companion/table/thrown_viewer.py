@@ -2,10 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Protocol
 
 from companion.console import Learn, Seen
-from companion.sight.contract import Eyes, Frame, Sight
+from companion.errors import BadInput
+from companion.sight.contract import Corners, Eyes, Frame, Sight
 from companion.table.faults import Faults, described
 from companion.table.outlets import Outlet
 from companion.table.viewer import Viewer
@@ -29,15 +31,21 @@ class DiceEyes(Protocol):
 
     def forget(self) -> None: ...
 
+    def use_corners(self, corners: Corners | None) -> None: ...
+
 
 OpenDiceEyes = Callable[[Sequence[Observation]], DiceEyes]
 """Takes earlier observations of the table, to go on from."""
 
 
-def open_dice_eyes(earlier: Sequence[Observation]) -> DiceEyes:
+def open_dice_eyes(earlier: Sequence[Observation], profile: Path | None = None) -> DiceEyes:
+    """They remember the board in `profile`, unless that file cannot be used."""
     from companion.sight.thrown import ThrownDiceEyes  # only this mode pays for the networks
 
-    return ThrownDiceEyes(earlier)
+    try:
+        return ThrownDiceEyes(earlier, profile)
+    except BadInput:
+        return ThrownDiceEyes(earlier)
 
 
 def last_known(game: Game | None) -> list[Observation]:
@@ -77,6 +85,9 @@ class ThrownViewer(Viewer):
     def forget(self) -> None:
         self.dice_eyes.forget()
         self.read_afresh()
+
+    def _set_corners(self, corners: Corners | None) -> None:
+        self.dice_eyes.use_corners(corners)
 
     def sight_of(self, observation_id: int | None) -> Sight | None:
         return next((sight for number, sight in self._read if number == observation_id), None)

@@ -54,7 +54,7 @@ class Viewer:
 
     def use_corners(self, corners: Corners | None) -> None:
         """Raises `BadInput` if the eyes refuse them."""
-        self.eyes.use_corners(corners)
+        self._set_corners(corners)
         self.read_afresh()
         self._say("box.corners-set" if corners else "box.corners-searched")
 
@@ -70,6 +70,9 @@ class Viewer:
         """The picture that this was read from, or else the latest one."""
         source = self.sight_of(observation_id) or self.shot
         return source.frame if source else None
+
+    def _set_corners(self, corners: Corners | None) -> None:
+        self.eyes.use_corners(corners)
 
     def _say(self, key: str) -> None:
         self._outlet.say(Book(self._outlet.language).text(key))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from companion.sight.contract import Frame, Sight
+from companion.sight.contract import Corners, Frame, Sight
 from hardware.frames import Shot
 from referee.rules.position import Position
 from referee.tracking.observation import Observation
@@ -17,6 +17,7 @@ class ScriptedEyes:
 
     def __init__(self) -> None:
         self.sight: Sight | None = None
+        self.corners: Corners | None = None
         self._next: Observation | None = None
         self._latest: Observation | None = None
 
@@ -40,3 +41,6 @@ class ScriptedEyes:
     def accept(self, observation_id: int, position: Position) -> None: ...
 
     def forget(self) -> None: ...
+
+    def use_corners(self, corners: Corners | None) -> None:
+        self.corners = corners

@@ -57,7 +57,9 @@ def test_a_game_with_no_button_its_question_and_a_result_to_change(new_table, pl
     expect(page.locator("h2")).to_contain_text(["Seen by the camera"])
 
 
-def test_the_camera_tab_says_when_dice_will_be_too_small(new_table, players, phone):
+def test_the_camera_tab_warns_of_small_dice_and_sets_the_dice_eyes_corners(
+    new_table, players, phone
+):
     def frame_the_board(width):
         outline = (0, 0), (width, 0), (width, width), (0, width)
         players.eyes.sight = replace(players.eyes.sight, outline=outline)
@@ -72,3 +74,6 @@ def test_the_camera_tab_says_when_dice_will_be_too_small(new_table, players, pho
     expect(page.locator(".summary .good")).to_have_count(0)
     frame_the_board(900)
     expect(page.locator(".summary .good")).to_be_visible()
+    tap(page, "Set the corners by hand", "Use these corners")
+    expect(page.locator(".knob")).to_have_count(0)
+    assert players.eyes.corners == players.eyes.sight.outline
