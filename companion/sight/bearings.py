@@ -47,7 +47,8 @@ class Bearings:
     """`reader` and `home` are None until the board has shown checkers of two colours."""
 
     def __init__(self, known: tuple[BoardReader, Home] | None = None) -> None:
-        self.reader, self.home = known or (None, None)
+        self.reader: BoardReader | None = known[0] if known else None
+        self.home: Home | None = known[1] if known else None
         self._is_filling = False  # the board was empty, and has not had all its checkers since
         self.is_from_setup = False
         self._is_turned = False  # the camera has gone round to the other side of the table

@@ -36,8 +36,8 @@ def _piece_to_json(piece: SeenDie | SeenCube) -> Json:
 
 
 def _piece_fields(content: Json) -> Json:
-    x, y = content["place"]
-    return {**content, "place": (x, y), "costs": _costs(tuple(content["costs"]))}
+    fields = {key: tuple(part) if isinstance(part, list) else part for key, part in content.items()}
+    return {**fields, "costs": _costs(fields["costs"])}
 
 
 def observation_to_json(observation: Observation) -> Json:
@@ -73,8 +73,6 @@ def observation_from_json(content: Json) -> Observation:
         content["is_blurred"],
         tuple(map(_cost, content["missing"])),
     )
-    dice = (
-        SeenDie(**_piece_fields(die) | {"colour": tuple(die["colour"])}) for die in content["dice"]
-    )
+    dice = (SeenDie(**_piece_fields(die)) for die in content["dice"])
     cube = content["cube"] and SeenCube(**_piece_fields(content["cube"]))
     return Observation(content["id"], content["t"], evidence, (*dice,), cube, content["is_still"])

@@ -9,6 +9,7 @@ from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 
 from hardware.frames import Frame
+from vision.layers import Array
 
 _PQ, _HLG = 16, 18  # transfer characteristics, as ITU-T H.273 numbers them
 _LONGEST_SIDE = 4096
@@ -46,7 +47,7 @@ class Converter:
         scale = min(self._longest_side / max(frame.width, frame.height), 1)
         width, height = (max(round(side * scale), 1) for side in (frame.width, frame.height))
         converted = self._reformatter.reformat(frame, width, height, "bgr24", threads=1)
-        picture = converted.to_ndarray()
+        picture: Array = converted.to_ndarray()
         if frame.color_trc in (_PQ, _HLG):
             mapped = cv2.LUT(picture, _tone_curve(frame.color_trc))
             picture = cv2.transform(mapped, _TO_NARROW_GAMUT)

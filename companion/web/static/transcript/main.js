@@ -119,7 +119,7 @@ function listTurns(lines) {
     ];
     return [
       line.game !== lines[number - 1]?.game && html("h2", {}, t("transcript.game", { number: line.game })),
-      button(`line-${number}`, content, () => goTo(number), { class: !line.sure && "doubt" }),
+      button(`line-${number}`, content, () => goTo(number), { class: !line.sure && "in-doubt" }),
     ];
   });
 }
