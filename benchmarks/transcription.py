@@ -19,7 +19,7 @@ from benchmarks.reading import ONLY_DECODE
 from companion.transcription.recording import Recording
 
 _TIMES_AS_LONG = 10
-_PHONE_SECONDS = 60
+_PHONE_SECONDS = 30
 _PHONE_RATE = 30
 _PHONE_BITS = 15_000_000
 # How many times slower one of their cores is thought to be, for work that is mostly a network.
@@ -135,7 +135,7 @@ def main() -> None:
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--long", action="store_true", help="the first video, ten times over")
     instead.add_argument(
-        "--phone", action="store_true", help="its first minute at 1080p30, 15 Mb/s"
+        "--phone", action="store_true", help="its first 30 s at 1080p30, 15 Mb/s"
     )
     args = parser.parse_args()
     if not (args.long or args.phone):
