@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from training.dice import schedule as dice
 from training.fit import COURSES, fit
 from training.networks import export
 from training.pool import load_pool, write_shard
@@ -37,3 +38,4 @@ def main() -> None:
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as workers:
         list(workers.map(partial(write_shard, args.work / "pool", SEED), range(SHARDS)))
         list(workers.map(partial(_train, args.work, args.weights), COURSES))
+    dice.train(args.work / "dice", args.weights.parent / "dice" / "weights")

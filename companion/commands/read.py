@@ -15,7 +15,7 @@ from companion.sight.dice_report import dice_answer, dice_in_words, draw_dice
 from companion.sight.drawing import draw_reading
 from companion.sight.locating import add_corners_option, locate, parse_corners
 from companion.sight.pictures import load_picture
-from vision.dice import DiceReader
+from vision.dice import read_pieces, with_checkers_under
 from vision.doubts import unsure_places
 from vision.photo import read_photo
 from vision.places import BAR, COLUMNS
@@ -70,7 +70,7 @@ def _read(image: Path, corners: Corners | None, drawing: Path | None) -> dict[st
         reading = read_photo(frame, locate(frame, corners))
     except BadInput as error:
         raise BadInput(f"{image}: {error}") from error
-    pieces = DiceReader(thorough=True).read(frame, reading.view.placement)
+    pieces = with_checkers_under(read_pieces(frame, reading.view.placement), reading.view)
     if drawing:
         drawn = draw_dice(draw_reading(frame, reading), pieces)
         try:

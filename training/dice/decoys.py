@@ -1,78 +1,204 @@
-"""Things that look a little like dice or a cube: dots, studs, inlay, labels and clocks."""
+"""Things that look a little like dice or a cube: dots, screws, inlay, labels, cards and clocks."""
+
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 
-from training.dice.lettering import glyphs, logo, random_font
+from training.dice.lettering import glyphs, logo, random_font, random_word
 from training.pictures.chance import Array, Chance
 from training.pictures.checkers import Checker
+from training.pictures.materials import noise
 from training.pictures.scene import Scene
 from training.pictures.sheet import Sheet, blend, box, oval, turned
 
-
-def _print(sheet: Sheet, mask: Array, colour: Array, place: Array, height: float) -> None:
-    mask = np.rot90(mask, sheet.chance.whole(0, 3))
-    across, down = np.array(mask.shape[::-1]) * height / min(mask.shape) / 2
-    if window := sheet.window(box(-across, -down, across, down) + place, 0):
-        under = sheet.pixels[window]
-        blend(under, colour, cv2.resize(mask, under.shape[1::-1], interpolation=cv2.INTER_AREA))
+_SQUARE = box(-1, -1, 1, 1)
+_SCORES = (0, 0, 0, 1, 1, 3, 5, 6, 7, 9, 10, 11, 12, 13, 15, 17, 21, 25)
 
 
-def _ring_of_dots(chance: Chance, place: Array, reach: float) -> list[Array]:
-    radius = reach * chance.between(0.15, 0.4)
-    ring = turned(oval(0, 0, reach, corners=chance.whole(3, 9)), chance.angle()) + place
-    return [oval(x, y, radius, corners=8) for x, y in ring]
+def _ink(chance: Chance) -> Array:
+    return chance.colour("white", "cream", "black") if chance.odds(0.6) else chance.colour()
 
 
-def _paint_decoy(sheet: Sheet, place: Array) -> None:
+def _slope(chance: Chance) -> float:
+    return chance.angle() if chance.odds(0.5) else chance.whole(0, 3) * np.pi / 2
+
+
+def _print(
+    sheet: Sheet, mask: Array, colour: Array, place: Array, size: float, angle: float
+) -> None:
+    """`size` is that of the mask's shorter side."""
+    zoom = size * sheet.scale / min(mask.shape)
+    mask = cv2.resize(mask, None, None, zoom, zoom, cv2.INTER_AREA)
+    if window := sheet.window([place], np.hypot(*mask.shape) / 2 / sheet.scale):
+        under, middle = sheet.pixels[window], np.array(mask.shape[::-1]) / 2
+        turn = cv2.getRotationMatrix2D(middle.tolist(), -np.degrees(angle), 1)
+        turn[:, 2] += sheet.to_pixels(place) - (window[1].start, window[0].start) - middle
+        blend(under, colour, cv2.warpAffine(mask, turn, under.shape[1::-1]))
+
+
+def _spots(centres: Array, radius: float, corners: int = 10) -> list[Array]:
+    return list(centres[:, None] + oval(0, 0, radius, corners=corners))
+
+
+def _ring_of_dots(chance: Chance, reach: float) -> list[Array]:
+    ring = turned(oval(0, 0, reach, corners=chance.whole(3, 9)), chance.angle())
+    return _spots(ring, reach * chance.between(0.15, 0.4))
+
+
+def _dots(sheet: Sheet, place: Array) -> None:
     chance = sheet.chance
-    ink = chance.colour("white", "black") if chance.odds(0.6) else chance.colour()
-    kind = chance.pick({"dots": 3, "screw": 2, "rosette": 1.5, "label": 2, "number": 2, "clock": 1})
-    if kind == "dots":
-        step, radius = (
-            turned(np.array([chance.scale(0.3, 1), 0]), chance.angle()),
-            chance.scale(0.03, 0.12),
+    step = turned(np.array([chance.scale(0.3, 1.1), 0]), _slope(chance))
+    row = place + step * np.arange(chance.whole(1, 5))[:, None]
+    sheet.draw(_ink(chance), *_spots(row, chance.scale(0.03, 0.13)))
+
+
+def _screws(sheet: Sheet, place: Array) -> None:
+    """Alone, or on the plate of a hinge or a catch."""
+    chance = sheet.chance
+    radius, metal = chance.scale(0.04, 0.14), chance.colour("grey", "yellow", "white")
+    pitch = radius * chance.rng.uniform(2.8, 7, 2)
+    counts = np.array([chance.whole(1, 2), chance.whole(1, 3)])
+    angle = _slope(chance)
+    if chance.odds(0.6):
+        plate = turned(_SQUARE * pitch * counts * chance.rng.uniform(0.55, 0.9, 2), angle) + place
+        sheet.draw(metal * chance.scale(0.05, 1), plate)
+        sheet.draw(metal * chance.scale(0.05, 1.3), plate, line=0.03)
+    if counts[0] == 2:
+        sheet.draw(metal * 0.03, turned(_SQUARE * (0.025, pitch[1] * counts[1]), angle) + place)
+    centres = (
+        turned((np.indices(counts).reshape(2, -1).T - (counts - 1) / 2) * pitch, angle) + place
+    )
+    sheet.draw(metal * 0.1, *_spots(centres + 0.01, radius * 1.25))
+    sheet.draw(metal, *_spots(centres, radius))
+    slot = _SQUARE * radius * chance.pick({(0.8, 0.18): 1, (0.35, 0.35): 1})
+    sheet.draw(metal * 0.15, *(turned(slot, chance.angle()) + centre for centre in centres))
+
+
+def _rosette(sheet: Sheet, place: Array) -> None:
+    chance, reach = sheet.chance, sheet.chance.scale(0.15, 0.45)
+    sheet.draw(chance.colour(), oval(0, 0, reach * 1.9, corners=chance.whole(6, 20)) + place)
+    sheet.draw(_ink(chance), *(dot + place for dot in _ring_of_dots(chance, reach)))
+
+
+def _band(sheet: Sheet, place: Array) -> None:
+    """A strip of small, repeated inlay."""
+    chance, step, angle = sheet.chance, sheet.chance.scale(0.08, 0.3), _slope(sheet.chance)
+    counts = np.array([chance.whole(7, 20), chance.whole(1, 4)])
+    grid = (np.indices(counts).reshape(2, -1).T - (counts - 1) / 2) * step
+    strip = turned(_SQUARE * (counts + chance.between(0, 1.5)) * step / 2, angle) + place
+    if chance.odds(0.7):
+        sheet.draw(_ink(chance), strip)
+    grid = turned(grid + chance.rng.normal(0, step * chance.scale(0.01, 0.15), grid.shape), angle)
+    colours, radius, corners = (
+        chance.whole(1, 3),
+        step * chance.between(0.25, 0.55),
+        chance.whole(3, 8),
+    )
+    for first in range(colours):
+        sheet.draw(_ink(chance), *_spots(grid[first::colours] + place, radius, corners))
+    if chance.odds(0.5):
+        sheet.draw(_ink(chance), strip, line=chance.scale(0.02, 0.08))
+
+
+def _speckles(sheet: Sheet, place: Array) -> None:
+    """Coarse grain, wear or sparkle."""
+    chance = sheet.chance
+    if window := sheet.window([place], chance.between(0.5, 1.3)):
+        under, grain = sheet.pixels[window], chance.scale(1.5, 7)
+        field = noise(chance, under.shape, grain, grain * chance.scale(0.3, 3))
+        fade = np.outer(*map(np.hanning, under.shape[:2])).astype(np.float32)
+        under *= np.exp(field * fade * chance.between(0.2, 1))[..., None]
+
+
+def _label(sheet: Sheet, place: Array) -> None:
+    chance, size, angle = sheet.chance, sheet.chance.scale(0.4, 1.3), _slope(sheet.chance)
+    if chance.odds(0.6):
+        shape = oval(0, 0, 0.6) if chance.odds(0.4) else _SQUARE * (chance.between(0.5, 1), 0.55)
+        sheet.draw(chance.colour(), turned(shape * size, angle) + place)
+    _print(sheet, logo(chance, 48, 0.8), _ink(chance), place, size, angle)
+
+
+def _writing(sheet: Sheet, place: Array) -> None:
+    chance = sheet.chance
+    number = glyphs(str(chance.whole(1, 24)), random_font(chance))
+    text = number if chance.odds(0.5) else random_word(chance, chance.whole(2, 8))
+    _print(sheet, text, _ink(chance), place, chance.scale(0.15, 0.6), _slope(chance))
+
+
+def _score_card(sheet: Sheet, place: Array) -> None:
+    chance, size, angle = sheet.chance, sheet.chance.scale(0.5, 1.4), _slope(sheet.chance)
+    card = turned(_SQUARE * size * chance.rng.uniform(0.38, 0.7, 2), angle)
+    sheet.draw(chance.colour(), card * chance.between(1, 1.6) + place)
+    sheet.draw(chance.colour("white") if chance.odds(0.6) else chance.colour(), card + place)
+    score = glyphs(str(_SCORES[chance.whole(0, len(_SCORES) - 1)]), random_font(chance))
+    _print(
+        sheet,
+        score,
+        chance.colour("black", "red", "blue"),
+        place,
+        size * chance.between(0.25, 0.5),
+        angle,
+    )
+
+
+def _clock(sheet: Sheet, place: Array) -> None:
+    chance, angle = sheet.chance, _slope(sheet.chance)
+    time = glyphs(f"{chance.whole(0, 16)}:{chance.whole(0, 59):02}", -chance.whole(1, 18))
+    for colours, size in (
+        (("black", "maroon", "white"), (0.9, 0.6)),
+        (("grey", "pale wood"), (0.7, 0.33)),
+    ):
+        sheet.draw(chance.colour(*colours), turned(_SQUARE * size, angle) + place)
+    _print(sheet, time, chance.colour("black"), place, chance.between(0.25, 0.45), angle)
+
+
+def _junk(sheet: Sheet, place: Array) -> None:
+    """A heap of small shapes, with edges and highlights as keys, wrappers and cables have."""
+    chance, colour, angle = sheet.chance, _ink(sheet.chance), _slope(sheet.chance)
+    for size in sorted((chance.scale(0.05, 0.7) for _ in range(chance.whole(3, 8))), reverse=True):
+        shape = oval(0, 0, 1, corners=16) if chance.odds(0.45) else _SQUARE
+        shape = turned(shape * size * (1, chance.scale(0.2, 1)), angle + chance.spread(0.3))
+        paint = chance.near(colour, 0.9) if chance.odds(0.7) else _ink(chance)
+        line = chance.scale(0.02, 0.07) * chance.odds(0.3)
+        sheet.draw(paint, shape + place + chance.rng.normal(0, 0.2, 2), line=line)
+
+
+_DECOYS: dict[Callable[[Sheet, Array], None], float] = {
+    _dots: 2.5,
+    _screws: 3,
+    _rosette: 1,
+    _band: 2,
+    _speckles: 2,
+    _label: 1.5,
+    _writing: 2,
+    _score_card: 1.2,
+    _clock: 0.5,
+    _junk: 3,
+}
+
+
+def _decorate(sheet: Sheet, centres: list[Array]) -> None:
+    """Gives every checker the same dimples, glints or monogram."""
+    chance, ink = sheet.chance, _ink(sheet.chance)
+    if chance.odds(0.3):
+        mark, size = logo(chance, 48, 0.8), chance.between(0.3, 0.7)
+        for centre in centres:
+            _print(sheet, mark, ink, centre, size, chance.angle())
+        return
+    dots = _ring_of_dots(chance, chance.between(0.1, 0.27)) if chance.odds(0.5) else []
+    for _ in range(chance.whole(not dots, 2)):
+        dots += _spots(
+            chance.rng.normal(0, 0.12, (1, 2)) * chance.odds(0.5), chance.scale(0.03, 0.1)
         )
-        row = [place + step * index for index in range(chance.whole(1, 4))]
-        sheet.draw(ink, *(oval(x, y, radius, corners=10) for x, y in row))
-    elif kind == "screw":
-        radius, metal = chance.scale(0.07, 0.22), chance.colour("grey", "yellow", "white")
-        sheet.draw(metal * 0.2, oval(place[0] + 0.02, place[1] + 0.02, radius * 1.1))
-        sheet.draw(metal, oval(place[0], place[1], radius))
-        for angle in chance.angle() + np.arange(chance.whole(1, 2)) * np.pi / 2:
-            sheet.draw(metal * 0.2, turned(box(-0.8, -0.15, 0.8, 0.15) * radius, angle) + place)
-    elif kind == "rosette":
-        reach = chance.scale(0.15, 0.45)
-        sheet.draw(
-            chance.colour(), oval(place[0], place[1], reach * 1.9, corners=chance.whole(6, 12))
-        )
-        sheet.draw(ink, *_ring_of_dots(chance, place, reach))
-    elif kind == "label":
-        size = chance.scale(0.4, 1.3)
-        if chance.odds(0.5):
-            sheet.draw(
-                chance.colour(), box(-1, -1, 1, 1) * size * (chance.between(0.5, 1), 0.55) + place
-            )
-        _print(sheet, logo(chance, 48, 0.8), ink, place, size)
-    elif kind == "number":
-        number = glyphs(str(chance.whole(1, 24)), random_font(chance))
-        _print(sheet, number, ink, place, chance.scale(0.15, 0.5))
-    else:
-        time = glyphs(f"{chance.whole(0, 16)}:{chance.whole(1, 5) * 8:02}", -chance.whole(1, 18))
-        sheet.draw(chance.colour("black", "maroon", "white"), box(-1, -1, 1, 1) + place)
-        sheet.draw(chance.colour("grey", "pale wood"), box(-0.8, -0.8, 0.8, 0.8) + place)
-        _print(sheet, time, chance.colour("black"), place, chance.between(0.25, 0.45))
+    for centre in centres:
+        angle = chance.angle()
+        sheet.draw(ink, *(turned(dot, angle) + centre for dot in dots))
 
 
 def paint_decoys(pixels: Array, scene: Scene, checkers: list[Checker], count: int) -> None:
-    """Scatters decoys between the checkers, and now and then gives each checker a pattern."""
     chance, sheet = scene.chance, Sheet(pixels, scene.scale, scene.chance)
     for _ in range(count):
-        _paint_decoy(sheet, chance.rng.uniform(-1, 1, 2) * sheet.reach)
+        chance.pick(_DECOYS)(sheet, chance.rng.uniform(-1, 1, 2) * sheet.reach)
     if chance.odds(0.2):
-        ink, reach = chance.colour("black", "white", "red", "any"), chance.between(0.1, 0.27)
-        dots = _ring_of_dots(chance, np.zeros(2), reach) if chance.odds(0.6) else []
-        dots += [oval(0, 0, chance.scale(0.03, 0.1))] * (not dots or chance.odds(0.5))
-        for checker in checkers:
-            centre = scene.face_centre(checker)
-            sheet.draw(ink, *(turned(dot, checker.seed % 7) + centre for dot in dots))
+        _decorate(sheet, [scene.face_centre(checker) for checker in checkers])

@@ -14,14 +14,18 @@ from training.pictures.chance import Array, Chance
 from vision.dice.pieces import CUBE_FACES
 
 SIDE = 48
+_SIXES = {(1.0, 1.0): 3, (0.9, 1.05): 1, (0.8, 1.1): 1, (1.0, 0.9): 1}
 _Y, _X = (np.indices((SIDE, SIDE), np.float32) + 0.5) / (SIDE / 2) - 1
 
 
 @cache
-def _from_nearest_pip(spacing: float, narrowing: float) -> tuple[Array, Array]:
-    """For each pixel of the six faces: the step from the nearest pip's centre, and its length."""
+def _from_nearest_pip(spacing: float, narrowing: float, length: float) -> tuple[Array, Array]:
+    """For each pixel of the six faces: the step from the nearest pip's centre, and its length.
+
+    The six's pips stand `narrowing` and `length` times as far from the middle as the five's.
+    """
     corners = [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)]
-    six = [(x * narrowing, y * (1 + (1 - narrowing) / 2)) for x in (-1, 1) for y in (-1, 0, 1)]
+    six = [(x * narrowing, y * length) for x in (-1, 1) for y in (-1, 0, 1)]
     middle = [(0.0, 0.0)]
     faces = []
     for pips in (middle, corners[:2], corners[:2] + middle, corners, corners + middle, six):
@@ -38,7 +42,7 @@ def pip_print(chance: Chance, flat: float) -> Array:
     widest = min((flat - radius) / 2**0.5, 0.6)
     spacing = round(50 * chance.between(min(0.43, widest), widest)) / 50
     radius = min(radius, spacing * 0.485)
-    steps, distance = _from_nearest_pip(spacing, chance.pick({1.0: 3, 0.9: 1, 0.8: 1}))
+    steps, distance = _from_nearest_pip(spacing, *chance.pick(_SIXES))
     radii = np.full((6 * SIDE, 1), radius, np.float32)
     radii[:SIDE] *= chance.between(1.2, 2.1) if chance.odds(0.25) else 1
     ink = np.clip((radii - distance) * (SIDE / 2) + 0.5, 0, 1)
@@ -53,7 +57,7 @@ def pip_print(chance: Chance, flat: float) -> Array:
 def number_print(chance: Chance, with_logo: bool) -> Array:
     """The logo takes the place of 64."""
     font, stretch = random_font(chance), chance.scale(0.75, 1.2)
-    height = chance.between(0.28, 0.45) if chance.odds(0.25) else chance.between(0.42, 0.72)
+    height = chance.between(0.26, 0.45) if chance.odds(0.28) else chance.between(0.42, 0.72)
     widest, underlined = chance.between(0.6, 0.84), chance.odds(0.08)
     ink = np.zeros((6, SIDE, SIDE), np.float32)
     for face, number in zip(ink, CUBE_FACES, strict=True):

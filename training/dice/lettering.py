@@ -57,7 +57,7 @@ def stamp(face: Array, mask: Array, across: float, down: float, drop: float = 0)
     np.maximum(under, cv2.resize(mask, (columns, rows), interpolation=cv2.INTER_AREA), out=under)
 
 
-def _random_word(chance: Chance, length: int) -> Array:
+def random_word(chance: Chance, length: int) -> Array:
     font = random_font(chance)
     letters = [glyphs(_LETTERS[chance.whole(0, len(_LETTERS) - 1)], font) for _ in range(length)]
     rows = max(map(len, letters))
@@ -69,7 +69,7 @@ def logo(chance: Chance, side: int, size: float) -> Array:
     face = np.zeros((side, side), np.float32)
     kind = chance.pick({"initials": 3, "words": 2, "both": 2, "emblem": 3})
     if kind == "initials":
-        word = _random_word(chance, chance.whole(1, 3))
+        word = random_word(chance, chance.whole(1, 3))
         stamp(face, word, *(size * np.array(word.shape[::-1]) / max(word.shape)) ** 0.9)
     elif kind == "emblem":
         turn = np.linspace(0, 2 * np.pi, 40, endpoint=False)
@@ -78,10 +78,10 @@ def logo(chance: Chance, side: int, size: float) -> Array:
         outline = np.stack([np.cos(turn), np.sin(turn)], 1) * (rays / rays.max())[:, None]
         cv2.fillPoly(face, [((outline * size + 1) * side / 2).astype(np.int32)], (1,))
     else:
-        first = _random_word(chance, chance.whole(3, 6) if kind == "words" else 1)
+        first = random_word(chance, chance.whole(3, 6) if kind == "words" else 1)
         across, down = (size, size * 0.3) if kind == "words" else (size * 0.55, size * 0.55)
         stamp(face, first, across, down, -0.2 * size)
-        stamp(face, _random_word(chance, chance.whole(3, 7)), size, size * 0.25, 0.3 * size)
+        stamp(face, random_word(chance, chance.whole(3, 7)), size, size * 0.25, 0.3 * size)
     if chance.odds(0.2):
         cv2.circle(face, (side // 2, side // 2), round(side * min(size * 0.62, 0.46)), (1,), 2)
     return face

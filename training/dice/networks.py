@@ -2,13 +2,14 @@
 
 from torch import nn
 
-from training.networks import UNet, _convolution
+from training.networks import UNet, convolution
 from vision.dice.layers import CROP, Face, Fit, Mark
 
 
 class DiceFinder(UNet):
     def __init__(self) -> None:
         super().__init__([(16, 0), (24, 1), (48, 2)], 1, len(Mark))
+        self.merge[0] = convolution(24, 24, 1)
         assert self.head.bias is not None
         nn.init.constant_(self.head.bias[Mark.PIECE], -4)
 
@@ -16,12 +17,12 @@ class DiceFinder(UNet):
 class FaceReader(nn.Sequential):
     def __init__(self) -> None:
         super().__init__(
-            _convolution(3, 32, 4, stride=2),
-            _convolution(32, 32),
-            _convolution(32, 64, stride=2),
-            _convolution(64, 64),
-            _convolution(64, 96, stride=2),
-            _convolution(96, 96),
+            convolution(3, 32, 4, stride=2),
+            convolution(32, 32),
+            convolution(32, 64, stride=2),
+            convolution(64, 64),
+            convolution(64, 96, stride=2),
+            convolution(96, 96),
         )
         self.gather = nn.Sequential(
             nn.Conv2d(96, 48, 1, bias=False),

@@ -1,6 +1,7 @@
 """Paints dice and cubes, with their shadows, into a generated scene."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,6 +16,12 @@ from training.pictures.sheet import Sheet, blend, hull, oval
 _RAYS_ALONG_AN_EDGE = 30
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], np.float64)
 _EDGES = np.array([np.roll((x, y, 0), k) for x in (-1, 1) for y in (-1, 1) for k in range(3)])
+
+
+class _Ground(NamedTuple):
+    sheet: Sheet
+    gloss: Array  # how much glare each pixel catches
+    heights: Array
 
 
 def top_centre(scene: Scene, solid: Solid) -> Array:
@@ -41,11 +48,12 @@ def _hull_points(solid: Solid, pose: Array) -> Array:
     return np.asarray(own @ pose.T * solid.size / 2 + (*solid.place, solid.middle_height))
 
 
-def _cast_shadow(sheet: Sheet, scene: Scene, solid: Solid, points: Array, heights: Array) -> None:
-    ground = scene.view.lift(points[:, :2], solid.foot)
+def _cast_shadow(ground: _Ground, scene: Scene, solid: Solid, points: Array) -> None:
+    sheet, gloss, heights = ground
+    base = scene.view.lift(points[:, :2], solid.foot)
     above = points[:, 2:] - solid.foot
-    shadows = [(ground, 0.16, scene.ambient * scene.occlusion)] + [
-        (ground + lamp.cast(1) * above, 0.35 * lamp.softness, lamp.share) for lamp in scene.lamps
+    shadows = [(base, 0.16, scene.ambient * scene.occlusion)] + [
+        (base + lamp.cast(1) * above, 0.35 * lamp.softness, lamp.share) for lamp in scene.lamps
     ]
     window = sheet.window(np.vstack([shadow[0] for shadow in shadows]), 0.6 * solid.size)
     if window is None:
@@ -66,9 +74,11 @@ def _cast_shadow(sheet: Sheet, scene: Scene, solid: Solid, points: Array, height
     colour = solid.style.body.colour
     stopped = 1 - solid.style.clearness * 0.7 * colour / max(colour.max(), 0.3)
     under *= cv2.merge([1 - full * float(part) for part in stopped])
+    gloss[window] *= np.maximum(1 - 1.5 * full, 0)
 
 
-def _paint(sheet: Sheet, scene: Scene, solid: Solid, pose: Array, heights: Array) -> None:
+def _paint(ground: _Ground, scene: Scene, solid: Solid, pose: Array) -> None:
+    sheet, gloss, heights = ground
     view, points = scene.view, _hull_points(solid, pose)
     outline = view.foot + (points[:, :2] - view.foot) * view.height / (view.height - points[:, 2:])
     window = sheet.window(outline, 0.06 * solid.size)
@@ -94,18 +104,32 @@ def _paint(sheet: Sheet, scene: Scene, solid: Solid, pose: Array, heights: Array
     small = cv2.resize(
         layer.reshape(rows, columns, 4), under.shape[1::-1], None, 0, 0, cv2.INTER_AREA
     )
-    blend(under, small[..., :3] / (small[..., 3:] + 1e-6), np.ascontiguousarray(small[..., 3]))
+    alpha = np.ascontiguousarray(small[..., 3])
+    under *= cv2.merge([1 - alpha] * 3)
+    under += small[..., :3]
+    # Only the level top mirrors what makes the board glare.
+    level_top = np.zeros(rows * columns, np.float32)
+    level_top[rays] = (pose[2] @ normals > 0.97) * min(0.3 + solid.style.gloss, 1.5)
+    blend(gloss[window], cv2.resize(level_top.reshape(rows, columns), alpha.shape[::-1]), alpha)
 
 
 def paint_solids(
-    pixels: Array, scene: Scene, solids: Sequence[Solid], checkers: Sequence[Checker] = ()
+    pixels: Array,
+    scene: Scene,
+    solids: Sequence[Solid],
+    checkers: Sequence[Checker] = (),
+    gloss: Array | None = None,
 ) -> None:
-    """Paints on what `Scene.paint` gave. The rim and `checkers` hide what lies behind them."""
+    """Paints on the `pixels` and `gloss` that `Scene.paint` gave.
+
+    The rim and `checkers` hide what lies behind them.
+    """
     sheet = Sheet(pixels, scene.scale, scene.chance)
     heights = _heights(sheet, scene, checkers)
+    ground = _Ground(sheet, np.zeros_like(heights) if gloss is None else gloss, heights)
     ordered = sorted(solids, key=lambda solid: -np.linalg.norm(solid.place - scene.view.foot))
     poses = [solid.pose().astype(np.float32) for solid in ordered]
     for solid, pose in zip(ordered, poses, strict=True):
-        _cast_shadow(sheet, scene, solid, _hull_points(solid, pose), heights)
+        _cast_shadow(ground, scene, solid, _hull_points(solid, pose))
     for solid, pose in zip(ordered, poses, strict=True):
-        _paint(sheet, scene, solid, pose, heights)
+        _paint(ground, scene, solid, pose)

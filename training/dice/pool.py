@@ -9,7 +9,7 @@ from training.dice.shots import Shot, crowded_shot, random_scene
 from training.pictures.chance import Chance
 
 _SCENES_IN_A_SHARD = 50
-_SHOTS_OF_A_SCENE = 2
+_SHOTS_OF_A_SCENE = ((80, 10), (80, 10), (8, 40))  # pieces and decoys in each
 
 
 def write_shard(folder: Path, seed: int, number: int) -> None:
@@ -19,7 +19,7 @@ def write_shard(folder: Path, seed: int, number: int) -> None:
         return
     cv2.setNumThreads(1)
     scenes = (random_scene(Chance(seed, number, index)) for index in range(_SCENES_IN_A_SHARD))
-    shots = [crowded_shot(scene) for scene in scenes for _ in range(_SHOTS_OF_A_SCENE)]
+    shots = [crowded_shot(scene, *counts) for scene in scenes for counts in _SHOTS_OF_A_SCENE]
     folder.mkdir(parents=True, exist_ok=True)
     path.with_suffix(".part").write_bytes(pickle.dumps(shots))
     path.with_suffix(".part").replace(path)

@@ -2,23 +2,25 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 from torch.nn.functional import cross_entropy
 
 from training.dice.shots import Shot
-from training.pictures.chance import Array, Chance
+from training.pictures.chance import GAMMA, Array, Chance
 from training.recolour import colour_mix, recolour
 from vision.dice.finder import Finder, find
-from vision.dice.layers import CROP, Face, Fit, crops_to_input
+from vision.dice.layers import CROP, CUBE_ZOOM, Face, Fit, crops_to_input
 from vision.dice.plane import plane_of, rotation
 from vision.geometry import Placement, project
 
 _CROPS_IN_A_BATCH = 128
 _CROPS_AT_HAND = 8192
+_FRESH = 0.5  # new crops for each one drawn, since cutting takes time too
 _ELSEWHERE = 0.55  # edges from the nearest top face's centre: here is no piece
-_MISTAKES, _RANDOM_PLACES = 14, 7
+_MISTAKES, _RANDOM_PLACES = 20, 4
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,29 @@ def _is_elsewhere(places: Array, centres: Array, sizes: Array) -> Array:
 def with_mistakes(shot: Shot, finder: Finder) -> Lesson:
     picture = shot.picture()
     plane = plane_of(Placement(shot.halves), picture.shape)
-    marks = find(picture, plane, most=len(shot.pieces) + 25, least_odds=-5, network=finder)
+    marks = find(picture, plane, most=len(shot.pieces) + 30, least_odds=-6, network=finder)
     places = np.array([(*mark.place, mark.size) for mark in marks]).reshape(-1, 3)
     centres = project(plane.from_picture, shot.pieces["centre"])
     return Lesson(shot, places[_is_elsewhere(places, centres, shot.pieces["size"])][:_MISTAKES])
+
+
+def _spoiled(chance: Chance, crop: Array) -> Array:
+    """Now and then a finger hides some pips or the die still moves, which must show as doubt."""
+    if chance.odds(0.04):
+        colour = chance.colour("skin") if chance.odds(0.7) else chance.colour()
+        radius, angle = chance.whole(9, 24), chance.angle()
+        middle = CROP / 2 + (radius + chance.between(-2, 9)) * np.array(
+            [np.cos(angle), np.sin(angle)]
+        )
+        mask = cv2.circle(
+            np.zeros((CROP, CROP), np.float32), middle.astype(int).tolist(), radius, (1,), -1
+        )
+        alpha = cv2.GaussianBlur(mask, (0, 0), chance.between(0.5, 2))[..., None]
+        finger = colour ** (1 / GAMMA) * min(crop.mean() * 2.2, 255)
+        return np.asarray(crop + (finger - crop) * alpha, np.uint8)
+    if chance.odds(0.02):
+        return cv2.blur(crop, chance.rng.permutation([1, chance.whole(1, 4) * 2 + 1]).tolist())
+    return crop
 
 
 def _crops(chance: Chance, lesson: Lesson) -> tuple[Array, Array]:
@@ -51,23 +72,31 @@ def _crops(chance: Chance, lesson: Lesson) -> tuple[Array, Array]:
     empty = np.vstack([lesson.mistakes, anywhere[_is_elsewhere(anywhere, centres, pieces["size"])]])
     # Under a hand there is nothing to see. Half under it, a die is there and its face in doubt.
     faces = np.where(pieces["hidden"] > 0.75, Face.NOTHING, pieces["face"])
-    kept = (pieces["hidden"] < 0.75) | (rng.random(len(pieces)) < 0.3)
+    kept = np.flatnonzero((pieces["hidden"] < 0.75) | (rng.random(len(pieces)) < 0.3))
+    # Numbers at any angle are harder than pips, so each cube is cut again, closer.
+    again = np.flatnonzero((faces >= Face.CUBE_2) & (pieces["hidden"] < 0.3))
+    kept = np.concatenate([again, kept])
     places = np.vstack([np.column_stack([centres, pieces["size"]])[kept], empty])
     labels = np.zeros((len(places), 1 + len(Fit)), np.float32)
-    labels[: kept.sum(), :2] = np.column_stack([faces, pieces["cocked"]])[kept]
+    labels[: len(kept), :2] = np.column_stack([faces, pieces["cocked"]])[kept]
     sloppiness = np.where(rng.random((len(places), 1)) < 0.2, 2, 1)
     labels[:, 2:] = np.clip(
         rng.normal(0, (0.065, 0.065, 0.09), (len(places), 3)) * sloppiness, -0.35, 0.35
     )
+    labels[: len(again), 4] -= np.log(CUBE_ZOOM)
     crops = []
     for (x, y, size), label in zip(places, labels, strict=True):
         centre = np.array([x, y])
         across, down = plane.slant(centre) + rng.normal(0, 0.17, 2)
-        bearing = np.arctan2(-across, down) if chance.odds(0.9) else chance.angle()
+        bearing = (
+            np.arctan2(-across, down)
+            if chance.odds(0.9 if len(crops) >= len(again) else 0.5)
+            else chance.angle()
+        )
         stretch = np.exp(chance.spread(0.04))
         mirror = chance.sign() if label[0] < Face.CUBE_2 else 1
         axes = rotation(bearing) * (mirror * stretch, 1 / stretch) * size / np.exp(label[4])
-        crops.append(plane.crop(picture, centre - axes @ label[2:4], axes))
+        crops.append(_spoiled(chance, plane.crop(picture, centre - axes @ label[2:4], axes)))
     strips = np.array_split(np.vstack(crops), np.arange(12, len(crops), 12) * CROP)
     strips = [recolour(chance, strip, colour_mix(chance, chance.odds(0.4))) for strip in strips]
     return np.vstack(strips).reshape(-1, CROP, CROP, 3), labels
@@ -84,7 +113,7 @@ class ReaderLessons:
 
     def __call__(self, chance: Chance, lessons: list[Lesson]) -> list[Array]:
         self._drawn += _CROPS_IN_A_BATCH
-        while self._cut < _CROPS_AT_HAND + 0.7 * self._drawn:
+        while self._cut < _CROPS_AT_HAND + _FRESH * self._drawn:
             crops, labels = _crops(chance, lessons[chance.whole(0, len(lessons) - 1)])
             slots = (self._cut + np.arange(len(crops))) % _CROPS_AT_HAND
             self._crops[slots], self._labels[slots] = crops, labels

@@ -59,7 +59,7 @@ def shoot(
 ) -> Shot:
     """Adds the pieces to what `Scene.paint` gave, and films it in a random light."""
     chance, build = scene.chance, scene.build
-    paint_solids(painted[0], scene, [piece.solid for piece in pieces], checkers)
+    paint_solids(painted[0], scene, [piece.solid for piece in pieces], checkers, painted[1])
     hands = [scene.random_hand() for _ in range(chance.odds(0.15))]
     light = RoomLight.random(chance, scene.shape, chance.between(0.3, 0.9))
     linear, covered = scene.finish(painted, light, hands)
@@ -71,11 +71,11 @@ def shoot(
     return Shot(encoded, Placement.flat(outer, 2 * build.gap).halves, labels)
 
 
-def crowded_shot(scene: Scene) -> Shot:
+def crowded_shot(scene: Scene, pieces: int, decoys: int) -> Shot:
     """Far more dice, cubes and decoys than a table has, so that one picture teaches more."""
     checkers = random_checkers(scene.chance, scene.build)
     cups = [prop for prop in scene.random_props(checkers) if prop.kind == "cup"]
     checkers += scene.loose_checkers()
     painted = scene.paint(checkers, cups)
-    paint_decoys(painted[0], scene, checkers, 14)
-    return shoot(scene, painted, checkers, strew(scene, checkers, 72))
+    paint_decoys(painted[0], scene, checkers, decoys)
+    return shoot(scene, painted, checkers, strew(scene, checkers, pieces))

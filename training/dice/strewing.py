@@ -100,7 +100,7 @@ def _random_pieces(scene: Scene) -> list[Strewn]:
     """A cube or a pair of dice, not yet in any place."""
     chance = scene.chance
     cube = chance.odds(0.5)
-    with_logo = cube and chance.odds(0.12)
+    with_logo = cube and chance.odds(0.15)
     colour = _colour_of_board(scene) if chance.odds(0.2) else None
     style = Style.random(chance, cube, with_logo, colour)
     smallest = max(0.25, _FEWEST_PIXELS / (0.9 * scene.scale))

@@ -69,7 +69,7 @@ def _seen_through(chance: Chance, style: Style, points: Array, normals: Array, r
     cos = -(ray @ normals)
     bend = _REFRACTION * cos - np.sqrt(np.maximum(1 - _REFRACTION**2 * (1 - cos**2), 0))
     inward = _REFRACTION * ray[:, None] + bend * normals + np.float32(1e-5)
-    glow = np.full(len(cos), chance.scale(0.25, 1.1), np.float32)
+    glow = np.full(len(cos), chance.scale(0.25, 1.4), np.float32)
     for strength in (chance.scale(0.2, 2), chance.scale(0.1, 1.2)):
         lengths = (np.sign(inward) - points) / inward
         length = lengths.min(0)
@@ -113,7 +113,9 @@ def shade(
         shine += (
             np.clip((window @ normals - 0.985) * 150, 0, 1) * style.gloss * 0.3 * (upward < 0.97)
         )
-    if chance.odds(0.2):  # the ceiling, mirrored in the top
-        shine += (upward > 0.95) * np.float32(chance.scale(0.02, 0.25) * min(style.gloss, 1))
+    if chance.odds(0.4 if style.clearness else 0.2):  # the ceiling, mirrored in the top
+        shine += (upward > 0.95) * np.float32(chance.scale(0.03, 0.35) * min(style.gloss, 1))
+    if chance.odds(0.04):  # or the lamp itself
+        shine += (upward > 0.95) * np.float32(chance.scale(0.2, 1))
     light += (1 - light) * chance.between(0, 0.45)  # plastic glows a little from within
     return np.asarray(colour * np.maximum(light, 0.03) + shine, np.float32)

@@ -1,5 +1,6 @@
 """Marks where dice and the cube may be."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -24,6 +25,9 @@ class Candidate:
     odds: float
     cube_odds: float
     cocked: float
+
+    def is_at(self, other: "Candidate") -> bool:
+        return bool(math.dist(self.place, other.place) < _SAME_PIECE * other.size)
 
 
 def find(

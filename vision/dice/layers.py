@@ -11,6 +11,7 @@ SEARCH_STRIDE = 4
 USUAL_SIZE = 0.5  # points; the finder gives sizes relative to this
 CROP = 40  # pixels
 CROP_SPAN = 1.85  # edges of the die or the cube
+CUBE_ZOOM = 0.72  # a cube's number is read from a crop that spans this much less
 
 
 class Mark(IntEnum):

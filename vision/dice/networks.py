@@ -1,7 +1,7 @@
 """Runs the dice finder and the face reader."""
 
 import threading
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 
 import cv2
@@ -12,15 +12,17 @@ from vision.layers import Maps
 _one_at_a_time = threading.Lock()
 
 
-@cache
-def _network(name: str) -> cv2.dnn.Net:
+@lru_cache(maxsize=4)
+def _network(name: str, shape: tuple[int, ...]) -> cv2.dnn.Net:
+    """One for each shape of input, because a change of shape costs more than a run."""
     return cv2.dnn.readNetFromONNX(str(files("vision.dice") / "weights" / f"{name}.onnx"))
 
 
 def _run(name: str, pictures: Maps) -> Maps:
     with _one_at_a_time:
-        _network(name).setInput(np.ascontiguousarray(pictures))
-        return np.array(_network(name).forward(), np.float32)
+        network = _network(name, pictures.shape)
+        network.setInput(np.ascontiguousarray(pictures))
+        return np.array(network.forward(), np.float32)
 
 
 def run_dice_finder(pictures: Maps) -> Maps:
@@ -29,4 +31,4 @@ def run_dice_finder(pictures: Maps) -> Maps:
 
 
 def run_face_reader(crops: Maps) -> Maps:
-    return _run("faces", crops).reshape(len(crops), -1)
+    return np.stack([_run("faces", crop[None]).ravel() for crop in crops])

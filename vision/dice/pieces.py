@@ -5,11 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.layers import probability
+from vision.layers import Array, probability
 
 DIE_FACES = (1, 2, 3, 4, 5, 6)
 CUBE_FACES = (2, 4, 8, 16, 32, 64)
 _SURE = 2.5  # nats between the best face and the next
+_FOR_SIZE = 8.0  # nats for being e times as large
+_FLUKE = 1e-4  # the share of readings that are wrong however clear they look
+
+
+def flattened(chances: Array, unreadable: float) -> tuple[float, ...]:
+    """Costs for the faces, given the odds that what shows says nothing about the number."""
+    doubt = max(float(probability(np.array(unreadable))), _FLUKE)
+    logs = np.log((1 - doubt) * chances / chances.sum() + doubt / len(chances))
+    return tuple((logs.max() - logs).tolist())
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +66,12 @@ class Pieces:
 
     @property
     def cube(self) -> Piece | None:
-        """The likeliest that shows a number, or else the likeliest."""
-        return min(self._likeliest(cubes=True), key=lambda cube: cube.logo > 0, default=None)
+        """Of several that are plain to see, the largest: some sets have dice with numerals."""
+        return max(
+            self._likeliest(cubes=True),
+            key=lambda cube: min(cube.odds, 2 * _SURE) + _FOR_SIZE * np.log(cube.size),
+            default=None,
+        )
 
 
 def _pooled(views: Sequence[Piece]) -> Piece:

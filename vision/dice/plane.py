@@ -90,7 +90,9 @@ class Plane:
         corner = project(self.to_picture, place) - linear.sum(1) * (side - 1) / 2
         flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_LINEAR if fine > 1 else cv2.INTER_CUBIC)
         crop = cv2.warpAffine(picture, np.column_stack([linear, corner]), (side, side), flags=flags)
-        return np.asarray(cv2.resize(crop, (CROP, CROP), interpolation=cv2.INTER_AREA), np.uint8)
+        if side > CROP:
+            crop = cv2.resize(crop, (CROP, CROP), interpolation=cv2.INTER_AREA)
+        return np.asarray(crop, np.uint8)
 
 
 @lru_cache(maxsize=4)

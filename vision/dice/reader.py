@@ -1,6 +1,8 @@
 """Joins the finder's marks and the face reader's answers into dice and cubes."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,43 +14,55 @@ from vision.dice.plane import Plane, plane_of
 from vision.geometry import Placement, project
 from vision.layers import Picture
 
-_WORTH_A_CROP = -3.5  # the finder's odds
+
+class _Blend(NamedTuple):
+    reader: float
+    finder: float
+    constant: float
+
+
+_WORTH_A_CROP = -1.5  # the finder's odds
 _WORTH_LISTING = -3.0
 _CLEAR = 6.0  # nats; a piece that is less clear than this gets a second look
+_CENTRED = 0.1  # edges
+_CUBE_CROPS = 3  # each at another angle
 _SAME_PIECE = 0.7  # edges
-# Training pictures hold far more pieces, and more cocked dice, than a table does.
-_RARITY = 3.0
-_COCKED_RARITY = 1.5
+# Each network's weight, and a constant: fitted on generated boards that were not trained on, and
+# then lowered, because a table holds fewer pieces and fewer cocked dice than those.
+_PRESENCE = _Blend(reader=0.6, finder=0.7, constant=-2.6)
+_COCKED = _Blend(reader=0.5, finder=1.0, constant=0.0)
+_SMALLEST_CUBE = 0.38  # points
+_FOR_DISTANCE = 1.0  # nats for each point beyond the usual reach, where score cards and clocks are
 
-
-@dataclass(frozen=True)
-class _Effort:
-    searches: tuple[tuple[float, tuple[float, float]], ...]  # each one's zoom and reach
-    candidates: int
-    crops: int
-
-
-_LIVE = _Effort(((1.0, REACH),), candidates=9, crops=1)
-_THOROUGH = _Effort(((1.0, (9.0, 7.0)), (1.35, REACH)), candidates=24, crops=MOST_CROPS)
+_FIELD_ONLY = (0.45, 0.35)  # the reach, in points
+_WHOLE_TABLE = (9.0, 7.0)
+_CLOSER = 1.35  # the zoom of a thorough reading's second search
+_CANDIDATES = 8
+_PLAINLY_THERE = 2.5  # odds
+_WIDE_EVERY = 6  # readings
+_DECOYS_KEPT_FOR = 5 * _WIDE_EVERY
+_FAINT = 2.0  # the finder's odds
+_STRONGER = 1.5  # a decoy's mark must gain this much to be read again
 
 
 def _judged(piece: Piece, reading: FaceReading) -> Piece:
-    """The piece with what the face reader says about it."""
+    """The piece as the face reader sees it now. An old mark cannot vouch that it is still there."""
     prior, leaning = piece.finder_odds
-    odds = reading.odds_of(CUBE if piece.is_cube else DIE) + prior
+    odds = reading.odds_of(CUBE if piece.is_cube else DIE) + min(prior, 0)
     if piece.is_cube:
         logo = float(reading.scores[Face.LOGO] - np.logaddexp.reduce(reading.scores[NUMBERS]))
         costs = reading.costs(NUMBERS, logo)
         return replace(piece, odds=odds, costs=costs, logo=logo, colour=reading.colour)
-    cocked = reading.cocked + leaning
+    cocked = _COCKED.reader * reading.cocked + leaning
     costs = reading.costs(DIE, cocked)
     return replace(piece, odds=odds, costs=costs, cocked=cocked, colour=reading.colour)
 
 
 def _piece(candidate: Candidate, reading: FaceReading, plane: Plane) -> Piece:
-    is_cube = reading.odds_of(CUBE) - reading.odds_of(DIE) + candidate.cube_odds > 0
-    of_its_kind = -np.logaddexp(0, -candidate.cube_odds if is_cube else candidate.cube_odds)
-    prior = float(0.7 * min(candidate.odds, 2) + 0.5 * of_its_kind - _RARITY)
+    cube_odds = reading.odds_of(CUBE) - reading.odds_of(DIE) + candidate.cube_odds
+    is_cube = cube_odds > 0 and reading.size > _SMALLEST_CUBE
+    prior = _PRESENCE.finder * candidate.odds + _PRESENCE.constant
+    prior -= _FOR_DISTANCE * max((np.abs(reading.place) - plane.extent - REACH).max(), 0)
     foot = reading.place + plane.slant(reading.place) * reading.size
     x, y = project(plane.to_picture, reading.place).tolist()
     across, down = (foot / plane.extent).tolist()
@@ -60,9 +74,10 @@ def _piece(candidate: Candidate, reading: FaceReading, plane: Plane) -> Piece:
         on_field=plane.is_on_field(foot),
         odds=0,
         costs=(),
-        finder_odds=(prior, 0.5 * candidate.cocked - _COCKED_RARITY),
+        finder_odds=(float(prior), _COCKED.finder * candidate.cocked + _COCKED.constant),
     )
-    return _judged(located, reading)
+    odds = _PRESENCE.reader * reading.odds_of(CUBE if is_cube else DIE) + prior
+    return replace(_judged(located, reading), odds=float(odds))
 
 
 def _distinct(pieces: list[Piece]) -> tuple[Piece, ...]:
@@ -74,21 +89,79 @@ def _distinct(pieces: list[Piece]) -> tuple[Piece, ...]:
     return tuple(kept)
 
 
-class DiceReader:
-    """`thorough` takes several times as long, and looks for the cube far from the board too."""
+def _examined(picture: Picture, plane: Plane, candidate: Candidate, crops: int) -> Piece:
+    """A first crop centres the piece, and more follow unless they would add nothing."""
+    as_cube = candidate.cube_odds > 1 and candidate.size > _SMALLEST_CUBE
+    reading = read_face(picture, plane, candidate.place, candidate.size, as_cube)
+    piece = _piece(candidate, reading, plane)
+    is_clear = piece.odds > _PLAINLY_THERE and max(sorted(piece.costs)[1], 2 * piece.logo) > _CLEAR
+    shift = np.hypot(*(reading.place - candidate.place)) + abs(reading.size - candidate.size)
+    is_centred_die = not (as_cube or piece.is_cube) and shift < _CENTRED * reading.size
+    if piece.odds < _WORTH_LISTING or (crops == 1 and (is_clear or is_centred_die)):
+        return piece
+    if piece.is_cube and piece.odds > 0:
+        crops = max(crops, _CUBE_CROPS)
+    reading = read_face(picture, plane, reading.place, reading.size, piece.is_cube, crops)
+    return _piece(candidate, reading, plane)
 
-    def __init__(self, thorough: bool = False) -> None:
-        self._effort = _THOROUGH if thorough else _LIVE
+
+def _matters(candidate: Candidate, plane: Plane) -> bool:
+    """Beside the playing area only the cube does."""
+    return candidate.cube_odds > -2 or bool((np.abs(candidate.place) < plane.extent + 0.8).all())
+
+
+def read_pieces(picture: Picture, placement: Placement) -> Pieces:
+    """Reads one photo, with time to look more than once, and for the cube far from the board."""
+    plane = plane_of(placement, picture.shape)
+    pieces = [
+        _examined(picture, plane, candidate, MOST_CROPS)
+        for reach, zoom in ((_WHOLE_TABLE, 1), (REACH, _CLOSER))
+        for candidate in find(picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP - 2, reach, zoom)
+        if _matters(candidate, plane)
+    ]
+    return Pieces(_distinct(pieces))
+
+
+class DiceReader:
+    """Reads one camera's whole frames, since pips need all their pixels.
+
+    The playing area is searched each time. Its surroundings take as long again, so they are
+    searched when the cube has left its place, and otherwise only now and then.
+    """
+
+    def __init__(self) -> None:
+        self._cube: Candidate | None = None  # where it was last seen
+        self._decoys: list[Candidate] = []  # faint marks that proved to be nothing
+        self._readings = 0
 
     def read(self, picture: Picture, placement: Placement) -> Pieces:
-        """`picture` is the camera's whole frame, since pips need all its pixels."""
-        plane, effort = plane_of(placement, picture.shape), self._effort
-        pieces = [
-            self._examine(picture, plane, candidate)
-            for zoom, reach in effort.searches
-            for candidate in find(picture, plane, effort.candidates, _WORTH_A_CROP, reach, zoom)
-        ]
-        return Pieces(_distinct(pieces))
+        plane, found = plane_of(placement, picture.shape), {}
+        if self._readings % _DECOYS_KEPT_FOR == 0:
+            self._decoys = []
+        is_wide = self._readings % _WIDE_EVERY == 0
+        self._readings += 1
+        if self._cube:
+            cube = _examined(picture, plane, self._cube, 1)
+            if cube.is_cube and cube.odds > _PLAINLY_THERE:
+                found[self._cube] = cube
+            is_wide = is_wide or not found
+        marked = find(
+            picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP, REACH if is_wide else _FIELD_ONLY
+        )
+        new = [it for it in marked if _matters(it, plane) and not self._is_known(it, found)]
+        found |= {it: _examined(picture, plane, it, 1) for it in new[:_CANDIDATES]}
+        pieces = Pieces(_distinct(list(found.values())))
+        likeliest = pieces.cube
+        for candidate, piece in found.items():
+            if piece is likeliest and piece.odds > _PLAINLY_THERE:
+                self._cube = candidate
+            elif piece.odds < _WORTH_LISTING and candidate.odds < _FAINT:
+                self._decoys.append(candidate)
+        return pieces
+
+    def _is_known(self, candidate: Candidate, found: Iterable[Candidate]) -> bool:
+        decoys = (it for it in self._decoys if candidate.odds < it.odds + _STRONGER)
+        return any(map(candidate.is_at, (*found, *decoys)))
 
     def reread(self, picture: Picture, placement: Placement, known: Pieces) -> Pieces:
         """Each known piece, in order, as a later picture shows it in the same pixels."""
@@ -96,17 +169,5 @@ class DiceReader:
         for piece in known.all:
             place = project(plane.from_picture, np.array(piece.centre))
             size = piece.size / plane.pixels_in_a_point(place)
-            pieces.append(
-                _judged(piece, read_face(picture, plane, place, size, self._effort.crops))
-            )
+            pieces.append(_judged(piece, read_face(picture, plane, place, size, piece.is_cube)))
         return Pieces(tuple(pieces))
-
-    def _examine(self, picture: Picture, plane: Plane, candidate: Candidate) -> Piece:
-        reading = read_face(picture, plane, candidate.place, candidate.size)
-        piece, crops = _piece(candidate, reading, plane), self._effort.crops
-        is_clear = min(piece.odds, sorted(piece.costs)[1]) > _CLEAR
-        if piece.odds < 2 * _WORTH_LISTING or (is_clear and crops == 1):
-            return piece
-        return _piece(
-            candidate, read_face(picture, plane, reading.place, reading.size, crops), plane
-        )
