@@ -7,7 +7,7 @@ from companion.console import Act, Action, CameraChanged, Timing
 from companion.storage import Store
 from companion.table.loop import TableLoop
 from companion.table.outlets import Outlet
-from companion.table.recorder import KnownBoard, Recorder
+from companion.table.recorder import BoardFile, Recorder
 from companion.table.table_start import TableStart
 from hardware.events import Held, Pressed
 from hardware.frames import Shot
@@ -27,7 +27,7 @@ class RandomTable:
     def __init__(self, seed: int, start: TableStart, folder) -> None:
         self.chance, self.t, self.board = random.Random(seed), 0.0, START
         self.path, self.film = folder / "games.sqlite", folder / "film"
-        recorder = Recorder(self.film, 0.0, start, Timing(), KnownBoard(folder / "none"))
+        recorder = Recorder(self.film, 0.0, start, Timing(), BoardFile(folder / "none"))
         video = recorder._video
         video.write = partial(video.write, wait=True)  # this table is faster than any camera
         self.loop = TableLoop(

@@ -21,9 +21,9 @@ from companion.sight.contract import Eyes
 from companion.table.film_camera import FilmCamera
 from companion.table.film_files import read_events
 from companion.table.film_folder import (
+    board_file,
     file_in,
     film_eyes,
-    known_board,
     learn_board,
     open_eyes,
     open_video,
@@ -112,7 +112,7 @@ def _film_table(
         raise BadInput(f"{folder}: the film has no start event")
     eyes = opened.enter_context(film_eyes(folder))
     learn_board(eyes, folder, first.start)
-    film, board = FilmCamera(video, events), known_board(folder, first.start)
+    film, board = FilmCamera(video, events), board_file(folder, first.start)
     table = LiveTable(
         settings,
         eyes,
@@ -120,7 +120,7 @@ def _film_table(
         source=lambda: film,
         keys=sys.stdin,
         roll=film.roll,
-        known_board=board,
+        board_file=board,
     )
     table.loop.with_dice = film.with_dice
     if isinstance(first.input, Begin):

@@ -11,7 +11,7 @@ import cv2
 from companion.errors import BadInput
 from companion.sight.contract import Eyes
 from companion.table.film_events import FilmStart
-from companion.table.recorder import PROFILE, START_PICTURE, KnownBoard
+from companion.table.recorder import PROFILE, START_PICTURE, BoardFile
 from hardware.events import PartFailed
 from hardware.film import Film
 
@@ -59,19 +59,19 @@ def film_eyes(folder: Path) -> Iterator[Eyes]:
         yield eyes
 
 
-def known_board(folder: Path, start: FilmStart) -> KnownBoard:
+def board_file(folder: Path, start: FilmStart) -> BoardFile:
     """The film's profile, which need not exist, unless the board is learned from `start.jpg`."""
     profile = file_in(folder, PROFILE)
     if profile.is_file() or start.picture is None:
-        return KnownBoard(profile)
-    return KnownBoard(file_in(folder, START_PICTURE), start.picture)
+        return BoardFile(profile)
+    return BoardFile(file_in(folder, START_PICTURE), start.picture)
 
 
 def learn_board(eyes: Eyes, folder: Path, start: FilmStart) -> None:
     """From `start.jpg`, unless the film brings a profile or shows the set-up itself."""
     from companion.sight.pictures import load_picture
 
-    board = known_board(folder, start)
+    board = board_file(folder, start)
     if board.position is None:
         return
     path, picture = board.path, load_picture(board.path)

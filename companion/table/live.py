@@ -19,7 +19,7 @@ from companion.storage import Store
 from companion.table.inbox import Inbox, Stop
 from companion.table.loop import TableLoop
 from companion.table.outlets import BoxOutlet
-from companion.table.recorder import KnownBoard, Recorder
+from companion.table.recorder import BoardFile, Recorder
 from companion.table.table_start import PlayOptions, table_start
 from hardware.events import PartFailed
 from hardware.frames import FrameSource
@@ -49,7 +49,7 @@ class LiveTable:
         screen: TextIO | None = None,
         clock: Callable[[], float] = time.monotonic,
         roll: Callable[[], Dice] = fair_dice,
-        known_board: KnownBoard | None = None,
+        board_file: BoardFile | None = None,
     ) -> None:
         self._clock = clock
         inbox = Inbox(clock)
@@ -63,7 +63,7 @@ class LiveTable:
             start = table_start(options, store, self.outlet.complain)
             recorder = None
             if options.record:
-                board = known_board or KnownBoard(profile_path())
+                board = board_file or BoardFile(profile_path())
                 recorder = Recorder(options.record, clock(), start, Timing(), board)
             self.loop = TableLoop(
                 start,

@@ -5,7 +5,6 @@ console answers it, what it recorded is stored, and only then do lights, speech 
 """
 
 import contextlib
-import time
 from collections.abc import Callable, Iterator, Sequence
 
 from companion.console import (
@@ -24,28 +23,26 @@ from companion.console import (
     Press,
     Recorded,
     Refused,
-    Say,
     Tick,
     Timing,
-    Verdict,
 )
 from companion.console.dice import Roll
 from companion.errors import BadInput
 from companion.phrases import languages
-from companion.sight.contract import Eyes, Frame, Sight
+from companion.sight.contract import Eyes
 from companion.storage import Store
 from companion.table.adviser import Adviser
 from companion.table.box_actions import run_box_action
 from companion.table.faults import Faults
-from companion.table.handle import Answer, Request, Snapshot, TableHandle
+from companion.table.handle import Answer, Request, TableHandle
 from companion.table.inbox import Complaint, Event, Inbox, Stop
 from companion.table.outlets import Outlet
 from companion.table.presenter import Presenter
+from companion.table.publisher import Publisher
 from companion.table.recorder import Recorder
 from companion.table.table_start import TableStart
 from companion.table.thrown_viewer import OpenDiceEyes, ThrownViewer, last_known, open_dice_eyes
 from companion.table.viewer import Viewer
-from companion.table.warning_picture import warning_jpeg
 from hardware import events as parts
 from hardware.frames import Shot
 from referee.match import Entry
@@ -92,9 +89,7 @@ class TableLoop:
         self._store, self._recorder = store, recorder
         self._next_retry = 0.0
         self._camera_works = self._sees = True
-        self._judged: Frame | None = None
-        self._judged_sight: Sight | None = None
-        self._revision = time.time_ns() // 1_000_000  # so a page from before a restart is stale
+        self._publisher = Publisher(self.handle, outlet)
 
     def serve(self, seconds: float) -> bool:
         """Handles one posted event, if any comes in time."""
@@ -233,16 +228,14 @@ class TableLoop:
             if request.sets_corners:
                 self.viewer.use_corners(request.corners)
                 answer = Answer()
-            elif request.revision not in (None, self._revision):
+            elif request.revision not in (None, self._publisher.revision):
                 answer = Answer("stale")
             else:
                 action, press = request.action, Press(t, is_remote=True)
                 outputs = self._act(Asked(t, action) if action else self.with_dice(press))
                 if self.console is console:  # otherwise it raised, and was replaced
-                    refusals = (
-                        Answer(o.reason, o.detail) for o in outputs if isinstance(o, Refused)
-                    )
-                    answer = next(refusals, Answer())
+                    refusal = next((o for o in outputs if isinstance(o, Refused)), None)
+                    answer = Answer(refusal.reason, refusal.detail) if refusal else Answer()
         except BadInput as error:
             answer = Answer("bad-value", str(error))
         finally:
@@ -273,7 +266,7 @@ class TableLoop:
             self._follow_up(outputs)
         has_changed |= console.timekeeper.face != self.handle.snapshot.clock
         if has_changed or not isinstance(event, Tick) or outputs:
-            self._publish(tuple(output for output in outputs if isinstance(output, Say)))
+            self._publish(outputs)
             with self._surviving("the terminal"):
                 self.presenter.draw(console)
         return outputs
@@ -296,8 +289,7 @@ class TableLoop:
     def _follow_up(self, outputs: Sequence[Output]) -> None:
         with self._surviving("speech"):
             self.presenter.speak(self.console, outputs)
-        if any(isinstance(o, Recorded | Verdict | Done) for o in outputs):
-            self._revision += 1
+        self._publisher.follow(outputs, self.console.objection, self.viewer)
         for output in outputs:
             with self._surviving("the eyes" if isinstance(output, Learn | Forget) else "the box"):
                 self._carry_out(output)
@@ -314,9 +306,6 @@ class TableLoop:
                 self.adviser.ask(output.question)
             case Forget():
                 self.viewer.forget()
-            case Verdict() if output is self.console.objection:
-                self._judged = self.viewer.frame_of(output.observation_id)
-                self._judged_sight = self.viewer.sight_of(output.observation_id)
             case Recorded(Entry(Warned())):
                 self._save_picture()
             case Done(action):
@@ -325,47 +314,14 @@ class TableLoop:
                     self.is_stopped = self.switches_off = True
 
     def _save_picture(self) -> None:
-        verdict = self.console.objection
-        if self._store and verdict and self._judged is not None:
-            spots = verdict.ruling.checkers if verdict.ruling else verdict.doubts
-            self._store.save_picture(warning_jpeg(self._judged, self._judged_sight, spots))
+        objection = self.console.objection
+        if self._store and objection and (jpeg := self._publisher.picture_of(objection)):
+            self._store.save_picture(jpeg)
 
-    def _publish(self, said: tuple[Say, ...] = ()) -> None:
-        console, store, earlier = self.console, self._store, self.handle.snapshot
-        # A sentence is about the state in which it was said, and goes with it.
-        is_same = (console.state, console.lights.verdict) == (
-            earlier.situation,
-            earlier.lights.verdict,
-        )
-        said = said or (earlier.said if is_same else ())
-        snapshot = Snapshot(
-            number=earlier.number + 1,
-            revision=self._revision,
-            game=console.game,
-            game_id=store.game_id if store and console.game and not store.failure else None,
-            next_terms=console.next_terms,
-            next_start=console.next_start,
-            situation=console.state,
-            acts=console.acts,
-            lights=console.lights,
-            is_deciding=console.is_deciding,
-            menu_item=console.menu.item,
-            said=said,
-            language=self._outlet.language,
-            volume=self._outlet.volume,
-            objection=console.objection,
-            judged=self._judged if console.objection else None,
-            judged_sight=self._judged_sight if console.objection else None,
-            guidance=console.guidance,
-            question=console.question,
-            board=console.board,
-            seating=console.seating,
-            sight=self.viewer.sight,
-            is_stirred=self.viewer.is_stirred,
-            clock=console.timekeeper.face,
-            faults=self.faults.current,
-        )
-        self.handle.publish(snapshot)
+    def _publish(self, outputs: Sequence[Output] = ()) -> None:
+        store, console = self._store, self.console
+        game_id = store.game_id if store and console.game and not store.failure else None
+        self._publisher.publish(console, self.viewer, outputs, self.faults.current, game_id)
 
     def _record(self, step: Callable[[Recorder], None]) -> None:
         recorder = self._recorder

@@ -34,7 +34,7 @@ _HALF_FRAME = 0.5 / FRAMES_PER_SECOND  # the video rounds a frame's time by up t
 
 
 @dataclass(frozen=True, slots=True)
-class KnownBoard:
+class BoardFile:
     """The file that the eyes know the board from: a profile, or a picture of `position`."""
 
     path: Path
@@ -55,7 +55,7 @@ class Recorder:
     """A failing disk raises `OSError` or `PartFailed`."""
 
     def __init__(
-        self, folder: Path, t: float, table: TableStart, timing: Timing, board: KnownBoard
+        self, folder: Path, t: float, table: TableStart, timing: Timing, board: BoardFile
     ) -> None:
         check_folder(folder)
         self._folder, self._began = folder, t
@@ -108,7 +108,7 @@ class Recorder:
         finally:
             self._video.close()
 
-    def _take_along(self, board: KnownBoard) -> Json:
+    def _take_along(self, board: BoardFile) -> Json:
         """So that a replay's eyes begin as these did."""
         if not board.path.is_file():
             return {}

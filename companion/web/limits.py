@@ -64,6 +64,10 @@ class LimitedConnection(H11Protocol):
             self._watchdog.cancel()
         super().connection_lost(exc)
 
+    def resume_writing(self) -> None:
+        self._progress = None  # a long download may have as much unread at the next check
+        super().resume_writing()
+
     def _drop_if_stuck(self) -> None:
         unread = self.transport.get_write_buffer_size()
         is_idle = self.cycle is None or self.cycle.response_complete
