@@ -134,9 +134,7 @@ def main() -> None:
     )
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--long", action="store_true", help="the first video, ten times over")
-    instead.add_argument(
-        "--phone", action="store_true", help="its first 30 s at 1080p30, 15 Mb/s"
-    )
+    instead.add_argument("--phone", action="store_true", help="its first 30 s at 1080p30, 15 Mb/s")
     args = parser.parse_args()
     if not (args.long or args.phone):
         return _measure_all(args.folders)
