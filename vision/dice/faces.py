@@ -19,6 +19,9 @@ CUBE = slice(Face.CUBE_2, Face.LOGO + 1)
 MOST_CROPS = 7
 _DIE_CROPS = [(0, 1), (0.2, 0.94), (-0.2, 1.06), (0.4, 1), (-0.4, 0.97), (0.1, 1.1), (-0.1, 0.9)]
 _CUBE_CROPS = [(2.4 * index, CUBE_ZOOM + 0.06 * (index % 3)) for index in range(MOST_CROPS)]
+_SMALLEST_CUBES = (0.3, 0.44)  # points: from none to many
+_SMALLEST_WITH_LOGOS = (0.45, 0.7)
+_TOO_SMALL = 8.0  # nats
 _TEMPERATURE = 1.15  # real dice are less like the generated ones than those are like each other
 _BODY = slice(round(CROP / 2 * (1 - 0.75 / CROP_SPAN)), round(CROP / 2 * (1 + 0.75 / CROP_SPAN)), 2)
 
@@ -59,10 +62,14 @@ def read_face(
     steps = [edges @ fit[Fit.RIGHT : Fit.SIZE] for edges, fit in zip(axes, outputs, strict=True)]
     mean = outputs.mean(0, np.float64)
     growth = float(mean[Fit.SIZE] + np.log(zooms).mean())
+    size *= float(np.exp(min(max(growth, -0.4), 0.4)))
+    # A crop does not show how large a thing is. A blurred six can look like a cube's lettering.
+    mean[NUMBERS] -= np.interp(size, _SMALLEST_CUBES, (_TOO_SMALL, 0))
+    mean[Face.LOGO] -= np.interp(size, _SMALLEST_WITH_LOGOS, (_TOO_SMALL, 0))
     return FaceReading(
         mean[: len(Face)],
         float(mean[Fit.COCKED]),
         place + sum(steps) / crops,
-        size * float(np.exp(min(max(growth, -0.4), 0.4))),
+        size,
         _body_colour(pictures[0]),
     )

@@ -16,6 +16,7 @@ Finder = Callable[[Maps], Maps]
 REACH = (3.2, 1.8)  # points beyond the playing area: past a tray, and past the rim
 _MOST_CELLS = 1000
 _SAME_PIECE = 0.6  # edges
+_SAME_SIZE = 0.5  # a logarithm
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,7 @@ def find(
     while free.any() and len(found) < most:
         best = int(free.argmax())
         same = free & (np.hypot(*(places - places[best]).T) < _SAME_PIECE * sizes[best])
+        same &= np.abs(np.log(sizes / sizes[best])) < _SAME_SIZE  # two dice can look like one cube
         weights = votes * same / votes[same].sum()
         odds, cube, cocked = cells[: Mark.RIGHT, best].tolist()
         found.append(Candidate(weights @ places, float(weights @ sizes), odds, cube, cocked))

@@ -10,7 +10,7 @@ from vision.layers import Array, probability
 DIE_FACES = (1, 2, 3, 4, 5, 6)
 CUBE_FACES = (2, 4, 8, 16, 32, 64)
 _SURE = 2.5  # nats between the best face and the next
-_FOR_SIZE = 8.0  # nats for being e times as large
+_FOR_SIZE = 5.0  # nats for being e times as large
 _FLUKE = 1e-4  # the share of readings that are wrong however clear they look
 
 
@@ -66,12 +66,15 @@ class Pieces:
 
     @property
     def cube(self) -> Piece | None:
-        """Of several that are plain to see, the largest: some sets have dice with numerals."""
-        return max(
-            self._likeliest(cubes=True),
-            key=lambda cube: min(cube.odds, 2 * _SURE) + _FOR_SIZE * np.log(cube.size),
-            default=None,
-        )
+        return max(self._likeliest(cubes=True), key=_claim_to_be_the_cube, default=None)
+
+
+def _claim_to_be_the_cube(cube: Piece) -> float:
+    """Legibility counts against coins and badges, and size against dice with numerals."""
+    legibility = max(sorted(cube.costs)[1], cube.logo)
+    return float(
+        min(cube.odds, 2 * _SURE) + min(legibility, 2 * _SURE) + _FOR_SIZE * np.log(cube.size)
+    )
 
 
 def _pooled(views: Sequence[Piece]) -> Piece:

@@ -36,7 +36,7 @@ _FOR_DISTANCE = 1.0  # nats for each point beyond the usual reach, where score c
 
 _FIELD_ONLY = (0.45, 0.35)  # the reach, in points
 _WHOLE_TABLE = (9.0, 7.0)
-_CLOSER = 1.35  # the zoom of a thorough reading's second search
+_CLOSER = 1.35  # the zoom of a photo's second search
 _CANDIDATES = 8
 _PLAINLY_THERE = 2.5  # odds
 _WIDE_EVERY = 6  # readings
