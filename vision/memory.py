@@ -10,8 +10,9 @@ from vision.checkers import FAINTEST
 from vision.layers import Array, cell_of
 from vision.piles import with_unseen
 from vision.places import PLACES
-from vision.reading import MOST_ON_A_PLACE, SUREST, Reading
+from vision.reading import MOST_ON_A_PLACE, Reading, count_costs
 from vision.regions import cells_in_each, hidden_places, place_of_cells, row_lengths
+from vision.traces import pile_odds
 
 _COUNTS = np.arange(MOST_ON_A_PLACE + 1)
 _RECOGNISED = 6.0  # log-odds that a checker gains, or a fake loses, by looking as it did
@@ -35,19 +36,21 @@ class Impression:
     missing: Array  # for each place: the cost of one checker fewer than is seen, of either colour
 
 
-def _missing(reading: Reading) -> Array:
+def _missing(reading: Reading, costs: Array) -> Array:
+    """The cost of one checker fewer than `costs` favour, where that one is in plain sight."""
     chances = reading.chances.sum(2)
-    faintest = np.where(chances > 0.5, chances, 1).min(0, initial=1).clip(max=1 - np.exp(-SUREST))
-    return np.asarray(np.log(faintest / (1 - faintest)))
+    totals = count_costs(chances[chances.max(1) > 0.02], reading.sureness)
+    fewer = costs.argmin(-1).sum(1).clip(1, MOST_ON_A_PLACE) - 1
+    return np.asarray(totals[np.arange(PLACES), fewer] * (fewer < totals.argmin(1)))
 
 
-def _with_piles(reading: Reading, costs: Array, unseen: Array, changes: Array) -> Array:
-    """`unseen` is for each place and colour, and `changes` for each mark."""
+def _with_piles(reading: Reading, costs: Array, unseen: Array, traces: Array) -> Array:
+    """`unseen` is for each place and colour, and `traces` for each mark."""
     costs, places = costs.copy(), reading.shares.argmax(1)
     for place, colour in np.argwhere((reading.counts >= _LONG_ROW) | (unseen > 0)):
         here = reading.seen & (places == place) & ((reading.dark_odds > 0) == colour)
         is_piled = bool(unseen[place, colour] or reading.marks.upper[here].any())
-        row = changes[here]
+        row = traces[here]
         costs[place, colour] = with_unseen(
             costs[place, colour], unseen[place, colour], row, is_piled=is_piled
         )
@@ -58,14 +61,14 @@ def first_impression(reading: Reading, judged: Reading, motion: Array) -> Impres
     """With nothing remembered. `judged` is `reading` in the light of experience."""
     regions = place_of_cells(reading.view.cells, row_lengths(judged))
     covered = reading.view.cover | motion
-    all_new = np.full(len(judged.marks), np.inf)
+    all_new = np.full((len(judged.marks), 2), np.inf)
     costs = _with_piles(judged, judged.costs, np.zeros_like(judged.counts), all_new)
     return Impression(
         reading,
         costs,
         hidden_places(reading.view.cells, regions, covered),
         covered,
-        _missing(judged),
+        _missing(judged, costs),
     )
 
 
@@ -93,6 +96,7 @@ class Memory:
         """`held` is what each place held of each colour, when it gave this impression."""
         reading = impression.reading
         self._marks, self._held, self._known = reading.marks, held, ~impression.hidden
+        self._reading = reading
         self._appearance = Appearance(reading.view.canvas)
         self._was_clear = (
             cv2.dilate(impression.covered.astype(np.uint8), np.ones((7, 7), np.uint8)) == 0
@@ -107,7 +111,7 @@ class Memory:
         self._unseen = np.maximum(held - self._in_sight, 0) * self._known[:, None]
 
     def _recognise(self, reading: Reading, raw_odds: Array, change: Array) -> tuple[Reading, Array]:
-        """The reading with familiar marks settled, and how much each mark's look has changed."""
+        """The reading with familiar marks settled, and each mark's traces of a pile."""
         marks = reading.marks
         row, column = cell_of(marks.places)
         known = self._known[reading.shares.argmax(1)]
@@ -125,12 +129,15 @@ class Memory:
         if (change > 1).mean() < _LOCAL_CHANGE:
             arrived = known & (amounts > 1.2) & ~marks.upper & ~(near & self.real).any(1)
             odds += arrived * _ARRIVED
-        changes = np.where(known & twins.any(1), amounts, np.inf)
-        return replace(reading, marks=replace(marks, odds=odds), dark_odds=dark_odds), changes
+        traces = np.full((len(marks), 2), np.inf)
+        paired = np.flatnonzero(known & twins.any(1))
+        pairs = np.column_stack([twins[paired].argmax(1) if len(paired) else paired, paired])
+        traces[paired] = pile_odds(self._reading, reading, pairs, amounts[paired])
+        return replace(reading, marks=replace(marks, odds=odds), dark_odds=dark_odds), traces
 
     def impression(self, reading: Reading, judged: Reading, motion: Array) -> Impression:
         change = self._appearance.change(reading.view.canvas)
-        judged, changes = self._recognise(judged, reading.marks.odds, change)
+        judged, traces = self._recognise(judged, reading.marks.odds, change)
         lengths = np.maximum(row_lengths(judged), self._lengths)
         regions = place_of_cells(reading.view.cells, lengths)
         unchanged = self._known & (cells_in_each(regions, change > 1) == 0)
@@ -146,6 +153,6 @@ class Memory:
         hidden = hidden_places(
             reading.view.cells, regions, (reading.view.cover & new) | intrusion | motion
         )
-        costs = _with_piles(judged, in_sight, self._unseen, changes)
-        missing = _missing(judged) * ~self._unseen.any(1)
+        costs = _with_piles(judged, in_sight, self._unseen, traces)
+        missing = _missing(judged, costs)
         return Impression(reading, costs, hidden, reading.view.cover | intrusion | motion, missing)

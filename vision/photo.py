@@ -15,7 +15,7 @@ from vision.view import View
 _SECOND_COLOUR = 6.0  # nats against a checker that differs in colour from the rest of its point
 _STRICTEST = 2.0  # log-odds
 _PLAIN = 3.0  # log-odds
-_IN_DOUBT = -0.1
+_IN_DOUBT = 0.15
 _UPPER_HANDICAP = 2.0  # the reader mistakes a second layer far more often than a first
 _LEAST_SCATTER = 0.07
 _BORDERS = np.linspace(0.12, 0.8, 35)
@@ -75,15 +75,19 @@ def _without_emblems(reading: Reading) -> Reading:
     return _less_likely(reading, np.where(apart & has_the_fields_colour(reading), FAINTEST, odds))
 
 
-def _within_a_set(reading: Reading) -> Reading:
-    """A side with more than fifteen loses its faintest checkers, which stay in doubt."""
+def _as_a_set(reading: Reading) -> Reading:
+    """Brings each side to fifteen, if faint marks alone will do it. Those stay in doubt."""
     marks = reading.marks
     odds, strength = marks.odds.copy(), marks.odds - _UPPER_HANDICAP * marks.upper
+    in_play = (reading.shares.sum(1) > 0.5) & (reading.seen | (strength > -_STRICTEST))
     for dark in (False, True):
-        side = np.flatnonzero(reading.seen & ((reading.dark_odds > 0) == dark))
-        surplus = side[np.argsort(-strength[side])][IN_A_SET:]
-        odds[surplus[strength[surplus] < _PLAIN]] = _IN_DOUBT
-    return _less_likely(reading, odds)
+        side = np.flatnonzero(in_play & ((reading.dark_odds > 0) == dark))
+        if len(side) >= IN_A_SET:
+            kept, surplus = np.split(side[np.argsort(-strength[side])], [IN_A_SET])
+            odds[kept] = np.maximum(odds[kept], _IN_DOUBT)
+            faint = surplus[strength[surplus] < _PLAIN]
+            odds[faint] = np.minimum(odds[faint], -_IN_DOUBT)
+    return replace(reading, marks=replace(marks, odds=odds))
 
 
 def _without_sides(reading: Reading) -> Reading:
@@ -95,4 +99,4 @@ def _without_sides(reading: Reading) -> Reading:
 
 def read_photo(picture: Picture, found: View) -> Reading:
     reading = Reading.of(View.of(picture, found.placement, flips=4))
-    return _within_a_set(settle(_without_emblems(_without_sides(_without_fakes(reading)))))
+    return _as_a_set(settle(_without_emblems(_without_sides(_without_fakes(reading)))))

@@ -23,7 +23,7 @@ _LONGEST_SHAKE = 0.07  # of the board's diagonal; further than this, the camera 
 
 
 def _is_motion(changed: Array) -> bool:
-    return np.count_nonzero(changed[_EDGE:-_EDGE, _EDGE:-_EDGE]) >= _LEAST_CELLS
+    return bool(np.count_nonzero(changed[_EDGE:-_EDGE, _EDGE:-_EDGE]) >= _LEAST_CELLS)
 
 
 class _Target:

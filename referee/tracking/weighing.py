@@ -20,7 +20,7 @@ _EARLY_EXIT = 1.5  # a checker is borne off when the last ones are not quite hom
 _ODD_EXIT = 4.5  # a checker leaves the board, or comes back, with no reason to
 _UNSEEN_ON_BAR = 1.0  # people put hit checkers beside the board
 
-_TO_ACCEPT = 1.2
+_TO_ACCEPT = 1.4
 _TO_ACCEPT_IN_A_POOR_VIEW = 6.0
 _TO_ACCUSE = 4.0
 _FOR_THE_UNSEEN = 1.0

@@ -6,8 +6,8 @@ from vision.piles import with_unseen
 from vision.reading import count_costs
 
 FIVE_IN_SIGHT = 10.0 * np.abs(np.arange(16) - 5)
-UNTOUCHED = np.full(5, 0.2)
-ONE_TOUCHED = np.array([1.5, 0.2, 0.2, 0.2, 0.2])
+UNTOUCHED = np.full((5, 2), -6.0)
+ONE_TOUCHED = np.vstack([(4.0, 4.0), UNTOUCHED[1:]])
 
 
 def test_counts_cost_what_their_chances_say():
@@ -29,13 +29,13 @@ def test_a_pile_that_looks_as_it_did_keeps_its_hidden_checkers():
 
 def test_one_changed_checker_lets_a_pile_grow_or_shrink_by_one_only():
     costs = with_unseen(FIVE_IN_SIGHT, 2, ONE_TOUCHED, is_piled=True)
-    assert max(costs[6], costs[8]) < 1
+    assert max(costs[6], costs[8]) < 1.5
     assert min(costs[5], costs[9]) > 5
 
 
 def test_a_short_row_is_not_suspected_of_hiding_a_checker():
     two_in_sight = 10.0 * np.abs(np.arange(16) - 2)
-    assert with_unseen(two_in_sight, 0, np.full(2, np.inf), is_piled=False)[3] > 4
+    assert with_unseen(two_in_sight, 0, np.full((2, 2), np.inf), is_piled=False)[3] > 4
 
 
 def test_colours_follow_a_change_of_light():
@@ -44,3 +44,10 @@ def test_colours_follow_a_change_of_light():
     known, dimmed = Colours.of(looks, is_dark), looks - 1.5
     assert known.dark_odds(dimmed)[0] > -4
     assert (known.under_this_light(dimmed).dark_odds(dimmed)[:9] < -8).all()
+
+
+def test_a_trace_alone_does_not_make_a_sixth_checker():
+    traces = np.vstack([(14.0, 14.0), UNTOUCHED[1:]])
+    costs = with_unseen(FIVE_IN_SIGHT, 0, traces, is_piled=False)
+    assert costs.argmin() == 5
+    assert costs[6] < 1

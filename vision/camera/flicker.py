@@ -3,13 +3,14 @@
 import cv2
 import numpy as np
 
-from vision.layers import Array, Picture
+from vision.layers import Array, Picture, quantile
 
 _ROWS, _COLUMNS = 120, 20
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 6)
 _FORGETTING = 0.08  # for each frame, of the usual picture
 _VISIBLE = 0.012  # of the light
 _ANOTHER_SCENE = 0.25  # this much change that is no band means another view, or another lamp
+_EDGE = 0.09  # from one row to the next
 _LASTS = 30  # frames for which bands are looked for, once they were seen
 _LOOK_EVERY = 7  # frames otherwise; two in a row, since bands can repeat at any one interval
 
@@ -30,15 +31,23 @@ class Deflicker:
         if self._frames > self._until and self._frames % _LOOK_EVERY not in (1, 2):
             return frame
         low, bands, high = self._differences(frame)
-        # An arm darkens a part of a row, and a band all of it.
-        if np.clip(0, low, high).std() > _VISIBLE:
+        # An arm darkens a part of a row, and a shake changes a few rows. Bands do all of most.
+        if quantile(np.abs(np.clip(0, low, high)), 0.6) > _VISIBLE:
             self._until = self._frames + _LASTS
         if self._frames > self._until or bands.std() < _VISIBLE / 2:
             return frame
-        gains = np.exp(-cv2.GaussianBlur(bands[:, None], (1, 3), 0))
+        gains = np.exp(-cv2.GaussianBlur(self._across_edges(bands), (1, 3), 0))
         image = np.empty(frame.shape, np.uint8)
         image[:] = cv2.convertScaleAbs(cv2.resize(gains, (1, len(frame))), alpha=128)[..., None]
         return np.asarray(cv2.multiply(frame, image, image, 1 / 128), np.uint8)
+
+    def _across_edges(self, bands: Array) -> Array:
+        """As a column, and bridged where a long level edge, which any shake moves, hides them."""
+        steps = np.sort(np.abs(np.gradient(self._usual, axis=0)), axis=1)[:, _COLUMNS // 2]
+        rows = np.flatnonzero(np.convolve(steps > _EDGE, np.ones(3), "same") == 0)
+        if len(rows) > _ROWS // 2:
+            bands = np.interp(np.arange(_ROWS), rows, bands[rows])
+        return cv2.medianBlur(bands[:, None].astype(np.float32), 5)
 
     def _differences(self, frame: Picture) -> tuple[Array, Array, Array]:
         """How much brighter than usual each row is: a low, the middle and a high value."""
