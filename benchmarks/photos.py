@@ -61,8 +61,8 @@ def take_photo(kind: str, number: int) -> Photo:
     studio.lay(laid, scene.random_props(laid, cups=False))
     jpeg, corners = studio.shoot([scene.random_forearm()] * (kind == "forearm")), studio.corners
     if kind == "stretched":
-        stretch = chance.rng.permutation([chance.between(1, 1.5), chance.between(0.45, 0.7)])
-        stretched = cv2.resize(decoded(jpeg), None, None, *stretch, cv2.INTER_AREA)
+        stretch: Array = chance.rng.permutation([chance.between(1, 1.5), chance.between(0.45, 0.7)])
+        stretched = cv2.resize(decoded(jpeg), None, None, stretch[0], stretch[1], cv2.INTER_AREA)
         jpeg, corners = cv2.imencode(".jpg", stretched)[1], corners * stretch
     return Photo(jpeg, corners, checkers.on_the_floor)
 

@@ -2,6 +2,7 @@
 
 import argparse
 
+import cv2
 import numpy as np
 
 from calibration.finder import LEAST_FIT, best_placed, board_at, find_board, find_near
@@ -13,6 +14,7 @@ from vision.geometry import area, is_clockwise_quadrilateral
 from vision.view import View
 
 _LEAST_AREA = 80 * 80  # pixels
+_PLAIN_FIT = 0.9
 _SLIP = 1.5  # points by which a finger may miss a corner
 
 
@@ -69,8 +71,11 @@ def view_by_hand(frame: Frame, corners: Corners) -> View:
     if view.fit < LEAST_FIT:
         raise BadInput("those corners do not enclose a whole backgammon board")
     # A part of a board can fit well too, but then the search finds the rest of it.
-    whole = find_near(frame, view.placement)
-    is_elsewhere = whole and whole.placement.distance_to(view.placement) > _SLIP
-    if whole and is_elsewhere and whole.fit > max(view.fit, WELL_PLACED):
-        raise BadInput("those are not the board's corners; put them on the outer points' bases")
+    given = view.placement
+    for whole in (find_near(frame, given), find_board(frame) if view.fit < _PLAIN_FIT else None):
+        if whole and whole.fit > max(view.fit, WELL_PLACED):
+            outline, middle = whole.placement.corners.astype(np.float32), given.corners.mean(0)
+            is_same_board = cv2.pointPolygonTest(outline, middle.tolist(), False) >= 0
+            if is_same_board and whole.placement.facing_like(given).distance_to(given) > _SLIP:
+                raise BadInput("those corners are not the board's: they cut it, or miss it")
     return view

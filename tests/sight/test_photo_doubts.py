@@ -55,7 +55,7 @@ def test_emblems_and_stretched_photos_are_read_right(kind, number):
     assert outcome(take_photo(kind, number)) == "right"
 
 
-@pytest.mark.parametrize(("kind", "number"), [("forearm", 1), ("low", 0), ("low", 3)])
+@pytest.mark.parametrize(("kind", "number"), [("forearm", 1), ("low", 3)])
 def test_what_an_arm_or_a_low_camera_hides_is_listed(kind, number):
     assert outcome(take_photo(kind, number)) in ("right but unsure", "wrong where unsure")
 

@@ -124,4 +124,7 @@ def test_corners_follow_a_nudge_and_say_so_but_never_jump_to_another_board():
     nudged = np.roll(frame, 35, axis=0)
     assert [watcher.show(nudged).corners_moved for _ in range(2)] == [True, False]
     nudged[:, 800:] = 120
-    assert watcher.show(nudged).advice == (Advice.CHECK_CORNERS,)
+    news = [
+        watcher.eyes.watch(nudged, watcher.t + n / 2, between_games=False) for n in range(1, 10)
+    ]
+    assert [each for each in news if each][-1].advice == (Advice.CHECK_CORNERS,)

@@ -15,6 +15,16 @@ _LASTS = 30  # frames for which bands are looked for, once they were seen
 _LOOK_EVERY = 7  # frames otherwise; two in a row, since bands can repeat at any one interval
 
 
+def _ranked(change: Array) -> Array:
+    return np.sort(change - change.mean(0), axis=1)
+
+
+def _has_bands(change: Array) -> bool:
+    """An arm darkens a part of a row, and a shake changes a few rows. Bands change most, whole."""
+    low, high = _ranked(change)[:, (_COLUMNS // 5, _COLUMNS * 7 // 10)].T
+    return quantile(np.abs(np.clip(0, low, high)), 0.6) > _VISIBLE
+
+
 class Deflicker:
     """Bands move and the table does not, so they are how each row differs from its usual light."""
 
@@ -22,6 +32,8 @@ class Deflicker:
         self._usual: Array = np.zeros((_ROWS, _COLUMNS), np.float32)
         self._shape: tuple[int, ...] = ()
         self._frames = self._measured = self._until = 0
+        self._previous: Array | None = None
+        self._streak = 0  # frames in a row with bands in a new place; a bump makes only one
 
     def level(self, frame: Picture) -> Picture:
         """Takes every frame. One without bands comes back as the same object."""
@@ -29,12 +41,12 @@ class Deflicker:
             self._shape, self._frames, self._measured, self._until = frame.shape, 0, 0, 0
         self._frames += 1
         if self._frames > self._until and self._frames % _LOOK_EVERY not in (1, 2):
+            self._previous, self._streak = None, 0
             return frame
-        low, bands, high = self._differences(frame)
-        # An arm darkens a part of a row, and a shake changes a few rows. Bands do all of most.
-        if quantile(np.abs(np.clip(0, low, high)), 0.6) > _VISIBLE:
-            self._until = self._frames + _LASTS
-        if self._frames > self._until or bands.std() < _VISIBLE / 2:
+        bands = self._bands(frame)
+        if self._streak:
+            self._until = max(self._until, self._frames + (_LASTS if self._streak > 1 else 1))
+        if self._frames >= self._until - 1 or bands.std() < _VISIBLE / 2:
             return frame
         gains = np.exp(-cv2.GaussianBlur(self._across_edges(bands), (1, 3), 0))
         image = np.empty(frame.shape, np.uint8)
@@ -49,15 +61,16 @@ class Deflicker:
             bands = np.interp(np.arange(_ROWS), rows, bands[rows])
         return cv2.medianBlur(bands[:, None].astype(np.float32), 5)
 
-    def _differences(self, frame: Picture) -> tuple[Array, Array, Array]:
-        """How much brighter than usual each row is: a low, the middle and a high value."""
+    def _bands(self, frame: Picture) -> Array:
+        """How much brighter than usual each row is. It also notes whether bands are rolling."""
         green = np.ascontiguousarray(cv2.resize(frame, (4 * _COLUMNS, _ROWS))[..., 1])
         light = _LOGARITHM[cv2.resize(green, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA)]
+        is_rolling = self._previous is not None and _has_bands(light - self._previous)
+        self._previous, self._streak = light, (self._streak + 1) * is_rolling
         self._measured += 1
         self._usual += (light - self._usual) * max(1 / self._measured, _FORGETTING)
         brighter = light - self._usual
-        ranked = np.sort(brighter - brighter.mean(0), axis=1)
-        if np.abs(brighter - ranked[:, _COLUMNS // 2, None]).mean() > _ANOTHER_SCENE:
-            self._usual, self._measured, ranked = light, 1, np.zeros_like(ranked)
-        low, middle, high = (ranked[:, _COLUMNS * tenths // 10] for tenths in (2, 5, 7))
-        return low, middle, high
+        bands = _ranked(brighter)[:, _COLUMNS // 2]
+        if np.abs(brighter - bands[:, None]).mean() > _ANOTHER_SCENE:
+            self._usual, self._measured, bands = light.copy(), 1, np.zeros_like(bands)
+        return bands
