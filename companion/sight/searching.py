@@ -8,7 +8,7 @@ import numpy as np
 from companion.sight.arrivals import Arrivals
 from companion.sight.contract import Frame
 from companion.sight.lying import LyingPieces, is_marked
-from vision.dice import DiceReader, Pieces
+from vision.dice import DiceReader, Pieces, read_pieces
 from vision.geometry import Placement
 from vision.layers import Array
 from vision.memory import Impression
@@ -30,6 +30,7 @@ class PieceSearch:
         self._changes: deque[Array] = deque(maxlen=_CHANGES_KEPT)
         self._searched_at = self._arrived_at = -np.inf
         self._wait = _IN_MOTION[0]
+        self._may_search_closer = True
 
     def past_a_hand(
         self, picture: Frame, placement: Placement, motion: Array, t: float
@@ -61,9 +62,14 @@ class PieceSearch:
         )
         if found is None and is_due:
             self._searched_at, found = t, self._reader.read(picture, placement)
+        gain_at = partial(self._gain_at, seen.reading.marks.places[seen.reading.seen])
         if found:
-            checkers = seen.reading.marks.places[seen.reading.seen]
-            pieces.add(found, placement, seen.covered, partial(self._gain_at, checkers))
+            pieces.add(found, placement, seen.covered, gain_at)
+        # A die can melt into an inlay. The thorough search is dear, so each throw gets only one.
+        self._may_search_closer |= not had_dice
+        if pieces.dice_count == 1 and self._may_search_closer and not seen.hidden.any():
+            self._may_search_closer = False
+            pieces.add(read_pieces(picture, placement), placement, seen.covered, gain_at)
 
     def _gain_at(self, checkers: Array, spot: Array) -> float:
         """A die has come from somewhere, unlike an inlay. A checker's glint is no die either."""

@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator
 
 from hardware.frames import Shot
 
-_FRAMES_AHEAD = 4
+_FRAMES_AHEAD = 2
 
 
 @contextlib.contextmanager
