@@ -3,8 +3,9 @@
 import argparse
 import statistics
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import cv2
@@ -17,6 +18,7 @@ from vision.dice import DiceReader, Piece, with_checkers_under
 from vision.dice.layers import Face
 from vision.dice.plane import plane_of
 from vision.geometry import Placement, project
+from vision.layers import Picture
 from vision.reader import BoardReader
 from vision.reading import Reading
 from vision.view import View
@@ -94,23 +96,26 @@ def _accuracy(boards: int) -> None:
         print(f"{kind} seen where none is, on {boards} boards: {len(false)}, {sure} of them sure")
 
 
-def _cost(path: Path) -> None:
+def _frames(path: Path) -> Iterator[Picture]:
     video = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-    shown, frame = video.read()
-    view = find_board(frame) if shown else None
-    colours = view and Reading.of(view).colours
-    if view is None or colours is None:
+    while (decoded := video.read())[0]:
+        yield np.asarray(decoded[1], np.uint8)
+
+
+def _cost(path: Path) -> None:
+    frames = islice(_frames(path), 0, 2 * _FRAMES * _FRAMES_APART, _FRAMES_APART)
+    first = next(frames, None)
+    view = None if first is None else find_board(first)
+    if view is None or (colours := Reading.of(view).colours) is None:
         raise SystemExit(f"{path} does not begin with a board in view")
     board, dice = BoardReader(colours), DiceReader()
     times = []
-    while shown and len(times) < 2 * _FRAMES:
+    for frame in frames:
         began = time.process_time()
         board.read(View.of(frame, view.placement))
         between = time.process_time()
         dice.read(frame, view.placement)
         times.append((between - began, time.process_time() - between))
-        for _ in range(_FRAMES_APART):
-            shown, frame = video.read()
     # The first half warms the networks up.
     checkers, extra = (
         1000 * statistics.mean(part) for part in zip(*times[len(times) // 2 :], strict=True)
@@ -122,7 +127,7 @@ def _cost(path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("videos", nargs="*", type=Path, help="measure the cost on these instead")
-    parser.add_argument("--boards", type=int, default=400)
+    parser.add_argument("--boards", type=int, default=300)
     args = parser.parse_args()
     cv2.setNumThreads(1)
     for video in args.videos:

@@ -37,6 +37,10 @@ def _print(
         blend(under, colour, cv2.warpAffine(mask, turn, under.shape[1::-1]))
 
 
+def _grid(counts: Array) -> Array:
+    return np.asarray(np.indices(counts.tolist()).reshape(2, -1).T - (counts - 1) / 2)
+
+
 def _spots(centres: Array, radius: float, corners: int = 10) -> list[Array]:
     return list(centres[:, None] + oval(0, 0, radius, corners=corners))
 
@@ -66,9 +70,7 @@ def _screws(sheet: Sheet, place: Array) -> None:
         sheet.draw(metal * chance.scale(0.05, 1.3), plate, line=0.03)
     if counts[0] == 2:
         sheet.draw(metal * 0.03, turned(_SQUARE * (0.025, pitch[1] * counts[1]), angle) + place)
-    centres = (
-        turned((np.indices(counts).reshape(2, -1).T - (counts - 1) / 2) * pitch, angle) + place
-    )
+    centres = turned(_grid(counts) * pitch, angle) + place
     sheet.draw(metal * 0.1, *_spots(centres + 0.01, radius * 1.25))
     sheet.draw(metal, *_spots(centres, radius))
     slot = _SQUARE * radius * chance.pick({(0.8, 0.18): 1, (0.35, 0.35): 1})
@@ -85,7 +87,7 @@ def _band(sheet: Sheet, place: Array) -> None:
     """A strip of small, repeated inlay."""
     chance, step, angle = sheet.chance, sheet.chance.scale(0.08, 0.3), _slope(sheet.chance)
     counts = np.array([chance.whole(7, 20), chance.whole(1, 4)])
-    grid = (np.indices(counts).reshape(2, -1).T - (counts - 1) / 2) * step
+    grid = _grid(counts) * step
     strip = turned(_SQUARE * (counts + chance.between(0, 1.5)) * step / 2, angle) + place
     if chance.odds(0.7):
         sheet.draw(_ink(chance), strip)

@@ -13,7 +13,7 @@ from training.recolour import colour_mix, recolour
 from vision.dice.layers import SEARCH_SCALE, SEARCH_STRIDE, USUAL_SIZE, Face, Mark
 from vision.dice.plane import plane_of, rotation
 from vision.geometry import Placement, project
-from vision.layers import Picture, brightening, cell_centre, to_input
+from vision.layers import brightening, cell_centre, to_input
 
 _CROPS_IN_A_BATCH = 16
 _CROP = 88
@@ -22,7 +22,7 @@ _CENTRE = 0.22  # of an edge: this near the centre of a top face must be marked
 _UNMARKED = 0.45  # and further than this must not
 
 
-def _labelled_canvas(chance: Chance, shot: Shot) -> tuple[Picture, Array]:
+def _labelled_canvas(chance: Chance, shot: Shot) -> tuple[Array, Array]:
     """The finder's picture, and for each cell the targets and then two weights."""
     picture = shot.picture()
     plane = plane_of(Placement(shot.halves), picture.shape)
@@ -64,7 +64,7 @@ class FinderLessons:
     """Decodes one picture for each batch, and cuts the batch from the latest few."""
 
     def __init__(self) -> None:
-        self._at_hand: deque[tuple[Picture, Array]] = deque(maxlen=_PICTURES_AT_HAND)
+        self._at_hand: deque[tuple[Array, Array]] = deque(maxlen=_PICTURES_AT_HAND)
 
     def __call__(self, chance: Chance, shots: list[Shot]) -> list[Array]:
         for _ in range(max(_CROPS_IN_A_BATCH - len(self._at_hand), 1)):

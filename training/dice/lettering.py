@@ -45,7 +45,7 @@ def glyphs(text: str, font: int) -> Array:
         weight, face = divmod(-1 - font, len(_STROKE_FONTS))
         cv2.putText(mask, text, (16, 64), _STROKE_FONTS[face], 2, (255,), 3 + 2 * weight)
     left, top, width, height = cv2.boundingRect(mask)
-    return np.pad(mask[top : top + height, left : left + width], 2) * np.float32(1 / 255)
+    return np.pad(mask[top : top + height, left : left + width] * np.float32(1 / 255), 2)
 
 
 def stamp(face: Array, mask: Array, across: float, down: float, drop: float = 0) -> None:

@@ -84,7 +84,7 @@ def _crops(chance: Chance, lesson: Lesson) -> tuple[Array, Array]:
         rng.normal(0, (0.065, 0.065, 0.09), (len(places), 3)) * sloppiness, -0.35, 0.35
     )
     labels[: len(again), 4] -= np.log(CUBE_ZOOM)
-    crops = []
+    crops: list[Array] = []
     for (x, y, size), label in zip(places, labels, strict=True):
         centre = np.array([x, y])
         across, down = plane.slant(centre) + rng.normal(0, 0.17, 2)

@@ -15,9 +15,9 @@ from vision.dice.layers import CROP
 from vision.layers import Maps
 
 SEED = 3
-SHARDS = 14
-FINDER_STEPS = 9000
-READER_STEPS = 13000
+SHARDS = 12
+FINDER_STEPS = 7000
+READER_STEPS = 10000
 _FEWEST_FONTS = 50
 
 

@@ -12,7 +12,7 @@ from vision.layers import Maps
 _one_at_a_time = threading.Lock()
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=5)
 def _network(name: str, shape: tuple[int, ...]) -> cv2.dnn.Net:
     """One for each shape of input, because a change of shape costs more than a run."""
     return cv2.dnn.readNetFromONNX(str(files("vision.dice") / "weights" / f"{name}.onnx"))

@@ -1,7 +1,9 @@
 """Joins the finder's marks and the face reader's answers into dice and cubes."""
 
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -21,8 +23,9 @@ class _Blend(NamedTuple):
     constant: float
 
 
-_WORTH_A_CROP = -1.5  # the finder's odds
+_WORTH_A_CROP = -0.5  # the finder's odds
 _WORTH_LISTING = -3.0
+_UNLIKELY = -1.5  # in play, not worth another crop
 _CLEAR = 6.0  # nats; a piece that is less clear than this gets a second look
 _CENTRED = 0.1  # edges
 _CUBE_CROPS = 3  # each at another angle
@@ -34,8 +37,10 @@ _COCKED = _Blend(reader=0.5, finder=1.0, constant=0.0)
 _SMALLEST_CUBE = 0.38  # points
 _FOR_DISTANCE = 1.0  # nats for each point beyond the usual reach, where score cards and clocks are
 
-_FIELD_ONLY = (0.45, 0.35)  # the reach, in points
+_FIELD_ONLY = (0.35, 0.3)  # the reach, in points
 _WHOLE_TABLE = (9.0, 7.0)
+_QUICKER = 0.86  # a zoom that saves a quarter of the search, but would lose small dice
+_LARGE_DIE = 0.37  # points
 _CLOSER = 1.35  # the zoom of a photo's second search
 _CANDIDATES = 8
 _PLAINLY_THERE = 2.5  # odds
@@ -97,7 +102,9 @@ def _examined(picture: Picture, plane: Plane, candidate: Candidate, crops: int) 
     is_clear = piece.odds > _PLAINLY_THERE and max(sorted(piece.costs)[1], 2 * piece.logo) > _CLEAR
     shift = np.hypot(*(reading.place - candidate.place)) + abs(reading.size - candidate.size)
     is_centred_die = not (as_cube or piece.is_cube) and shift < _CENTRED * reading.size
-    if piece.odds < _WORTH_LISTING or (crops == 1 and (is_clear or is_centred_die)):
+    if piece.odds < (_UNLIKELY if crops == 1 else _WORTH_LISTING) or (
+        crops == 1 and (is_clear or is_centred_die)
+    ):
         return piece
     if piece.is_cube and piece.odds > 0:
         crops = max(crops, _CUBE_CROPS)
@@ -116,7 +123,7 @@ def read_pieces(picture: Picture, placement: Placement) -> Pieces:
     pieces = [
         _examined(picture, plane, candidate, MOST_CROPS)
         for reach, zoom in ((_WHOLE_TABLE, 1), (REACH, _CLOSER))
-        for candidate in find(picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP - 2, reach, zoom)
+        for candidate in find(picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP - 3, reach, zoom)
         if _matters(candidate, plane)
     ]
     return Pieces(_distinct(pieces))
@@ -132,6 +139,7 @@ class DiceReader:
     def __init__(self) -> None:
         self._cube: Candidate | None = None  # where it was last seen
         self._decoys: list[Candidate] = []  # faint marks that proved to be nothing
+        self._die_sizes: deque[float] = deque(maxlen=15)
         self._readings = 0
 
     def read(self, picture: Picture, placement: Placement) -> Pieces:
@@ -145,9 +153,9 @@ class DiceReader:
             if cube.is_cube and cube.odds > _PLAINLY_THERE:
                 found[self._cube] = cube
             is_wide = is_wide or not found
-        marked = find(
-            picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP, REACH if is_wide else _FIELD_ONLY
-        )
+        reach = REACH if is_wide else _FIELD_ONLY
+        zoom = _QUICKER if self._die_sizes and median(self._die_sizes) > _LARGE_DIE else 1
+        marked = find(picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP, reach, zoom)
         new = [it for it in marked if _matters(it, plane) and not self._is_known(it, found)]
         found |= {it: _examined(picture, plane, it, 1) for it in new[:_CANDIDATES]}
         pieces = Pieces(_distinct(list(found.values())))
@@ -155,7 +163,9 @@ class DiceReader:
         for candidate, piece in found.items():
             if piece is likeliest and piece.odds > _PLAINLY_THERE:
                 self._cube = candidate
-            elif piece.odds < _WORTH_LISTING and candidate.odds < _FAINT:
+            elif piece.is_sure and piece.on_field and not piece.is_cube:
+                self._die_sizes.append(candidate.size)
+            elif piece.odds < _UNLIKELY and candidate.odds < _FAINT:
                 self._decoys.append(candidate)
         return pieces
 
