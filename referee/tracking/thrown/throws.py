@@ -15,7 +15,7 @@ Colour = tuple[float, ...]
 
 _UNREAD = (0.0,) * 6
 _FAINT = 3.0
-_UNDERSTATED = 0.7
+_UNDERSTATED = 0.9
 _DOUBTFUL_ODDS = 3.5  # as of a die that lies on a checker
 _PLAIN = 2.0
 _MOST_FOR_AN_UNSEEN_THROW = 6.0
@@ -37,7 +37,7 @@ def roll_costs(first: tuple[float, ...], second: tuple[float, ...]) -> dict[Dice
 
 
 def _face_costs(die: SeenDie) -> tuple[float, ...]:
-    """The reader never claims much more than 9 nats, and is all but always right above 6."""
+    """The reader seldom claims more than 8 nats, and is all but always right above 5.5."""
     most = max(4 + 1.7 * die.odds, 1)  # a face is no surer than that the thing is a die
     capped = (min(cost, most) for cost in die.costs)
     return tuple(cost + _UNDERSTATED * max(cost - _FAINT, 0) for cost in capped)
