@@ -19,6 +19,7 @@ REST = 0.29  # seconds without motion; quick players leave no more
 _EDGE = MARGIN // READER_STRIDE - 1  # fingers drumming on the rim are not a move
 _LEAST_CELLS = 5
 _NOISY = 1.3  # levels of a brightened thumbnail
+_NOISE_EVERY = 5  # frames of a board at rest, between two measurements
 _LONGEST_SHAKE = 0.07  # of the board's diagonal; further than this, the camera is being aimed
 
 
@@ -59,6 +60,7 @@ class Stillness:
         self._thumbnails: tuple[Thumbnail, ...] = ()  # where the rest began, and the latest two
         self._rested_at: Array = np.zeros((4, 2))
         self._since = 0.0
+        self._compared = 0
         self._noise: float | None = None
         self.is_blurred = False  # the latest frame is much softer than this camera's usual
 
@@ -129,10 +131,15 @@ class Stillness:
 
     def _differs(self, now: Thumbnail, at_rest: Thumbnail, previous: Thumbnail) -> bool:
         """Compared with where the rest began, so that a creeping hand is noticed too."""
+        self._compared += 1
+        may_skip = self._compared % _NOISE_EVERY != 2 and at_rest is not previous
+        if may_skip and not _is_motion(self._changed(now, at_rest)):
+            return False
         relit = now.lit_like(previous)
         noise = previous.noise_beside(relit)
         # Whatever else happens only adds to the difference, so this falls at once and rises slowly.
-        self._noise = min(noise, 3.0 if self._noise is None else self._noise * 1.1 + 0.02)
+        if not np.array_equal(now.pixels, previous.pixels):  # a repeated frame tells nothing
+            self._noise = min(noise, 3.0 if self._noise is None else self._noise * 1.1 + 0.02)
         if not _is_motion(self._changed(now, at_rest, relit if at_rest is previous else None)):
             return False
         if at_rest is previous or _is_motion(self._changed(now, previous, relit)):

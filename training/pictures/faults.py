@@ -18,7 +18,7 @@ def dimmed(chance: Chance, picture: Array, gain: float, noise: float) -> Array:
 
 def shaken(picture: Array, x: float, y: float, degrees: float) -> Array:
     size = picture.shape[1::-1]
-    motion = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), degrees, 1)
+    motion: Array = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), degrees, 1)
     motion[:, 2] += (x, y)
     return cv2.warpAffine(picture, motion, size, borderMode=cv2.BORDER_REPLICATE)
 

@@ -64,7 +64,8 @@ class Deflicker:
     def _bands(self, frame: Picture) -> Array:
         """How much brighter than usual each row is. It also notes whether bands are rolling."""
         green = np.ascontiguousarray(cv2.resize(frame, (4 * _COLUMNS, _ROWS))[..., 1])
-        light = _LOGARITHM[cv2.resize(green, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA)]
+        means: Array = cv2.resize(green, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA)
+        light = _LOGARITHM[means]
         is_rolling = self._previous is not None and _has_bands(light - self._previous)
         self._previous, self._streak = light, (self._streak + 1) * is_rolling
         self._measured += 1

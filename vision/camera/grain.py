@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.layers import Picture, quantile
+from vision.layers import Array, Picture, quantile
 
 _HARMLESS = 6.0  # levels
 
@@ -15,7 +15,7 @@ def grain_of(picture: Picture) -> float:
     return quantile(np.abs(2 * hue[:, 1:-1] - hue[:, 2:] - hue[:, :-2]), 0.4) / 1.8
 
 
-def without_grain(picture: Picture) -> Picture:
+def without_grain(picture: Array) -> Picture:
     """The same object, unless it is grainy."""
     grain = grain_of(picture)
     if grain < _HARMLESS:

@@ -30,6 +30,7 @@ class Thumbnail:
         # Local, because shadows and slow flicker bands light the board unevenly.
         self._mean = cv2.blur(pixels, (11, 11))
         self._light = self._mean.astype(np.float32) + 4
+        self._limits: tuple[float, Array, Array] | None = None  # with the slack that they allow
         self.sharpness = detail / (cv2.norm(pixels, self._mean) + 1)
 
     @classmethod
@@ -53,10 +54,6 @@ class Thumbnail:
     def gain(self) -> float:
         return brightening(self.pixels)
 
-    @cached_property
-    def _range(self) -> tuple[Array, Array]:
-        return cv2.erode(self.pixels, _NEIGHBOURS), cv2.dilate(self.pixels, _NEIGHBOURS)
-
     def lit_like(self, other: "Thumbnail") -> Array:
         ratio = np.clip(other._light / self._light, 0.6, 1.6)
         return cv2.multiply(self.pixels, ratio, dtype=cv2.CV_8U)
@@ -69,7 +66,9 @@ class Thumbnail:
 
     def rejects(self, relit: Array, noise: float) -> Array:
         """The cells of `relit` that neither noise nor a shake of one cell explains."""
-        low, high = self._range
-        levels = max(_LEAST_LEVELS / self.gain**0.5, _TIMES_THE_NOISE * noise)
-        slack = cv2.addWeighted(high, _OF_AN_EDGE, low, -_OF_AN_EDGE, levels)
-        return np.asarray(cv2.inRange(relit, cv2.subtract(low, slack), cv2.add(high, slack)) == 0)
+        levels = round(max(_LEAST_LEVELS / self.gain**0.5, _TIMES_THE_NOISE * noise), 1)
+        if self._limits is None or self._limits[0] != levels:
+            low, high = cv2.erode(self.pixels, _NEIGHBOURS), cv2.dilate(self.pixels, _NEIGHBOURS)
+            slack = cv2.addWeighted(high, _OF_AN_EDGE, low, -_OF_AN_EDGE, levels)
+            self._limits = levels, cv2.subtract(low, slack), cv2.add(high, slack)
+        return np.asarray(cv2.inRange(relit, *self._limits[1:]) == 0)
