@@ -46,7 +46,7 @@ def review(transcript: Transcript, host: str, port: int, on_change: Callable[[],
     except OSError as error:
         why = (error.strerror or str(error)).partition(" (while")[0]
         raise BadInput(f"cannot listen on {host}, port {port} ({why})") from None
-    with listener, contextlib.suppress(KeyboardInterrupt):
+    with contextlib.closing(routes), listener, contextlib.suppress(KeyboardInterrupt):
         link = link_with(listener.url, keys.player)
         _tell(f"Open {link} to check the transcript. Finish there, or press Ctrl-C.")
         # With no desktop, a text browser would take over the terminal.
@@ -67,6 +67,7 @@ class _Routes:
         self.finished = threading.Event()
         self._transcript, self._on_change = transcript, on_change
         self._lock = threading.Lock()
+        self._decoding = threading.Lock()
         self._revision = 0
         self.routes = [
             Route("/api/transcript", self._get),
@@ -75,6 +76,11 @@ class _Routes:
             Route("/api/transcript/undo", self._undo, methods=["POST"]),
             Route("/api/transcript/finish", self._finish, methods=["POST"]),
         ]
+
+    def close(self) -> None:
+        """Waits for requests in hand, and blocks later ones. Exiting in mid-decode would abort."""
+        self._lock.acquire()
+        self._decoding.acquire()
 
     def _get(self, request: Request) -> Response:
         with self._lock:
@@ -88,7 +94,9 @@ class _Routes:
             raise BadInput("a clip needs 'began' and 't', in seconds") from None
         if not 0 <= began <= t <= recording.seconds + 60:
             raise BadInput("the video has no such stretch")
-        content = clip(recording, began - _LEAD_IN, t + _LEAD_OUT, self._transcript.corners_at(t))
+        corners = self._transcript.corners_at(t)
+        with self._decoding:
+            content = clip(recording, began - _LEAD_IN, t + _LEAD_OUT, corners)
         if not content:
             raise Refusal(404, "no-clip", "no frame of that stretch can be decoded")
         return Response(content, media_type="video/mp4")
