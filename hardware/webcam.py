@@ -12,7 +12,6 @@ import cv2
 from hardware.events import Cause, PartFailed
 from hardware.film import silence_video_logs
 from hardware.frames import FRAMES_PER_SECOND, Frame, Shot
-from hardware.mjpeg import MjpegDecoder
 from hardware.system import on_raspberry_pi
 from hardware.v4l2 import Controls
 from hardware.webcam_locks import WebcamLocks
@@ -75,6 +74,8 @@ class Webcam:
                 self._video.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # `retrieve` then gives the JPEG
             with contextlib.suppress(OSError):
                 self._locks = WebcamLocks(Controls(self._path), mains_hz)
+        from hardware.mjpeg import MjpegDecoder  # FFmpeg takes memory that only a webcam needs
+
         self._decoder = MjpegDecoder()
         self._due = 0.0
         self._has_worked = False

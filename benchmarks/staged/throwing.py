@@ -15,8 +15,9 @@ from training.dice.solids import DiceSet, Solid
 from training.dice.strewing import ground
 from training.pictures.chance import Array, Chance
 from training.pictures.layout import touches
-from training.pictures.scene import Viewpoint
+from training.pictures.design import Viewpoint
 
+_SQUARE = np.ones((3, 3), np.uint8)
 _ZOOM = 1.6  # the dice are then 18 to 29 pixels wide
 _MOST_TILT = 25
 _HANDS = 4
@@ -47,7 +48,7 @@ class ThrowingFilm:
                 studio.lean_over(chance.odds(0.5))
             if chance.odds(_NUDGES):
                 studio.nudge(chance.scale(0.1, 0.8))
-            pieces = [*moment.dice, *filter(None, [moment.cube])]
+            pieces: list[Die | Cube] = [*moment.dice, *([moment.cube] if moment.cube else [])]
             self._solids = {p: self._solids[p] for p in pieces if p in self._solids}
             for piece in pieces:
                 self._solids[piece] = self._solids.get(piece) or self._solid(piece)
@@ -67,7 +68,7 @@ class ThrowingFilm:
         """An arm with its shadow, and where it is, to paste on other pictures."""
         arm = self._picture(with_hand=True)
         change = cv2.blur(cv2.absdiff(arm, bare).max(2), (9, 9))
-        return arm, cv2.morphologyEx((change > 24).astype(np.uint8), cv2.MORPH_CLOSE, None) > 0
+        return arm, cv2.morphologyEx((change > 24).astype(np.uint8), cv2.MORPH_CLOSE, _SQUARE) > 0
 
     def _on_the_table(self, place: Place) -> Array:
         home, build = self._checkers.home, self._scene.build
@@ -96,7 +97,7 @@ class ThrowingFilm:
             others = (
                 np.linalg.norm(place - s.place) < size + s.size for s in self._solids.values()
             )
-            is_free = not touches(*place, build.diameter / 2 + 0.7 * size, checkers)
+            is_free = not touches(place[0], place[1], build.diameter / 2 + 0.7 * size, checkers)
             is_free &= abs(place[0]) > build.gap + size and not any(others)
             if is_inside and is_free and ground(self._scene, place, size) == 0:
                 return np.asarray(place)

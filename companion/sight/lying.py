@@ -20,6 +20,7 @@ _THERE = 0.0
 _GONE = -1.5
 _PARTNER = -2.0
 _FADED = 4.0  # how much less likely a piece may seem, while its place looks as it did
+_BARE = 3.0  # the most that the reader gives a bare place, when it is told to look for a die there
 _ANOTHER_FACE = 7.0
 _CLEAR_FACE = 5.0
 _POOLED = 6  # views
@@ -45,6 +46,11 @@ class _Lying:
     @property
     def is_hard_to_read(self) -> bool:
         return _lead(self.piece) < _CLEAR_FACE and len(self.views) < _MOST_GLANCES
+
+    @property
+    def least_when_touched(self) -> float:
+        """The odds that it must show again after a hand has been there: a part of its best."""
+        return min(_BARE, 0.4 * max(view.odds for view in self.views))
 
     def seen_from(self, placement: Placement) -> Piece:
         x, y = project(placement.from_canvas, self.spot).tolist()
@@ -137,7 +143,8 @@ class LyingPieces:
             if is_marked(near, it.spot):
                 it.was_passed = True
             elif it.was_passed or (it.is_hard_to_read and not it.seems_gone):
-                it.was_passed, it.seems_gone = False, not self._is_still_there(it, frame, placement)
+                least, it.was_passed = it.least_when_touched if it.was_passed else _GONE, False
+                it.seems_gone = not self._is_still_there(it, frame, placement, least)
 
     def check(self, frame: Frame, placement: Placement, obscured: Array, changed: Array) -> bool:
         """Drops what has gone. True if that was the cube, which must then be somewhere else."""
@@ -145,7 +152,9 @@ class LyingPieces:
         for it in self._lying:
             is_untouched = not (it.is_hidden or it.seems_gone or is_marked(changed, it.spot))
             it.is_hidden, it.was_passed, it.seems_gone = is_marked(near, it.spot), False, False
-            least = min(_GONE, it.views[-1].odds - _FADED) if is_untouched else _THERE
+            least = max(_THERE, it.least_when_touched)
+            if is_untouched:
+                least = min(_GONE, it.views[-1].odds - _FADED)
             if it.is_hidden or self._is_still_there(it, frame, placement, least):
                 kept.append(it)
         self._lying = kept
@@ -189,13 +198,11 @@ class LyingPieces:
         if sum(not it.piece.is_cube for it in likely) != 1:
             self._lying = likely
 
-    def _is_still_there(
-        self, it: _Lying, frame: Frame, placement: Placement, least: float = _GONE
-    ) -> bool:
+    def _is_still_there(self, it: _Lying, frame: Frame, placement: Placement, least: float) -> bool:
         (view,) = self._reader.reread(frame, placement, Pieces((it.seen_from(placement),))).all
         if view.odds > _THERE and it.shows_another_face(view):
             return False
-        if view.odds > _THERE:
+        if view.odds > max(_THERE, least):
             it.add(view)
         return view.odds > least
 
