@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from calibration.finder import find_board
-from training.dice.shots import Shot, crowded_shot, random_scene
+from training.dice.shots import DicePicture, crowded_shot, random_scene
 from training.pictures.chance import Chance
 from vision.dice import DiceReader, Piece, with_checkers_under
 from vision.dice.layers import Face
@@ -49,7 +49,7 @@ class Trial:
         return self.seen is not None and self.seen.is_sure
 
 
-def _trials(shot: Shot) -> tuple[list[Trial], list[Piece]]:
+def _trials(shot: DicePicture) -> tuple[list[Trial], list[Piece]]:
     """One for each cube and each die on the playing area, and what was seen where nothing is."""
     picture, placement = shot.picture(), Placement(shot.halves)
     plane, pieces = plane_of(placement, picture.shape), DiceReader().read(picture, placement)

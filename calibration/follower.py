@@ -4,7 +4,7 @@ from calibration.finder import LEAST_FIT, find_board, find_near
 from vision.geometry import Placement
 from vision.layers import Picture, brightening
 from vision.networks import run_reader
-from vision.tone import Tone
+from vision.tone import ColourTone
 from vision.tracking import Landmarks
 from vision.view import View
 
@@ -21,13 +21,13 @@ class Follower:
         self.placement: Placement | None = None
         self.stays_near = False  # never search the whole picture, which may show another board
         self._landmarks: Landmarks | None = None
-        self._tone: Tone | None = None
+        self._tone: ColourTone | None = None
         self._usual_fit = 1.0
         self._is_lost = False
 
     def hold(self, placement: Placement, canvas: Picture, fit: float = 0.9) -> None:
         """Later canvases are lined up with this one, and given its tone."""
-        self._tone = Tone(canvas, brightening(canvas))
+        self._tone = ColourTone(canvas, brightening(canvas))
         self.move(placement, canvas, fit)
 
     def move(self, placement: Placement, canvas: Picture, fit: float) -> None:

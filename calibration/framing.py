@@ -97,7 +97,7 @@ def advice_on(view: View, reading: Reading | None = None) -> list[Advice]:
     return named or [Advice.UNREADABLE] * bool(is_unreadable)
 
 
-class Adviser:
+class ViewAdviser:
     """Advice on one view after another, worked out afresh only when it may have changed."""
 
     def __init__(self) -> None:

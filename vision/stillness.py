@@ -13,7 +13,7 @@ from vision.camera.shake import Steadier
 from vision.camera.thumbnail import Thumbnail, sampler
 from vision.geometry import Placement, homography, project, rectangle
 from vision.layers import MARGIN, READER_STRIDE, Array, Picture
-from vision.tone import Tone
+from vision.tone import ColourTone
 
 REST = 0.29  # seconds without motion; quick players leave no more
 _EDGE = MARGIN // READER_STRIDE - 1  # fingers drumming on the rim are not a move
@@ -145,7 +145,7 @@ class Stillness:
         if at_rest is previous or _is_motion(self._changed(now, previous, relit)):
             return True
         # The change came slowly, and may be the exposure's.
-        retoned = Thumbnail(Tone(at_rest.pixels).applied_to(now.pixels))
+        retoned = Thumbnail(ColourTone(at_rest.pixels).applied_to(now.pixels))
         retoned.sharpness = now.sharpness
         return _is_motion(self._changed(retoned, at_rest))
 

@@ -36,7 +36,7 @@ def _curves(now: Array, wanted: Array) -> Array:
     return np.asarray(np.clip(table + 0.5, 0, 255), np.uint8)
 
 
-class Tone:
+class ColourTone:
     """The exposure and white balance of one upright picture of a board."""
 
     def __init__(self, picture: Array, gain: float = 1) -> None:

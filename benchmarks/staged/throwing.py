@@ -14,8 +14,8 @@ from stand_ins.thrown.moments import Cube, Die, Moment
 from training.dice.solids import DiceSet, Solid
 from training.dice.strewing import ground
 from training.pictures.chance import Array, Chance
-from training.pictures.layout import touches
 from training.pictures.design import Viewpoint
+from training.pictures.layout import touches
 
 _SQUARE = np.ones((3, 3), np.uint8)
 _ZOOM = 1.6  # the dice are then 18 to 29 pixels wide

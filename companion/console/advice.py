@@ -24,7 +24,7 @@ class Choice(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class EngineQuestion:
     """What should `side` do now? It holds no roll that the table has not shown."""
 
     variant: Variant
@@ -39,8 +39,8 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
-class Advice:
-    question: Question
+class EngineAdvice:
+    question: EngineQuestion
     choice: Choice | None = None
     resigns: int = 0  # the level
     play: Position | None = None
@@ -70,7 +70,7 @@ class Guidance:
     has_warned: bool = False  # of a blunder, in this turn
 
 
-def question_for(game: Game, level: Level | None) -> Question:
+def question_for(game: Game, level: Level | None) -> EngineQuestion:
     setup, standing = game.setup, game.standing
     light, dark = (setup.score[setup.person(side)] for side in Side)
     situation = Situation(
@@ -84,7 +84,7 @@ def question_for(game: Game, level: Level | None) -> Question:
         is_crawford=setup.is_crawford,
         jacoby=setup.terms.jacoby and setup.terms.money,
     )
-    return Question(
+    return EngineQuestion(
         setup.variant,
         situation,
         standing.phase,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from companion.console.advice import Advice, Choice, Guidance, question_for
+from companion.console.advice import Choice, EngineAdvice, Guidance, question_for
 from companion.console.board_view import REST_SECONDS, BoardView
 from companion.console.consulting import Consultant, advised_play
 from companion.console.cues import Cue
@@ -30,7 +30,7 @@ class _Lesson:
     """What the coach knows and has said since the game last moved on."""
 
     standing: Standing | None = None
-    advice: Advice | None = None
+    advice: EngineAdvice | None = None
     wants_hint: bool = False
     has_hinted: bool = False
     warned_of: set[Position | Choice] = field(default_factory=set)
@@ -117,7 +117,7 @@ class Coach:
         return self._latest
 
     @property
-    def _tutors_advice(self) -> Advice | None:
+    def _tutors_advice(self) -> EngineAdvice | None:
         game = self._book.live
         return self._lesson.advice if game and game.setup.coaching is Coaching.TUTOR else None
 
@@ -130,7 +130,7 @@ class Coach:
         self._narrator.say(cue, player=side)
         return True
 
-    def _hint(self, game: Game, advice: Advice) -> None:
+    def _hint(self, game: Game, advice: EngineAdvice) -> None:
         lesson, play = self._lesson, advised_play(advice)
         if advice.trouble:
             self._narrator.say(Cue.NO_HINT)

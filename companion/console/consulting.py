@@ -1,6 +1,6 @@
 """Asks the engine, and holds its answer until it is used. The console never waits for it."""
 
-from companion.console.advice import Advice, AdvisedPlay, Question
+from companion.console.advice import AdvisedPlay, EngineAdvice, EngineQuestion
 from companion.console.outputs import Consult, Outbox
 from referee.rules.written import written_steps
 
@@ -8,15 +8,15 @@ from referee.rules.written import written_steps
 class Consultant:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
-        self._asked: Question | None = None
-        self._advice: Advice | None = None
+        self._asked: EngineQuestion | None = None
+        self._advice: EngineAdvice | None = None
 
-    def hear(self, advice: Advice) -> None:
+    def hear(self, advice: EngineAdvice) -> None:
         self._advice = advice
         if advice.question == self._asked:
             self._asked = None
 
-    def answer(self, question: Question, *, may_ask: bool = True) -> Advice | None:
+    def answer(self, question: EngineQuestion, *, may_ask: bool = True) -> EngineAdvice | None:
         """The answer if it has just come. Otherwise it asks, once."""
         advice, self._advice = self._advice, None
         if advice and advice.question == question:
@@ -27,7 +27,7 @@ class Consultant:
         return None
 
 
-def advised_play(advice: Advice) -> AdvisedPlay | None:
+def advised_play(advice: EngineAdvice) -> AdvisedPlay | None:
     question, situation = advice.question, advice.question.situation
     if advice.play is None or advice.dice is None:
         return None

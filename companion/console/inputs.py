@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from companion.console.advice import Advice
+from companion.console.advice import EngineAdvice
 from referee.match import GameSetup, Standing, StartingPoint, Terms
 from referee.rules.position import Dice, Position, Side
 from referee.tracking.observation import Observation
@@ -151,7 +151,7 @@ class Advised:
     """The engine's answer to a `Consult`."""
 
     t: float
-    advice: Advice
+    advice: EngineAdvice
 
 
 Input = Advised | Asked | Press | Hold | Seen | Stir | Tick | Finish | CameraChanged | Begin

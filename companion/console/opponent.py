@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from companion.console.advice import Advice, AdvisedPlay, Choice, Guidance, question_for
+from companion.console.advice import AdvisedPlay, Choice, EngineAdvice, Guidance, question_for
 from companion.console.board_check import BoardCheck
 from companion.console.board_view import REST_SECONDS, BoardView
 from companion.console.consulting import Consultant, advised_play
@@ -170,7 +170,7 @@ class Opponent:
                 self._latest = _Decided(standing, decided.result, decided.play, last.position, True)
                 self._narrator.say(Cue.BOX_OTHER_PLAY, play=decided.play)
 
-    def _act(self, game: Game, advice: Advice) -> None:
+    def _act(self, game: Game, advice: EngineAdvice) -> None:
         book, narrator, side = self._book, self._narrator, game.standing.actor
         has_offered = any(
             isinstance(entry.event, ev.ResignationOffered) and entry.event.side is side
@@ -198,7 +198,7 @@ class Opponent:
         self._narrator.result(self._book.record(event))
         self._check.end()
 
-    def _announce(self, game: Game, advice: Advice) -> None:
+    def _announce(self, game: Game, advice: EngineAdvice) -> None:
         if game.standing.phase is Phase.OWES_DOUBLE and advice.dice:
             self._turns.name_double(advice.dice)
         elif game.setup.terms.dice is DiceKind.THROWN:

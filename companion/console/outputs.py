@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from companion.console.advice import Question
+from companion.console.advice import EngineQuestion
 from companion.console.cues import Cue, Say
 from companion.console.inputs import Action, Advised, Asked, Begin, CameraChanged, Hold, Press
 from referee.match import Entry, Reason
@@ -73,7 +73,7 @@ class Heard:
 class Consult:
     """A question for the engine. Its answer comes back as the input `Advised`."""
 
-    question: Question
+    question: EngineQuestion
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from companion.console.opponent import Opponent
 from companion.console.outputs import Outbox
 from companion.console.scorebook import Scorebook
 from companion.console.starting import Starter
-from companion.console.status import Status
+from companion.console.status import TableStatus
 from companion.console.thrown.following import Following
 from companion.console.thrown.status import ThrownStatus
 from companion.console.timekeeping import Timekeeper
@@ -43,6 +43,6 @@ class Parts:
         self.consultant = consultant = Consultant(outbox)
         self.opponent = Opponent(book, view, check, turns, self.judge, narrator, consultant)
         self.coach = Coach(book, view, narrator, consultant)
-        status = Status(book, view, check, self.wait, self.judge, self.opponent, self.coach)
+        status = TableStatus(book, view, check, self.wait, self.judge, self.opponent, self.coach)
         self.following = Following(book, view, narrator, outbox)
         self.status = ThrownStatus(status, book, view, self.following)

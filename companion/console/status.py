@@ -75,7 +75,7 @@ EVENT_OF: dict[Act, type[ev.Event]] = {
 """The acts that apply just when the match allows their event."""
 
 
-class Status:
+class TableStatus:
     """Only reads the console's other parts."""
 
     def __init__(

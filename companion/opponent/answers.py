@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.console.advice import Advice, Choice, Question
+from companion.console.advice import Choice, EngineAdvice, EngineQuestion
 from companion.engine import CubeEquities, Engine, Grade, RankedPlay, grade_of
 from companion.opponent.backgammon import BackgammonOpponent
 from companion.opponent.network_player import NetworkOpponent
@@ -15,15 +15,15 @@ _AT_FULL_DEPTH = 3
 _DOUBT_OF_A_GLANCE = 0.04  # the tutor allows this much for a play that it did not look into
 
 
-def needs_engine(question: Question) -> bool:
+def needs_engine(question: EngineQuestion) -> bool:
     return not isinstance(question.variant, AceyDeucey)
 
 
-def engine_answer(question: Question, engine: Engine) -> Advice:
+def engine_answer(question: EngineQuestion, engine: Engine) -> EngineAdvice:
     """Blocks, and may raise `EngineError`."""
     if question.level is None:
         return _coach(question, engine)
-    situation, advice = question.situation, Advice(question)
+    situation, advice = question.situation, EngineAdvice(question)
     box = BackgammonOpponent(
         engine, question.level, uses_cube=question.uses_cube, seed=question.seed
     )
@@ -41,9 +41,9 @@ def engine_answer(question: Question, engine: Engine) -> Advice:
     return replace(advice, play=box.play(situation), dice=situation.dice, resigns=resigns)
 
 
-def own_answer(question: Question) -> Advice:
+def own_answer(question: EngineQuestion) -> EngineAdvice:
     """By the box's small network: for Acey-Deucey, and for backgammon with no engine."""
-    position, side, advice = question.situation.position, question.side, Advice(question)
+    position, side, advice = question.situation.position, question.side, EngineAdvice(question)
     box = NetworkOpponent(question.variant, question.level or Level.FULL, seed=question.seed)
     if question.offered:
         # An Acey-Deucey resignation costs a point for each checker left; playing on gains no more.
@@ -59,13 +59,13 @@ def own_answer(question: Question) -> Advice:
     return replace(advice, play=box.play(position, side, dice, bonus=bonus), dice=dice)
 
 
-def _coach(question: Question, engine: Engine) -> Advice:
+def _coach(question: EngineQuestion, engine: Engine) -> EngineAdvice:
     situation = question.situation
     if situation.dice is None:
         return _cube_advice(question, engine.cube(situation))
     plays = engine.plays(situation, uses_cube=question.uses_cube, at_least=_AT_FULL_DEPTH)
     sound = tuple(play.after for play in plays if not _is_blunder(play, plays[0]))
-    return Advice(
+    return EngineAdvice(
         question,
         play=plays[0].after if plays else situation.position,
         dice=situation.dice,
@@ -78,7 +78,7 @@ def _is_blunder(play: RankedPlay, best: RankedPlay) -> bool:
     return grade_of(best.equity - play.equity - doubt) is Grade.BLUNDER
 
 
-def _cube_advice(question: Question, cube: CubeEquities) -> Advice:
+def _cube_advice(question: EngineQuestion, cube: CubeEquities) -> EngineAdvice:
     if question.phase is Phase.DOUBLED:
         right = (Choice.TAKE if cube.is_take else Choice.DROP).value
         losses = {Choice.TAKE: cube.take - cube.doubled, Choice.DROP: cube.drop - cube.doubled}
@@ -86,4 +86,4 @@ def _cube_advice(question: Question, cube: CubeEquities) -> Advice:
         right = cube.advice.value
         losses = {Choice.ROLL: cube.best - cube.no_double, Choice.DOUBLE: cube.best - cube.doubled}
     blunders = (choice for choice, loss in losses.items() if grade_of(loss) is Grade.BLUNDER)
-    return Advice(question, cube=right, blunder=next(blunders, None))
+    return EngineAdvice(question, cube=right, blunder=next(blunders, None))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from calibration.framing import Adviser, is_too_dark
+from calibration.framing import ViewAdviser, is_too_dark
 from calibration.setup import Home
 from companion.errors import BadInput
 from companion.sight.contract import Advice, Corners, Frame, Sight, Stirred
@@ -28,7 +28,7 @@ class BoardEyes:
     def __init__(self, profile_path: Path | None, *, afresh: bool = False) -> None:
         """With `afresh`, a stored profile is not opened, and calibrating replaces it."""
         self._board = KnownBoard(profile_path, afresh=afresh)
-        self._stillness, self._adviser = Stillness(), Adviser()
+        self._stillness, self._adviser = Stillness(), ViewAdviser()
         self._aimed: Placement | None = None  # what the stillness watches
         self._latest: tuple[Frame, float] | None = None
         self._between_games = False
@@ -90,7 +90,7 @@ class BoardEyes:
         else:
             self._board.use_corners(self._stillness.picture(), corners)
         self.forget()
-        self._is_settled, self._aimed, self._adviser = False, None, Adviser()
+        self._is_settled, self._aimed, self._adviser = False, None, ViewAdviser()
 
     def _is_outdated(self, sight: Sight, t: float) -> bool:
         if _is_blurred(sight):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.framing import Adviser, is_too_dark
+from calibration.framing import ViewAdviser, is_too_dark
 from calibration.setup import Home
 from companion.errors import BadInput
 from companion.sight.bearings import Bearings
@@ -59,7 +59,11 @@ class ThrownDiceEyes:
         The board is remembered in the file `profile`, if there is one.
         """
         self.sight: Sight | None = None  # the latest reading, for a person to look at
-        self._stillness, self._board, self._adviser = Stillness(), KnownBoard(profile), Adviser()
+        self._stillness, self._board, self._adviser = (
+            Stillness(),
+            KnownBoard(profile),
+            ViewAdviser(),
+        )
         last_die = max((die.id for seen in earlier for die in seen.dice), default=0)
         self._bearings, self._pieces = Bearings(self._board.known), LyingPieces(last_die + 1)
         self._search = PieceSearch(self._pieces)
@@ -129,7 +133,7 @@ class ThrownDiceEyes:
         else:
             self._board.use_corners(self._stillness.picture(), corners)
         self.forget()
-        self._aimed, self._adviser = None, Adviser()
+        self._aimed, self._adviser = None, ViewAdviser()
         self._read_at = self._searched_at = -np.inf
 
     def interrupt(self) -> Observation | None:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from companion.console.advice import Advice, Question
+from companion.console.advice import EngineAdvice, EngineQuestion
 from companion.engine import Engine, EngineError, EngineTrouble
 from companion.opponent.answers import engine_answer, needs_engine, own_answer
 from companion.table.faults import described
@@ -19,15 +19,15 @@ _CLOSING_SECONDS = 2.0
 class Adviser:
     """`deliver` gets each answer, on the adviser's thread. Nothing starts before a question."""
 
-    def __init__(self, deliver: Callable[[Advice], None]) -> None:
+    def __init__(self, deliver: Callable[[EngineAdvice], None]) -> None:
         self.engine = Engine(timeout=PATIENCE_SECONDS)
         self._deliver = deliver
-        self._questions: queue.SimpleQueue[Question | None] = queue.SimpleQueue()
+        self._questions: queue.SimpleQueue[EngineQuestion | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._failure: EngineError | None = None  # until the engine answers again
         self._rests_until = 0.0
 
-    def ask(self, question: Question) -> None:
+    def ask(self, question: EngineQuestion) -> None:
         """It takes the place of any question that has not been begun."""
         self._questions.put(question)
         if self._thread is None:
@@ -46,17 +46,17 @@ class Adviser:
                 if self._questions.empty():
                     self._deliver(self._answer(question))
 
-    def _answer(self, question: Question) -> Advice:
+    def _answer(self, question: EngineQuestion) -> EngineAdvice:
         if not needs_engine(question):
             return own_answer(question)
         advice = self._engine_answer(question) if time.monotonic() >= self._rests_until else None
         # The box's own judgement is good enough to play on with, but not to coach with.
-        advice = advice or (own_answer(question) if question.level else Advice(question))
+        advice = advice or (own_answer(question) if question.level else EngineAdvice(question))
         if failure := self._failure:
             return replace(advice, trouble=failure.trouble, detail=str(failure))
         return advice
 
-    def _engine_answer(self, question: Question) -> Advice | None:
+    def _engine_answer(self, question: EngineQuestion) -> EngineAdvice | None:
         try:
             advice = engine_answer(question, self.engine)
         except EngineError as error:

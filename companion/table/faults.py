@@ -1,6 +1,6 @@
 """Which parts are down. Each change is named once, on whatever still works."""
 
-from companion.console.advice import Advice
+from companion.console.advice import EngineAdvice
 from companion.phrases import Book
 from companion.table.outlets import Outlet
 
@@ -32,7 +32,7 @@ class Faults:
         self._outlet.complain(f"{part}: {detail}")
         self._outlet.say(Book(self._outlet.language).text(f"box.{part}-mended"))
 
-    def follow_engine(self, advice: Advice) -> None:
+    def follow_engine(self, advice: EngineAdvice) -> None:
         if advice.trouble:
             self.down("engine", advice.trouble, advice.detail)
         elif advice.question.variant.has_cube:  # otherwise it was not asked

@@ -18,7 +18,7 @@ from companion.console import (
     Tick,
     Timing,
 )
-from companion.console.advice import Advice
+from companion.console.advice import EngineAdvice
 from companion.errors import BadInput
 from companion.storage.codec import (
     UNREADABLE,
@@ -103,7 +103,7 @@ class EventParser:
         if kind == "camera":
             return FilmEvent(t, CameraChanged(t, _flag(value, "working")))
         if kind == "advice":
-            return FilmEvent(t, Advised(t, from_json(Advice, value["advice"])))
+            return FilmEvent(t, Advised(t, from_json(EngineAdvice, value["advice"])))
         if kind == "wait":
             return FilmEvent(t, Tick(t))
         raise BadInput(f'"event" must be start, press or set, not {kind!r:.40}')

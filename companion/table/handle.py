@@ -77,7 +77,7 @@ class Snapshot:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class RequestResult:
     """`reason` is a `referee.match.Reason`, "stale", "busy" or "failed"; see `Book.text`."""
 
     reason: str | None = None
@@ -92,7 +92,7 @@ class Answer:
 class Request:
     """On its way to the loop: corners, an action, or with neither a press."""
 
-    answer: "Future[Answer]"
+    answer: "Future[RequestResult]"
     action: Action | None = None
     revision: int | None = None
     corners: Corners | None = None
@@ -112,7 +112,7 @@ class TableHandle:
         self._post = post
         self._changed = threading.Condition()
         self._snapshot = Snapshot()
-        self._waiting: set[Future[Answer]] = set()
+        self._waiting: set[Future[RequestResult]] = set()
         self._closed = False
 
     @property
@@ -134,7 +134,7 @@ class TableHandle:
 
     def submit(
         self, action: Action | None, expected_revision: int | None = None
-    ) -> "Future[Answer]":
+    ) -> "Future[RequestResult]":
         """Asks for an action, or with None presses the button. `asyncio.wrap_future` can await it.
 
         It is refused as stale if the game has moved on from `expected_revision`. A press within a
@@ -143,7 +143,7 @@ class TableHandle:
         """
         return self._send(Request(Future(), action, expected_revision))
 
-    def use_corners(self, corners: Corners | None) -> "Future[Answer]":
+    def use_corners(self, corners: Corners | None) -> "Future[RequestResult]":
         """Tells the eyes where the board is, in the pixels of `frame`. None lets them search."""
         return self._send(Request(Future(), corners=corners, sets_corners=True))
 
@@ -160,13 +160,13 @@ class TableHandle:
             self._changed.notify_all()
         for answer in unanswered:
             if not answer.done() and answer.set_running_or_notify_cancel():
-                answer.set_result(Answer("busy"))
+                answer.set_result(RequestResult("busy"))
 
-    def _send(self, request: Request) -> "Future[Answer]":
+    def _send(self, request: Request) -> "Future[RequestResult]":
         with self._changed:
             self._waiting = {answer for answer in self._waiting if not answer.done()}
             if self._closed or len(self._waiting) >= MOST_WAITING:
-                request.answer.set_result(Answer("busy"))
+                request.answer.set_result(RequestResult("busy"))
             else:
                 self._waiting.add(request.answer)
                 self._post(request)

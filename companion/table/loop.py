@@ -34,7 +34,7 @@ from companion.storage import Store
 from companion.table.adviser import Adviser
 from companion.table.box_actions import run_box_action
 from companion.table.faults import Faults
-from companion.table.handle import Answer, Request, TableHandle
+from companion.table.handle import Request, RequestResult, TableHandle
 from companion.table.inbox import Complaint, Event, Inbox, Stop
 from companion.table.outlets import Outlet
 from companion.table.presenter import Presenter
@@ -223,21 +223,25 @@ class TableLoop:
     def _answer(self, request: Request, t: float) -> list[Output]:
         if request.answer.done() or not request.answer.set_running_or_notify_cancel():
             return []
-        answer, outputs, console = Answer("failed"), [], self.console
+        answer, outputs, console = RequestResult("failed"), [], self.console
         try:
             if request.sets_corners:
                 self.viewer.use_corners(request.corners)
-                answer = Answer()
+                answer = RequestResult()
             elif request.revision not in (None, self._publisher.revision):
-                answer = Answer("stale")
+                answer = RequestResult("stale")
             else:
                 action, press = request.action, Press(t, is_remote=True)
                 outputs = self._act(Asked(t, action) if action else self.with_dice(press))
                 if self.console is console:  # otherwise it raised, and was replaced
                     refusal = next((o for o in outputs if isinstance(o, Refused)), None)
-                    answer = Answer(refusal.reason, refusal.detail) if refusal else Answer()
+                    answer = (
+                        RequestResult(refusal.reason, refusal.detail)
+                        if refusal
+                        else RequestResult()
+                    )
         except BadInput as error:
-            answer = Answer("bad-value", str(error))
+            answer = RequestResult("bad-value", str(error))
         finally:
             request.answer.set_result(answer)
         return outputs

@@ -32,7 +32,7 @@ def clock(seconds: float) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class VideoPart:
     path: Path
     start: float  # in the whole recording, in seconds
     seconds: float
@@ -97,7 +97,7 @@ class Recording:
     """Time runs on from each part to the next. What cannot be decoded is noted in `faults`."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
-        self.parts: list[Part] = []
+        self.parts: list[VideoPart] = []
         self.faults: list[str] = []
         self.seconds = 0.0
         for index, path in enumerate(paths):
@@ -106,14 +106,14 @@ class Recording:
             if any(path.samefile(earlier) for earlier in paths[:index]):
                 raise BadInput(f"{path} is given twice")
             try:
-                self.parts.append(Part(path, self.seconds, _length(path)))
+                self.parts.append(VideoPart(path, self.seconds, _length(path)))
                 self.seconds += self.parts[-1].seconds
             except BadInput as error:
                 self.faults.append(str(error))
         if not self.parts:
             raise BadInput("; ".join(self.faults))
 
-    def part_at(self, t: float) -> Part:
+    def part_at(self, t: float) -> VideoPart:
         return next((part for part in reversed(self.parts) if part.start <= t), self.parts[0])
 
     def moment(self, t: float) -> str:
@@ -134,7 +134,7 @@ class Recording:
                     yield Shot(round(part.start + t, 3), converter.picture(frame))
 
     def _frames(
-        self, part: Part, rate: float, start: float
+        self, part: VideoPart, rate: float, start: float
     ) -> Iterator[tuple[float, av.VideoFrame]]:
         with _open(part.path) as container:
             decoder = _Decoder(container, may_skip=rate * _LONGEST_SKIP <= 1.5)
@@ -146,7 +146,7 @@ class Recording:
         else:
             self._note_damage(part, decoder.damaged_at)
 
-    def _note_damage(self, part: Part, t: float | None) -> None:
+    def _note_damage(self, part: VideoPart, t: float | None) -> None:
         if t is not None:
             self.note(f"{part.path} is damaged at {clock(t)}")
 

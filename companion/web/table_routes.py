@@ -9,7 +9,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from companion.sight.contract import Frame
-from companion.table.handle import Answer, TableHandle
+from companion.table.handle import RequestResult, TableHandle
 from companion.web import limits
 from companion.web.answers import Refusal, json_body, json_response
 from companion.web.asking import action_from, corners_from, revision_from
@@ -96,12 +96,12 @@ class TableRoutes:
         finally:
             self._watchers -= role is Role.WATCHER
 
-    async def _answered(self, future: "Future[Answer]") -> Response:
+    async def _answered(self, future: "Future[RequestResult]") -> Response:
         try:
             # Giving up also takes the request back, so it cannot take effect much later.
             answer = await asyncio.wait_for(asyncio.wrap_future(future), limits.PATIENCE_SECONDS)
         except TimeoutError:
-            answer = Answer("busy")
+            answer = RequestResult("busy")
         revision = self._handle.snapshot.revision
         if answer.reason is None:
             return json_response({"accepted": True, "revision": revision})

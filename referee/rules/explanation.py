@@ -40,7 +40,7 @@ class Leg:
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class PlayedBoard:
     """The mover's places before and after, with as many checkers in each, and what applied."""
 
     before: Counts
@@ -67,7 +67,7 @@ def _highest(counts: Counts) -> int:
     return max((place for place, count in enumerate(counts) if count), default=OFF)
 
 
-def explain(scene: Scene) -> tuple[Leg, ...]:
+def explain(scene: PlayedBoard) -> tuple[Leg, ...]:
     sources, all_targets = net_change(scene.before, scene.after)
     may_lapse = len(scene.dice) - scene.playable
 
@@ -103,7 +103,7 @@ def _shares(dice: DiceLeft) -> tuple[tuple[DiceLeft, DiceLeft], ...]:
     return tuple(dict.fromkeys(shares))
 
 
-def _judge_leg(scene: Scene, step: Step, dice: DiceLeft) -> Leg:
+def _judge_leg(scene: PlayedBoard, step: Step, dice: DiceLeft) -> Leg:
     fault, cost = _count_fault(scene, step, dice)
     cost += _EACH_DIE_JOINED * max(len(dice) - 1, 0) * (fault is not None)
     cost += _ENTRY_WITHOUT_DIE * (step.source == BAR and not dice)
@@ -118,7 +118,7 @@ def _judge_leg(scene: Scene, step: Step, dice: DiceLeft) -> Leg:
     return Leg(step, dice, fault, cost, excess=excess)
 
 
-def _count_fault(scene: Scene, step: Step, dice: DiceLeft) -> tuple[Fault | None, float]:
+def _count_fault(scene: PlayedBoard, step: Step, dice: DiceLeft) -> tuple[Fault | None, float]:
     """What is wrong with the step's length and direction, whatever stands in its way."""
     if step.distance <= 0:
         counted_right = dice and -step.distance == sum(dice)
@@ -138,7 +138,7 @@ def _count_fault(scene: Scene, step: Step, dice: DiceLeft) -> tuple[Fault | None
     return Fault.WRONG_DISTANCE, _MISCOUNT + _EACH_PIP_OUT * abs(excess)
 
 
-def _bear_off_fault(scene: Scene, step: Step, dice: DiceLeft) -> tuple[Fault | None, float]:
+def _bear_off_fault(scene: PlayedBoard, step: Step, dice: DiceLeft) -> tuple[Fault | None, float]:
     # The points from which the last die would take the checker off, with that die.
     exits = [(step.distance - sum(dice) + die, die) for die in set(dice)]
     reaching = [(point, die) for point, die in exits if 0 < point <= die]
@@ -159,7 +159,7 @@ def _bear_off_fault(scene: Scene, step: Step, dice: DiceLeft) -> tuple[Fault | N
     return Fault.WRONG_BEAR_OFF, miscount or _RULE_OVERLOOKED
 
 
-def _points_in_the_way(scene: Scene, step: Step, dice: DiceLeft) -> tuple[int, ...]:
+def _points_in_the_way(scene: PlayedBoard, step: Step, dice: DiceLeft) -> tuple[int, ...]:
     """The first held point in each order of the dice; nothing if one order is open."""
     found = set()
     for order in set(permutations(dice)):

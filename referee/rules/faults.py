@@ -6,7 +6,7 @@ from itertools import accumulate
 from operator import sub
 
 from referee.rules.advice import way_back
-from referee.rules.explanation import Leg, Scene, explain
+from referee.rules.explanation import Leg, PlayedBoard, explain
 from referee.rules.moves import hit_points
 from referee.rules.plays import lifted_blots
 from referee.rules.position import BAR, CHECKERS, OFF, Counts, Dice, Position, Side, Spot
@@ -159,7 +159,7 @@ class _Inquiry:
         other = self.before.counts(self.player.opponent)
         held = frozenset(point for point in range(1, BAR) if other[BAR - point] > 1)
         rules = (self.variant.exact_bear_off, self.variant.must_enter_all)
-        scene = Scene(start.own, self.own, held, start.unplayed, len(start.owed), *rules)
+        scene = PlayedBoard(start.own, self.own, held, start.unplayed, len(start.owed), *rules)
         legs = explain(scene)
         goal, remedies = way_back(legs, self.stages, self.player.opponent, self.other)
         moved = [remedy.part_at_fault for remedy in remedies]
@@ -243,7 +243,7 @@ def _balanced(position: Position, side: Side) -> Counts:
     return (CHECKERS - sum(rest), *rest)
 
 
-def _straggler(scene: Scene, leg: Leg) -> int | None:
+def _straggler(scene: PlayedBoard, leg: Leg) -> int | None:
     """The place of the checker that had to move before `leg` could be played."""
     if leg.fault is Fault.BAR_FIRST:
         return scene.to_enter

@@ -13,14 +13,14 @@ from referee.tracking.routes import ROLLS
 from referee.tracking.thrown import costs, recovery
 from referee.tracking.thrown.answers import agreeing, deadline
 from referee.tracking.thrown.beam import merged, outliving, settle
-from referee.tracking.thrown.board import BoardView, code_of
+from referee.tracking.thrown.board import BoardFit, code_of
 from referee.tracking.thrown.endings import ended_legally
 from referee.tracking.thrown.explaining import explained
 from referee.tracking.thrown.plays import results
 from referee.tracking.thrown.recording import fresh_turn
-from referee.tracking.thrown.scene import Breadth, Scene
-from referee.tracking.thrown.state import Objection, Progress, SightHypothesis
-from referee.tracking.thrown.throws import Habits, Throws
+from referee.tracking.thrown.scene import Breadth, ViewContext
+from referee.tracking.thrown.state import Objection, SightHypothesis, TurnProgress
+from referee.tracking.thrown.throws import ThrowingHabits, Throws
 
 __all__ = ["LIVE", "WIDE", "Breadth", "Objection", "SightTracker"]
 
@@ -49,8 +49,8 @@ class SightTracker:
         """The illegal play that this view made sure of. Each turn gets at most one."""
         self.settled_events: tuple[Event, ...] = ()
         """The match events behind the lines that were answered last."""
-        self._scene: Scene | None = None
-        self._throws, self._habits = Throws(), Habits()
+        self._scene: ViewContext | None = None
+        self._throws, self._habits = Throws(), ThrowingHabits()
         self._blind_since: float | None = None
         self._warned: tuple[Side, Position] | None = None
         self._confirmed: Position | None = None
@@ -61,7 +61,7 @@ class SightTracker:
         return self.hypotheses[0]
 
     @property
-    def scene(self) -> Scene | None:
+    def scene(self) -> ViewContext | None:
         """The last view in which the board could be seen."""
         return self._scene
 
@@ -89,7 +89,7 @@ class SightTracker:
         if turn.slip and objection:
             source = Source.SEEN if objection.is_roll_read else Source.INFERRED
             return Rolled(objection.t, turn.player, objection.dice, source)
-        is_unmoved = turn.progress is Progress.UNMOVED
+        is_unmoved = turn.progress is TurnProgress.UNMOVED
         if is_unmoved and (turn.is_overdue or best.standing.phase is Phase.TO_OPEN):
             return None
         roll = turn.roll or (throw and throw.roll)
@@ -150,7 +150,7 @@ class SightTracker:
 
     def see(self, observation: Observation, *, is_pressed: bool = False) -> list[Line]:
         """The lines that this view settles. With `is_pressed`, the player says the turn is over."""
-        board, self.warning = BoardView(observation, self._confirmed), None
+        board, self.warning = BoardFit(observation, self._confirmed), None
         if board.is_blank or (self._blind_since is not None and not board.is_still):
             self.settled_events = ()
             if not observation.dice:
@@ -162,7 +162,7 @@ class SightTracker:
         gap = last.last_gap if last else (-inf, -inf)
         gap = gap if since is None else (since, observation.t)
         self._throws, self._blind_since = self._throws.after(observation, since), None
-        self._scene = scene = Scene(
+        self._scene = scene = ViewContext(
             observation,
             board,
             self._throws,
@@ -213,20 +213,26 @@ class SightTracker:
         scene, best = self._scene, self.best
         if not scene or not scene.board.is_clear or self._blind_since is not None:
             return None
-        if best.lost_since is not None or best.turn.progress is Progress.MOVING or best.turn.slip:
+        if (
+            best.lost_since is not None
+            or best.turn.progress is TurnProgress.MOVING
+            or best.turn.slip
+        ):
             return None
         rivals = (h for h in self.hypotheses if h.is_idle or h.shown != best.shown)
-        rivals = (h for h in rivals if h.lost_since is None and h.turn.progress != Progress.MOVING)
+        rivals = (
+            h for h in rivals if h.lost_since is None and h.turn.progress != TurnProgress.MOVING
+        )
         is_sure = min((h.total for h in rivals), default=inf) - best.total >= _TO_TEACH
         fits = scene.board.misfit(best.shown) < _TEACHABLE_MISFIT
         return (scene.observation.id, best.shown) if is_sure and fits else None
 
-    def _follow_answers(self, scene: Scene, since: float, until: float) -> None:
+    def _follow_answers(self, scene: ViewContext, since: float, until: float) -> None:
         for answer in self.answers:
             if answer.happened and since <= deadline(answer) < until:
                 self.hypotheses = merged(agreeing(h, scene, answer) for h in self.hypotheses)
 
-    def _look_for_a_fault(self, scene: Scene) -> None:
+    def _look_for_a_fault(self, scene: ViewContext) -> None:
         objection = self.best.objection
         if not (objection and objection.is_safe and scene.board.is_still):
             return
@@ -241,7 +247,7 @@ class SightTracker:
         if is_new and not is_stale and self.lead_of_objection() >= _TO_ACCUSE:
             self.warning, self._warned = objection, turn
 
-    def _closed(self, hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+    def _closed(self, hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:
         if hypothesis.is_idle:
             return hypothesis
         differences = scene.board.differences(code_of(hypothesis.shown))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from companion.console import Act, Advised, Light
-from companion.console.advice import Advice, Choice
+from companion.console.advice import Choice, EngineAdvice
 from referee import ACEY_DEUCEY, Position, Result
 from referee.match import DiceKind, Phase, Reason, match_record
 from referee.match.assistance import Level
@@ -88,7 +88,7 @@ def test_an_answer_that_comes_after_the_game_has_moved_on_is_ignored(engine):
     players.move("8/5 6/5")
     players.press()
     players.ask(Act.UNDO)
-    players.send(Advised(players.t, Advice(players.questions[0], Choice.DOUBLE)))
+    players.send(Advised(players.t, EngineAdvice(players.questions[0], Choice.DOUBLE)))
     assert players.turn == (LIGHT, (3, 1))
 
 

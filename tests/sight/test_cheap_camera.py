@@ -12,7 +12,7 @@ from training.pictures.chance import Chance
 from training.pictures.faults import banded, defocused, dimmed, drifted, shaken
 from vision.geometry import Placement
 from vision.stillness import Stillness
-from vision.tone import Tone
+from vision.tone import ColourTone
 
 PLACEMENT = Placement.flat(CORNERS, 1)
 FAULTS = {
@@ -82,12 +82,12 @@ def test_exposure_and_white_balance_are_put_back(lift, warmth):
     canvas = PLACEMENT.canvas(start_picture())
     spoiled = drifted(canvas, lift, 0.9, warmth)
     assert cv2.absdiff(spoiled, canvas).mean() > 15
-    assert cv2.absdiff(Tone(canvas).applied_to(spoiled), canvas).mean() < 3
+    assert cv2.absdiff(ColourTone(canvas).applied_to(spoiled), canvas).mean() < 3
 
 
 def test_another_board_keeps_its_own_tone():
     canvas = PLACEMENT.canvas(start_picture())
-    assert Tone(canvas).applied_to(other := ~canvas) is other
+    assert ColourTone(canvas).applied_to(other := ~canvas) is other
 
 
 def test_a_board_is_learned_from_one_picture_taken_in_the_dark():

@@ -7,7 +7,7 @@ import numpy as np
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 
-from training.dice.shots import Shot
+from training.dice.shots import DicePicture
 from training.pictures.chance import Array, Chance
 from training.recolour import colour_mix, recolour
 from vision.dice.layers import SEARCH_SCALE, SEARCH_STRIDE, USUAL_SIZE, Face, Mark
@@ -22,7 +22,7 @@ _CENTRE = 0.22  # of an edge: this near the centre of a top face must be marked
 _UNMARKED = 0.45  # and further than this must not
 
 
-def _labelled_canvas(chance: Chance, shot: Shot) -> tuple[Array, Array]:
+def _labelled_canvas(chance: Chance, shot: DicePicture) -> tuple[Array, Array]:
     """The finder's picture, and for each cell the targets and then two weights."""
     picture = shot.picture()
     plane = plane_of(Placement(shot.halves), picture.shape)
@@ -66,7 +66,7 @@ class FinderLessons:
     def __init__(self) -> None:
         self._at_hand: deque[tuple[Array, Array]] = deque(maxlen=_PICTURES_AT_HAND)
 
-    def __call__(self, chance: Chance, shots: list[Shot]) -> list[Array]:
+    def __call__(self, chance: Chance, shots: list[DicePicture]) -> list[Array]:
         for _ in range(max(_CROPS_IN_A_BATCH - len(self._at_hand), 1)):
             self._at_hand.append(_labelled_canvas(chance, shots[chance.whole(0, len(shots) - 1)]))
         samples, cells = [], _CROP // SEARCH_STRIDE

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cv2
 
-from training.dice.shots import Shot, crowded_shot, random_scene
+from training.dice.shots import DicePicture, crowded_shot, random_scene
 from training.pictures.chance import Chance
 
 _SCENES_IN_A_SHARD = 50
@@ -25,7 +25,7 @@ def write_shard(folder: Path, seed: int, number: int) -> None:
     path.with_suffix(".part").replace(path)
 
 
-def load_shots(folder: Path) -> list[Shot]:
+def load_shots(folder: Path) -> list[DicePicture]:
     return [
         shot for path in sorted(folder.glob("*.shots")) for shot in pickle.loads(path.read_bytes())
     ]

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 from torch.nn.functional import cross_entropy
 
-from training.dice.shots import Shot
+from training.dice.shots import DicePicture
 from training.pictures.chance import GAMMA, Array, Chance
 from training.recolour import colour_mix, recolour
 from vision.dice.finder import Finder, find
@@ -24,8 +24,8 @@ _MISTAKES, _RANDOM_PLACES = 20, 4
 
 
 @dataclass(frozen=True)
-class Lesson:
-    shot: Shot
+class FaceLesson:
+    shot: DicePicture
     mistakes: Array  # x, y and size of what the finder marks where no piece is
 
 
@@ -34,13 +34,13 @@ def _is_elsewhere(places: Array, centres: Array, sizes: Array) -> Array:
     return np.asarray((distances > _ELSEWHERE * sizes).all(1))
 
 
-def with_mistakes(shot: Shot, finder: Finder) -> Lesson:
+def with_mistakes(shot: DicePicture, finder: Finder) -> FaceLesson:
     picture = shot.picture()
     plane = plane_of(Placement(shot.halves), picture.shape)
     marks = find(picture, plane, most=len(shot.pieces) + 30, least_odds=-6, network=finder)
     places = np.array([(*mark.place, mark.size) for mark in marks]).reshape(-1, 3)
     centres = project(plane.from_picture, shot.pieces["centre"])
-    return Lesson(shot, places[_is_elsewhere(places, centres, shot.pieces["size"])][:_MISTAKES])
+    return FaceLesson(shot, places[_is_elsewhere(places, centres, shot.pieces["size"])][:_MISTAKES])
 
 
 def _spoiled(chance: Chance, crop: Array) -> Array:
@@ -62,7 +62,7 @@ def _spoiled(chance: Chance, crop: Array) -> Array:
     return crop
 
 
-def _crops(chance: Chance, lesson: Lesson) -> tuple[Array, Array]:
+def _crops(chance: Chance, lesson: FaceLesson) -> tuple[Array, Array]:
     """Crops as the finder would place them, and for each its `Face` and its `Fit`."""
     rng, pieces, picture = chance.rng, lesson.shot.pieces, lesson.shot.picture()
     plane = plane_of(Placement(lesson.shot.halves), picture.shape)
@@ -111,7 +111,7 @@ class ReaderLessons:
         self._cut = 0
         self._drawn = 0
 
-    def __call__(self, chance: Chance, lessons: list[Lesson]) -> list[Array]:
+    def __call__(self, chance: Chance, lessons: list[FaceLesson]) -> list[Array]:
         self._drawn += _CROPS_IN_A_BATCH
         while self._cut < _CROPS_AT_HAND + _FRESH * self._drawn:
             crops, labels = _crops(chance, lessons[chance.whole(0, len(lessons) - 1)])

@@ -25,7 +25,7 @@ _FACE_SAMPLES = np.indices((3, 3)).reshape(2, -1).T * 0.35 - 0.35
 
 
 @dataclass(frozen=True)
-class Shot:
+class DicePicture:
     encoded: Array
     halves: Array
     pieces: Array  # of `PIECE`
@@ -56,7 +56,7 @@ def _label(
 
 def shoot(
     scene: Scene, painted: tuple[Array, Array], checkers: list[Checker], pieces: list[Strewn]
-) -> Shot:
+) -> DicePicture:
     """Adds the pieces to what `Scene.paint` gave, and films it in a random light."""
     chance, build = scene.chance, scene.build
     paint_solids(painted[0], scene, [piece.solid for piece in pieces], checkers, painted[1])
@@ -68,10 +68,10 @@ def shoot(
     encoded = film(chance, linear, homography(cover.to_pixels(square), project(lens, square)), size)
     outer = project(lens, square * (build.width, build.depth))
     labels = np.array([_label(piece, scene, cover, lens, size) for piece in pieces], PIECE)
-    return Shot(encoded, Placement.flat(outer, 2 * build.gap).halves, labels)
+    return DicePicture(encoded, Placement.flat(outer, 2 * build.gap).halves, labels)
 
 
-def crowded_shot(scene: Scene, pieces: int, decoys: int) -> Shot:
+def crowded_shot(scene: Scene, pieces: int, decoys: int) -> DicePicture:
     """Far more dice, cubes and decoys than a table has, so that one picture teaches more."""
     checkers = random_checkers(scene.chance, scene.build)
     cups = [prop for prop in scene.random_props(checkers) if prop.kind == "cup"]

@@ -3,7 +3,7 @@
 from companion.console.board_view import BoardView
 from companion.console.inputs import Act
 from companion.console.scorebook import Scorebook
-from companion.console.status import Light, Status, TableState
+from companion.console.status import Light, TableState, TableStatus
 from companion.console.thrown.following import Following
 from referee.match import Phase
 from referee.match.events import Conceded
@@ -13,10 +13,10 @@ _SHOWN = {Light.RED: TableState.RED, Light.AMBER: TableState.AMBER, Light.GREEN:
 
 
 class ThrownStatus:
-    """Answers as the usual `Status` does, and leaves it to that while the dice are not thrown."""
+    """Answers as the usual the status does, and leaves it to that while the dice are not thrown."""
 
     def __init__(
-        self, usual: Status, scorebook: Scorebook, view: BoardView, following: Following
+        self, usual: TableStatus, scorebook: Scorebook, view: BoardView, following: Following
     ) -> None:
         self._usual, self._book, self._view, self._following = usual, scorebook, view, following
 

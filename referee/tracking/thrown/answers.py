@@ -15,7 +15,7 @@ from referee.tracking.thrown.recording import (
     record_cube,
     record_play,
 )
-from referee.tracking.thrown.scene import Scene, larger_first
+from referee.tracking.thrown.scene import ViewContext, larger_first
 from referee.tracking.thrown.state import SightHypothesis
 from referee.tracking.thrown.throws import ANY_ROLL
 from referee.tracking.thrown.unseen import expected_turns, through
@@ -28,7 +28,7 @@ def deadline(answer: Answer) -> float:
     return answer.t + (2 if answer.kind is LineKind.END else 1) * leeway(answer.kind)
 
 
-def agreeing(hypothesis: SightHypothesis, scene: Scene, answer: Answer) -> SightHypothesis:
+def agreeing(hypothesis: SightHypothesis, scene: ViewContext, answer: Answer) -> SightHypothesis:
     """With the line that the answer gives, or at a cost that ends it if it cannot have that."""
     if hypothesis.answered >= answer.t:
         return hypothesis
@@ -41,7 +41,9 @@ def agreeing(hypothesis: SightHypothesis, scene: Scene, answer: Answer) -> Sight
     return forced.plus(_FORCED)
 
 
-def _forced(hypothesis: SightHypothesis, scene: Scene, answer: Answer) -> SightHypothesis | None:
+def _forced(
+    hypothesis: SightHypothesis, scene: ViewContext, answer: Answer
+) -> SightHypothesis | None:
     if answer.kind is LineKind.PLAY:
         return _with_play(hypothesis, scene, answer)
     if hypothesis.turn.placed:
@@ -55,7 +57,9 @@ def _forced(hypothesis: SightHypothesis, scene: Scene, answer: Answer) -> SightH
     return record_cube(hypothesis, scene, answer.kind, answer.t)
 
 
-def _with_play(hypothesis: SightHypothesis, scene: Scene, answer: Answer) -> SightHypothesis | None:
+def _with_play(
+    hypothesis: SightHypothesis, scene: ViewContext, answer: Answer
+) -> SightHypothesis | None:
     after, dice = answer.position or hypothesis.shown, answer.dice and larger_first(answer.dice)
     if hypothesis.standing.phase is Phase.DOUBLED:
         hypothesis = record_cube(hypothesis, scene, LineKind.TAKE, hypothesis.turn.began, GUESS)

@@ -61,7 +61,7 @@ def _facing(slot: int) -> int:
     return 2 * PLACES - 1 - slot
 
 
-class BoardView:
+class BoardFit:
     def __init__(self, observation: Observation, confirmed: Position | None = None) -> None:
         """`confirmed` is what the last clear view showed, if that is sure."""
         self.evidence = evidence = observation.evidence

@@ -14,7 +14,7 @@ _WITH_CONTACT = 2.2  # times as wide
 _WINNERS_HOME = 19
 
 
-class Outcome(NamedTuple):
+class RaceOutcome(NamedTuple):
     cost: float
     winner: Side
     level: int
@@ -25,7 +25,7 @@ def chance_to_win(position: Position, on_roll: Side, side: Side) -> float:
     return _chance_to_be_first(position, own, other, side is on_roll)
 
 
-def likely_outcomes(variant: Variant, position: Position, on_roll: Side) -> list[Outcome]:
+def likely_outcomes(variant: Variant, position: Position, on_roll: Side) -> list[RaceOutcome]:
     """The likeliest first, at a cost of 0."""
     weighed = []
     for winner in Side:
@@ -34,7 +34,9 @@ def likely_outcomes(variant: Variant, position: Position, on_roll: Side) -> list
         levels = _levels(variant, position, on_roll, winner)
         weighed += [(weight * chance + 1e-9, winner, level) for level, chance in levels.items()]
     weighed.sort(reverse=True)
-    return [Outcome(log(weighed[0][0] / weight), side, level) for weight, side, level in weighed]
+    return [
+        RaceOutcome(log(weighed[0][0] / weight), side, level) for weight, side, level in weighed
+    ]
 
 
 def _levels(variant: Variant, position: Position, on_roll: Side, winner: Side) -> dict[int, float]:

@@ -12,8 +12,8 @@ from referee.tracking.thrown import costs
 from referee.tracking.thrown.board import PLACES, side_of
 from referee.tracking.thrown.plays import Ranked
 from referee.tracking.thrown.recording import GUESS, play_line, record_play, with_alternatives
-from referee.tracking.thrown.scene import Scene
-from referee.tracking.thrown.state import Objection, Progress, SightHypothesis, Turn
+from referee.tracking.thrown.scene import ViewContext
+from referee.tracking.thrown.state import Objection, OpenTurn, SightHypothesis, TurnProgress
 from referee.tracking.thrown.turns import has_cube_moved, slip_cost, unseen_throw
 
 _HAS_MOVED = 2.5  # a misfit of the opponent's checkers
@@ -22,14 +22,14 @@ _LONG_GAP = 12.0
 _RIVAL_ROLL = 7.0
 
 
-def waiting(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothesis]:
+def waiting(hypothesis: SightHypothesis, scene: ViewContext) -> Iterator[SightHypothesis]:
     """The ways in which the turn is still open after this view."""
     turn, board = hypothesis.turn, scene.board
     if turn.placed and not turn.slip and hypothesis.match.game.setup.variant.winner(turn.placed):
         hypothesis = hypothesis.plus(2 * costs.FINAL_VIEW)
     if not _is_called(hypothesis, scene):
         yield hypothesis
-    elif turn.progress is Progress.UNMOVED:
+    elif turn.progress is TurnProgress.UNMOVED:
         yield hypothesis.in_turn(turn._replace(is_overdue=turn.is_overdue or board.is_still))
     elif turn.placed and turn.slip:
         # A mended play needs no second signal.
@@ -53,10 +53,12 @@ def waiting(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothes
         yield from _objecting(hypothesis, scene, turn.placed)
 
 
-def ended(hypothesis: SightHypothesis, scene: Scene, bound: float) -> Iterator[SightHypothesis]:
+def ended(
+    hypothesis: SightHypothesis, scene: ViewContext, bound: float
+) -> Iterator[SightHypothesis]:
     """The ways in which the turn is over, at a cost below `bound`."""
     standing, turn, after = hypothesis.standing, hypothesis.turn, hypothesis.shown
-    if turn.progress is Progress.MOVING or standing.phase is Phase.DOUBLED:
+    if turn.progress is TurnProgress.MOVING or standing.phase is Phase.DOUBLED:
         return
     variant = hypothesis.match.game.setup.variant
     news = scene.board.news(after, hypothesis.charged, turn.player.opponent)
@@ -89,7 +91,7 @@ def ended(hypothesis: SightHypothesis, scene: Scene, bound: float) -> Iterator[S
 
 
 def ended_legally(
-    hypothesis: SightHypothesis, scene: Scene, bound: float = inf
+    hypothesis: SightHypothesis, scene: ViewContext, bound: float = inf
 ) -> SightHypothesis | None:
     rolls = scene.plays(hypothesis).legal_rolls(hypothesis.shown)
     if not rolls or hypothesis.cost + rolls[0][0] > bound:
@@ -103,14 +105,14 @@ def _has_dice(hypothesis: SightHypothesis) -> bool:
     return bool(turn.throws or turn.roll) or hypothesis.standing.phase is Phase.OWES_DOUBLE
 
 
-def _is_called(hypothesis: SightHypothesis, scene: Scene) -> bool:
+def _is_called(hypothesis: SightHypothesis, scene: ViewContext) -> bool:
     """Whether the player has shown that the turn is over."""
     has_slipped = hypothesis.turn.slip is not None
     return scene.is_pressed or has_slipped or scene.are_dice_lifted(hypothesis)
 
 
 def _objecting(
-    hypothesis: SightHypothesis, scene: Scene, seen: Position
+    hypothesis: SightHypothesis, scene: ViewContext, seen: Position
 ) -> Iterator[SightHypothesis]:
     turn, plays = hypothesis.turn, scene.plays(hypothesis)
     if not (rolls := plays.illegal_rolls(seen)):
@@ -137,7 +139,7 @@ def _objecting(
     )
 
 
-def _was_in_the_dark(turn: Turn, scene: Scene) -> bool:
+def _was_in_the_dark(turn: OpenTurn, scene: ViewContext) -> bool:
     start, end = scene.last_gap
     return turn.began <= end and end - start > _USUAL_TURN / 2
 
@@ -153,7 +155,7 @@ def _rests_on_a_misreading(hypothesis: SightHypothesis, seen: Position) -> bool:
 
 def _played(
     hypothesis: SightHypothesis,
-    scene: Scene,
+    scene: ViewContext,
     rolls: Ranked,
     *,
     is_safe: bool = True,
@@ -184,7 +186,7 @@ def _played(
     return record_play(hypothesis.plus(cost), scene, line, throw)
 
 
-def _end_time(hypothesis: SightHypothesis, scene: Scene) -> float:
+def _end_time(hypothesis: SightHypothesis, scene: ViewContext) -> float:
     turn, throw = hypothesis.turn, scene.throw_of(hypothesis)
     if turn.slip and turn.slip == hypothesis.shown and hypothesis.objection:
         return hypothesis.objection.t
@@ -197,7 +199,7 @@ def _end_time(hypothesis: SightHypothesis, scene: Scene) -> float:
     return t if not _ended_in_the_dark(hypothesis, scene) else _some_time_in_the_gap(turn, scene)
 
 
-def _ended_in_the_dark(hypothesis: SightHypothesis, scene: Scene) -> bool:
+def _ended_in_the_dark(hypothesis: SightHypothesis, scene: ViewContext) -> bool:
     """Whether neither the play nor its end was seen."""
     (start, end), turn, throw = scene.last_gap, hypothesis.turn, scene.throw_of(hypothesis)
     was_seen_later = throw is not None and (throw.lifted_at is None or throw.lifted_at > end)
@@ -206,6 +208,6 @@ def _ended_in_the_dark(hypothesis: SightHypothesis, scene: Scene) -> bool:
     return _was_in_the_dark(turn, scene) and not (was_seen_later or was_placed)
 
 
-def _some_time_in_the_gap(turn: Turn, scene: Scene) -> float:
+def _some_time_in_the_gap(turn: OpenTurn, scene: ViewContext) -> float:
     start, end = scene.last_gap
     return max(turn.began + 0.45 * (end - turn.began), start + 1)

@@ -10,8 +10,8 @@ from referee.tracking.thrown.beam import merged, pruned
 from referee.tracking.thrown.cube import cube_misfit
 from referee.tracking.thrown.endings import ended, waiting
 from referee.tracking.thrown.recording import GUESS
-from referee.tracking.thrown.scene import Scene
-from referee.tracking.thrown.state import Progress, SightHypothesis
+from referee.tracking.thrown.scene import ViewContext
+from referee.tracking.thrown.state import SightHypothesis, TurnProgress
 from referee.tracking.thrown.turns import least_misfit, within_the_turn
 
 _TURNS_AT_ONCE = 3
@@ -21,7 +21,7 @@ _WORTH_FINDING = 4.0  # nats behind
 _UNEXPLAINED = 10.5
 
 
-def explained(hypotheses: list[SightHypothesis], scene: Scene) -> list[SightHypothesis]:
+def explained(hypotheses: list[SightHypothesis], scene: ViewContext) -> list[SightHypothesis]:
     """The hypotheses after this view, best first."""
     if scene.throws.new:
         hypotheses = [replace(hypothesis, owes_throw=True) for hypothesis in hypotheses]
@@ -41,7 +41,7 @@ def explained(hypotheses: list[SightHypothesis], scene: Scene) -> list[SightHypo
     return pruned(scored, scene.breadth)
 
 
-def _seated(hypothesis: SightHypothesis, scene: Scene) -> list[SightHypothesis]:
+def _seated(hypothesis: SightHypothesis, scene: ViewContext) -> list[SightHypothesis]:
     """Until the first play, the board may still be set up anew with the colours swapped."""
     seat = scene.observation.evidence.seating.light
     is_open = hypothesis.standing.phase is Phase.TO_OPEN and hypothesis.turn.placed is None
@@ -51,7 +51,7 @@ def _seated(hypothesis: SightHypothesis, scene: Scene) -> list[SightHypothesis]:
 
 
 def _followed(
-    hypotheses: Iterable[SightHypothesis], scene: Scene, best: float
+    hypotheses: Iterable[SightHypothesis], scene: ViewContext, best: float
 ) -> list[SightHypothesis]:
     """Through as many turns as may have ended since the last view. `best` is the total to beat."""
     scored: list[SightHypothesis] = []
@@ -80,26 +80,26 @@ def _followed(
     return scored + [_as_it_stands(hypothesis, scene) for hypothesis in frontier]
 
 
-def _least_misfit(hypothesis: SightHypothesis, scene: Scene) -> float:
+def _least_misfit(hypothesis: SightHypothesis, scene: ViewContext) -> float:
     turn = hypothesis.turn
-    if turn.progress is Progress.MOVING:
+    if turn.progress is TurnProgress.MOVING:
         return scene.board.charge(hypothesis.shown, hypothesis.charged, turn.player)[0]
     return least_misfit(hypothesis, scene, hypothesis.shown)
 
 
-def _as_it_stands(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+def _as_it_stands(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:
     return (recovery.still_lost if hypothesis.is_idle else _scored)(hypothesis, scene)
 
 
-def _scored(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+def _scored(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:
     turn, board, noted = hypothesis.turn, scene.board, hypothesis.noted
-    moving = turn.player if turn.progress is Progress.MOVING else None
+    moving = turn.player if turn.progress is TurnProgress.MOVING else None
     cost, charged = board.charge(hypothesis.shown, hypothesis.charged, moving)
     if cost > _UNEXPLAINED and board.is_clear and noted and noted[-1].line.t == scene.t:
         doubted = replace(noted[-1].line, lead=min(noted[-1].line.lead, GUESS))
         noted = (*noted[:-1], noted[-1]._replace(line=doubted))
     has_thrown = scene.throws.new and scene.throws.new.id in turn.throws
-    if turn.follows_a_guess and has_thrown and turn.progress is Progress.UNMOVED and cost < 1:
+    if turn.follows_a_guess and has_thrown and turn.progress is TurnProgress.UNMOVED and cost < 1:
         turn = turn._replace(follows_a_guess=False)  # the board was right when the dice landed
     if moving:
         cost += costs.UNDER_WAY * (1 if board.is_still else 0.3)

@@ -11,7 +11,7 @@ from referee.rules.position import BAR, OFF, Dice, Position, Side
 from referee.rules.steps import HOME, pip_count, places
 from referee.rules.variants import Variant
 from referee.tracking.thrown import costs
-from referee.tracking.thrown.board import PLACES, BoardView, astray_by, code_of
+from referee.tracking.thrown.board import PLACES, BoardFit, astray_by, code_of
 from referee.tracking.thrown.throws import RollCosts
 
 Ranked = tuple[tuple[float, Dice], ...]
@@ -112,7 +112,7 @@ class Plays:
         rolls = self.illegal_rolls(after)
         return min(legal, rolls[0][0] + slip) if rolls else legal
 
-    def candidates(self, board: BoardView, misread: frozenset[int], most: int) -> list[Position]:
+    def candidates(self, board: BoardFit, misread: frozenset[int], most: int) -> list[Position]:
         """The legal results that fit best, and what the view shows if that is something else."""
         choices = self._choices(board.pips_played(self.before, self.player))
         near = [entry for entry in choices if board.differences(entry[0]) <= _MOST_ASTRAY]

@@ -11,8 +11,8 @@ from referee.tracking.lines import SURE_LEAD, Answer, Line, LineKind
 from referee.tracking.thrown import costs
 from referee.tracking.thrown.concessions import likely_outcomes
 from referee.tracking.thrown.plays import results
-from referee.tracking.thrown.scene import Scene, larger_first
-from referee.tracking.thrown.state import Noted, SightHypothesis, Turn
+from referee.tracking.thrown.scene import ViewContext, larger_first
+from referee.tracking.thrown.state import Noted, OpenTurn, SightHypothesis
 from referee.tracking.thrown.throws import Throw
 
 GUESS = SURE_LEAD / 3
@@ -47,7 +47,7 @@ def with_alternatives(line: Line, others: list[Line]) -> Line:
 
 
 def record_play(
-    hypothesis: SightHypothesis, scene: Scene, line: Line, throw: Throw | None = None
+    hypothesis: SightHypothesis, scene: ViewContext, line: Line, throw: Throw | None = None
 ) -> SightHypothesis:
     """Also judges the play. The next turn begins, or the game ends."""
     standing, variant = hypothesis.standing, hypothesis.match.game.setup.variant
@@ -72,7 +72,11 @@ def record_play(
 
 
 def record_cube(
-    hypothesis: SightHypothesis, scene: Scene, kind: LineKind, t: float, lead: float | None = None
+    hypothesis: SightHypothesis,
+    scene: ViewContext,
+    kind: LineKind,
+    t: float,
+    lead: float | None = None,
 ) -> SightHypothesis:
     standing = hypothesis.standing
     event = {LineKind.DOUBLE: ev.Doubled, LineKind.TAKE: ev.Took, LineKind.DROP: ev.Dropped}[kind]
@@ -84,7 +88,7 @@ def record_cube(
 
 
 def record_concession(
-    hypothesis: SightHypothesis, scene: Scene, t: float, *, is_seen: bool = True
+    hypothesis: SightHypothesis, scene: ViewContext, t: float, *, is_seen: bool = True
 ) -> SightHypothesis:
     standing, variant = hypothesis.standing, hypothesis.match.game.setup.variant
     if standing.phase is Phase.DOUBLED:
@@ -105,16 +109,16 @@ def record_concession(
     return replace(_note(over, scene, line), lost_since=t, outlook=0.0, objection=None)
 
 
-def fresh_turn(hypothesis: SightHypothesis, t: float) -> Turn:
+def fresh_turn(hypothesis: SightHypothesis, t: float) -> OpenTurn:
     standing = hypothesis.standing
     misread = frozenset(slot for slot, old in hypothesis.charged.items() if old.cost > _MISREAD)
-    return Turn(standing.player, t, roll=standing.dice, misread=misread)
+    return OpenTurn(standing.player, t, roll=standing.dice, misread=misread)
 
 
-def _next_turn(hypothesis: SightHypothesis, scene: Scene, t: float) -> SightHypothesis:
+def _next_turn(hypothesis: SightHypothesis, scene: ViewContext, t: float) -> SightHypothesis:
     if hypothesis.is_idle:
         over = _note(hypothesis, scene, _end_line(hypothesis, t))
-        return replace(over, lost_since=t, outlook=0.0, turn=Turn(hypothesis.turn.player, t))
+        return replace(over, lost_since=t, outlook=0.0, turn=OpenTurn(hypothesis.turn.player, t))
     last = hypothesis.noted[-1].line
     turn = fresh_turn(hypothesis, t)._replace(follows_a_guess=not (last.sure or last.is_legal))
     if hypothesis.standing.phase is Phase.OWES_DOUBLE:
@@ -128,7 +132,7 @@ def _end_line(over: SightHypothesis, t: float) -> Line:
     return replace(line_for(over, t, LineKind.END, result.winner), points=result.points)
 
 
-def _answer_about(hypothesis: SightHypothesis, scene: Scene, line: Line) -> Answer | None:
+def _answer_about(hypothesis: SightHypothesis, scene: ViewContext, line: Line) -> Answer | None:
     for answer in scene.answers:
         is_about_it = answer.kind is line.kind and abs(answer.t - line.t) <= leeway(line.kind)
         is_open = not answer.happened or answer.t > hypothesis.answered
@@ -138,7 +142,7 @@ def _answer_about(hypothesis: SightHypothesis, scene: Scene, line: Line) -> Answ
 
 
 def _note(
-    hypothesis: SightHypothesis, scene: Scene, line: Line, throw: Throw | None = None
+    hypothesis: SightHypothesis, scene: ViewContext, line: Line, throw: Throw | None = None
 ) -> SightHypothesis:
     answer = _answer_about(hypothesis, scene, line)
     if answer and not answer.happened:

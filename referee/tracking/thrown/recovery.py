@@ -17,8 +17,8 @@ from referee.tracking.thrown.cube import cube_as_seen
 from referee.tracking.thrown.endings import ended_legally
 from referee.tracking.thrown.plays import steps_back, vanished
 from referee.tracking.thrown.recording import GUESS, record_concession
-from referee.tracking.thrown.scene import Scene
-from referee.tracking.thrown.state import Noted, Progress, SightHypothesis, Turn
+from referee.tracking.thrown.scene import ViewContext
+from referee.tracking.thrown.state import Noted, OpenTurn, SightHypothesis, TurnProgress
 from referee.tracking.thrown.unseen import across, with_lying_dice, with_unknown_turns
 
 _HOPELESS = 0.05
@@ -34,7 +34,7 @@ _TIME_FOR_A_SET_UP = 20.0  # seconds
 _TIME_FOR_A_TURN = 6.0
 
 
-def losing_track(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+def losing_track(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:
     if scene.blind_since is not None:
         return replace(
             hypothesis, lost_since=scene.blind_since, cost=hypothesis.cost + costs.BLINDED
@@ -44,7 +44,7 @@ def losing_track(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     return replace(hypothesis, lost_since=scene.t, cost=hypothesis.cost + cost)
 
 
-def after_a_gap(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+def after_a_gap(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:
     """A board that has changed during a long gap has seldom seen just a turn or two."""
     if hypothesis.lost_since is not None or scene.blind_since is None:
         return hypothesis
@@ -53,7 +53,7 @@ def after_a_gap(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     return hypothesis.plus(min(max(turns - 1.5, 0) * 4, costs.LOST) * has_changed)
 
 
-def still_lost(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+def still_lost(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:
     cost = costs.IDLE_VIEW if hypothesis.is_idle else costs.LOST_VIEW
     is_over = hypothesis.match.games and hypothesis.is_idle
     if is_over and scene.board.misfit(hypothesis.standing.position) < _AS_IT_ENDED:
@@ -63,10 +63,10 @@ def still_lost(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     return replace(hypothesis, cost=hypothesis.cost + cost, owes_throw=False)
 
 
-def repaired(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothesis]:
+def repaired(hypothesis: SightHypothesis, scene: ViewContext) -> Iterator[SightHypothesis]:
     """A board that has differed for a whole turn may be right, and the record wrong."""
     turn, standing, board = hypothesis.turn, hypothesis.standing, scene.board
-    is_between_turns = standing.phase is Phase.TO_ROLL and turn.progress is Progress.UNMOVED
+    is_between_turns = standing.phase is Phase.TO_ROLL and turn.progress is TurnProgress.UNMOVED
     if not (is_between_turns and board.is_clear and hypothesis.differs_from_the_board):
         return
     seen = board.as_read(standing.position, standing.position, turn.player)
@@ -85,11 +85,11 @@ def repaired(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothe
     yield replace(after, noted=doubted, charged={}).in_turn(turn, costs.REPAIRED)
 
 
-def is_cleared(scene: Scene) -> bool:
+def is_cleared(scene: ViewContext) -> bool:
     return scene.board.is_clear and scene.board.checkers <= _STRAGGLERS
 
 
-def given_up(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+def given_up(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:
     """With its game over. One in which nobody has played yet was no game."""
     t = scene.t if hypothesis.lost_since is None else hypothesis.lost_since
     if not hypothesis.is_idle and hypothesis.turn.placed and hypothesis.turn.throws:
@@ -105,14 +105,16 @@ def given_up(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
     return record_concession(with_unknown_turns(hypothesis, scene, end), scene, end, is_seen=False)
 
 
-def new_games(hypothesis: SightHypothesis, scene: Scene) -> list[SightHypothesis]:
+def new_games(hypothesis: SightHypothesis, scene: ViewContext) -> list[SightHypothesis]:
     """From the start position, once for each side that may begin."""
     idle, start = given_up(hypothesis, scene), scene.first_setup.variant.start
     begun = _begun(idle, scene, Standing(start, Side.LIGHT, Phase.TO_OPEN))
     return [begun.in_turn(begun.turn._replace(player=side)) for side in Side]
 
 
-def ways_back(hypothesis: SightHypothesis, scene: Scene, bound: float) -> Iterator[SightHypothesis]:
+def ways_back(
+    hypothesis: SightHypothesis, scene: ViewContext, bound: float
+) -> Iterator[SightHypothesis]:
     """Those that may cost less than `bound`. None has explained this view yet."""
     board, start = scene.board, scene.first_setup.variant.start
     if not hypothesis.is_idle and hypothesis.lost_since != scene.t:
@@ -131,14 +133,16 @@ def ways_back(hypothesis: SightHypothesis, scene: Scene, bound: float) -> Iterat
         yield from _to_the_board_as_read(hypothesis, scene)
 
 
-def _may_be_between_turns(scene: Scene) -> bool:
+def _may_be_between_turns(scene: ViewContext) -> bool:
     """Checkers are also moved to clear the board, so it takes dice to show that a game goes on."""
     if scene.throws.latest is None or scene.blind_since is not None:
         return True
     return bool(scene.just_thrown or scene.just_lifted)
 
 
-def _to_the_board_as_read(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothesis]:
+def _to_the_board_as_read(
+    hypothesis: SightHypothesis, scene: ViewContext
+) -> Iterator[SightHypothesis]:
     variant, board = scene.first_setup.variant, scene.board
     near = variant.start if hypothesis.is_idle else hypothesis.standing.position
     seen = position_in(board.evidence, near)
@@ -171,12 +175,14 @@ def _hits_between(before: Position, after: Position) -> int:
     return sum(steps_back(before, after, side) for side in Side)
 
 
-def _is_early(scene: Scene, seen: Position) -> bool:
+def _is_early(scene: ViewContext, seen: Position) -> bool:
     start = scene.first_setup.variant.start
     return sum(pip_count(start, side) - pip_count(seen, side) for side in Side) < _EARLY_GAME
 
 
-def _joined(hypothesis: SightHypothesis, scene: Scene, seen: Position) -> Iterator[SightHypothesis]:
+def _joined(
+    hypothesis: SightHypothesis, scene: ViewContext, seen: Position
+) -> Iterator[SightHypothesis]:
     """A game whose beginning was not filmed."""
     cost = costs.JOINED + (2 * costs.UNSEEN_SET_UP if hypothesis.match.games else 0)
     setup, latest = _next_setup(hypothesis, scene), scene.throws.latest
@@ -195,7 +201,7 @@ def _joined(hypothesis: SightHypothesis, scene: Scene, seen: Position) -> Iterat
             yield replace(begun, noted=noted, owes_throw=False).plus(costs.SPOILT_THROW)
 
 
-def _next_setup(hypothesis: SightHypothesis, scene: Scene) -> GameSetup:
+def _next_setup(hypothesis: SightHypothesis, scene: ViewContext) -> GameSetup:
     seat, first = scene.observation.evidence.seating.light, scene.first_setup
     if not hypothesis.match.games and not hypothesis.earlier:
         is_swap = first.number > 1 and seat is not first.light_seat
@@ -207,13 +213,13 @@ def _next_setup(hypothesis: SightHypothesis, scene: Scene) -> GameSetup:
     return game.setup.following(game.standing.result, seat)
 
 
-def _begun(idle: SightHypothesis, scene: Scene, standing: Standing) -> SightHypothesis:
+def _begun(idle: SightHypothesis, scene: ViewContext, standing: Standing) -> SightHypothesis:
     setup = _next_setup(idle, scene)
     if idle.match.games and idle.match.game.ends_series:
         idle = replace(idle, match=Match(), earlier=(*idle.earlier, idle.match))
     return replace(
         idle.then(ev.GameBegun(scene.t, setup, standing)),
-        turn=Turn(standing.player, scene.t),
+        turn=OpenTurn(standing.player, scene.t),
         game_number=idle.game_number + 1,
         lost_since=None,
         objection=None,

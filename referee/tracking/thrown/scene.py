@@ -9,10 +9,17 @@ from referee.match import GameSetup, Phase
 from referee.rules.position import Dice, Position, Side
 from referee.tracking.lines import Answer
 from referee.tracking.observation import Observation
-from referee.tracking.thrown.board import BoardView
+from referee.tracking.thrown.board import BoardFit
 from referee.tracking.thrown.plays import Plays, bonus_rolls, plays_from
 from referee.tracking.thrown.state import SightHypothesis
-from referee.tracking.thrown.throws import ANY_ROLL, Habits, RollCosts, Throw, Throws, pooled
+from referee.tracking.thrown.throws import (
+    ANY_ROLL,
+    RollCosts,
+    Throw,
+    ThrowingHabits,
+    Throws,
+    pooled,
+)
 
 _AFTER_ONE_TWO = 14  # plays tried, since the double may have been played already
 
@@ -29,11 +36,11 @@ class Breadth:
 
 
 @dataclass(frozen=True)
-class Scene:
+class ViewContext:
     observation: Observation
-    board: BoardView
+    board: BoardFit
     throws: Throws
-    habits: Habits
+    habits: ThrowingHabits
     first_setup: GameSetup
     breadth: Breadth
     blind_since: float | None = None  # if nothing could be seen just before this view

@@ -16,16 +16,16 @@ from referee.tracking.thrown.throws import Throw
 _PLAIN_MISFIT = 8.0
 
 
-class Progress(Enum):
+class TurnProgress(Enum):
     UNMOVED = auto()
     MOVING = auto()
     PLACED = auto()  # the checkers rest where the player may leave them
 
 
-class Turn(NamedTuple):
+class OpenTurn(NamedTuple):
     player: Side
     began: float
-    progress: Progress = Progress.UNMOVED
+    progress: TurnProgress = TurnProgress.UNMOVED
     placed: Position | None = None
     placed_at: float = 0.0
     throws: tuple[int, ...] = ()  # several, if the dice were pushed about
@@ -60,7 +60,7 @@ class Noted(NamedTuple):
 class SightHypothesis(Hypothesis):
     """Its `events` are those that no line accounts for yet."""
 
-    turn: Turn = field(default_factory=lambda: Turn(Side.LIGHT, 0.0))
+    turn: OpenTurn = field(default_factory=lambda: OpenTurn(Side.LIGHT, 0.0))
     noted: tuple[Noted, ...] = ()  # the lines that are not settled yet
     charged: Charged = field(default_factory=dict)
     cube_charged: float = 0.0
@@ -111,5 +111,5 @@ class SightHypothesis(Hypothesis):
     def plus(self, cost: float) -> Self:
         return replace(self, cost=self.cost + cost) if cost else self
 
-    def in_turn(self, turn: Turn, cost: float = 0.0) -> Self:
+    def in_turn(self, turn: OpenTurn, cost: float = 0.0) -> Self:
         return replace(self, turn=turn, cost=self.cost + cost)

@@ -169,16 +169,16 @@ def disagreement(one: Throw, other: Throw) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
+class ThrowingHabits:
     """How these players throw, and how often the camera misses it."""
 
     recent: tuple[tuple[Side, Throw | None], ...] = ()
     seconds_a_turn: float = 8.0
 
-    def with_turn(self, player: Side, throw: Throw | None, seconds: float) -> "Habits":
+    def with_turn(self, player: Side, throw: Throw | None, seconds: float) -> "ThrowingHabits":
         pace = self.seconds_a_turn
         pace += (min(max(seconds, 2), 3 * pace) - pace) / 8
-        return Habits((*self.recent[-_KEPT_THROWS:], (player, throw)), pace)
+        return ThrowingHabits((*self.recent[-_KEPT_THROWS:], (player, throw)), pace)
 
     @property
     def unseen_throw(self) -> float:

@@ -10,8 +10,8 @@ from referee.tracking.lines import LineKind
 from referee.tracking.thrown import costs
 from referee.tracking.thrown.cube import cube_misfit
 from referee.tracking.thrown.recording import GUESS, record_cube
-from referee.tracking.thrown.scene import Scene, larger_first
-from referee.tracking.thrown.state import Progress, SightHypothesis, Turn
+from referee.tracking.thrown.scene import ViewContext, larger_first
+from referee.tracking.thrown.state import OpenTurn, SightHypothesis, TurnProgress
 from referee.tracking.thrown.throws import disagreement
 
 _SOMETHING_NEW = 1.5  # a misfit that is worth explaining
@@ -19,7 +19,7 @@ _SAME_MOMENT = 8.0  # seconds
 
 
 def within_the_turn(
-    hypothesis: SightHypothesis, scene: Scene, bound: float
+    hypothesis: SightHypothesis, scene: ViewContext, bound: float
 ) -> Iterator[SightHypothesis]:
     """The ways on that do not end the turn: no change, and others that may cost under `bound`."""
     for after_cube in _cube_actions(hypothesis, scene):
@@ -31,16 +31,16 @@ def within_the_turn(
                 yield with_outlook(after_moves, scene)
 
 
-def with_outlook(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+def with_outlook(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:
     turn, outlook = hypothesis.turn, 0.0
-    if turn.progress is not Progress.UNMOVED:
+    if turn.progress is not TurnProgress.UNMOVED:
         outlook = unseen_throw(hypothesis, scene)
     if turn.placed:
         outlook += scene.plays(hypothesis).cost(turn.placed, slip_cost(turn))
     return hypothesis if outlook == hypothesis.outlook else replace(hypothesis, outlook=outlook)
 
 
-def unseen_throw(hypothesis: SightHypothesis, scene: Scene) -> float:
+def unseen_throw(hypothesis: SightHypothesis, scene: ViewContext) -> float:
     turn = hypothesis.turn
     needs_none = turn.throws or turn.roll or hypothesis.standing.phase is Phase.OWES_DOUBLE
     if needs_none:
@@ -51,14 +51,14 @@ def unseen_throw(hypothesis: SightHypothesis, scene: Scene) -> float:
     return scene.habits.unseen_throw + costs.THROWN_AT_ONCE * has_just_begun
 
 
-def slip_cost(turn: Turn) -> float:
+def slip_cost(turn: OpenTurn) -> float:
     """Of ending this turn on an illegal play. Whoever has slipped once may mend it wrongly."""
     if turn.slip is None:
         return costs.ILLEGAL
     return 0.0 if turn.slip == turn.placed else costs.ILLEGAL / 2
 
 
-def least_misfit(hypothesis: SightHypothesis, scene: Scene, played: Position) -> float:
+def least_misfit(hypothesis: SightHypothesis, scene: ViewContext, played: Position) -> float:
     """What this view costs at least after that play, though the next may be under way in it."""
     player = hypothesis.turn.player
     has_bonus = hypothesis.match.game.setup.variant.earns_bonus((1, 2))
@@ -67,12 +67,12 @@ def least_misfit(hypothesis: SightHypothesis, scene: Scene, played: Position) ->
     return min(scene.board.charge(played, hypothesis.charged, mover)[0] for mover in movers)
 
 
-def has_cube_moved(hypothesis: SightHypothesis, scene: Scene) -> bool:
+def has_cube_moved(hypothesis: SightHypothesis, scene: ViewContext) -> bool:
     misfit = cube_misfit(scene.observation.cube, hypothesis.standing)
     return misfit > _SOMETHING_NEW and hypothesis.match.game.setup.uses_cube
 
 
-def _cube_actions(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothesis]:
+def _cube_actions(hypothesis: SightHypothesis, scene: ViewContext) -> Iterator[SightHypothesis]:
     yield hypothesis
     turn, t = hypothesis.turn, scene.t
     lead = GUESS if scene.seconds_blind > _SAME_MOMENT else None
@@ -80,7 +80,7 @@ def _cube_actions(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHy
         yield record_cube(hypothesis, scene, LineKind.TAKE, t, lead).plus(costs.TAKE)
         yield record_cube(hypothesis, scene, LineKind.DROP, t, lead).plus(costs.DROP)
     elif (
-        turn.progress is Progress.UNMOVED
+        turn.progress is TurnProgress.UNMOVED
         and (not turn.throws or scene.are_dice_lifted(hypothesis))
         and has_cube_moved(hypothesis, scene)
         and ev.Doubled in hypothesis.match.allowed()
@@ -91,11 +91,11 @@ def _cube_actions(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHy
         yield record_cube(doubled, scene, LineKind.TAKE, t, lead).plus(costs.UNSEEN_OFFER)
 
 
-def _throws(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothesis]:
+def _throws(hypothesis: SightHypothesis, scene: ViewContext) -> Iterator[SightHypothesis]:
     """The new throw may be this player's. If not, it is left for the next turn to explain."""
     yield hypothesis
     turn, new, phase = hypothesis.turn, scene.throws.new, hypothesis.standing.phase
-    old, is_unmoved = scene.throw_of(hypothesis), turn.progress is Progress.UNMOVED
+    old, is_unmoved = scene.throw_of(hypothesis), turn.progress is TurnProgress.UNMOVED
     if not (new and hypothesis.owes_throw):
         return
 
@@ -124,43 +124,45 @@ def _throws(hypothesis: SightHypothesis, scene: Scene) -> Iterator[SightHypothes
     yield claiming((new.id,), cost, None)
 
 
-def _moves(hypothesis: SightHypothesis, scene: Scene, bound: float) -> Iterator[SightHypothesis]:
+def _moves(
+    hypothesis: SightHypothesis, scene: ViewContext, bound: float
+) -> Iterator[SightHypothesis]:
     yield hypothesis
     turn, board, before = hypothesis.turn, scene.board, hypothesis.standing.position
     news = board.news(hypothesis.shown, hypothesis.charged, turn.player)
     is_lifted = scene.are_dice_lifted(hypothesis)
     is_ending = (is_lifted and not turn.is_overdue) or (hypothesis.owes_throw and turn.throws)
-    may_be_hidden = is_ending and (turn.progress is Progress.UNMOVED or not board.is_clear)
-    if news < _SOMETHING_NEW and turn.progress is not Progress.MOVING and not may_be_hidden:
+    may_be_hidden = is_ending and (turn.progress is TurnProgress.UNMOVED or not board.is_clear)
+    if news < _SOMETHING_NEW and turn.progress is not TurnProgress.MOVING and not may_be_hidden:
         has_other_news = board.news(hypothesis.shown, hypothesis.charged, turn.player.opponent)
         if not (is_ending and has_other_news > _SOMETHING_NEW):
             return
-    if turn.progress is Progress.UNMOVED and turn.is_overdue and turn.slip is None:
+    if turn.progress is TurnProgress.UNMOVED and turn.is_overdue and turn.slip is None:
         # The dice were taken away before any move: they are played from memory, or thrown unseen.
         unseen = hypothesis.in_turn(turn._replace(throws=(), is_overdue=False), costs.SPOILT_THROW)
         yield from _placements(unseen, scene, bound)
         is_bonus = hypothesis.standing.phase is Phase.OWES_DOUBLE
         hypothesis = hypothesis.plus(0.0 if is_bonus else costs.PUT_BACK)
-    elif turn.progress is Progress.PLACED:
+    elif turn.progress is TurnProgress.PLACED:
         # With no dice to go by, a play that has rested for long was probably finished.
         rested = 0.0 if turn.throws else min((scene.t - turn.placed_at) / 2, costs.RESTED)
         hypothesis = hypothesis.plus(costs.MENDED if turn.slip else costs.CHANGED_MIND + rested)
-    if turn.progress is not Progress.UNMOVED and board.misfit(before) < costs.LOST:
-        yield hypothesis.in_turn(turn._replace(progress=Progress.UNMOVED, placed=None))
+    if turn.progress is not TurnProgress.UNMOVED and board.misfit(before) < costs.LOST:
+        yield hypothesis.in_turn(turn._replace(progress=TurnProgress.UNMOVED, placed=None))
     yield from _placements(hypothesis, scene, bound)
 
 
 def _placements(
-    hypothesis: SightHypothesis, scene: Scene, bound: float
+    hypothesis: SightHypothesis, scene: ViewContext, bound: float
 ) -> Iterator[SightHypothesis]:
     turn, before = hypothesis.turn, hypothesis.standing.position
     cost = hypothesis.cost + unseen_throw(hypothesis, scene)
     if cost > bound:
         return
-    if turn.progress is not Progress.MOVING:
-        yield hypothesis.in_turn(turn._replace(progress=Progress.MOVING, placed=None))
+    if turn.progress is not TurnProgress.MOVING:
+        yield hypothesis.in_turn(turn._replace(progress=TurnProgress.MOVING, placed=None))
     for after in scene.candidates(hypothesis):
         is_new = after not in (before, turn.placed)
         if is_new and cost + least_misfit(hypothesis, scene, after) < bound:
-            placed = turn._replace(progress=Progress.PLACED, placed=after, placed_at=scene.t)
+            placed = turn._replace(progress=TurnProgress.PLACED, placed=after, placed_at=scene.t)
             yield hypothesis.in_turn(placed)

@@ -13,7 +13,7 @@ from referee.tracking.thrown.bridging import BridgedTurn, bridge
 from referee.tracking.thrown.cube import cube_as_seen
 from referee.tracking.thrown.plays import steps_back
 from referee.tracking.thrown.recording import GUESS, play_line, record_cube, record_play
-from referee.tracking.thrown.scene import Scene
+from referee.tracking.thrown.scene import ViewContext
 from referee.tracking.thrown.state import Noted, SightHypothesis
 from referee.tracking.thrown.throws import ANY_ROLL, RollCosts
 
@@ -23,7 +23,9 @@ _MOST_TURNS = 60
 _FULL_WIDTH_TURNS = 6
 
 
-def across(hypothesis: SightHypothesis, scene: Scene, goal: Position) -> Iterator[SightHypothesis]:
+def across(
+    hypothesis: SightHypothesis, scene: ViewContext, goal: Position
+) -> Iterator[SightHypothesis]:
     """To the position that is on the board now, once with each side on roll."""
     expected = expected_turns(hypothesis, scene, goal, scene.t)
     last_roll = scene.just_lifted.rolls if scene.just_lifted else ANY_ROLL
@@ -32,7 +34,7 @@ def across(hypothesis: SightHypothesis, scene: Scene, goal: Position) -> Iterato
         yield with_lying_dice(found, scene)
 
 
-def with_lying_dice(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesis:
+def with_lying_dice(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:
     """Dice that landed while the game was lost belong to the turn that it is found in."""
     if hypothesis.owes_throw or scene.just_thrown is None:
         return hypothesis
@@ -41,7 +43,7 @@ def with_lying_dice(hypothesis: SightHypothesis, scene: Scene) -> SightHypothesi
 
 def through(
     hypothesis: SightHypothesis,
-    scene: Scene,
+    scene: ViewContext,
     goal: Position,
     last: Side,
     t: float,
@@ -78,7 +80,9 @@ def through(
     return hypothesis.in_turn(hypothesis.turn._replace(follows_a_guess=True, misread=frozenset()))
 
 
-def with_unknown_turns(hypothesis: SightHypothesis, scene: Scene, until: float) -> SightHypothesis:
+def with_unknown_turns(
+    hypothesis: SightHypothesis, scene: ViewContext, until: float
+) -> SightHypothesis:
     """For a game's end that nobody saw. Nothing shows what was played, so there are no events."""
     turn, pace = hypothesis.turn, scene.habits.seconds_a_turn
     noted: list[Noted] = []
@@ -90,7 +94,9 @@ def with_unknown_turns(hypothesis: SightHypothesis, scene: Scene, until: float) 
     return replace(hypothesis, noted=(*hypothesis.noted, *noted))
 
 
-def expected_turns(hypothesis: SightHypothesis, scene: Scene, goal: Position, t: float) -> float:
+def expected_turns(
+    hypothesis: SightHypothesis, scene: ViewContext, goal: Position, t: float
+) -> float:
     """From the pips that were played, and from the time that it took."""
     before = hypothesis.standing.position
     hits = sum(steps_back(before, goal, side) for side in Side)
@@ -104,7 +110,7 @@ def expected_turns(hypothesis: SightHypothesis, scene: Scene, goal: Position, t:
 
 def _likeliest_turns(
     hypothesis: SightHypothesis,
-    scene: Scene,
+    scene: ViewContext,
     goal: Position,
     last: Side,
     expected: float,
