@@ -54,6 +54,9 @@ def _video_of(container: InputContainer) -> av.VideoStream | None:
     return max(videos, key=lambda video: video.width * video.height, default=None)
 
 
+_PHOTO_BRANDS = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypavif")  # these open as MP4 does
+
+
 def _length(path: Path) -> float:
     """In seconds. Raises `BadInput` for a file from which no frame can be expected."""
     with path.open("rb") as file:
@@ -65,7 +68,8 @@ def _length(path: Path) -> float:
             video = _video_of(container)
             if video is None:
                 raise BadInput(f"{path} has no video in it")
-            if "image2" in container.format.name or container.format.name.endswith("_pipe"):
+            is_still = "image2" in container.format.name or container.format.name.endswith("_pipe")
+            if is_still or head[4:] in _PHOTO_BRANDS:
                 raise BadInput(f"{path} is a picture, not a video; 'bgref read' reads pictures")
             if container.format.name == "tty":
                 raise BadInput(f"{path} is not a video")

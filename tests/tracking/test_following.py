@@ -1,14 +1,17 @@
 """Whole scripted games, followed from observations alone."""
 
+import random
 from dataclasses import replace
 
 import pytest
 
-from referee import legal_results
+from referee import BACKGAMMON, legal_results
 from referee.formats.json_values import position_from_json
 from referee.match import GameSetup, Terms
 from referee.rules.position import Side
+from referee.tracking.evidence import Evidence
 from referee.tracking.following import LIVE, SightTracker
+from referee.tracking.observation import Observation
 from referee.tracking.routes import ROLLS
 from stand_ins.thrown.camera import PERFECT, observed
 from stand_ins.thrown.moments import Habits
@@ -44,3 +47,14 @@ def test_with_no_dice_and_no_presses_it_finds_each_play_and_each_miscount_that_n
             beyond_any_roll += not has_a_roll
         before = after
     assert beyond_any_roll >= 2
+
+
+def test_a_game_whose_dice_are_never_in_view_is_still_a_game_with_one_view_a_turn():
+    chance, player, boards = random.Random(1), Side.DARK, [BACKGAMMON.start]
+    for _ in range(20):
+        roll = chance.choice(ROLLS[:15])
+        boards.append(chance.choice(legal_results(BACKGAMMON, boards[-1], player, roll)))
+        player = player.opponent
+    views = [Observation(n, 5.0 * n, Evidence.exactly(board)) for n, board in enumerate(boards)]
+    played = {line.position for line in followed(views, Habits())}
+    assert played >= set(boards[1:])

@@ -110,6 +110,7 @@ def test_damage_in_the_middle_is_passed_over(tmp_path):
         ("a.txt", lambda good: b"hello\n" * 999, "is not a video"),
         ("a.mp4", lambda good: good[: len(good) // 2], "is cut off or damaged"),
         ("a.jpg", lambda good: cv2.imencode(".jpg", picture(0))[1].tobytes(), "is a picture"),
+        ("a.heic", lambda good: good[:4] + b"ftypheic" + good[12:], "is a picture"),
     ],
 )
 def test_a_file_with_no_frames_is_refused_unless_another_part_has_some(tmp_path, name, make, cause):

@@ -5,6 +5,7 @@ THROWN_AGAIN = 3.0
 SPOILT_THROW = 1.0  # thrown again after a die was cocked or left the board
 THROWN_AFTER_MOVING = 9.0
 THROWN_IN_THE_DARK = 1.5  # while the camera saw nothing
+THROWN_OUT_OF_VIEW = 0.7  # no die has ever been seen; more would make a whole game look like none
 THROWN_AT_ONCE = 3.0  # unseen, and before the last turn was even seen to be over
 PUSHED = 1.5
 PUT_BACK = 2.5  # the same dice lie there again after they were lifted

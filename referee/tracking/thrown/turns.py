@@ -45,9 +45,11 @@ def unseen_throw(hypothesis: SightHypothesis, scene: ViewContext) -> float:
     needs_none = turn.throws or turn.roll or hypothesis.standing.phase is Phase.OWES_DOUBLE
     if needs_none:
         return 0.0
+    if scene.throws.latest is None:
+        return min(scene.habits.unseen_throw, costs.THROWN_OUT_OF_VIEW)
     if turn.began <= scene.last_gap[1]:
         return min(scene.habits.unseen_throw, costs.THROWN_IN_THE_DARK)
-    has_just_begun = turn.began == scene.t and scene.throws.latest is not None
+    has_just_begun = turn.began == scene.t
     return scene.habits.unseen_throw + costs.THROWN_AT_ONCE * has_just_begun
 
 
