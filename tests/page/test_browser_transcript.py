@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -23,7 +24,9 @@ def reviewing(home, tmp_path):
     def start():
         command = [sys.executable, "-m", "companion", "transcribe", DEMO, "--review", "--json"]
         command += ["--match", "5", "--names", "Ann", "<b>Bo", "-o", tmp_path / "match.mat"]
-        running.append(subprocess.Popen(command, text=True, stdout=-1, stderr=-1))
+        # A test run in the background ignores Ctrl-C, and its children would too.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        running.append(subprocess.Popen(command, text=True, stdout=-1, stderr=-1, preexec_fn=heed))
         return running[-1], re.search(r"http\S+", running[-1].stderr.readline())[0]
 
     yield start
