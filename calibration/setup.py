@@ -13,7 +13,7 @@ from vision.reading import Reading
 from vision.view import View
 
 _PLAINLY_THE_SAME = 8.0  # nats
-_CLOSE_CALL = 2.5
+_CLOSE_CALL = 2.0  # any more, and the bare base of a point can stand in for a missing checker
 _MISREAD_AT_MOST = 4
 _LEAST_CONTRAST = 2.0
 _LIGHT_IS_DARKER = 4.0  # nats against the lighter colour being "dark", when the position says so
