@@ -6,7 +6,6 @@ from pathlib import Path
 
 from calibration.framing import ViewAdviser, is_too_dark
 from calibration.setup import Home
-from companion.errors import BadInput
 from companion.sight.contract import Advice, Corners, Frame, Sight, Stirred
 from companion.sight.known_board import KnownBoard
 from companion.sight.numbering import by_lights_points, checkers_of, evidence_of, outline_of
@@ -83,12 +82,8 @@ class BoardEyes:
         self._sight, self._is_settled, self._aimed = None, False, None
 
     def use_corners(self, corners: Corners | None) -> None:
-        if corners is None:
-            self._board.search_again()
-        elif self._latest is None:
-            raise BadInput("the camera has not sent a picture yet")
-        else:
-            self._board.use_corners(self._stillness.picture(), corners)
+        has_picture = corners is not None and self._latest is not None
+        self._board.set_corners(corners, self._stillness.picture() if has_picture else None)
         self.forget()
         self._is_settled, self._aimed, self._adviser = False, None, ViewAdviser()
 

@@ -85,6 +85,15 @@ class KnownBoard:
         self._is_from_this_run = False
         self._learn(setup)
 
+    def set_corners(self, corners: Corners | None, picture: Frame | None) -> None:
+        """Takes the players' corners in this picture, or with None leaves them to the search."""
+        if corners is None:
+            self.search_again()
+        elif picture is None:
+            raise BadInput("the camera has not sent a picture yet")
+        else:
+            self.use_corners(picture, corners)
+
     def use_corners(self, frame: Frame, corners: Corners) -> None:
         placement = view_by_hand(frame, corners).placement
         view = View.of(frame, placement.facing_like(self.follower.placement or placement))

@@ -9,7 +9,6 @@ import numpy as np
 
 from calibration.framing import ViewAdviser, is_too_dark
 from calibration.setup import Home
-from companion.errors import BadInput
 from companion.sight.bearings import Bearings
 from companion.sight.contract import Advice, Corners, Frame, Sight
 from companion.sight.known_board import KnownBoard
@@ -126,12 +125,8 @@ class ThrownDiceEyes:
 
     def use_corners(self, corners: Corners | None) -> None:
         """The players say where the board is, or with None leave it to the search again."""
-        if corners is None:
-            self._board.search_again()
-        elif self._latest is None:
-            raise BadInput("the camera has not sent a picture yet")
-        else:
-            self._board.use_corners(self._stillness.picture(), corners)
+        has_picture = corners is not None and self._latest is not None
+        self._board.set_corners(corners, self._stillness.picture() if has_picture else None)
         self.forget()
         self._aimed, self._adviser = None, ViewAdviser()
         self._read_at = self._searched_at = -np.inf

@@ -13,7 +13,7 @@ _SHOWN = {Light.RED: TableState.RED, Light.AMBER: TableState.AMBER, Light.GREEN:
 
 
 class ThrownStatus:
-    """Answers as the usual the status does, and leaves it to that while the dice are not thrown."""
+    """The table's status with thrown dice. With other dice it defers to `TableStatus`."""
 
     def __init__(
         self, usual: TableStatus, scorebook: Scorebook, view: BoardView, following: Following
