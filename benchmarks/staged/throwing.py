@@ -1,6 +1,7 @@
 """Films a match with thrown dice: each moment at rest, and a hand between one and the next."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -24,6 +25,7 @@ _HANDS = 4
 _FRAMES_AT_REST = 5
 _SHADOW_CHANGES = 0.02  # odds for each moment
 _NUDGES = 0.005
+_IN_GLARE = 0.04  # odds for each die
 
 
 class ThrowingFilm:
@@ -86,7 +88,8 @@ class ThrowingFilm:
         if isinstance(piece, Cube):
             return look.cube(piece.face, place, seed)
         lean = chance.between(0.4, 0.7) * piece.is_cocked
-        return look.die(piece.face, place, seed, pair=piece.owner is Side.DARK, lean=lean)
+        die = look.die(piece.face, place, seed, pair=piece.owner is Side.DARK, lean=lean)
+        return replace(die, glare=chance.scale(0.2, 1)) if chance.odds(_IN_GLARE) else die
 
     def _free_place(self, aim: Array, size: float) -> Array:
         """As near as may be, perhaps right behind a checker."""

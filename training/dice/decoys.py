@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from training.dice.lettering import glyphs, logo, random_font, random_word
+from training.dice.solids import Solid
 from training.pictures.chance import Array, Chance
 from training.pictures.checkers import Checker
 from training.pictures.materials import noise
@@ -103,6 +104,21 @@ def _band(sheet: Sheet, place: Array) -> None:
         sheet.draw(_ink(chance), strip, line=chance.scale(0.02, 0.08))
 
 
+def _nested(sheet: Sheet, place: Array, colours: tuple[Array, Array] | None = None) -> None:
+    """Lozenges, stars or rings of two veneers, one inside the other."""
+    chance, angle = sheet.chance, _slope(sheet.chance)
+    colours = colours or (chance.colour("cream", "pale wood", "white"), _ink(chance))
+    corners = chance.pick({4: 5, 6: 1, 8: 1, 16: 1, 28: 1})
+    shape = oval(0, 0, chance.scale(1, 2.6), 1, corners)
+    if corners in (8, 16):
+        shape[::2] *= chance.between(0.45, 0.75)
+    reach, width = chance.between(0.45, 0.95), chance.scale(0.07, 0.22)
+    for index in range(chance.whole(0, 1), 9):
+        if reach > 0.06:
+            sheet.draw(colours[index % 2], turned(shape * reach, angle) + place)
+        reach -= width * chance.between(0.7, 1.4)
+
+
 def _speckles(sheet: Sheet, place: Array) -> None:
     """Coarse grain, wear or sparkle."""
     chance = sheet.chance
@@ -171,6 +187,7 @@ _DECOYS: dict[Callable[[Sheet, Array], None], float] = {
     _screws: 3,
     _rosette: 1,
     _band: 2,
+    _nested: 2,
     _speckles: 2,
     _label: 1.5,
     _writing: 2,
@@ -196,6 +213,13 @@ def _decorate(sheet: Sheet, centres: list[Array]) -> None:
     for centre in centres:
         angle = chance.angle()
         sheet.draw(ink, *(turned(dot, angle) + centre for dot in dots))
+
+
+def paint_camouflage(pixels: Array, scene: Scene, die: Solid) -> None:
+    """An inlay in the die's own two colours, where it is going to lie."""
+    chance, style = scene.chance, die.style
+    colours = chance.near(style.body.colour, 0.2), chance.near(style.ink, 0.3)
+    _nested(Sheet(pixels, scene.scale, chance), die.place + chance.rng.normal(0, 0.3, 2), colours)
 
 
 def paint_decoys(pixels: Array, scene: Scene, checkers: list[Checker], count: int) -> None:

@@ -36,12 +36,16 @@ def _develop(chance: Chance, linear: Array) -> Array:
     """Kinder to detail than `photograph`, after which most small pips would be gone."""
     dim = chance.odds(0.18)
     gain = exposure_for(linear) * (chance.scale(0.08, 0.5) if dim else chance.scale(0.45, 1.2))
+    if chance.odds(0.5):  # highlights roll off, so that glare leaves a trace of the pips
+        linear = linear / np.sqrt(
+            1 + np.square(linear * np.float32(gain * chance.between(0.9, 1.2)))
+        )
     picture = encode(linear, gain, chance.scale(0.0003, 0.008) * min(gain, 1))
     if chance.odds(0.3):
         picture = cv2.GaussianBlur(
             picture, (0, 0), chance.between(0.3, 0.9), None, chance.between(0.3, 0.9)
         )
-    picture = add_noise(chance, picture, chance.scale(0.3, 4 if dim else 2.5))
+    picture = add_noise(chance, picture, chance.scale(1, 5) if dim else chance.scale(0.3, 2.5))
     if chance.odds(0.55):
         soft, amount = (
             cv2.GaussianBlur(picture, (0, 0), chance.between(0.8, 2)),

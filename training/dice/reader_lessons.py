@@ -20,7 +20,7 @@ _CROPS_IN_A_BATCH = 128
 _CROPS_AT_HAND = 8192
 _FRESH = 0.5  # new crops for each one drawn, since cutting takes time too
 _ELSEWHERE = 0.55  # edges from the nearest top face's centre: here is no piece
-_MISTAKES, _RANDOM_PLACES = 20, 4
+_MISTAKES, _RANDOM_PLACES = 20, 12
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from vision.dice.layers import CROP
 from vision.layers import Maps
 
 SEED = 3
-SHARDS = 12
-FINDER_STEPS = 7000
-READER_STEPS = 10000
+SHARDS = 16
+FINDER_STEPS = 14000
+READER_STEPS = 22000
 _FEWEST_FONTS = 50
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from training.dice.decoys import paint_decoys
+from training.dice.decoys import paint_camouflage, paint_decoys
 from training.dice.filming import film, random_lens
 from training.dice.painting import paint_solids, top_centre
 from training.dice.strewing import Strewn, strew
@@ -15,12 +15,14 @@ from training.pictures.layout import random_checkers
 from training.pictures.light import RoomLight
 from training.pictures.scene import Scene
 from training.pictures.sheet import Sheet, box
+from vision.dice.layers import Face
 from vision.geometry import Placement, homography, project
 
 # The top face's centre in pixels, its edge in points, a `Face`, and the share that is not in view.
 PIECE = np.dtype(
     [("centre", "f", 2), ("size", "f"), ("face", "i"), ("cocked", "?"), ("hidden", "f")]
 )
+_ON_AN_INLAY = 0.1
 _FACE_SAMPLES = np.indices((3, 3)).reshape(2, -1).T * 0.35 - 0.35
 
 
@@ -78,4 +80,8 @@ def crowded_shot(scene: Scene, pieces: int, decoys: int) -> DicePicture:
     checkers += scene.loose_checkers()
     painted = scene.paint(checkers, cups)
     paint_decoys(painted[0], scene, checkers, decoys)
-    return shoot(scene, painted, checkers, strew(scene, checkers, pieces))
+    strewn = strew(scene, checkers, pieces)
+    for piece in strewn:
+        if piece.shows < Face.CUBE_2 and not piece.cocked and scene.chance.odds(_ON_AN_INLAY):
+            paint_camouflage(painted[0], scene, piece.solid)
+    return shoot(scene, painted, checkers, strewn)

@@ -102,6 +102,7 @@ class Solid:
     foot: float = 0.0  # the height of what it lies on
     lean: float = 0.0  # radians
     square: bool = False  # set down by hand, nearly parallel to the board
+    glare: float = 0.0  # of a lamp that the top mirrors; white paper in this light is 1
 
     def pose(self) -> Array:
         """The rotation from its own axes to the board's."""

@@ -110,6 +110,8 @@ def _random_pieces(scene: Scene) -> list[Strewn]:
     for _ in range(1 if cube else 2):
         face, seed = 5 if with_logo else chance.whole(0, 5), chance.whole(0, 2**30)
         solid = Solid(style, face, np.zeros(2), size, seed, square=cube and chance.odds(0.45))
+        if chance.odds(0.03 if cube else 0.08):
+            solid = replace(solid, glare=chance.scale(0.2, 1.5))
         shows = Face(face + (Face.CUBE_2 if cube else Face.DIE_1))
         pieces.append(Strewn(solid, Face.LOGO if with_logo else shows))
     return pieces

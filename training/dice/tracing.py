@@ -115,7 +115,6 @@ def shade(
         )
     if chance.odds(0.4 if style.clearness else 0.2):  # the ceiling, mirrored in the top
         shine += (upward > 0.95) * np.float32(chance.scale(0.03, 0.35) * min(style.gloss, 1))
-    if chance.odds(0.04):  # or the lamp itself
-        shine += (upward > 0.95) * np.float32(chance.scale(0.2, 1))
+    shine += (upward > 0.95) * np.float32(solid.glare)
     light += (1 - light) * chance.between(0, 0.45)  # plastic glows a little from within
     return np.asarray(colour * np.maximum(light, 0.03) + shine, np.float32)
