@@ -27,7 +27,7 @@ _TURNS_ON_A_BOARD = 25
 def habits_of(seed: int, *, in_pictures: bool) -> Habits:
     habits = Habits(has_two_pairs=seed % 2 == 0, throws_again_to_open=seed % 3 == 0)
     if in_pictures:
-        return replace(habits, hides_a_die=0)  # there the checkers hide them by themselves
+        return habits
     if seed % 10 == 9:
         return replace(habits, variant=ACEY_DEUCEY, has_cube=False, length=0)
     return replace(habits, swaps_colours=0.2)

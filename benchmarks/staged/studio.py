@@ -87,13 +87,16 @@ class Studio:
     def lay(self, checkers: list[Checker], props: Sequence[Prop]) -> None:
         self._painted = self.scene.paint(checkers, props)
 
-    def lay_solids(self, checkers: list[Checker], solids: Sequence[Solid]) -> None:
+    def lay_solids(
+        self, checkers: list[Checker], solids: Sequence[Solid], cup: Prop | None = None
+    ) -> None:
         """Dice and the cube among the checkers, which are painted again only if they moved."""
         if self._bare is None or self._bare[0] != checkers:
             self._bare = checkers, self.scene.paint(checkers)
-        pixels, gloss = self._bare[1]
-        self._painted = pixels.copy(), gloss
-        paint_solids(self._painted[0], self.scene, solids, checkers)
+        self._painted = pixels, gloss = self._bare[1][0].copy(), self._bare[1][1].copy()
+        paint_solids(pixels, self.scene, solids, checkers, gloss)
+        if cup:
+            cup.paint(Sheet(pixels, self._scale, self._chance), self.scene.view)
 
     def fold(self) -> None:
         """The case lies shut on one half of its place."""
