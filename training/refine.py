@@ -4,58 +4,16 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import onnx
-import torch
-from onnx.numpy_helper import to_array
-from torch import Tensor, nn
-
 from training.fit import COURSES, fit
-from training.networks import UNet, export, reader
-from training.pictures.chance import Chance
-from training.pool import Shard, load_pool, write_shard
+from training.networks import export
+from training.pool import load_pool, write_shard
+from training.restoring import going_on_from
 
 SEED = 3
 SHARDS = 14
 STEPS = 6500
 _RATE = 0.005
-_BATCHES_MEASURED = 12
 _SHIPPED = Path(__file__).parents[1] / "vision" / "weights" / "reader.onnx"
-
-
-def restore(network: UNet, weights: Path, pictures: Tensor) -> UNet:
-    """Loads exported weights. Export folds batch normalisation away, so it is measured again."""
-    graph = onnx.load(weights).graph
-    values = {each.name: torch.tensor(to_array(each)) for each in graph.initializer}
-    layers = ([values[name] for name in n.input[1:]] for n in graph.node if n.op_type == "Conv")
-    folded: list[Tensor] = []
-
-    def load(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        if isinstance(module, nn.Conv2d):
-            kernel, bias = next(layers)
-            if module.bias is None:
-                folded[:] = kernel.flatten(1).norm(dim=1) + 1e-12, bias
-                kernel = kernel / folded[0][:, None, None, None]
-            else:
-                module.bias.copy_(bias)
-            module.weight.copy_(kernel)
-        elif isinstance(module, nn.BatchNorm2d):
-            variance, mean = torch.var_mean(inputs[0], (0, 2, 3))
-            module.running_mean, module.running_var = mean, variance
-            module.weight.copy_(folded[0] * (variance + module.eps).sqrt())
-            module.bias.copy_(folded[0] * mean + folded[1])
-
-    hooks = [module.register_forward_pre_hook(load) for module in network.modules()]
-    with torch.no_grad():
-        network.eval()(pictures)
-    for hook in hooks:
-        hook.remove()
-    return network.train()
-
-
-def _restored_reader(weights: Path, pool: Shard) -> UNet:
-    batches = (COURSES["reader"].batch(Chance(SEED, 0, n), pool) for n in range(_BATCHES_MEASURED))
-    return restore(reader(), weights, torch.from_numpy(np.concatenate([b[0] for b in batches])))
 
 
 def main() -> None:
@@ -68,12 +26,8 @@ def main() -> None:
     for number in range(SHARDS):
         write_shard(args.work / "pool", SEED, number)
     pool = load_pool(args.work / "pool")
-    course = replace(
-        COURSES["reader"],
-        network=lambda: _restored_reader(args.start, pool),
-        rate=_RATE,
-        bfloat16=args.bfloat16,
-    )
+    course = replace(COURSES["reader"], bfloat16=args.bfloat16)
+    course = going_on_from(args.start, course, pool, _RATE)
     export(fit(course, pool, args.work / "reader.pt", SEED, STEPS), args.output)
 
 
