@@ -12,6 +12,13 @@ from vision.view import View
 _SAFE_NUDGE = 0.45  # points
 _AS_GOOD = 0.88  # of the usual fit
 _MOSTLY_COVERED = 0.3
+_CLEAR = 0.02  # of the playing area, covered
+_PLAIN_FIT = 0.85
+_BETTER = 0.03
+
+
+def _covered(view: View) -> float:
+    return float(view.cover[view.cells.in_field].mean())
 
 
 class Follower:
@@ -24,10 +31,11 @@ class Follower:
         self._tone: ColourTone | None = None
         self._usual_fit = 1.0
         self._is_lost = False
+        self._is_provisional = False  # the board was first found under a hand, or fits poorly
 
     def hold(self, placement: Placement, canvas: Picture, fit: float = 0.9) -> None:
         """Later canvases are lined up with this one, and given its tone."""
-        self._tone = ColourTone(canvas, brightening(canvas))
+        self._tone, self._is_provisional = ColourTone(canvas, brightening(canvas)), False
         self.move(placement, canvas, fit)
 
     def move(self, placement: Placement, canvas: Picture, fit: float) -> None:
@@ -66,6 +74,15 @@ class Follower:
         lined_up, _ = self._lined_up(frame, found.placement.facing_like(self.placement), flips)
         return lined_up
 
+    def _placed_better(self, frame: Picture, here: View) -> View:
+        self._is_provisional = False
+        found = find_board(frame)
+        if found is None or found.fit < here.fit - _BETTER:
+            return here
+        view = View.of(frame, found.placement.facing_like(here.placement))
+        self.hold(view.placement, view.canvas, view.fit)
+        return view
+
     def view(
         self, frame: Picture, *, search: bool = True, near: Placement | None = None, flips: int = 1
     ) -> View | None:
@@ -76,19 +93,21 @@ class Follower:
         near = None if self._is_lost else near or self.placement
         here, is_close = self._lined_up(frame, near, flips) if near else (None, False)
         if here:
-            is_covered = here.cover[here.cells.in_field].mean() > _MOSTLY_COVERED
             least = _AS_GOOD * self._usual_fit if is_close else 0.97 * self._usual_fit
-            if here.fit >= least or (is_covered and is_close):
+            if here.fit >= least or (is_close and _covered(here) > _MOSTLY_COVERED):
                 self.placement = here.placement
-                return here
+                may_look = search and self._is_provisional and not self.stays_near
+                is_due = may_look and _covered(here) < _CLEAR
+                return self._placed_better(frame, here) if is_due else here
         if not search:
             return None
         found = self._search(frame, here, flips)
         # A hand or a shadow can spoil the fit of a board that has not moved at all.
-        if here and here.fit >= LEAST_FIT and (found is None or found.fit < here.fit + 0.03):
+        if here and here.fit >= LEAST_FIT and (found is None or found.fit < here.fit + _BETTER):
             found = here
         if found and self._landmarks is None:
             self.hold(found.placement, found.canvas, found.fit)
+            self._is_provisional = found.fit < _PLAIN_FIT or _covered(found) > 0
         elif found and self._is_lost:
             self.move(found.placement, found.canvas, found.fit)
         elif found:

@@ -1,5 +1,7 @@
 """Where a board looks different from an earlier picture of it, whatever the light does."""
 
+from copy import copy
+
 import cv2
 import numpy as np
 
@@ -37,7 +39,18 @@ def _slopes(pixels: Array) -> Array:
 
 class Appearance:
     def __init__(self, canvas: Picture) -> None:
-        self._pixels = _halved(canvas)
+        self._hold(_halved(canvas))
+
+    def renewed(self, canvas: Picture, kept: Array) -> "Appearance":
+        """That of a later picture, in which the `kept` cells look as they did here."""
+        now, renewed = _halved(canvas), copy(self)
+        light = np.median((now[::8, ::8] / self._pixels[::8, ::8]).reshape(-1, 3), 0)
+        mask = cv2.resize(kept.astype(np.uint8), now.shape[1::-1], None, 0, 0, cv2.INTER_NEAREST)
+        renewed._hold(cv2.copyTo(cv2.transform(self._pixels, np.diag(light)), mask, now))
+        return renewed
+
+    def _hold(self, pixels: Array) -> None:
+        self._pixels = pixels
         edges = cv2.morphologyEx(self._pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         self._trust = 1 / (1 + edges / np.float32(_SHARP_EDGE))
         brightness = cv2.blur(brightest_channel(self._pixels), (5, 5))

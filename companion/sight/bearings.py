@@ -13,7 +13,8 @@ from vision.reading import Reading
 from vision.view import View
 
 _START = by_lights_points(START)
-_NEARLY_SET_UP = 3  # checkers too many and too few, whatever their colour
+_NEARLY_SET_UP = 5  # checkers too many and too few, whatever their colour
+_WELL_PLACED = 0.6  # a fit; with less, only the start position can show that the points are right
 # The share of a side's checkers on each of its points from 1 to 24, over whole games, in percent.
 _USUAL = np.log(
     [
@@ -21,6 +22,7 @@ _USUAL = np.log(
         *(11.0, 0.5, 0.5, 0.7, 0.4, 1.2, 0.2, 2.2, 1.8, 1.0, 1.2, 4.0),
     ]
 )
+_MOSTLY_SET_UP = 14  # the same by colour, so that one of the wrong colour counts twice
 _SAME_GAME = 12  # the same, after a turn or two
 _NEARLY_ALL = 29
 _FEWEST_OF_A_COLOUR = 3
@@ -125,6 +127,8 @@ class Bearings:
     def _guess(self, reading: Reading) -> bool:
         if reading.colours is None or reading.counts.sum(0).min() < _FEWEST_OF_A_COLOUR:
             return False
+        if reading.view.fit < _WELL_PLACED:
+            return False
         best = self._weigh(reading)
         if self._support[best] - sorted(self._support.values())[-2] < _LEAD_TO_BEGIN:
             return False
@@ -141,7 +145,12 @@ class Bearings:
             if max(np.abs(known - _START).sum() for known in (counts, self._counts)) == 0:
                 return None
         setup = match_setup(reading.view, _START)
-        return self._in_known_colours(setup, reading) if setup and setup.is_exact else None
+        if setup is None or setup.differences > _MOSTLY_SET_UP:
+            return None
+        setup = self._in_known_colours(setup, reading)
+        # One that is misread, or played from already, still shows the colours and the direction.
+        is_news = not self.is_from_setup or setup.home is not self.home
+        return setup if setup.is_exact or is_news else None
 
     def _in_known_colours(self, setup: Setup, reading: Reading) -> Setup:
         """Two colours of about the same grey must not change names with the light."""
@@ -155,6 +164,7 @@ class Bearings:
     def _adopt(self, setup: Setup) -> None:
         view: View = setup.reading.view
         self.reader = BoardReader(setup.colours)
-        self.reader.accept(self.reader.read(view), setup.held)
+        if setup.is_exact:
+            self.reader.accept(self.reader.read(view), setup.held)
         self.home, self.is_from_setup, self._counts = setup.home, True, _START
         self.confirm()

@@ -7,11 +7,13 @@ from itertools import count
 import cv2
 import numpy as np
 
+from companion.sight.backdrop import is_marked
 from companion.sight.contract import Frame
 from referee.tracking.observation import Place, SeenCube, SeenDie
 from vision.dice import DiceReader, Piece, Pieces, pooled
+from vision.dice.likeness import Likeness
 from vision.geometry import Placement, project
-from vision.layers import READER_STRIDE, Array
+from vision.layers import Array
 
 _SAME_PLACE = 0.035  # where the playing area is 2 across; a die is about 0.06
 # In nats.
@@ -19,29 +21,40 @@ _PLAIN = 1.5
 _THERE = 0.0
 _GONE = -1.5
 _PARTNER = -2.0
-_FADED = 4.0  # how much less likely a piece may seem, while its place looks as it did
+_WITH_NO_FACE = 2.5  # as under glare; most such things are no dice
+_LEGIBLE = 2.0
 _BARE = 3.0  # the most that the reader gives a bare place, when it is told to look for a die there
 _ANOTHER_FACE = 7.0
 _CLEAR_FACE = 5.0
+_OUTLASTED = 4  # dice that came and went; one that still lies there is not in play
 _POOLED = 6  # views
 _MOST_GLANCES = 4  # at a die that stays hard to read
+# Correlations with how a piece first looked.
+_UNTOUCHED = 0.85
+_ALIKE = 0.6
 _AROUND = np.ones((5, 5), np.uint8)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Lying:
     id: int
     piece: Piece  # pooled
     spot: Array  # of its top face on the canvas, which stays put when the camera shakes
     views: list[Piece]
     gain: float  # nats that it has from the circumstances, beside its looks
+    likeness: Likeness
+    outlasted: int = 0
     is_hidden: bool = False
     was_passed: bool = False  # by a hand, since it was last read
     seems_gone: bool = False
 
     @property
     def is_plain_die(self) -> bool:
-        return not self.piece.is_cube and self.piece.odds > _PLAIN
+        return self.is_die and self.piece.odds > _PLAIN
+
+    @property
+    def is_die(self) -> bool:
+        return not self.piece.is_cube and self.outlasted < _OUTLASTED
 
     @property
     def is_hard_to_read(self) -> bool:
@@ -109,11 +122,16 @@ class LyingPieces:
     def spots(self) -> list[Array]:
         return [it.spot for it in self._lying]
 
+    @property
+    def dice_spots(self) -> list[Array]:
+        return [it.spot for it in self._lying if it.is_die]
+
     def dice(self, on_table: Callable[[Place], Place]) -> tuple[SeenDie, ...]:
         return tuple(
             SeenDie(on_table(p.place), p.costs, p.odds, p.colour, it.id, it.is_hidden, p.cocked)
             for it in self._lying
-            if not (p := it.piece).is_cube
+            if it.is_die
+            for p in (it.piece,)
         )
 
     def cube(self, on_table: Callable[[Place], Place]) -> SeenCube | None:
@@ -143,27 +161,26 @@ class LyingPieces:
             if is_marked(near, it.spot):
                 it.was_passed = True
             elif it.was_passed or (it.is_hard_to_read and not it.seems_gone):
-                least, it.was_passed = it.least_when_touched if it.was_passed else _GONE, False
-                it.seems_gone = not self._is_still_there(it, frame, placement, least)
+                it.was_passed, it.seems_gone = False, not self._is_still_there(it, frame, placement)
 
-    def check(self, frame: Frame, placement: Placement, obscured: Array, changed: Array) -> bool:
-        """Drops what has gone. True if that was the cube, which must then be somewhere else."""
-        near, had_cube, kept = _widened(obscured), self.has_cube, []
+    def check(self, frame: Frame, placement: Placement, obscured: Array) -> list[Array]:
+        """Drops what has gone, and tells where it lay."""
+        near, kept = _widened(obscured), []
         for it in self._lying:
-            is_untouched = not (it.is_hidden or it.seems_gone or is_marked(changed, it.spot))
             it.is_hidden, it.was_passed, it.seems_gone = is_marked(near, it.spot), False, False
-            least = max(_THERE, it.least_when_touched)
-            if is_untouched:
-                least = min(_GONE, it.views[-1].odds - _FADED)
-            if it.is_hidden or self._is_still_there(it, frame, placement, least):
+            if it.is_hidden or self._is_still_there(it, frame, placement):
                 kept.append(it)
+        lifted = [it for it in self._lying if it not in kept]
+        for it in kept:
+            it.outlasted += sum(other.is_plain_die and other.id > it.id for other in lifted)
         self._lying = kept
         self._drop_lone_doubts()
-        return had_cube and not self.has_cube
+        return [it.spot for it in lifted]
 
     def add(
         self,
         found: Pieces,
+        frame: Frame,
         placement: Placement,
         obscured: Array,
         gain_at: Callable[[Array], float],
@@ -174,37 +191,45 @@ class LyingPieces:
         """
         near = _widened(obscured)
         if found.cube:
-            self._add(found.cube, 0, placement, near)
+            self._add(found.cube, 0, frame, placement, near)
         dice = [piece for piece in found.all if piece.on_field and not piece.is_cube]
         gains = {die: gain_at(_spot_of(die, placement)) for die in dice}
         for die in sorted(dice, key=lambda die: -die.odds - gains[die]):
-            is_wanted = gains[die] > 0 and sum(not it.piece.is_cube for it in self._lying) == 1
-            if die.odds + gains[die] > (_PARTNER if is_wanted else _THERE):
-                self._add(die, gains[die], placement, near)
+            is_wanted = gains[die] > 0 and len(self.dice_spots) == self.dice_count == 1
+            least = _PARTNER if is_wanted else _THERE if _lead(die) > _LEGIBLE else _WITH_NO_FACE
+            if die.odds + gains[die] > least:
+                self._add(die, gains[die], frame, placement, near)
         self._drop_lone_doubts()
 
-    def _add(self, piece: Piece, gain: float, placement: Placement, obscured: Array) -> None:
+    def _add(
+        self, piece: Piece, gain: float, frame: Frame, placement: Placement, obscured: Array
+    ) -> None:
         spot = _spot_of(piece, placement)
         if is_marked(obscured, spot) or any(it.is_where(piece) for it in self._lying):
             return
         if piece.is_cube:
             self._lying = [it for it in self._lying if not it.piece.is_cube]
         weighed = replace(piece, odds=piece.odds + gain)
-        self._lying.append(_Lying(next(self._ids), weighed, spot, [piece], gain))
+        self._lying.append(
+            _Lying(next(self._ids), weighed, spot, [piece], gain, Likeness(frame, piece))
+        )
 
     def _drop_lone_doubts(self) -> None:
         """Dice come in pairs, so a doubtful one counts only as the partner of a single die."""
         likely = [it for it in self._lying if it.piece.is_cube or it.piece.odds > _THERE]
-        if sum(not it.piece.is_cube for it in likely) != 1:
+        if sum(it.is_die for it in likely) != 1:
             self._lying = likely
 
-    def _is_still_there(self, it: _Lying, frame: Frame, placement: Placement, least: float) -> bool:
-        (view,) = self._reader.reread(frame, placement, Pieces((it.seen_from(placement),))).all
+    def _is_still_there(self, it: _Lying, frame: Frame, placement: Placement) -> bool:
+        piece = it.seen_from(placement)
+        (view,) = self._reader.reread(frame, placement, Pieces((piece,))).all
         if view.odds > _THERE and it.shows_another_face(view):
             return False
+        likeness = it.likeness.of(frame, piece)
+        least = _GONE if likeness > _ALIKE else max(_THERE, it.least_when_touched)
         if view.odds > max(_THERE, least):
             it.add(view)
-        return view.odds > least
+        return likeness > _UNTOUCHED or view.odds > least
 
 
 def _widened(obscured: Array) -> Array:
@@ -213,9 +238,3 @@ def _widened(obscured: Array) -> Array:
 
 def _spot_of(piece: Piece, placement: Placement) -> Array:
     return project(placement.to_canvas, np.array(piece.centre))
-
-
-def is_marked(cells: Array, spot: Array) -> bool:
-    """A spot beyond the canvas shares the nearest cell's fate."""
-    column, row = np.clip(spot // READER_STRIDE, 0, np.array(cells.shape[::-1]) - 1).astype(int)
-    return bool(cells[row, column])

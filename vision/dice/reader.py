@@ -14,7 +14,7 @@ from vision.dice.layers import Face
 from vision.dice.pieces import Piece, Pieces
 from vision.dice.plane import Plane, plane_of
 from vision.geometry import Placement, project
-from vision.layers import Picture
+from vision.layers import Array, Picture
 
 
 class _Blend(NamedTuple):
@@ -25,6 +25,7 @@ class _Blend(NamedTuple):
 
 _WORTH_A_CROP = -0.5  # the finder's odds
 _WORTH_LISTING = -3.0
+_FAINTEST = -6.0
 _UNLIKELY = -1.5  # in play, not worth another crop
 _CLEAR = 6.0  # nats; a piece that is less clear than this gets a second look
 _CENTRED = 0.1  # edges
@@ -85,11 +86,11 @@ def _piece(candidate: Candidate, reading: FaceReading, plane: Plane) -> Piece:
     return replace(_judged(located, reading), odds=float(odds))
 
 
-def _distinct(pieces: list[Piece]) -> tuple[Piece, ...]:
+def _distinct(pieces: list[Piece], least: float = _WORTH_LISTING) -> tuple[Piece, ...]:
     kept: list[Piece] = []
     for piece in sorted(pieces, key=lambda piece: -piece.odds):
         gaps = (np.hypot(*np.subtract(piece.centre, other.centre)) / other.size for other in kept)
-        if piece.odds > _WORTH_LISTING and all(gap > _SAME_PIECE for gap in gaps):
+        if piece.odds > least and all(gap > _SAME_PIECE for gap in gaps):
             kept.append(piece)
     return tuple(kept)
 
@@ -127,6 +128,19 @@ def read_pieces(picture: Picture, placement: Placement) -> Pieces:
         if _matters(candidate, plane)
     ]
     return Pieces(_distinct(pieces))
+
+
+def read_near(picture: Picture, placement: Placement, pixels: Array) -> Pieces:
+    """The best that can be made of things that are known to lie about there, however faint."""
+    plane = plane_of(placement, picture.shape)
+    near = project(plane.from_picture, pixels)
+    marks = find(picture, plane, len(near) + 2, _FAINTEST, _FIELD_ONLY, _CLOSER, near=near)
+    pieces = []
+    for mark in marks:
+        centred = read_face(picture, plane, mark.place, mark.size, is_cube=False)
+        reading = read_face(picture, plane, centred.place, centred.size, mark.cube_odds > 1, 2)
+        pieces.append(_piece(replace(mark, odds=max(mark.odds, _UNLIKELY)), reading, plane))
+    return Pieces(_distinct(pieces, _FAINTEST))
 
 
 class DiceReader:

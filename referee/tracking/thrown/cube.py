@@ -21,6 +21,11 @@ def cube_misfit(cube: SeenCube | None, standing: Standing) -> float:
     return cost * min(max(cube.odds, 0) / _SURE_ODDS, 1)
 
 
+def is_with(cube: SeenCube | None, side: Side, value: int) -> bool:
+    """Whether it plainly lies on that player's side, as after a take."""
+    return cube is not None and cube.odds > _SURE_ODDS and _at_rest(cube, value, side) < 1
+
+
 def cube_as_seen(cube: SeenCube | None) -> tuple[int, Side | None]:
     """The value and owner that fit best, if nothing is known of the game."""
     if cube is None:

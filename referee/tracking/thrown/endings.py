@@ -140,8 +140,10 @@ def _objecting(
 
 
 def _was_in_the_dark(turn: OpenTurn, scene: ViewContext) -> bool:
-    start, end = scene.last_gap
-    return turn.began <= end and end - start > _USUAL_TURN / 2
+    """Whether some of the turn, from its throw on, fell in a gap."""
+    (start, end), throw = scene.last_gap, scene.throws.by_id.get(min(turn.throws, default=0))
+    began = throw.t if throw else turn.began
+    return began <= end and end - start > _USUAL_TURN / 2
 
 
 def _rests_on_a_misreading(hypothesis: SightHypothesis, seen: Position) -> bool:

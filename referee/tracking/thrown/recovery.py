@@ -13,7 +13,7 @@ from referee.tracking.thrown import costs
 from referee.tracking.thrown.afresh import position_in
 from referee.tracking.thrown.board import code_of
 from referee.tracking.thrown.concessions import chance_to_win
-from referee.tracking.thrown.cube import cube_as_seen
+from referee.tracking.thrown.cube import cube_as_seen, is_with
 from referee.tracking.thrown.endings import ended_legally
 from referee.tracking.thrown.plays import steps_back, vanished
 from referee.tracking.thrown.recording import GUESS, record_concession
@@ -57,10 +57,17 @@ def still_lost(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothes
     cost = costs.IDLE_VIEW if hypothesis.is_idle else costs.LOST_VIEW
     is_over = hypothesis.match.games and hypothesis.is_idle
     if is_over and scene.board.misfit(hypothesis.standing.position) < _AS_IT_ENDED:
-        cost = costs.FINAL_VIEW
+        cost = costs.LOST_VIEW if _was_taken(hypothesis, scene) else costs.FINAL_VIEW
     cost *= 1 if scene.board.is_still else 0.5
     cost += costs.IDLE_THROW * hypothesis.owes_throw
     return replace(hypothesis, cost=hypothesis.cost + cost, owes_throw=False)
+
+
+def _was_taken(over: SightHypothesis, scene: ViewContext) -> bool:
+    """Whether the game ended with a drop, and the cube says otherwise."""
+    last = over.match.game.line[-1].event
+    value = 2 * over.standing.cube
+    return isinstance(last, ev.Dropped) and is_with(scene.observation.cube, last.side, value)
 
 
 def repaired(hypothesis: SightHypothesis, scene: ViewContext) -> Iterator[SightHypothesis]:

@@ -184,7 +184,7 @@ class ThrowingHabits:
     def unseen_throw(self) -> float:
         """The cost of a turn whose dice were not seen."""
         missed = sum(throw is None for _, throw in self.recent)
-        return min(0.7 + log((len(self.recent) + 1) / (missed + 0.05)), _MOST_FOR_AN_UNSEEN_THROW)
+        return min(0.7 + log((len(self.recent) + 3) / (missed + 0.05)), _MOST_FOR_AN_UNSEEN_THROW)
 
     def thrower_costs(self, throw: Throw, seating: Seating) -> dict[Side, float]:
         """The cost of saying that each side threw this."""

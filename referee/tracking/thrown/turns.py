@@ -35,6 +35,9 @@ def with_outlook(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypoth
     turn, outlook = hypothesis.turn, 0.0
     if turn.progress is not TurnProgress.UNMOVED:
         outlook = unseen_throw(hypothesis, scene)
+    elif hypothesis.standing.phase is Phase.TO_ROLL and scene.are_dice_lifted(hypothesis):
+        throw = scene.throw_of(hypothesis)
+        outlook = costs.SPOILT_THROW if throw and throw.is_spoilt else costs.PUT_BACK
     if turn.placed:
         outlook += scene.plays(hypothesis).cost(turn.placed, slip_cost(turn))
     return hypothesis if outlook == hypothesis.outlook else replace(hypothesis, outlook=outlook)
