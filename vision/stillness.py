@@ -62,6 +62,7 @@ class Stillness:
         self._since = 0.0
         self._compared = 0
         self._noise: float | None = None
+        self.has_sharp_picture = False  # since the last motion
         self.is_blurred = False  # the latest frame is much softer than this camera's usual
 
     def aim(self, frame: Picture, corners: Array | None) -> None:
@@ -79,6 +80,7 @@ class Stillness:
             self._focus, self._noise, self.is_blurred = Focus(), None, False
             self._pool.clear()
             self._pool.add(self._frames[1], corners, is_noisy=False)
+            self.has_sharp_picture = True
         self._target = _Target(self._frames[1], corners)
         self._thumbnails, self._rested_at = (self._target.first,) * 3, corners
 
@@ -94,14 +96,14 @@ class Stillness:
         self.is_blurred = self._focus.is_lost(now.sharpness, t)
         has_moved = self._differs(now, at_rest, previous) or target.has_left(self._rested_at)
         if has_moved:
-            self._since, self._rested_at = t, target.corners
-            self._pool.clear()
+            self._since, self._rested_at, self.has_sharp_picture = t, target.corners, False
         if has_moved or at_rest.sharpness < SOFTER * now.sharpness:
             at_rest = now
         self._thumbnails = at_rest, previous, now
         if not self.is_blurred:
             is_noisy = (self._noise or 0) * at_rest.gain > _NOISY
             self._pool.add(levelled, target.corners, is_noisy=is_noisy)
+            self.has_sharp_picture = True
         return has_moved
 
     def is_still(self, t: float) -> bool:
@@ -120,14 +122,10 @@ class Stillness:
             return placement
         return Placement(project(homography(target.aimed, target.corners), placement.halves))
 
-    @property
-    def has_sharp_picture(self) -> bool:
-        return len(self._pool) > 0
-
     def picture(self) -> Picture:
-        """The sharp frames of this rest as one, without bands, and lined up with the latest."""
+        """The sharp frames as one, without bands, and lined up with the latest."""
         assert self._target and self._frames, "there is no picture before the first frame"
-        return self._pool.mean(self._target.corners) if len(self._pool) else self._frames[1]
+        return self._pool.mean(self._target.corners) if self.has_sharp_picture else self._frames[1]
 
     def _differs(self, now: Thumbnail, at_rest: Thumbnail, previous: Thumbnail) -> bool:
         """Compared with where the rest began, so that a creeping hand is noticed too."""

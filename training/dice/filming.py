@@ -14,6 +14,7 @@ from training.pictures.sheet import box
 from vision.geometry import project
 
 _LONGEST_SIDE = 1500  # the field of noise is no larger
+_GREY = np.array([0.114, 0.587, 0.299], np.float32)
 
 
 def random_lens(scene: Scene) -> tuple[Array, tuple[int, int]]:
@@ -62,6 +63,22 @@ def _compress(chance: Chance, picture: Array) -> Array:
     file, image = io.BytesIO(), Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB))
     image.save(file, "WEBP", quality=chance.whole(40, 90), method=0)
     return np.frombuffer(file.getvalue(), np.uint8)
+
+
+def grainy(chance: Chance, picture: Array, most: float) -> Array:
+    """With the coarse, coloured noise of a sensor in a dim room: up to `most` of its brightness."""
+    rows, columns = picture.shape[:2]
+    deviation, grain = picture.mean() * chance.scale(most / 7, most), chance.between(1, 1.8)
+
+    def field(coarseness: float, channels: int) -> Array:
+        shape = int(rows / coarseness), int(columns / coarseness), channels
+        values = chance.rng.standard_normal(shape, np.float32)
+        return cv2.resize(values, (columns, rows), interpolation=cv2.INTER_CUBIC)
+
+    colour = field(grain * chance.between(1, 2), 3) * chance.between(0.3, 2)
+    colour -= (colour @ _GREY)[..., None]
+    noisy = picture + (field(grain, 1)[..., None] + colour) * deviation
+    return np.asarray(noisy.clip(0, 255), np.uint8)
 
 
 def film(chance: Chance, linear: Array, warp: Array, size: tuple[int, int]) -> Array:

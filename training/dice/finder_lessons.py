@@ -7,6 +7,7 @@ import numpy as np
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 
+from training.dice.filming import grainy
 from training.dice.shots import DicePicture
 from training.pictures.chance import Array, Chance
 from training.recolour import colour_mix, recolour
@@ -75,6 +76,7 @@ class FinderLessons:
             top, left = (chance.whole(0, side - cells) for side in labels.shape[1:])
             crop = canvas[top * SEARCH_STRIDE :, left * SEARCH_STRIDE :][:_CROP, :_CROP]
             crop = recolour(chance, crop, colour_mix(chance, chance.odds(0.25)))
+            crop = grainy(chance, crop, 0.09) if chance.odds(0.2) else crop
             samples.append((to_input(crop), labels[:, top : top + cells, left : left + cells]))
         return [np.stack(part) for part in zip(*samples, strict=True)]
 

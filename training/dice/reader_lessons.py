@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 from torch.nn.functional import cross_entropy
 
+from training.dice.filming import grainy
 from training.dice.shots import DicePicture
 from training.pictures.chance import GAMMA, Array, Chance
 from training.recolour import colour_mix, recolour
@@ -99,6 +100,7 @@ def _crops(chance: Chance, lesson: FaceLesson) -> tuple[Array, Array]:
         crops.append(_spoiled(chance, plane.crop(picture, centre - axes @ label[2:4], axes)))
     strips = np.array_split(np.vstack(crops), np.arange(12, len(crops), 12) * CROP)
     strips = [recolour(chance, strip, colour_mix(chance, chance.odds(0.4))) for strip in strips]
+    strips = [grainy(chance, strip, 0.2) if chance.odds(0.2) else strip for strip in strips]
     return np.vstack(strips).reshape(-1, CROP, CROP, 3), labels
 
 

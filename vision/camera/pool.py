@@ -1,55 +1,105 @@
-"""Averages the frames of a board at rest, which a dim room makes too noisy to read one by one."""
+"""Averages the frames of a dim room, which are too noisy to read one by one.
 
-from collections import deque
+Each part of the picture is averaged for as long as it has lain still, so dice keep getting clearer
+while a hand moves elsewhere.
+"""
 
 import cv2
 import numpy as np
 
-from vision.layers import Array, Picture
+from vision.layers import Array, Picture, brightest_channel, quantile
 
-_MOST_FRAMES = 8
-_MOST_BYTES = 40_000_000
+_CELLS_ACROSS = 240
+_HALVED_EVERY = 16  # frames, so that a change too faint to notice fades in all the same
+_TIMES_THE_NOISE = 3.0  # of the median difference, in the channel that differs most
+_LEAST_LEVELS = 1.5
+_UNMOVED = 0.6  # pixels; lining up less would only blur
+_AROUND = np.ones((3, 3), np.uint8)
 
 
-def _lined_up(frame: Picture, corners: Array, target: Array) -> Array:
-    if corners is target:
+def _lined_up(frame: Picture, corners: Array, target: Array) -> Picture:
+    if np.abs(corners - target).max() < _UNMOVED:
         return frame
     motion = np.linalg.lstsq(np.column_stack([corners, np.ones(4)]), target, rcond=None)[0].T
-    return cv2.warpAffine(frame, motion, frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    moved = cv2.warpAffine(frame, motion, frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(moved, np.uint8)
+
+
+class _Exposure:
+    """The sum of the frames, begun afresh in each cell that changes."""
+
+    def __init__(self, frame: Picture) -> None:
+        self._cell = cell = max(max(frame.shape) // _CELLS_ACROSS, 4)
+        rows, columns = len(frame) // cell, frame.shape[1] // cell
+        self._whole_cells = np.s_[: rows * cell, : columns * cell]
+        self._sum = np.zeros((rows, cell, columns, cell * 3), np.uint16)
+        self._coarse = np.zeros((rows, columns, 3), np.float32)  # the mean, a pixel for each cell
+        self._counts = np.zeros((rows, columns, 1), np.float32)
+        self._frames = 0
+        self.add(frame)
+
+    def add(self, frame: Picture) -> None:
+        self._latest, self._frames = frame, self._frames + 1
+        if self._frames % _HALVED_EVERY == 0:
+            self._sum >>= 1
+            self._counts /= 2
+        inner, size = frame[self._whole_cells], self._coarse.shape[1::-1]
+        coarse = cv2.resize(inner, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+        rows, columns = np.nonzero(self._changed(coarse))
+        self._sum[rows, :, columns] = self._counts[rows, columns] = 0
+        self._sum += inner.reshape(self._sum.shape)
+        self._counts += 1
+        self._coarse += (coarse - self._coarse) / self._counts
+
+    def _changed(self, coarse: Array) -> Array:
+        difference = coarse - self._coarse
+        difference -= np.median(difference[::4, ::4].reshape(-1, 3), 0)  # the exposure's share
+        # A mean of few frames has noise of its own.
+        levels = brightest_channel(np.abs(difference) / np.sqrt(1 + 1 / self._counts.clip(1)))
+        limit = _LEAST_LEVELS + _TIMES_THE_NOISE * quantile(levels[::3, ::3], 0.5)
+        return np.asarray(cv2.dilate((levels > limit).astype(np.uint8), _AROUND))
+
+    def mean(self) -> Picture:
+        rows, cell, columns, _ = self._sum.shape
+        weights = np.repeat(1 / self._counts[..., 0], cell * 3, 1)[:, None]
+        inner = np.empty((rows, cell, columns * cell * 3), np.uint8)
+        np.multiply(self._sum.reshape(inner.shape), weights, out=inner, casting="unsafe")
+        picture = self._latest.copy()
+        picture[self._whole_cells] = inner.reshape(rows * cell, columns * cell, 3)
+        return picture
 
 
 class FramePool:
-    """Holds frames as they come, and does the work only when asked for their mean."""
-
     def __init__(self) -> None:
-        self._frames: deque[tuple[Picture, Array]] = deque()
-
-    def __len__(self) -> int:
-        return len(self._frames)
+        self._latest: tuple[Picture, Array] | None = None
+        self._exposure: tuple[_Exposure, Array] | None = None  # with the board's corners in it
 
     def clear(self) -> None:
-        self._frames.clear()
+        self._latest = self._exposure = None
 
     def add(self, frame: Picture, corners: Array, *, is_noisy: bool) -> None:
         """`corners` are the board's in this frame. A clean frame replaces all earlier ones."""
-        room = min(_MOST_FRAMES, max(_MOST_BYTES // frame.nbytes, 4)) if is_noisy else 1
-        while len(self._frames) >= room:
-            self._frames.popleft()
-        self._frames.append((frame, corners))
+        if not is_noisy:
+            self._exposure = None
+        elif self._exposure is None:
+            first, first_corners = self._latest or (frame, corners)
+            self._exposure = _Exposure(first), first_corners
+        if self._exposure:
+            self._exposure[0].add(_lined_up(frame, corners, self._exposure[1]))
+        self._latest = frame, corners
 
     def rename(self, old: Array, new: Array) -> None:
         """The board is described by the corners `new` from now on, where it was by `old`."""
-        self._frames = deque(
-            (frame, new if corners is old else new + corners - old)
-            for frame, corners in self._frames
-        )
+
+        def renamed(corners: Array) -> Array:
+            return new if corners is old else new + corners - old
+
+        self._latest = self._latest and (self._latest[0], renamed(self._latest[1]))
+        self._exposure = self._exposure and (self._exposure[0], renamed(self._exposure[1]))
 
     def mean(self, corners: Array) -> Picture:
         """With the board at `corners`."""
-        frames = [_lined_up(frame, then, corners) for frame, then in self._frames]
-        if len(frames) == 1:
-            return frames[0]
-        total = frames[0].astype(np.uint16)
-        for frame in frames[1:]:
-            total += frame
-        return np.asarray(cv2.convertScaleAbs(total, alpha=1 / len(frames)), np.uint8)
+        assert self._latest, "there is no picture before the first frame"
+        if self._exposure is None:
+            return _lined_up(*self._latest, corners)
+        return _lined_up(self._exposure[0].mean(), self._exposure[1], corners)
