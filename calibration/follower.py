@@ -1,6 +1,7 @@
 """Keeps hold of the board from one still view to the next, with as little searching as will do."""
 
 from calibration.finder import LEAST_FIT, find_board, find_near
+from vision.doubts import WELL_PLACED
 from vision.geometry import Placement
 from vision.layers import Picture, brightening
 from vision.networks import run_reader
@@ -15,6 +16,7 @@ _MOSTLY_COVERED = 0.3
 _CLEAR = 0.02  # of the playing area, covered
 _PLAIN_FIT = 0.85
 _BETTER = 0.03
+_RETRIES = (1, 2, 4, 8, 16)  # views
 
 
 def _covered(view: View) -> float:
@@ -32,6 +34,7 @@ class Follower:
         self._usual_fit = 1.0
         self._is_lost = False
         self._is_provisional = False  # the board was first found under a hand, or fits poorly
+        self._provisional_views = 0
 
     def hold(self, placement: Placement, canvas: Picture, fit: float = 0.9) -> None:
         """Later canvases are lined up with this one, and given its tone."""
@@ -75,12 +78,18 @@ class Follower:
         return lined_up
 
     def _placed_better(self, frame: Picture, here: View) -> View:
-        self._is_provisional = False
+        """Searches in the first clear view, and sooner too: a wrong place may never look clear."""
+        self._provisional_views += 1
+        is_clear = _covered(here) < _CLEAR
+        if not is_clear and (here.fit > WELL_PLACED or self._provisional_views not in _RETRIES):
+            return here
+        self._is_provisional = not is_clear
         found = find_board(frame)
-        if found is None or found.fit < here.fit - _BETTER:
+        if found is None or found.fit < here.fit + (-_BETTER if is_clear else _BETTER):
             return here
         view = View.of(frame, found.placement.facing_like(here.placement))
         self.hold(view.placement, view.canvas, view.fit)
+        self._is_provisional = _covered(view) > _CLEAR
         return view
 
     def view(
@@ -96,8 +105,7 @@ class Follower:
             least = _AS_GOOD * self._usual_fit if is_close else 0.97 * self._usual_fit
             if here.fit >= least or (is_close and _covered(here) > _MOSTLY_COVERED):
                 self.placement = here.placement
-                may_look = search and self._is_provisional and not self.stays_near
-                is_due = may_look and _covered(here) < _CLEAR
+                is_due = search and self._is_provisional and not self.stays_near
                 return self._placed_better(frame, here) if is_due else here
         if not search:
             return None

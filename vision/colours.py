@@ -4,7 +4,7 @@ A checker's look is the reader's opinion, which discounts glare and shadow, toge
 measured colour of its middle and of its edge, which tell apart sets that differ only a little.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -20,6 +20,7 @@ _LOPSIDED = 0.1  # the worth of a split that gives one colour more than that
 _FINENESS = (1, 0.7, 0.5, 0.35, 0.25)  # of the least spread
 _SUREST = 10.0
 _STEEPEST = 24
+_PLAIN = 2.0  # log-odds
 _FAMILIAR = 6.0  # squared distance to an example, beyond which a look is new and less sure
 _HABIT = 3  # how many checkers' worth of weight the remembered looks have in a new view
 
@@ -49,6 +50,7 @@ class Colours:
     light: Array
     dark: Array
     spread: Array
+    shading: Array | None = None  # the way, in spreads, that looks go from light into shadow
 
     @classmethod
     def of(cls, looks: Array, dark: Array, fineness: float = 1) -> "Colours | None":
@@ -69,15 +71,36 @@ class Colours:
             colours = cls.of(looks, dark, fineness)
             if colours is None or colours.contrast >= _STEEPEST:
                 break
+        if colours and (mistakes := colours._mistakes(looks, dark)) > 1:
+            shaded = colours._in_any_shade(looks, dark)
+            return shaded if 2 * shaded._mistakes(looks, dark) < mistakes else colours
         return colours
+
+    def _mistakes(self, looks: Array, dark: Array) -> int:
+        return int(np.count_nonzero(self.dark_odds(looks) * np.where(dark, 1, -1) < _PLAIN))
+
+    def _in_any_shade(self, looks: Array, dark: Array) -> "Colours":
+        """A deep shadow changes many numbers together, and more than the colour does."""
+        rest = (looks - np.where(dark[:, None], self.dark, self.light)) / self.spread
+        shading = np.linalg.svd(rest, full_matrices=False)[2][0]
+        scatter = (rest - np.outer(rest @ shading, shading)).std(0) * self.spread
+        spread = np.hypot(scatter, _LEAST_SPREAD * _FINENESS[1])
+        shading = shading * self.spread / spread
+        return Colours(self.light, self.dark, spread, shading / np.linalg.norm(shading))
+
+    def _in_spreads(self, differences: Array) -> Array:
+        scaled = differences / self.spread
+        if self.shading is None:
+            return np.asarray(scaled)
+        return np.asarray(scaled - (scaled @ self.shading)[..., None] * self.shading)
 
     @property
     def contrast(self) -> float:
-        return float((((self.dark - self.light) / self.spread) ** 2).sum())
+        return float((self._in_spreads(self.dark - self.light) ** 2).sum())
 
     def darkness(self, looks: Array) -> Array:
         """0 for a typical light checker, and 1 for a typical dark one."""
-        weights = (self.dark - self.light) / self.spread**2
+        weights = self._in_spreads(self.dark - self.light) / self.spread
         return np.asarray((looks - self.light) @ weights / (self.contrast + 1e-6))
 
     def dark_odds(self, looks: Array, border: float = 0.5) -> Array:
@@ -92,11 +115,11 @@ class Colours:
             (looks[chosen].sum(0) + _HABIT * known) / (chosen.sum() + _HABIT)
             for chosen, known in ((odds < -1, self.light), (odds > 1, self.dark))
         )
-        return Colours(light, dark, self.spread)
+        return replace(self, light=light, dark=dark)
 
     def dark_odds_beside(self, looks: Array, examples: Array, dark: Array) -> Array:
         """By the most similar examples too, since glare gives one colour several looks."""
-        distances = (((looks[:, None] - examples) / self.spread) ** 2).sum(-1)
+        distances = (self._in_spreads(looks[:, None] - examples) ** 2).sum(-1)
         to_light, to_dark = distances[:, ~dark].min(1), distances[:, dark].min(1)
         by_likeness = (to_light - to_dark) / (2 * self.contrast + 1e-6)
         odds = (self.darkness(looks) - 0.5 + by_likeness) / 2 * min(self.contrast, _STEEPEST)
@@ -104,7 +127,7 @@ class Colours:
         return np.asarray(np.clip(odds * familiarity, -_SUREST, _SUREST))
 
     def swapped(self) -> "Colours":
-        return Colours(self.dark, self.light, self.spread)
+        return replace(self, light=self.dark, dark=self.light)
 
 
 def is_lighter(canvas: Picture, first: Array, second: Array) -> bool:

@@ -195,16 +195,11 @@ class SightTracker:
         return self._settle(0)
 
     def lead_of_objection(self) -> float:
-        """By how much the best hypothesis beats all that have no objection to the same turn."""
+        """By how much the best hypothesis beats all that find no fault with the same turn."""
         objection = self.best.objection
         if objection is None:
             return -inf
-        turn = (objection.player, objection.before)
-        innocent = (
-            h.total
-            for h in self.hypotheses
-            if h.objection is None or (h.objection.player, h.objection.before) != turn
-        )
+        innocent = (h.total for h in self.hypotheses if not h.blames(objection))
         return min(innocent, default=inf) - self.best.total
 
     @property

@@ -35,14 +35,16 @@ class Hands:
         evidence = Evidence.exactly(position)
         self.look(Observation(next(self._ids), self.t, evidence, self._dice, self._cube))
 
-    def throw(self, side: Side, *faces: int, keep: bool = False, lead: float = 12) -> None:
+    def throw(
+        self, side: Side, *faces: int, keep: bool = False, lead: float = 12, odds: float = 10
+    ) -> None:
         """With `keep` the old dice still lie there. `lead` is how plainly the faces are read."""
         dice = []
         for face in faces:
             number = next(self._ids)
             place = (0.5 if side is Side.LIGHT else -0.5, number % 23 / 30 - 0.4)
             costs = tuple(lead * (other != face) for other in range(1, 7))
-            dice.append(SeenDie(place, costs, id=number))
+            dice.append(SeenDie(place, costs, odds, id=number))
         self._dice = (*(self._dice if keep else ()), *dice)
         self.show(self.position)
 

@@ -11,6 +11,8 @@ from referee.match.record import Acceptance
 from referee.rules.position import START, Position, Side
 from referee.rules.ruling import Fault
 from referee.rules.variants import ACEY_DEUCEY
+from referee.tracking.evidence import Evidence
+from referee.tracking.observation import Observation
 from stand_ins.thrown.by_hand import Club
 
 LIGHT, DARK = Side
@@ -114,6 +116,34 @@ def test_the_first_play_of_a_game_is_judged_too():
     club.lift()
 
     assert [warning.side for warning in club.events(ev.Warned)] == [DARK]
+
+
+def test_the_first_play_after_a_take_is_judged_at_once(club):
+    club.put_cube(2, (0.5, 0.2))
+    club.put_cube(2, (-1.15, 0.8))
+    club.throw(DARK, 6, 2)
+    club.position = Position.of({24: 2, 13: 5, 8: 2, 6: 4, 5: 2}, {24: 1, 17: 1, 13: 5, 8: 3, 6: 5})
+    club.lift()
+
+    assert club.light is Light.RED
+
+
+def test_a_turn_that_begins_after_the_view_has_come_back_is_judged(club):
+    club.look(Observation(-1, club.t + 0.5, Evidence.exactly(START, hidden=range(1, 26))))
+    club.t += 4
+    club.show(club.position)
+    club.turn(DARK, (4, 2), "13/9 13/10")
+
+    assert club.light is Light.RED
+
+
+def test_a_stray_mark_that_looks_like_a_die_does_not_excuse_a_miscount(club):
+    club.throw(DARK, 6, 3)
+    club.throw(DARK, 2, keep=True, lead=2, odds=2.6)
+    club.move(DARK, "13/11 6/5")
+    club.lift()
+
+    assert club.light is Light.RED
 
 
 def test_the_opponents_throw_ends_the_turn_and_playing_on_lets_an_illegal_play_stand(club):

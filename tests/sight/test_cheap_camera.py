@@ -57,6 +57,20 @@ def test_pooling_halves_the_noise_even_of_a_shaking_camera():
     assert error(stillness.picture(), clean) < error(spoil(start_picture(), 12), clean) / 2
 
 
+def test_a_dim_board_keeps_getting_clearer_beside_a_moving_hand_which_leaves_no_trace():
+    def with_hand(frame, n):
+        return cv2.circle(frame, (800, 150 + 14 * n), 60, (120, 150, 200), -1)
+
+    stillness, moves = watched(lambda frame, n: dimmed(Chance(n), with_hand(frame, n), 0.3, 7), 30)
+    clean = cv2.convertScaleAbs(with_hand(start_picture(), 29), alpha=0.3)
+    single = cv2.absdiff(dimmed(Chance(29), with_hand(start_picture(), 29), 0.3, 7), clean)
+    errors = cv2.absdiff(stillness.picture(), clean)
+    beside, behind = np.s_[100:620, 320:700], np.s_[150:400, 760:840]
+    assert sum(moves) > 20
+    assert errors[beside].mean() < single[beside].mean() / 3
+    assert errors[behind].mean() < single[behind].mean() / 2
+
+
 def test_a_clean_camera_gives_its_own_frame():
     stillness, frame = watched(lambda frame, _: frame, 3)[0], start_picture()
     stillness.has_moved(frame, 0.3)

@@ -12,7 +12,10 @@ from vision.layers import Array, Picture, brightest_channel, quantile
 _CELLS_ACROSS = 240
 _HALVED_EVERY = 16  # frames, so that a change too faint to notice fades in all the same
 _TIMES_THE_NOISE = 3.0  # of the median difference, in the channel that differs most
+# In levels.
 _LEAST_LEVELS = 1.5
+_MOST_NOISE = 3.0  # at first
+_DRIFT = 4.0  # of the exposure, which is no change
 _UNMOVED = 0.6  # pixels; lining up less would only blur
 _AROUND = np.ones((3, 3), np.uint8)
 
@@ -35,7 +38,7 @@ class _Exposure:
         self._sum = np.zeros((rows, cell, columns, cell * 3), np.uint16)
         self._coarse = np.zeros((rows, columns, 3), np.float32)  # the mean, a pixel for each cell
         self._counts = np.zeros((rows, columns, 1), np.float32)
-        self._frames = 0
+        self._frames, self._noise = 0, _MOST_NOISE
         self.add(frame)
 
     def add(self, frame: Picture) -> None:
@@ -53,10 +56,12 @@ class _Exposure:
 
     def _changed(self, coarse: Array) -> Array:
         difference = coarse - self._coarse
-        difference -= np.median(difference[::4, ::4].reshape(-1, 3), 0)  # the exposure's share
+        difference -= np.median(difference[::4, ::4].reshape(-1, 3), 0).clip(-_DRIFT, _DRIFT)
         # A mean of few frames has noise of its own.
         levels = brightest_channel(np.abs(difference) / np.sqrt(1 + 1 / self._counts.clip(1)))
-        limit = _LEAST_LEVELS + _TIMES_THE_NOISE * quantile(levels[::3, ::3], 0.5)
+        # Whatever else happens only adds to the difference, so this falls at once and rises slowly.
+        self._noise = min(quantile(levels[::3, ::3], 0.5), 1.2 * self._noise + 0.2)
+        limit = _LEAST_LEVELS + _TIMES_THE_NOISE * self._noise
         return np.asarray(cv2.dilate((levels > limit).astype(np.uint8), _AROUND))
 
     def mean(self) -> Picture:

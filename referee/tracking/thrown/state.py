@@ -14,6 +14,7 @@ from referee.tracking.thrown.board import Charged
 from referee.tracking.thrown.throws import Throw
 
 _PLAIN_MISFIT = 8.0
+_SAME_END = 3.0  # seconds
 
 
 class TurnProgress(Enum):
@@ -107,6 +108,16 @@ class SightHypothesis(Hypothesis):
             self.is_idle or (turn.player, turn.progress, turn.placed, turn.is_overdue),
             self.is_idle or (turn.throws, turn.slip is None),
         )
+
+    def blames(self, objection: Objection) -> bool:
+        """Whether it finds that turn illegal too, whatever it makes of the details."""
+        stood = (noted.line for noted in self.noted[-2:] if not noted.line.is_legal)
+        if any(
+            (line.player, line.before) == (objection.player, objection.before) for line in stood
+        ):
+            return True
+        own = self.objection
+        return bool(own and own.player is objection.player and abs(own.t - objection.t) < _SAME_END)
 
     def plus(self, cost: float) -> Self:
         return replace(self, cost=self.cost + cost) if cost else self

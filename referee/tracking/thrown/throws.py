@@ -123,6 +123,8 @@ class Throws:
             if len(left) == 2 and weakest.odds < min(_MAYBE_NO_DIE, landed[0].odds - 2):
                 left.remove(next(die for die in left if die.id == weakest.id))
                 last = replace(last, dice=tuple(left))
+            if len(left) == 2 and landed[0].odds < _DOUBTFUL_ODDS < weakest.odds:
+                return Throws(by_id, None, spots)  # a third die, and a faint one
             if len(left) == len(last.dice) == 1:
                 by_id[number] = replace(last, dice=(*left, *landed))
                 return Throws(by_id, None, spots, completed=by_id[number])

@@ -1,0 +1,30 @@
+"""The eyes for thrown dice, on generated boards that are hard to start on."""
+
+from benchmarks.staged.throwing import ThrowingFilm
+from benchmarks.thrown import FIRST_SEED
+from companion.sight.thrown import ThrownDiceEyes
+from referee.rules.position import START
+from stand_ins.thrown.moments import Moment
+from training.pictures.chance import Chance
+
+
+def observations(seed):
+    """Of the start position, first seen with a hand over it."""
+    moments = [Moment(t, START, (), None) for t in (1, 5, 9)]
+    eyes, shots = ThrownDiceEyes(), ThrowingFilm(Chance(FIRST_SEED, seed)).shots(moments)
+    return [seen for shot in shots if (seen := eyes.watch(shot.frame, shot.t))]
+
+
+def misread(observation):
+    """Checkers too many and too few."""
+    evidence = observation.evidence
+    pairs = zip(evidence.light + evidence.dark, START.light + START.dark, strict=True)
+    return sum(abs(costs.index(min(costs)) - count) for costs, count in pairs)
+
+
+def test_a_board_that_was_found_under_a_hand_is_placed_again_when_it_is_clear():
+    assert misread(observations(113)[-1]) <= 2
+
+
+def test_a_set_up_in_deep_shadow_still_teaches_the_colours_and_the_direction():
+    assert misread(observations(132)[-1]) <= 2
