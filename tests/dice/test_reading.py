@@ -119,6 +119,13 @@ def test_a_cube_that_is_brought_to_the_table_later_is_found():
     assert [reader.read(with_cube, placement()) for _ in range(6)][-1].cube.face == 2
 
 
+@pytest.mark.parametrize("pair", [0, 1])
+def test_a_die_that_is_turned_where_it_lies_is_read_afresh(pair):
+    reader, order = DiceReader(), [1, 3, 2, 2, 4, 5, 6, 4]
+    views = (picture(LOOK.die(face, (3, 0), 2, pair)) for face in order)
+    assert [faces(reader.read(view, placement())) for view in views] == [[face] for face in order]
+
+
 def test_rereading_tells_a_lifted_die_from_a_turned_one():
     known = Pieces(read(LOOK.die(2, (-3, 0), 1), LOOK.die(5, (3, 0), 2)).dice)
     again = DiceReader().reread(picture(LOOK.die(6, (3, 0), 2)), placement(), known)

@@ -9,6 +9,7 @@ from vision.layers import Array, Picture
 _SPAN = 1.4  # edges
 _SIDE = 14  # pixels; so few that a camera's noise is averaged away
 _LEEWAY = 2  # of those, for a camera that shakes
+_UNCHANGED = 0.08  # of the contrast
 
 
 def _patch(picture: Picture, piece: Piece, side: int) -> Array:
@@ -20,6 +21,11 @@ def _patch(picture: Picture, piece: Piece, side: int) -> Array:
 class Likeness:
     def __init__(self, picture: Picture, piece: Piece) -> None:
         self._patch = _patch(picture, piece, _SIDE)
+
+    def is_unchanged(self, picture: Picture, piece: Piece) -> bool:
+        """Not even by one pip, which a correlation would hardly notice."""
+        difference = cv2.absdiff(_patch(picture, piece, _SIDE), self._patch).max()
+        return bool(difference < _UNCHANGED * np.ptp(self._patch))
 
     def of(self, picture: Picture, piece: Piece) -> float:
         """A correlation, with `piece` where it should be in this later picture."""

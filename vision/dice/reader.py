@@ -11,6 +11,7 @@ import numpy as np
 from vision.dice.faces import CUBE, DIE, MOST_CROPS, NUMBERS, FaceReading, read_face
 from vision.dice.finder import REACH, Candidate, find
 from vision.dice.layers import Face
+from vision.dice.likeness import Likeness
 from vision.dice.pieces import Piece, Pieces
 from vision.dice.plane import Plane, plane_of
 from vision.geometry import Placement, project
@@ -21,6 +22,13 @@ class _Blend(NamedTuple):
     reader: float
     finder: float
     constant: float
+
+
+class _Known(NamedTuple):
+    plane: Plane
+    candidate: Candidate
+    piece: Piece
+    likeness: Likeness
 
 
 _WORTH_A_CROP = -0.5  # the finder's odds
@@ -154,6 +162,7 @@ class DiceReader:
         self._cube: Candidate | None = None  # where it was last seen
         self._decoys: list[Candidate] = []  # faint marks that proved to be nothing
         self._die_sizes: deque[float] = deque(maxlen=15)
+        self._known: deque[_Known] = deque(maxlen=2 * _CANDIDATES)
         self._readings = 0
 
     def read(self, picture: Picture, placement: Placement) -> Pieces:
@@ -163,15 +172,15 @@ class DiceReader:
         is_wide = self._readings % _WIDE_EVERY == 0
         self._readings += 1
         if self._cube:
-            cube = _examined(picture, plane, self._cube, 1)
+            cube = self._examined(picture, plane, self._cube)
             if cube.is_cube and cube.odds > _PLAINLY_THERE:
                 found[self._cube] = cube
             is_wide = is_wide or not found
         reach = REACH if is_wide else _FIELD_ONLY
         zoom = _QUICKER if self._die_sizes and median(self._die_sizes) > _LARGE_DIE else 1
         marked = find(picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP, reach, zoom)
-        new = [it for it in marked if _matters(it, plane) and not self._is_known(it, found)]
-        found |= {it: _examined(picture, plane, it, 1) for it in new[:_CANDIDATES]}
+        new = [it for it in marked if _matters(it, plane) and not self._is_accounted_for(it, found)]
+        found |= {it: self._examined(picture, plane, it) for it in new[:_CANDIDATES]}
         pieces = Pieces(_distinct(list(found.values())))
         likeliest = pieces.cube
         for candidate, piece in found.items():
@@ -183,7 +192,17 @@ class DiceReader:
                 self._decoys.append(candidate)
         return pieces
 
-    def _is_known(self, candidate: Candidate, found: Iterable[Candidate]) -> bool:
+    def _examined(self, picture: Picture, plane: Plane, candidate: Candidate) -> Piece:
+        """What looks just as it did is not read again."""
+        for known in reversed(self._known):
+            is_there = known.plane is plane and candidate.is_at(known.candidate)
+            if is_there and known.likeness.is_unchanged(picture, known.piece):
+                return known.piece
+        piece = _examined(picture, plane, candidate, 1)
+        self._known.append(_Known(plane, candidate, piece, Likeness(picture, piece)))
+        return piece
+
+    def _is_accounted_for(self, candidate: Candidate, found: Iterable[Candidate]) -> bool:
         decoys = (it for it in self._decoys if candidate.odds < it.odds + _STRONGER)
         return any(map(candidate.is_at, (*found, *decoys)))
 
