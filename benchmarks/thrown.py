@@ -5,9 +5,14 @@ each view is rendered on a board and with dice of its own, and read by the real 
 """
 
 import argparse
-import time
+import multiprocessing
+import os
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+
+import cv2
 
 from benchmarks.staged.throwing import ThrowingFilm
 from companion.table.thrown_run import ThrownRun
@@ -82,22 +87,31 @@ def summary(counts: Counter[str]) -> str:
     )
 
 
+def _followed(seeds: range, jobs: int, *, in_pictures: bool) -> Iterator[Score]:
+    """In order, so that the result does not depend on `jobs`."""
+    with multiprocessing.get_context("spawn").Pool(jobs, cv2.setNumThreads, (1,)) as pool:
+        yield from pool.imap(partial(follow, in_pictures=in_pictures), seeds)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=3000, help="at least; default 3000")
     parser.add_argument("--pictures", action="store_true", help="about a second of CPU a turn")
     parser.add_argument("--seed", type=int, default=FIRST_SEED, help="of the first match")
     parser.add_argument("--verbose", action="store_true", help="list each mistake and question")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="default: one a core")
     args = parser.parse_args()
     total: Counter[str] = Counter()
-    seed = args.seed
-    while total["rolls"] < args.turns:
-        result = follow(seed, in_pictures=args.pictures)
+    seeds = range(args.seed, args.seed + args.turns)
+    results = _followed(seeds, args.jobs, in_pictures=args.pictures)
+    for seed, result in zip(seeds, results, strict=True):
         total += result.counts
+        total["matches"] += 1
         if args.verbose:
             print(f"{seed}: {summary(result.counts)}", *result.remarks, sep="\n  ", flush=True)
-        seed += 1
-    print(f"{seed - args.seed} matches, {summary(total)}; {time.process_time():.0f} s of CPU")
+        if total["rolls"] >= args.turns:
+            break
+    print(f"{total['matches']} matches, {summary(total)}")
 
 
 if __name__ == "__main__":
