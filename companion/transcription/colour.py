@@ -12,7 +12,7 @@ from hardware.frames import Frame
 from vision.layers import Array
 
 _PQ, _HLG = 16, 18  # transfer characteristics, as ITU-T H.273 numbers them
-_LONGEST_SIDE = 4096
+_LONGEST_SIDE = 2560  # dice need no more, and 4K frames take much time and memory
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 _PAPER_WHITE = 203  # nits
 # From the primaries of BT.2020 to those of BT.709, in blue, green, red order.
