@@ -187,13 +187,18 @@ class LyingPieces:
     ) -> None:
         """Takes in what was found where nothing is known to lie.
 
-        `gain_at` tells how much likelier a die is at a spot, in nats, whatever it looks like.
+        `gain_at` tells how much likelier a piece is at a spot, in nats, whatever it looks like.
         """
         near = _widened(obscured)
-        if found.cube:
-            self._add(found.cube, 0, frame, placement, near)
-        dice = [piece for piece in found.all if piece.on_field and not piece.is_cube]
-        gains = {die: gain_at(_spot_of(die, placement)) for die in dice}
+        gains = {
+            piece: gain_at(_spot_of(piece, placement)) for piece in found.all if piece.on_field
+        }
+        offered = (
+            it for it, gain in gains.items() if it.is_cube and it.odds + gain > _WITH_NO_FACE
+        )
+        if cube := next(offered, found.cube):
+            self._add(cube, max(gains.get(cube, 0), 0), frame, placement, near)
+        dice = [piece for piece in gains if not piece.is_cube]
         for die in sorted(dice, key=lambda die: -die.odds - gains[die]):
             is_wanted = gains[die] > 0 and len(self.dice_spots) == self.dice_count == 1
             least = _PARTNER if is_wanted else _THERE if _lead(die) > _LEGIBLE else _WITH_NO_FACE

@@ -137,6 +137,29 @@ def test_a_turn_that_begins_after_the_view_has_come_back_is_judged(club):
     assert club.light is Light.RED
 
 
+def test_a_gap_before_the_opening_throw_does_not_excuse_the_first_play():
+    club = Club()
+    club.look(Observation(-1, club.t + 0.5, Evidence.exactly(START, hidden=range(1, 26))))
+    club.show(START)
+    club.throw(DARK, 5, 3, lead=7)
+    club.position = Position.of({24: 2, 13: 5, 8: 3, 6: 5}, {24: 2, 13: 5, 8: 2, 6: 4, 3: 1, 2: 1})
+    club.lift()
+
+    assert club.light is Light.RED
+
+
+def test_a_die_from_a_tied_opening_throw_does_not_excuse_the_first_play():
+    club = Club()
+    club.throw(LIGHT, 6, lead=7)
+    club.lift()
+    club.throw(LIGHT, 3, lead=7)
+    club.throw(DARK, 5, keep=True, lead=7)
+    club.position = Position.of({24: 2, 13: 5, 8: 3, 6: 5}, {24: 2, 13: 5, 8: 2, 6: 4, 3: 1, 2: 1})
+    club.lift()
+
+    assert club.light is Light.RED
+
+
 def test_a_stray_mark_that_looks_like_a_die_does_not_excuse_a_miscount(club):
     club.throw(DARK, 6, 3)
     club.throw(DARK, 2, keep=True, lead=2, odds=2.6)

@@ -37,6 +37,7 @@ DOUBLE = 3.0
 TAKE = 0.5
 UNSEEN_OFFER = 2.0
 DROP = 1.5
+PLAYED_ON = 4.0  # for each view after a drop that looks like a take
 
 # Losing and finding the game
 LOST = 13.0

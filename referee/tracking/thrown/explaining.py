@@ -12,6 +12,7 @@ from referee.tracking.thrown.endings import ended, waiting
 from referee.tracking.thrown.recording import GUESS
 from referee.tracking.thrown.scene import ViewContext
 from referee.tracking.thrown.state import SightHypothesis, TurnProgress
+from referee.tracking.thrown.throws import disagreement
 from referee.tracking.thrown.turns import least_misfit, within_the_turn
 
 _TURNS_AT_ONCE = 3
@@ -107,6 +108,8 @@ def _scored(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:
         cost += scene.throws.new.odds
     if (completed := scene.throws.completed) and completed.id not in turn.throws:
         cost += completed.odds / 2
+    elif completed and len(turn.throws) > 1 and (moved := scene.throws.by_id.get(turn.throws[-2])):
+        cost += disagreement(moved, completed)  # one die alone could not show it
     cube_charged, cube = hypothesis.cube_charged, scene.observation.cube
     if cube and not cube.hidden and hypothesis.match.game.setup.uses_cube:
         misfit = cube_misfit(cube, hypothesis.standing)

@@ -57,17 +57,18 @@ def still_lost(hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothes
     cost = costs.IDLE_VIEW if hypothesis.is_idle else costs.LOST_VIEW
     is_over = hypothesis.match.games and hypothesis.is_idle
     if is_over and scene.board.misfit(hypothesis.standing.position) < _AS_IT_ENDED:
-        cost = costs.LOST_VIEW if _was_taken(hypothesis, scene) else costs.FINAL_VIEW
+        cost = costs.PLAYED_ON if _plays_on(hypothesis, scene) else costs.FINAL_VIEW
     cost *= 1 if scene.board.is_still else 0.5
     cost += costs.IDLE_THROW * hypothesis.owes_throw
     return replace(hypothesis, cost=hypothesis.cost + cost, owes_throw=False)
 
 
-def _was_taken(over: SightHypothesis, scene: ViewContext) -> bool:
-    """Whether the game ended with a drop, and the cube says otherwise."""
-    last = over.match.game.line[-1].event
-    value = 2 * over.standing.cube
-    return isinstance(last, ev.Dropped) and is_with(scene.observation.cube, last.side, value)
+def _plays_on(over: SightHypothesis, scene: ViewContext) -> bool:
+    """Whether the game ended with a drop, and the cube or the dice say that it was a take."""
+    last, value = over.match.game.line[-1].event, 2 * over.standing.cube
+    if not isinstance(last, ev.Dropped):
+        return False
+    return scene.just_thrown is not None or is_with(scene.observation.cube, last.side, value)
 
 
 def repaired(hypothesis: SightHypothesis, scene: ViewContext) -> Iterator[SightHypothesis]:

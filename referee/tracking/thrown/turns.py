@@ -50,7 +50,7 @@ def unseen_throw(hypothesis: SightHypothesis, scene: ViewContext) -> float:
         return 0.0
     if scene.throws.latest is None:
         return min(scene.habits.unseen_throw, costs.THROWN_OUT_OF_VIEW)
-    if turn.began <= scene.last_gap[1]:
+    if max(turn.began, scene.throws.latest.t) <= scene.last_gap[1]:
         return min(scene.habits.unseen_throw, costs.THROWN_IN_THE_DARK)
     has_just_begun = turn.began == scene.t
     return scene.habits.unseen_throw + costs.THROWN_AT_ONCE * has_just_begun
