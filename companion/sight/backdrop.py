@@ -100,7 +100,7 @@ class Backdrop:
         sizes = stats[:, cv2.CC_STAT_AREA] * (np.arange(len(stats)) > 0)
         is_a_thing = (sizes >= _DIE_CELLS[0]) & (sizes <= _DIE_CELLS[1])
         return Arrivals(
-            is_a_thing[blobs],
+            is_a_thing[blobs.astype(int)],
             self._since_changed < _NEW_FOR,
             _discs(hand, gone, _CHECKER_RADIUS - 2) | emptied,
             checkers,
