@@ -57,11 +57,15 @@ class Arrivals:
     is_wide: bool  # a change is too large to be a thing, and may hold one
 
     def apart_from(self, known: Sequence[Array]) -> Array:
-        """The middle of each thing on the canvas, leaving out pieces at the `known` spots."""
-        rest = self.things & ~_discs(self.things, known, _DIE_RADIUS)
-        _, _, sizes, middles = cv2.connectedComponentsWithStats(rest.astype(np.uint8))
-        is_large = sizes[1:, cv2.CC_STAT_AREA] >= _DIE_CELLS[0]
-        return cell_centre(middles[1:][is_large], READER_STRIDE)
+        """Spots all over the things, innermost first, but for pieces at the `known` spots."""
+        rest = (self.things & ~_discs(self.things, known, _DIE_RADIUS)).astype(np.uint8)
+        _, blobs, stats, _ = cv2.connectedComponentsWithStats(rest)
+        rest &= stats[blobs.astype(int), cv2.CC_STAT_AREA] >= _DIE_CELLS[0]
+        depths = cv2.distanceTransform(rest, cv2.DIST_L2, 3)
+        cells = np.argwhere(rest)
+        cells = cells[cells.sum(1) % 2 == 0]
+        cells = cells[np.argsort(-depths[tuple(cells.T)], kind="stable")]
+        return cell_centre(cells[:, ::-1], READER_STRIDE)
 
     def gain_at(self, spot: Array) -> float:
         """How much likelier a die is there, in nats: unlike an inlay, it came from somewhere."""

@@ -21,7 +21,7 @@ _PLAIN = 1.5
 _THERE = 0.0
 _GONE = -1.5
 _PARTNER = -2.0
-_WITH_NO_FACE = 2.5  # as under glare; most such things are no dice
+_WITH_NO_FACE = 2.0  # as under glare; most such things are no dice
 _LEGIBLE = 2.0
 _BARE = 3.0  # the most that the reader gives a bare place, when it is told to look for a die there
 _ANOTHER_FACE = 7.0
@@ -58,7 +58,7 @@ class _Lying:
 
     @property
     def is_hard_to_read(self) -> bool:
-        return _lead(self.piece) < _CLEAR_FACE and len(self.views) < _MOST_GLANCES
+        return self.piece.lead < _CLEAR_FACE and len(self.views) < _MOST_GLANCES
 
     @property
     def least_when_touched(self) -> float:
@@ -78,13 +78,9 @@ class _Lying:
 
     def add(self, view: Piece) -> None:
         """Keeps the clearest views, since a blur or a shadow adds only doubt."""
-        self.views = sorted([*self.views, view], key=_lead)[-_POOLED:]
+        self.views = sorted([*self.views, view], key=lambda each: each.lead)[-_POOLED:]
         piece = pooled([Pieces((each,)) for each in self.views]).all[0]
         self.piece = replace(piece, odds=piece.odds + self.gain)
-
-
-def _lead(piece: Piece) -> float:
-    return sorted(piece.costs)[1]
 
 
 class LyingPieces:
@@ -194,14 +190,17 @@ class LyingPieces:
             piece: gain_at(_spot_of(piece, placement)) for piece in found.all if piece.on_field
         }
         offered = (
-            it for it, gain in gains.items() if it.is_cube and it.odds + gain > _WITH_NO_FACE
+            cube
+            for cube, gain in gains.items()
+            if cube.is_cube and cube.lead > _LEGIBLE and cube.odds + gain > _THERE
         )
-        if cube := next(offered, found.cube):
-            self._add(cube, max(gains.get(cube, 0), 0), frame, placement, near)
+        beside = Pieces(tuple(piece for piece in found.all if not piece.on_field)).cube
+        if cube := next(offered, beside):
+            self._add(cube, gains.get(cube, 0), frame, placement, near)
         dice = [piece for piece in gains if not piece.is_cube]
         for die in sorted(dice, key=lambda die: -die.odds - gains[die]):
             is_wanted = gains[die] > 0 and len(self.dice_spots) == self.dice_count == 1
-            least = _PARTNER if is_wanted else _THERE if _lead(die) > _LEGIBLE else _WITH_NO_FACE
+            least = _PARTNER if is_wanted else _THERE if die.lead > _LEGIBLE else _WITH_NO_FACE
             if die.odds + gains[die] > least:
                 self._add(die, gains[die], frame, placement, near)
         self._drop_lone_doubts()
@@ -213,6 +212,9 @@ class LyingPieces:
         if is_marked(obscured, spot) or any(it.is_where(piece) for it in self._lying):
             return
         if piece.is_cube:
+            cubes = (it.piece for it in self._lying if it.piece.is_cube and not it.is_hidden)
+            if any(cube.is_sure and cube.odds > piece.odds for cube in cubes):
+                return  # there is only one, and it has not moved
             self._lying = [it for it in self._lying if not it.piece.is_cube]
         weighed = replace(piece, odds=piece.odds + gain)
         self._lying.append(

@@ -5,7 +5,7 @@ import numpy as np
 from companion.sight.backdrop import Backdrop
 from companion.sight.contract import Frame
 from companion.sight.lying import LyingPieces
-from vision.dice import DiceReader, Pieces, read_near
+from vision.dice import DiceReader, Pieces
 from vision.geometry import Placement, project
 from vision.layers import Array
 from vision.memory import Impression
@@ -15,7 +15,8 @@ _IN_MOTION = (0.7, 3.0)  # at first and at most, while no pair is known
 _FOR_DICE = 4.0  # even if nothing seems to have come
 _FOR_THE_CUBE = 30.0
 _FOR_A_PARTNER = 6.0  # for so long after a throw, each reading searches for a single die's partner
-_MOST_THINGS = 5  # more than this is the light, or a shaken camera
+_MOST_SPOTS = 24
+_TOO_MANY_SPOTS = 150  # that is the light, or a shaken camera
 
 
 class PieceSearch:
@@ -39,14 +40,15 @@ class PieceSearch:
     ) -> None:
         """Brings the lying pieces up to date. `found` is from a search of this picture."""
         pieces, placement = self._pieces, seen.reading.view.placement
-        had_dice, had_cube = pieces.dice_count, pieces.has_cube
-        arrivals = self._backdrop.compare(seen, pieces.check(picture, placement, seen.covered))
+        had_dice = pieces.dice_count
+        lifted = pieces.check(picture, placement, seen.covered)
+        arrivals = self._backdrop.compare(seen, lifted)
         has_arrivals = arrivals.is_wide or len(arrivals.apart_from(pieces.spots)) > 0
         since, self._wait = t - self._searched_at, _IN_MOTION[0]
         self._arrived_at = t if has_arrivals else self._arrived_at
         is_due = (
             has_arrivals
-            or (had_cube and not pieces.has_cube)
+            or len(lifted) > 0  # they may only have been pushed
             or (pieces.dice_count == 1 and t - self._arrived_at < _FOR_A_PARTNER)
             or (not had_dice and since > _FOR_DICE)
             or (not pieces.has_cube and since > _FOR_THE_CUBE)
@@ -56,8 +58,9 @@ class PieceSearch:
         if found:
             pieces.add(found, picture, placement, seen.covered, arrivals.gain_at)
         # A die can melt into an inlay, and still plainly be something new.
-        things = arrivals.apart_from(pieces.spots)
-        if 0 < len(things) <= _MOST_THINGS and pieces.dice_count not in (2, 4):
-            closer = read_near(picture, placement, project(placement.from_canvas, things))
+        spots = arrivals.apart_from(pieces.spots)
+        if 0 < len(spots) < _TOO_MANY_SPOTS and pieces.dice_count not in (2, 4):
+            pixels = project(placement.from_canvas, spots[:_MOST_SPOTS])
+            closer = self._reader.read_near(picture, placement, pixels)
             pieces.add(closer, picture, placement, seen.covered, arrivals.gain_at)
         self._backdrop.update(seen, arrivals, pieces.dice_spots)

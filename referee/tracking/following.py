@@ -174,6 +174,7 @@ class SightTracker:
             last.last_rest if last and not last.board.is_still else last.t if last else -inf,
             is_pressed,
             [answer for answer in self.answers if abs(answer.t - observation.t) < 600],
+            -inf if last is None else last.t if last.observation.cube else last.cube_seen_at,
         )
         self._follow_answers(scene, last.t if last else -inf, scene.t)
         self.hypotheses = explained(self.hypotheses, scene)

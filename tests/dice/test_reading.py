@@ -119,10 +119,18 @@ def test_a_cube_that_is_brought_to_the_table_later_is_found():
     assert [reader.read(with_cube, placement()) for _ in range(6)][-1].cube.face == 2
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_die_that_the_finder_passes_over_is_read_where_it_is_known_to_lie(seed):
+    photo = picture(LOOK.die(6, (3, 0), seed, pair=1))  # red on red wood, inside an inlaid ring
+    about = np.array(read(LOOK.die(5, (3, 0), seed)).dice[0].centre)
+    pixels = about + np.array([(9, 7), (-4, 6), (-12, -9)])
+    assert faces(DiceReader().read_near(photo, placement(), pixels)) == [6]
+
+
 @pytest.mark.parametrize("pair", [0, 1])
 def test_a_die_that_is_turned_where_it_lies_is_read_afresh(pair):
     reader, order = DiceReader(), [1, 3, 2, 2, 4, 5, 6, 4]
-    views = (picture(LOOK.die(face, (3, 0), 2, pair)) for face in order)
+    views = (picture(LOOK.die(face, (5, 1), 2, pair)) for face in order)
     assert [faces(reader.read(view, placement())) for view in views] == [[face] for face in order]
 
 

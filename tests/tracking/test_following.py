@@ -59,3 +59,13 @@ def test_a_game_whose_dice_are_never_in_view_is_still_a_game_with_one_view_a_tur
     views = [Observation(n, 5.0 * n, Evidence.exactly(board)) for n, board in enumerate(boards)]
     played = {line.position for line in followed(views, Habits())}
     assert played >= set(boards[1:])
+
+
+def test_a_take_is_asked_about_if_the_cube_was_out_of_sight_for_some_turns():
+    habits = Habits(doubles=0.3, drops=0, slips=0)
+    script = played_match(2, habits, games=1)
+    taken = next(line["t"] for line in script.truth if line["event"] == "take")
+    views = [view for view in observed(script.moments, 2, PERFECT) if view.t < taken + 60]
+    views = [replace(view, cube=None) if 5 < view.t < taken + 15 else view for view in views]
+    first = next(line for line in followed(views, habits) if line.kind == "double")
+    assert first.t > taken and not first.sure

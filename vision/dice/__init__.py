@@ -3,7 +3,7 @@
 from vision.dice.checkers import with_checkers_under
 from vision.dice.legibility import GOOD_DIE_PIXELS, LEAST_DIE_PIXELS, dice_advice, die_pixels
 from vision.dice.pieces import Piece, Pieces, pooled
-from vision.dice.reader import DiceReader, read_near, read_pieces
+from vision.dice.reader import DiceReader, read_pieces
 
 __all__ = [
     "GOOD_DIE_PIXELS",
@@ -14,7 +14,6 @@ __all__ = [
     "dice_advice",
     "die_pixels",
     "pooled",
-    "read_near",
     "read_pieces",
     "with_checkers_under",
 ]

@@ -16,7 +16,6 @@ Finder = Callable[[Maps], Maps]
 REACH = (3.2, 1.8)  # points beyond the playing area: past a tray, and past the rim
 _MOST_CELLS = 1000
 _SAME_PIECE = 0.6  # edges
-_NEAR = 0.55  # points
 _SAME_SIZE = 0.5  # a logarithm
 
 
@@ -40,9 +39,8 @@ def find(
     reach: tuple[float, float] = REACH,
     zoom: float = 1,
     network: Finder = run_dice_finder,
-    near: Array | None = None,
 ) -> list[Candidate]:
-    """The likeliest first. With `near`, only those at one of these places."""
+    """The likeliest first."""
     # With the camera's side at the bottom, a side face cannot pass for a top face.
     quarters = round(plane.bearing(np.zeros(2)) / (np.pi / 2))
     axes = rotation(quarters * np.pi / 2) / (SEARCH_SCALE * zoom)
@@ -56,8 +54,6 @@ def find(
     places = cell_centre(steps, SEARCH_STRIDE) @ axes.T + origin
     sizes = USUAL_SIZE * np.exp(np.clip(cells[Mark.SIZE], -1.2, 1.8)) / zoom
     votes, free = probability(cells[Mark.PIECE]), np.ones(len(places), bool)
-    if near is not None:
-        free = (np.linalg.norm(places[:, None] - near, axis=-1) < _NEAR).any(1)
     found: list[Candidate] = []
     while free.any() and len(found) < most:
         best = int(free.argmax())

@@ -47,8 +47,13 @@ class Piece:
         return None if self.logo > 0 else self.faces[self.costs.index(min(self.costs))]
 
     @property
+    def lead(self) -> float:
+        """Of the likeliest face over the next."""
+        return sorted(self.costs)[1]
+
+    @property
     def is_sure(self) -> bool:
-        return min(self.odds, sorted(self.costs)[1]) > _SURE
+        return min(self.odds, self.lead) > _SURE
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +76,7 @@ class Pieces:
 
 def _claim_to_be_the_cube(cube: Piece) -> float:
     """Legibility counts against coins and badges, and size against dice with numerals."""
-    legibility = max(sorted(cube.costs)[1], cube.logo)
+    legibility = max(cube.lead, cube.logo)
     return float(
         min(cube.odds, 2 * _SURE) + min(legibility, 2 * _SURE) + _FOR_SIZE * np.log(cube.size)
     )

@@ -24,6 +24,14 @@ class _Blend(NamedTuple):
     constant: float
 
 
+class _Sizes(NamedTuple):
+    """Edges, in points."""
+
+    die: float = 0.38
+    cube: float = 0.75
+    smallest_cube: float = 0.38
+
+
 class _Known(NamedTuple):
     plane: Plane
     candidate: Candidate
@@ -33,17 +41,20 @@ class _Known(NamedTuple):
 
 _WORTH_A_CROP = -0.5  # the finder's odds
 _WORTH_LISTING = -3.0
-_FAINTEST = -6.0
+_NOT_COCKED = _NOT_A_CUBE = -4.0
 _UNLIKELY = -1.5  # in play, not worth another crop
 _CLEAR = 6.0  # nats; a piece that is less clear than this gets a second look
 _CENTRED = 0.1  # edges
 _CUBE_CROPS = 3  # each at another angle
+_CROPS_IN_DOUBT = 4
+_ANOTHER_SIZE = 1.4
 _SAME_PIECE = 0.7  # edges
 # Each network's weight, and a constant: fitted on generated boards that were not trained on, and
 # then lowered, because a table holds fewer pieces and fewer cocked dice than those.
 _PRESENCE = _Blend(reader=0.6, finder=0.7, constant=-2.6)
 _COCKED = _Blend(reader=0.5, finder=1.0, constant=0.0)
-_SMALLEST_CUBE = 0.38  # points
+_LEGIBLE = 1.5
+_FOR_NO_FACE = 1.5  # nats; glare blanks fewer dice on a table than in training
 _FOR_DISTANCE = 1.0  # nats for each point beyond the usual reach, where score cards and clocks are
 
 _FIELD_ONLY = (0.35, 0.3)  # the reach, in points
@@ -52,6 +63,8 @@ _QUICKER = 0.86  # a zoom that saves a quarter of the search, but would lose sma
 _LARGE_DIE = 0.37  # points
 _CLOSER = 1.35  # the zoom of a photo's second search
 _CANDIDATES = 8
+_NEAR_CANDIDATES = 3
+_SMALLER_THAN_THE_CUBE = 0.8
 _PLAINLY_THERE = 2.5  # odds
 _WIDE_EVERY = 6  # readings
 _DECOYS_KEPT_FOR = 5 * _WIDE_EVERY
@@ -72,9 +85,9 @@ def _judged(piece: Piece, reading: FaceReading) -> Piece:
     return replace(piece, odds=odds, costs=costs, cocked=cocked, colour=reading.colour)
 
 
-def _piece(candidate: Candidate, reading: FaceReading, plane: Plane) -> Piece:
+def _piece(candidate: Candidate, reading: FaceReading, plane: Plane, sizes: _Sizes) -> Piece:
     cube_odds = reading.odds_of(CUBE) - reading.odds_of(DIE) + candidate.cube_odds
-    is_cube = cube_odds > 0 and reading.size > _SMALLEST_CUBE
+    is_cube = cube_odds > 0 and reading.size > sizes.smallest_cube
     prior = _PRESENCE.finder * candidate.odds + _PRESENCE.constant
     prior -= _FOR_DISTANCE * max((np.abs(reading.place) - plane.extent - REACH).max(), 0)
     foot = reading.place + plane.slant(reading.place) * reading.size
@@ -91,34 +104,46 @@ def _piece(candidate: Candidate, reading: FaceReading, plane: Plane) -> Piece:
         finder_odds=(float(prior), _COCKED.finder * candidate.cocked + _COCKED.constant),
     )
     odds = _PRESENCE.reader * reading.odds_of(CUBE if is_cube else DIE) + prior
-    return replace(_judged(located, reading), odds=float(odds))
+    piece = _judged(located, reading)
+    is_blank = not is_cube and piece.lead < _LEGIBLE and piece.cocked < 0
+    return replace(piece, odds=float(odds) - _FOR_NO_FACE * is_blank)
 
 
-def _distinct(pieces: list[Piece], least: float = _WORTH_LISTING) -> tuple[Piece, ...]:
+def _distinct(pieces: list[Piece]) -> tuple[Piece, ...]:
     kept: list[Piece] = []
     for piece in sorted(pieces, key=lambda piece: -piece.odds):
         gaps = (np.hypot(*np.subtract(piece.centre, other.centre)) / other.size for other in kept)
-        if piece.odds > least and all(gap > _SAME_PIECE for gap in gaps):
+        if piece.odds > _WORTH_LISTING and all(gap > _SAME_PIECE for gap in gaps):
             kept.append(piece)
     return tuple(kept)
 
 
-def _examined(picture: Picture, plane: Plane, candidate: Candidate, crops: int) -> Piece:
+def _centred(
+    picture: Picture, plane: Plane, candidate: Candidate, crops: int, sizes: _Sizes
+) -> Piece:
     """A first crop centres the piece, and more follow unless they would add nothing."""
-    as_cube = candidate.cube_odds > 1 and candidate.size > _SMALLEST_CUBE
+    as_cube = candidate.cube_odds > 1 and candidate.size > sizes.smallest_cube
     reading = read_face(picture, plane, candidate.place, candidate.size, as_cube)
-    piece = _piece(candidate, reading, plane)
-    is_clear = piece.odds > _PLAINLY_THERE and max(sorted(piece.costs)[1], 2 * piece.logo) > _CLEAR
-    shift = np.hypot(*(reading.place - candidate.place)) + abs(reading.size - candidate.size)
-    is_centred_die = not (as_cube or piece.is_cube) and shift < _CENTRED * reading.size
-    if piece.odds < (_UNLIKELY if crops == 1 else _WORTH_LISTING) or (
-        crops == 1 and (is_clear or is_centred_die)
-    ):
+    piece = _piece(candidate, reading, plane, sizes)
+    is_clear = piece.odds > _PLAINLY_THERE and max(piece.lead, 2 * piece.logo) > _CLEAR
+    if piece.odds < (_UNLIKELY if crops == 1 else _WORTH_LISTING) or (crops == 1 and is_clear):
         return piece
-    if piece.is_cube and piece.odds > 0:
-        crops = max(crops, _CUBE_CROPS)
+    if piece.odds > 0:
+        crops = max(crops, _CUBE_CROPS if piece.is_cube else _CROPS_IN_DOUBT)
     reading = read_face(picture, plane, reading.place, reading.size, piece.is_cube, crops)
-    return _piece(candidate, reading, plane)
+    return _piece(candidate, reading, plane, sizes)
+
+
+def _examined(
+    picture: Picture, plane: Plane, candidate: Candidate, crops: int, sizes: _Sizes
+) -> Piece:
+    piece = _centred(picture, plane, candidate, crops, sizes)
+    if piece.is_sure or not piece.on_field or candidate.size < _ANOTHER_SIZE * sizes.die:
+        return piece
+    # The finder takes a die and the inlay round it for one larger thing.
+    as_die = replace(candidate, size=sizes.die, cube_odds=_NOT_A_CUBE)
+    die = _centred(picture, plane, as_die, 1, sizes)
+    return die if die.is_sure and not die.is_cube else piece
 
 
 def _matters(candidate: Candidate, plane: Plane) -> bool:
@@ -130,25 +155,12 @@ def read_pieces(picture: Picture, placement: Placement) -> Pieces:
     """Reads one photo, with time to look more than once, and for the cube far from the board."""
     plane = plane_of(placement, picture.shape)
     pieces = [
-        _examined(picture, plane, candidate, MOST_CROPS)
+        _examined(picture, plane, candidate, MOST_CROPS, _Sizes())
         for reach, zoom in ((_WHOLE_TABLE, 1), (REACH, _CLOSER))
         for candidate in find(picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP - 3, reach, zoom)
         if _matters(candidate, plane)
     ]
     return Pieces(_distinct(pieces))
-
-
-def read_near(picture: Picture, placement: Placement, pixels: Array) -> Pieces:
-    """The best that can be made of things that are known to lie about there, however faint."""
-    plane = plane_of(placement, picture.shape)
-    near = project(plane.from_picture, pixels)
-    marks = find(picture, plane, len(near) + 2, _FAINTEST, _FIELD_ONLY, _CLOSER, near=near)
-    pieces = []
-    for mark in marks:
-        centred = read_face(picture, plane, mark.place, mark.size, is_cube=False)
-        reading = read_face(picture, plane, centred.place, centred.size, mark.cube_odds > 1, 2)
-        pieces.append(_piece(replace(mark, odds=max(mark.odds, _UNLIKELY)), reading, plane))
-    return Pieces(_distinct(pieces, _FAINTEST))
 
 
 class DiceReader:
@@ -162,8 +174,18 @@ class DiceReader:
         self._cube: Candidate | None = None  # where it was last seen
         self._decoys: list[Candidate] = []  # faint marks that proved to be nothing
         self._die_sizes: deque[float] = deque(maxlen=15)
+        self._cube_sizes: deque[float] = deque(maxlen=15)
         self._known: deque[_Known] = deque(maxlen=2 * _CANDIDATES)
         self._readings = 0
+
+    @property
+    def _sizes(self) -> _Sizes:
+        """Those of this table's pieces, as far as they have been seen."""
+        sizes = _Sizes(median(self._die_sizes)) if self._die_sizes else _Sizes()
+        if not self._cube_sizes:
+            return sizes
+        cube = median(self._cube_sizes)
+        return _Sizes(sizes.die, cube, max(_SMALLER_THAN_THE_CUBE * cube, sizes.smallest_cube))
 
     def read(self, picture: Picture, placement: Placement) -> Pieces:
         plane, found = plane_of(placement, picture.shape), {}
@@ -177,7 +199,7 @@ class DiceReader:
                 found[self._cube] = cube
             is_wide = is_wide or not found
         reach = REACH if is_wide else _FIELD_ONLY
-        zoom = _QUICKER if self._die_sizes and median(self._die_sizes) > _LARGE_DIE else 1
+        zoom = _QUICKER if self._die_sizes and self._sizes.die > _LARGE_DIE else 1
         marked = find(picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP, reach, zoom)
         new = [it for it in marked if _matters(it, plane) and not self._is_accounted_for(it, found)]
         found |= {it: self._examined(picture, plane, it) for it in new[:_CANDIDATES]}
@@ -186,11 +208,28 @@ class DiceReader:
         for candidate, piece in found.items():
             if piece is likeliest and piece.odds > _PLAINLY_THERE:
                 self._cube = candidate
+                self._cube_sizes.extend([candidate.size] * piece.is_sure)
             elif piece.is_sure and piece.on_field and not piece.is_cube:
                 self._die_sizes.append(candidate.size)
             elif piece.odds < _UNLIKELY and candidate.odds < _FAINT:
                 self._decoys.append(candidate)
         return pieces
+
+    def read_near(self, picture: Picture, placement: Placement, pixels: Array) -> Pieces:
+        """Crops at each of these pixels, for a piece that the finder cannot see."""
+        plane, sizes = plane_of(placement, picture.shape), self._sizes
+        places = project(plane.from_picture, pixels)
+        tries = [(place, sizes.die, DIE) for place in places]
+        tries += [(place, sizes.cube, CUBE) for place in places[:_CUBE_CROPS]]
+        readings = [(read_face(picture, plane, at, size, False), kind) for at, size, kind in tries]
+        marks: list[Candidate] = []
+        for reading, kind in sorted(readings, key=lambda pair: -pair[0].odds_of(pair[1])):
+            cube_odds = 2.0 * (kind is CUBE)
+            mark = Candidate(reading.place, reading.size, _UNLIKELY, cube_odds, _NOT_COCKED)
+            if reading.odds_of(kind) > _UNLIKELY and not any(map(mark.is_at, marks)):
+                marks.append(mark)
+        found = [_examined(picture, plane, it, 2, sizes) for it in marks[:_NEAR_CANDIDATES]]
+        return Pieces(_distinct(found))
 
     def _examined(self, picture: Picture, plane: Plane, candidate: Candidate) -> Piece:
         """What looks just as it did is not read again."""
@@ -198,7 +237,7 @@ class DiceReader:
             is_there = known.plane is plane and candidate.is_at(known.candidate)
             if is_there and known.likeness.is_unchanged(picture, known.piece):
                 return known.piece
-        piece = _examined(picture, plane, candidate, 1)
+        piece = _examined(picture, plane, candidate, 1, self._sizes)
         self._known.append(_Known(plane, candidate, piece, Likeness(picture, piece)))
         return piece
 
@@ -212,5 +251,7 @@ class DiceReader:
         for piece in known.all:
             place = project(plane.from_picture, np.array(piece.centre))
             size = piece.size / plane.pixels_in_a_point(place)
-            pieces.append(_judged(piece, read_face(picture, plane, place, size, piece.is_cube)))
+            crops = _CROPS_IN_DOUBT if piece.lead < _CLEAR and not piece.is_cube else 1
+            reading = read_face(picture, plane, place, size, piece.is_cube, crops)
+            pieces.append(_judged(piece, reading))
         return Pieces(tuple(pieces))

@@ -48,6 +48,7 @@ class ViewContext:
     last_rest: float = -inf  # the time of the last view at rest before this one
     is_pressed: bool = False
     answers: Sequence[Answer] = ()
+    cube_seen_at: float = -inf  # before this view
     _plays: dict[tuple[object, ...], Plays] = field(default_factory=dict)
     _candidates: dict[tuple[object, ...], list[Position]] = field(default_factory=dict)
 

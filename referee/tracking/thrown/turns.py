@@ -93,6 +93,8 @@ def _cube_actions(hypothesis: SightHypothesis, scene: ViewContext) -> Iterator[S
         cost = costs.DOUBLE + costs.THROWN_AGAIN * bool(turn.throws)
         doubled = record_cube(hypothesis, scene, LineKind.DOUBLE, t, lead).plus(cost)
         yield doubled
+        if scene.cube_seen_at < turn.began - _SAME_MOMENT:  # it may have been taken turns ago
+            doubled = record_cube(hypothesis, scene, LineKind.DOUBLE, t, lead := GUESS).plus(cost)
         yield record_cube(doubled, scene, LineKind.TAKE, t, lead).plus(costs.UNSEEN_OFFER)
 
 
