@@ -189,6 +189,8 @@ class LyingPieces:
         gains = {
             piece: gain_at(_spot_of(piece, placement)) for piece in found.all if piece.on_field
         }
+        for cube in (it for it in gains if it.is_cube and it.odds > 0 and it.lead > _CLEAR_FACE):
+            gains[cube] = max(gains[cube], _PLAIN)  # the board's reader may take it for a checker
         offered = (
             cube
             for cube, gain in gains.items()
@@ -234,9 +236,10 @@ class LyingPieces:
             return False
         likeness = it.likeness.of(frame, piece)
         least = _GONE if likeness > _ALIKE else max(_THERE, it.least_when_touched)
-        if view.odds > max(_THERE, least):
+        has_a_face = likeness > _ALIKE or view.lead > min(_LEGIBLE, it.piece.lead / 2)
+        if has_a_face and view.odds > max(_THERE, least):
             it.add(view)
-        return likeness > _UNTOUCHED or view.odds > least
+        return likeness > _UNTOUCHED or (has_a_face and view.odds > least)
 
 
 def _widened(obscured: Array) -> Array:

@@ -14,6 +14,7 @@ from referee.tracking.thrown import costs, recovery
 from referee.tracking.thrown.answers import agreeing, deadline
 from referee.tracking.thrown.beam import merged, outliving, settle
 from referee.tracking.thrown.board import BoardFit, code_of
+from referee.tracking.thrown.cube import CubeSighting
 from referee.tracking.thrown.endings import ended_legally
 from referee.tracking.thrown.explaining import explained
 from referee.tracking.thrown.plays import results
@@ -27,7 +28,7 @@ __all__ = ["LIVE", "WIDE", "Breadth", "Objection", "SightTracker"]
 LIVE = Breadth(hypotheses=10, beam=12.0, plays=4, open_lines=3, bridges=3)
 WIDE = Breadth(hypotheses=16, beam=13.0, plays=6, open_lines=12, bridges=5)
 
-_TO_ACCUSE = 3.0  # nats
+_TO_ACCUSE = 1.8  # nats, on top of what an illegal play costs
 _TIME_TO_DECIDE = 1.6  # seconds
 _MISREAD_DIE = 15.0  # the most that it counts, when the players say so
 _BEFORE_A_ROLL = (Phase.TO_OPEN, Phase.TO_ROLL)
@@ -174,7 +175,7 @@ class SightTracker:
             last.last_rest if last and not last.board.is_still else last.t if last else -inf,
             is_pressed,
             [answer for answer in self.answers if abs(answer.t - observation.t) < 600],
-            -inf if last is None else last.t if last.observation.cube else last.cube_seen_at,
+            (last.cube_sighting if last else CubeSighting()).after(observation),
         )
         self._follow_answers(scene, last.t if last else -inf, scene.t)
         self.hypotheses = explained(self.hypotheses, scene)

@@ -7,7 +7,6 @@ from referee.rules.position import START
 from stand_ins.thrown.moments import Die, Moment
 from training.pictures.chance import Chance
 
-
 SET_UP = [Moment(t, START, (), None) for t in (1, 5, 9)]
 
 

@@ -1,14 +1,34 @@
 """How well the cube in a view fits each way in which a game may stand."""
 
+from math import dist, inf
+from typing import NamedTuple
+
 from referee.match import Phase, Standing
 from referee.rules.position import Side
-from referee.tracking.observation import CUBE_FACES, SeenCube
+from referee.tracking.observation import CUBE_FACES, Observation, Place, SeenCube
 
 _HALF_THE_BAR = 0.07
+_EDGE = 0.95  # a cube on the rim is raised, and can seem to lie just inside it
 _MIDDLE = 0.3  # of the way to a player's edge
+_LONG = 20.0  # seconds
 _SURE_ODDS = 4.0
 _WRONG_FACE = 5.0
 _NOT_TURNED_BACK = 3.5  # a cube in the middle that does not show 64
+
+
+class CubeSighting(NamedTuple):
+    """The last one."""
+
+    t: float = -inf
+    place: Place = (inf, inf)
+    came_unseen: bool = False  # it turned up at this place after a long time out of sight
+
+    def after(self, observation: Observation) -> "CubeSighting":
+        cube, t = observation.cube, observation.t
+        if cube is None:
+            return self
+        has_moved = dist(cube.place, self.place) > _MIDDLE
+        return CubeSighting(t, cube.place, t - self.t > _LONG if has_moved else self.came_unseen)
 
 
 def cube_misfit(cube: SeenCube | None, standing: Standing) -> float:
@@ -23,7 +43,7 @@ def cube_misfit(cube: SeenCube | None, standing: Standing) -> float:
 
 def is_with(cube: SeenCube | None, side: Side, value: int) -> bool:
     """Whether it plainly lies on that player's side, as after a take."""
-    return cube is not None and cube.odds > _SURE_ODDS and _at_rest(cube, value, side) < 1
+    return cube is not None and _at_rest(cube, value, side) < 1 < cube.odds
 
 
 def cube_as_seen(cube: SeenCube | None) -> tuple[int, Side | None]:
@@ -36,7 +56,7 @@ def cube_as_seen(cube: SeenCube | None) -> tuple[int, Side | None]:
 
 def _is_on_the_field(cube: SeenCube) -> bool:
     x, y = cube.place
-    return _HALF_THE_BAR < abs(x) < 1 and abs(y) < 1
+    return _HALF_THE_BAR < abs(x) < _EDGE and abs(y) < 1
 
 
 def _face(cube: SeenCube, value: int, most: float) -> float:

@@ -10,6 +10,7 @@ from referee.rules.position import Dice, Position, Side
 from referee.tracking.lines import Answer
 from referee.tracking.observation import Observation
 from referee.tracking.thrown.board import BoardFit
+from referee.tracking.thrown.cube import CubeSighting
 from referee.tracking.thrown.plays import Plays, bonus_rolls, plays_from
 from referee.tracking.thrown.state import SightHypothesis
 from referee.tracking.thrown.throws import (
@@ -48,7 +49,7 @@ class ViewContext:
     last_rest: float = -inf  # the time of the last view at rest before this one
     is_pressed: bool = False
     answers: Sequence[Answer] = ()
-    cube_seen_at: float = -inf  # before this view
+    cube_sighting: CubeSighting = field(default_factory=CubeSighting)
     _plays: dict[tuple[object, ...], Plays] = field(default_factory=dict)
     _candidates: dict[tuple[object, ...], list[Position]] = field(default_factory=dict)
 

@@ -8,7 +8,7 @@ from referee.match import events as ev
 from referee.rules.position import BAR, Position
 from referee.tracking.lines import LineKind
 from referee.tracking.thrown import costs
-from referee.tracking.thrown.cube import cube_misfit
+from referee.tracking.thrown.cube import cube_misfit, is_with
 from referee.tracking.thrown.recording import GUESS, record_cube
 from referee.tracking.thrown.scene import ViewContext, larger_first
 from referee.tracking.thrown.state import OpenTurn, SightHypothesis, TurnProgress
@@ -91,10 +91,13 @@ def _cube_actions(hypothesis: SightHypothesis, scene: ViewContext) -> Iterator[S
         and ev.Doubled in hypothesis.match.allowed()
     ):
         cost = costs.DOUBLE + costs.THROWN_AGAIN * bool(turn.throws)
+        is_taken = is_with(
+            scene.observation.cube, turn.player.opponent, 2 * hypothesis.standing.cube
+        )
+        if is_taken and scene.cube_sighting.came_unseen:
+            lead = GUESS  # that may have happened turns ago
         doubled = record_cube(hypothesis, scene, LineKind.DOUBLE, t, lead).plus(cost)
         yield doubled
-        if scene.cube_seen_at < turn.began - _SAME_MOMENT:  # it may have been taken turns ago
-            doubled = record_cube(hypothesis, scene, LineKind.DOUBLE, t, lead := GUESS).plus(cost)
         yield record_cube(doubled, scene, LineKind.TAKE, t, lead).plus(costs.UNSEEN_OFFER)
 
 
