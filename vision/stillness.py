@@ -62,6 +62,7 @@ class Stillness:
         self._since = 0.0
         self._compared = 0
         self._noise: float | None = None
+        self.is_noisy = False  # frames are being averaged
         self.has_sharp_picture = False  # since the last motion
         self.is_blurred = False  # the latest frame is much softer than this camera's usual
 
@@ -101,8 +102,8 @@ class Stillness:
             at_rest = now
         self._thumbnails = at_rest, previous, now
         if not self.is_blurred:
-            is_noisy = (self._noise or 0) * at_rest.gain > _NOISY
-            self._pool.add(levelled, target.corners, is_noisy=is_noisy)
+            self.is_noisy = (self._noise or 0) * at_rest.gain > _NOISY
+            self._pool.add(levelled, target.corners, is_noisy=self.is_noisy)
             self.has_sharp_picture = True
         return has_moved
 

@@ -27,8 +27,8 @@ _BARE = 3.0  # the most that the reader gives a bare place, when it is told to l
 _ANOTHER_FACE = 7.0
 _CLEAR_FACE = 5.0
 _OUTLASTED = 4  # dice that came and went; one that still lies there is not in play
-_POOLED = 6  # views
-_MOST_GLANCES = 4  # at a die that stays hard to read
+_POOLED = 3  # views
+_MOST_READINGS = 16  # of a die that stays hard to read
 # Correlations with how a piece first looked.
 _UNTOUCHED = 0.85
 _ALIKE = 0.6
@@ -43,6 +43,7 @@ class _Lying:
     views: list[Piece]
     gain: float  # nats that it has from the circumstances, beside its looks
     likeness: Likeness
+    readings: int = 1
     outlasted: int = 0
     is_hidden: bool = False
     was_passed: bool = False  # by a hand, since it was last read
@@ -58,7 +59,7 @@ class _Lying:
 
     @property
     def is_hard_to_read(self) -> bool:
-        return self.piece.lead < _CLEAR_FACE and len(self.views) < _MOST_GLANCES
+        return self.piece.lead < _CLEAR_FACE and self.readings < _MOST_READINGS
 
     @property
     def least_when_touched(self) -> float:
@@ -78,6 +79,7 @@ class _Lying:
 
     def add(self, view: Piece) -> None:
         """Keeps the clearest views, since a blur or a shadow adds only doubt."""
+        self.readings += 1
         self.views = sorted([*self.views, view], key=lambda each: each.lead)[-_POOLED:]
         piece = pooled([Pieces((each,)) for each in self.views]).all[0]
         self.piece = replace(piece, odds=piece.odds + self.gain)
@@ -196,7 +198,7 @@ class LyingPieces:
             for cube, gain in gains.items()
             if cube.is_cube and cube.lead > _LEGIBLE and cube.odds + gain > _THERE
         )
-        beside = Pieces(tuple(piece for piece in found.all if not piece.on_field)).cube
+        beside = Pieces(tuple(it for it in found.all if not it.on_field and _is_a_cube(it))).cube
         if cube := next(offered, beside):
             self._add(cube, gains.get(cube, 0), frame, placement, near)
         dice = [piece for piece in gains if not piece.is_cube]
@@ -240,6 +242,11 @@ class LyingPieces:
         if has_a_face and view.odds > max(_THERE, least):
             it.add(view)
         return likeness > _UNTOUCHED or (has_a_face and view.odds > least)
+
+
+def _is_a_cube(piece: Piece) -> bool:
+    """Noise makes many faint ones on a patterned table, but gives them no number."""
+    return piece.odds > (_THERE if piece.lead > _LEGIBLE else _BARE)
 
 
 def _widened(obscured: Array) -> Array:

@@ -82,6 +82,11 @@ class ThrownDiceEyes:
         """Whether new eyes could take over here and miss nothing, since no dice are in play."""
         return self._aimed is None or (self._is_settled and not self._pieces.dice_count)
 
+    @property
+    def wants_more_frames(self) -> bool:
+        """In a dim room each one makes the dice clearer."""
+        return self._stillness.is_noisy and self._pieces.is_roll_unclear
+
     def watch(self, frame: Frame, t: float) -> Observation | None:
         """Takes every frame, and answers None when there is no news."""
         self._board.fit_to(frame)

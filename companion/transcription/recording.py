@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -126,15 +126,20 @@ class Recording:
         return clock(t - part.start) + f" of {part.path.name}" * (len(self.parts) > 1)
 
     def shots(
-        self, rate: float, start: float = 0.0, converter: Converter | None = None
+        self,
+        rate: float,
+        start: float = 0.0,
+        converter: Converter | None = None,
+        wants_more: Callable[[], bool] = lambda: False,
     ) -> Generator[Shot, None, None]:
-        """About `rate` frames a second from `start` on, or all of them if there are fewer."""
+        """About `rate` frames a second from `start` on, and twice that while `wants_more`."""
         converter = converter or Converter()
         for part in self.parts[self.parts.index(self.part_at(start)) :]:
             due = start - part.start
             for t, frame in self._frames(part, rate, max(due, 0)):
                 if t >= due:
-                    due = max(due + 1 / rate, t + 0.6 / rate)
+                    step = 1 / rate / (1 + wants_more())
+                    due = max(due + step, t + 0.6 * step)
                     yield Shot(round(part.start + t, 3), converter.picture(frame))
 
     def _frames(

@@ -37,18 +37,21 @@ class _Scan:
         self._recording, self._cache, self._tracker = recording, cache, tracker
         self._eyes = ThrownDiceEyes(cache.observations)
         self._corners = cache.bookmark.corners
+        self._wants_more = False  # read by the decoder's thread
 
     def run(self, progress: Progress) -> None:
         start = self._cache.bookmark.t
         progress.restart()
         part = self._recording.part_at(start)
-        with decoded_ahead(self._recording.shots(RATE, start)) as shots:
+        wanted = self._recording.shots(RATE, start, wants_more=lambda: self._wants_more)
+        with decoded_ahead(wanted) as shots:
             for shot in shots:
                 if shot.t - self._cache.bookmark.t >= _BOOKMARK_EVERY[not self._eyes.is_idle]:
                     self._mark(shot.t)
                 if part is not (part := self._recording.part_at(shot.t)):
                     self._take(self._eyes.interrupt())
                 self._take(self._eyes.watch(shot.frame, shot.t))
+                self._wants_more = self._eyes.wants_more_frames
                 self._note_corners()
                 progress.show(shot.t)
         self._take(self._eyes.look())

@@ -10,7 +10,7 @@ import numpy as np
 from vision.layers import Array, Picture, brightest_channel, quantile
 
 _CELLS_ACROSS = 240
-_HALVED_EVERY = 16  # frames, so that a change too faint to notice fades in all the same
+_HALVED_EVERY = 32  # frames, so that a change too faint to notice fades in all the same
 _TIMES_THE_NOISE = 3.0  # of the median difference, in the channel that differs most
 # In levels.
 _LEAST_LEVELS = 1.5
