@@ -1,7 +1,7 @@
 """The dice and the cube that lie on the table, each followed from view to view."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from itertools import count
 
 import cv2
@@ -9,80 +9,17 @@ import numpy as np
 
 from companion.sight.backdrop import is_marked
 from companion.sight.contract import Frame
+from companion.sight.lying_piece import BARE, CLEAR_FACE, LEGIBLE, PLAIN, THERE, LyingPiece
 from referee.tracking.observation import Place, SeenCube, SeenDie
-from vision.dice import DiceReader, Piece, Pieces, pooled
+from vision.dice import DiceReader, Piece, Pieces
 from vision.dice.likeness import Likeness
 from vision.geometry import Placement, project
 from vision.layers import Array
 
-_SAME_PLACE = 0.035  # where the playing area is 2 across; a die is about 0.06
-# In nats.
-_PLAIN = 1.5
-_THERE = 0.0
-_GONE = -1.5
-_PARTNER = -2.0
+# The least odds of a die.
+_AS_A_PARTNER = -2.0
 _WITH_NO_FACE = 2.0  # as under glare; most such things are no dice
-_LEGIBLE = 2.0
-_BARE = 3.0  # the most that the reader gives a bare place, when it is told to look for a die there
-_ANOTHER_FACE = 7.0
-_CLEAR_FACE = 5.0
-_OUTLASTED = 4  # dice that came and went; one that still lies there is not in play
-_POOLED = 3  # views
-_MOST_READINGS = 16  # of a die that stays hard to read
-# Correlations with how a piece first looked.
-_UNTOUCHED = 0.85
-_ALIKE = 0.6
 _AROUND = np.ones((5, 5), np.uint8)
-
-
-@dataclass(slots=True, eq=False)
-class _Lying:
-    id: int
-    piece: Piece  # pooled
-    spot: Array  # of its top face on the canvas, which stays put when the camera shakes
-    views: list[Piece]
-    gain: float  # nats that it has from the circumstances, beside its looks
-    likeness: Likeness
-    readings: int = 1
-    outlasted: int = 0
-    is_hidden: bool = False
-    was_passed: bool = False  # by a hand, since it was last read
-    seems_gone: bool = False
-
-    @property
-    def is_plain_die(self) -> bool:
-        return self.is_die and self.piece.odds > _PLAIN
-
-    @property
-    def is_die(self) -> bool:
-        return not self.piece.is_cube and self.outlasted < _OUTLASTED
-
-    @property
-    def is_hard_to_read(self) -> bool:
-        return self.piece.lead < _CLEAR_FACE and self.readings < _MOST_READINGS
-
-    @property
-    def least_when_touched(self) -> float:
-        """The odds that it must show again after a hand has been there: a part of its best."""
-        return min(_BARE, 0.4 * max(view.odds for view in self.views))
-
-    def seen_from(self, placement: Placement) -> Piece:
-        x, y = project(placement.from_canvas, self.spot).tolist()
-        return replace(self.piece, centre=(x, y))
-
-    def is_where(self, other: Piece) -> bool:
-        apart = np.hypot(*np.subtract(self.piece.place, other.place))
-        return self.piece.is_cube == other.is_cube and apart < _SAME_PLACE * (1 + other.is_cube)
-
-    def shows_another_face(self, other: Piece) -> bool:
-        return bool(np.add(self.piece.costs, other.costs).min() > _ANOTHER_FACE)
-
-    def add(self, view: Piece) -> None:
-        """Keeps the clearest views, since a blur or a shadow adds only doubt."""
-        self.readings += 1
-        self.views = sorted([*self.views, view], key=lambda each: each.lead)[-_POOLED:]
-        piece = pooled([Pieces((each,)) for each in self.views]).all[0]
-        self.piece = replace(piece, odds=piece.odds + self.gain)
 
 
 class LyingPieces:
@@ -93,7 +30,7 @@ class LyingPieces:
 
     def __init__(self, first_id: int = 1) -> None:
         self._reader, self._ids = DiceReader(), count(first_id)
-        self._lying: list[_Lying] = []
+        self._lying: list[LyingPiece] = []
 
     @property
     def dice_count(self) -> int:
@@ -125,11 +62,10 @@ class LyingPieces:
         return [it.spot for it in self._lying if it.is_die]
 
     def dice(self, on_table: Callable[[Place], Place]) -> tuple[SeenDie, ...]:
+        dice = ((it, it.piece) for it in self._lying if it.is_die)
         return tuple(
             SeenDie(on_table(p.place), p.costs, p.odds, p.colour, it.id, it.is_hidden, p.cocked)
-            for it in self._lying
-            if it.is_die
-            for p in (it.piece,)
+            for it, p in dice
         )
 
     def cube(self, on_table: Callable[[Place], Place]) -> SeenCube | None:
@@ -144,7 +80,7 @@ class LyingPieces:
         """Whether a die lies clear of all motion where none was known."""
         near = _widened(obscured)
         return any(
-            die.odds > _PLAIN
+            die.odds > PLAIN
             and not is_marked(near, _spot_of(die, placement))
             and not any(it.is_where(die) for it in self._lying)
             for die in found.dice
@@ -159,14 +95,17 @@ class LyingPieces:
             if is_marked(near, it.spot):
                 it.was_passed = True
             elif it.was_passed or (it.is_hard_to_read and not it.seems_gone):
-                it.was_passed, it.seems_gone = False, not self._is_still_there(it, frame, placement)
+                it.was_passed, it.seems_gone = (
+                    False,
+                    not it.is_still_there(self._reader, frame, placement),
+                )
 
     def check(self, frame: Frame, placement: Placement, obscured: Array) -> list[Array]:
         """Drops what has gone, and tells where it lay."""
         near, kept = _widened(obscured), []
         for it in self._lying:
             it.is_hidden, it.was_passed, it.seems_gone = is_marked(near, it.spot), False, False
-            if it.is_hidden or self._is_still_there(it, frame, placement):
+            if it.is_hidden or it.is_still_there(self._reader, frame, placement):
                 kept.append(it)
         lifted = [it for it in self._lying if it not in kept]
         for it in kept:
@@ -191,20 +130,12 @@ class LyingPieces:
         gains = {
             piece: gain_at(_spot_of(piece, placement)) for piece in found.all if piece.on_field
         }
-        for cube in (it for it in gains if it.is_cube and it.odds > 0 and it.lead > _CLEAR_FACE):
-            gains[cube] = max(gains[cube], _PLAIN)  # the board's reader may take it for a checker
-        offered = (
-            cube
-            for cube, gain in gains.items()
-            if cube.is_cube and cube.lead > _LEGIBLE and cube.odds + gain > _THERE
-        )
-        beside = Pieces(tuple(it for it in found.all if not it.on_field and _is_a_cube(it))).cube
-        if cube := next(offered, beside):
-            self._add(cube, gains.get(cube, 0), frame, placement, near)
+        if cube := _best_cube(found, gains):
+            self._add(*cube, frame, placement, near)
         dice = [piece for piece in gains if not piece.is_cube]
         for die in sorted(dice, key=lambda die: -die.odds - gains[die]):
             is_wanted = gains[die] > 0 and len(self.dice_spots) == self.dice_count == 1
-            least = _PARTNER if is_wanted else _THERE if die.lead > _LEGIBLE else _WITH_NO_FACE
+            least = _AS_A_PARTNER if is_wanted else THERE if die.lead > LEGIBLE else _WITH_NO_FACE
             if die.odds + gains[die] > least:
                 self._add(die, gains[die], frame, placement, near)
         self._drop_lone_doubts()
@@ -222,31 +153,30 @@ class LyingPieces:
             self._lying = [it for it in self._lying if not it.piece.is_cube]
         weighed = replace(piece, odds=piece.odds + gain)
         self._lying.append(
-            _Lying(next(self._ids), weighed, spot, [piece], gain, Likeness(frame, piece))
+            LyingPiece(next(self._ids), weighed, spot, [piece], gain, Likeness(frame, piece))
         )
 
     def _drop_lone_doubts(self) -> None:
         """Dice come in pairs, so a doubtful one counts only as the partner of a single die."""
-        likely = [it for it in self._lying if it.piece.is_cube or it.piece.odds > _THERE]
+        likely = [it for it in self._lying if it.piece.is_cube or it.piece.odds > THERE]
         if sum(it.is_die for it in likely) != 1:
             self._lying = likely
 
-    def _is_still_there(self, it: _Lying, frame: Frame, placement: Placement) -> bool:
-        piece = it.seen_from(placement)
-        (view,) = self._reader.reread(frame, placement, Pieces((piece,))).all
-        if view.odds > _THERE and it.shows_another_face(view):
-            return False
-        likeness = it.likeness.of(frame, piece)
-        least = _GONE if likeness > _ALIKE else max(_THERE, it.least_when_touched)
-        has_a_face = likeness > _ALIKE or view.lead > min(_LEGIBLE, it.piece.lead / 2)
-        if has_a_face and view.odds > max(_THERE, least):
-            it.add(view)
-        return likeness > _UNTOUCHED or (has_a_face and view.odds > least)
 
-
-def _is_a_cube(piece: Piece) -> bool:
+def _is_a_cube(piece: Piece, gain: float) -> bool:
     """Noise makes many faint ones on a patterned table, but gives them no number."""
-    return piece.odds > (_THERE if piece.lead > _LEGIBLE else _BARE)
+    return piece.odds + gain > THERE if piece.lead > LEGIBLE else piece.odds + min(gain, 0) > BARE
+
+
+def _best_cube(found: Pieces, gains: Mapping[Piece, float]) -> tuple[Piece, float] | None:
+    """With its gain. One on the playing area comes first."""
+    for cube in (piece for piece in gains if piece.is_cube):
+        # The board's reader can take a cube for a checker, so a clear number outweighs its place.
+        is_plain = cube.odds > THERE and cube.lead > CLEAR_FACE
+        if _is_a_cube(cube, gain := max(gains[cube], PLAIN) if is_plain else gains[cube]):
+            return cube, gain
+    beside = Pieces(tuple(it for it in found.all if not it.on_field and _is_a_cube(it, 0))).cube
+    return (beside, 0.0) if beside else None
 
 
 def _widened(obscured: Array) -> Array:
