@@ -25,7 +25,8 @@ from stand_ins.thrown.scoring import Json, Score, score
 from stand_ins.thrown.table import ScriptedEyes
 from training.pictures.chance import Chance
 
-FIRST_SEED = 70_000  # the tracker's costs were set on seeds below 100, and training uses others
+FIRST_SEED = 71_000  # the method was tuned on lower ones
+BOARD_SEED = 70_000  # training uses others
 _TURNS_ON_A_BOARD = 25
 
 
@@ -56,7 +57,7 @@ def follow(seed: int, *, in_pictures: bool) -> Score:
     script = played_match(seed, habits, games=1 if in_pictures or not habits.length else 2)
     if in_pictures:
         script = first_turns(script, _TURNS_ON_A_BOARD)
-        run, shots = ThrownRun(setup), ThrowingFilm(Chance(FIRST_SEED, seed)).shots(script.moments)
+        run, shots = ThrownRun(setup), ThrowingFilm(Chance(BOARD_SEED, seed)).shots(script.moments)
     else:
         eyes = ScriptedEyes()
         run = ThrownRun(setup, eyes.opened)

@@ -49,8 +49,9 @@ def folder_of(recording: Recording) -> Path:
 def _heading() -> Json:
     """Another release, or other weights, may see the same video differently."""
     digest = hashlib.sha256()
-    for weights in sorted((files("vision") / "weights").iterdir(), key=lambda file: file.name):
-        digest.update(weights.read_bytes() if weights.is_file() else b"")
+    for package in ("vision", "vision.dice"):
+        for weights in sorted((files(package) / "weights").iterdir(), key=lambda file: file.name):
+            digest.update(weights.read_bytes() if weights.is_file() else b"")
     release = version("backgammon-referee")
     return {"format": FORMAT, "release": release, "weights": digest.hexdigest()[:16]}
 

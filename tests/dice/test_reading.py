@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -111,6 +113,13 @@ def test_the_cube_is_followed_from_one_reading_to_the_next():
     views = [[cube_at(64, (x, 0))]] * 2 + [[], [cube_at(2, (x, 3))]] * 2
     cubes = [reader.read(picture(*solids), placement()).cube for solids in views]
     assert [cube and cube.face for cube in cubes] == [64, 64, None, 2, None, 2]
+
+
+def test_a_cube_that_looks_smaller_in_its_new_place_is_still_the_cube():
+    reader, raised = DiceReader(), picture(cube_at(64, beside_the_board()))
+    assert [reader.read(raised, placement()).cube.face for _ in range(2)] == [64, 64]
+    offered = picture(replace(cube_at(2, (-3, 1)), size=0.6))
+    assert reader.read(offered, placement()).cube.face == 2
 
 
 def test_a_cube_that_is_brought_to_the_table_later_is_found():

@@ -1,7 +1,7 @@
 """The eyes for thrown dice, on generated boards that are hard to start on."""
 
 from benchmarks.staged.throwing import ThrowingFilm
-from benchmarks.thrown import FIRST_SEED
+from benchmarks.thrown import BOARD_SEED
 from companion.sight.thrown import ThrownDiceEyes
 from referee.rules.position import START
 from stand_ins.thrown.moments import Die, Moment
@@ -12,7 +12,7 @@ SET_UP = [Moment(t, START, (), None) for t in (1, 5, 9)]
 
 def observations(seed, moments=SET_UP):
     """Each moment is first seen with a hand over it."""
-    eyes, shots = ThrownDiceEyes(), ThrowingFilm(Chance(FIRST_SEED, seed)).shots(moments)
+    eyes, shots = ThrownDiceEyes(), ThrowingFilm(Chance(BOARD_SEED, seed)).shots(moments)
     return [seen for shot in shots if (seen := eyes.watch(shot.frame, shot.t))]
 
 

@@ -168,7 +168,7 @@ def test_a_cache_of_another_format_is_dropped_and_one_in_use_is_refused(transcri
 def test_a_start_in_mid_game_and_a_blackout_spoil_nothing_else(transcribe, monkeypatch):
     folder, shots = SHARED / "videos" / "video-13", Recording.shots
 
-    def stretch(recording, rate, start):
+    def stretch(recording, rate, start, wants_more):
         for shot in shots(recording, rate, 104.5):
             if shot.t > 206:
                 return

@@ -47,6 +47,18 @@ def test_about_five_frames_a_second_come_with_their_times(tmp_path, name, rate, 
     assert all(abs(time_shown(shot.frame) - shot.t) < 0.11 for shot in shots)
 
 
+def test_twice_as_many_frames_come_while_more_are_wanted(tmp_path):
+    recording, times = Recording([write_video(tmp_path / "a.mp4", timed(4))]), []
+    for shot in recording.shots(5, wants_more=lambda: len(times) >= 5):
+        times.append(shot.t)
+    assert np.diff(times[:5]).mean() > 0.17 and np.diff(times[6:]).mean() < 0.11
+
+
+def test_frames_of_4k_are_scaled_down(tmp_path):
+    path = write_video(tmp_path / "a.mov", [(0, np.zeros((2160, 3840, 3), np.uint8))])
+    assert next(Recording([path]).shots(5)).frame.shape == (1440, 2560, 3)
+
+
 def test_a_variable_frame_rate_keeps_its_times_and_shows_each_rest(tmp_path):
     times = [0, 0.05, 0.1, 0.9, 1.5, 1.55, 3, 3.4]
     path = write_video(tmp_path / "a.mov", [(t, picture(t)) for t in times], rate=30)

@@ -41,7 +41,7 @@ _LARGE_DIE = 0.37  # points
 _CLOSER = 1.35  # the zoom of a photo's second search
 _CANDIDATES = 8
 _NEAR_CANDIDATES = 3
-_SMALLER_THAN_THE_CUBE = 0.8
+_LARGER_THAN_A_DIE = 1.4
 _WIDE_EVERY = 6  # readings
 _DECOYS_KEPT_FOR = 5 * _WIDE_EVERY
 _FAINT = 2.0  # the finder's odds
@@ -78,27 +78,31 @@ class DiceReader:
         self._die_sizes: deque[float] = deque(maxlen=15)
         self._cube_sizes: deque[float] = deque(maxlen=15)
         self._known: deque[_Known] = deque(maxlen=2 * _CANDIDATES)
+        self._is_cube_in_place = False
         self._readings = 0
 
     @property
     def _sizes(self) -> Sizes:
         """Those of this table's pieces, as far as they have been seen."""
-        sizes = Sizes(median(self._die_sizes)) if self._die_sizes else Sizes()
-        if not self._cube_sizes:
-            return sizes
-        cube = median(self._cube_sizes)
-        return Sizes(sizes.die, cube, max(_SMALLER_THAN_THE_CUBE * cube, sizes.smallest_cube))
+        die, cube = (
+            median(seen or [usual])
+            for seen, usual in ((self._die_sizes, Sizes().die), (self._cube_sizes, Sizes().cube))
+        )
+        # There is only one cube, so while it stays in its place a die's logo cannot pass for it.
+        if self._is_cube_in_place:
+            return Sizes(die, cube, smallest_cube=_LARGER_THAN_A_DIE * die)
+        return Sizes(die, cube)
 
     def read(self, picture: Picture, placement: Placement) -> Pieces:
         plane, found = plane_of(placement, picture.shape), {}
         if self._readings % _DECOYS_KEPT_FOR == 0:
             self._decoys = []
         is_wide = self._readings % _WIDE_EVERY == 0
-        self._readings += 1
+        self._readings, self._is_cube_in_place = self._readings + 1, False
         if self._cube:
             cube = self._recalled_or_examined(picture, plane, self._cube)
             if cube.is_cube and cube.odds > PLAINLY_THERE:
-                found[self._cube] = cube
+                found[self._cube], self._is_cube_in_place = cube, cube.is_sure
             is_wide = is_wide or not found
         reach = REACH if is_wide else _FIELD_ONLY
         zoom = _QUICKER if self._die_sizes and self._sizes.die > _LARGE_DIE else 1
