@@ -50,6 +50,7 @@ def test_a_game_with_no_button_its_question_and_a_result_to_change(new_table, pl
     shows(page, "Light to play")
     players.move(LIGHT, "24/13")
     players.lift()
+    shows(page, "Dark to throw")
     tap(page, "More", "The game is over", "Light", "Score 1 point", "Change the result")
     tap(page, "Dark", "Gammon", "Score 2 points")
     shows(page, "Dark won 2 points")
