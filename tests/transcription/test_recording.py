@@ -82,7 +82,9 @@ def test_a_rotation_tag_is_obeyed(tmp_path, turns):
 def test_hdr_grey_and_white_become_the_usual_levels(tmp_path, transfer, grey, white):
     signal = np.full((96, 160, 3), round(255 * grey), np.uint8)
     signal[:, 80:] = round(255 * white)
-    path = write_video(tmp_path / "a.mov", [(0, signal)], codec="libx265", transfer=transfer)
+    # With fewer than three frames, x265 leaves their decoding times uninitialised.
+    shots = [(tenth / 10, signal) for tenth in range(5)]
+    path = write_video(tmp_path / "a.mov", shots, codec="libx265", transfer=transfer)
     frame = next(Recording([path]).shots(5)).frame
     assert 100 < frame[48, 40].mean() < 125 and 215 < frame[48, 120].mean() < 245
 
