@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from companion.sight.cells import discs, grown, is_marked
 from vision.change import Appearance
 from vision.layers import MARGIN, READER_STRIDE, Array, cell_centre
 from vision.memory import Impression
@@ -18,8 +19,7 @@ _CHECKER_RADIUS = 5
 _DIE_RADIUS = 5
 _EDGE = MARGIN // READER_STRIDE - 1
 _DIE_CELLS = (4, 130)  # from the smallest die to a pair, or the cube
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
-_AROUND_A_HAND = np.ones((7, 7), np.uint8)
+_AROUND_A_HAND = 3
 # In readings.
 _NEW_FOR = 3
 _WAITED_FOR = 3  # a thing that has proved to be no die by then becomes part of the board
@@ -29,27 +29,11 @@ _CHANGED = 1.0
 _ALWAYS_THERE = -3.0
 
 
-def is_marked(cells: Array, spot: Array) -> bool:
-    """A spot beyond the canvas shares the nearest cell's fate."""
-    column, row = np.clip(spot // READER_STRIDE, 0, np.array(cells.shape[::-1]) - 1).astype(int)
-    return bool(cells[row, column])
-
-
-def _discs(like: Array, spots: Sequence[Array] | Array, radius: int) -> Array:
-    cells = np.zeros(like.shape, np.uint8)
-    for x, y in spots:
-        cv2.circle(cells, (int(x // READER_STRIDE), int(y // READER_STRIDE)), radius, (1,), -1)
-    return cells > 0
-
-
-def _grown(cells: Array, by: Array = _NEIGHBOURS) -> Array:
-    return np.asarray(cv2.dilate(cells.astype(np.uint8), by) > 0)
-
-
 @dataclass(frozen=True, eq=False)
 class Arrivals:
     """How one reading differs from the backdrop. The masks are of the reader's cells."""
 
+    hand: Array  # what is covered, and the cells round it
     things: Array  # changes of a die's size, where no checker has moved
     recent: Array  # any change, in this reading or just before it
     uncovered: Array  # by a checker or a piece that has just left
@@ -58,7 +42,7 @@ class Arrivals:
 
     def apart_from(self, known: Sequence[Array]) -> Array:
         """Spots all over the things, innermost first, but for pieces at the `known` spots."""
-        rest = (self.things & ~_discs(self.things, known, _DIE_RADIUS)).astype(np.uint8)
+        rest = (self.things & ~discs(self.things, known, _DIE_RADIUS)).astype(np.uint8)
         _, blobs, stats, _ = cv2.connectedComponentsWithStats(rest)
         rest &= stats[blobs.astype(int), cv2.CC_STAT_AREA] >= _DIE_CELLS[0]
         depths = cv2.distanceTransform(rest, cv2.DIST_L2, 3)
@@ -74,7 +58,7 @@ class Arrivals:
             return _ALWAYS_THERE
         if is_marked(self.uncovered, spot):
             return -_CHANGED
-        return _ARRIVED if is_marked(_grown(self.things), spot) else _CHANGED
+        return _ARRIVED if is_marked(grown(self.things), spot) else _CHANGED
 
 
 class Backdrop:
@@ -88,34 +72,35 @@ class Backdrop:
 
     def compare(self, impression: Impression, lifted: Sequence[Array]) -> Arrivals:
         """`lifted` are the spots of pieces that have just gone, with their shadows."""
-        reading, hand = impression.reading, _grown(impression.covered, _AROUND_A_HAND)
+        reading, hand = impression.reading, grown(impression.covered, _AROUND_A_HAND)
         checkers, earlier = reading.marks.places[reading.seen], self._checkers
         if self._appearance is None:
             nowhere = np.zeros_like(hand)
-            return Arrivals(nowhere, ~nowhere, nowhere, checkers, is_wide=True)
+            return Arrivals(hand, nowhere, ~nowhere, nowhere, checkers, is_wide=True)
         changed = (self._appearance.change(reading.view.canvas) > 1) & ~hand
-        self._since_changed = (self._since_changed + 1) * ~_grown(changed)
+        self._since_changed = (self._since_changed + 1) * ~grown(changed)
         stayed = np.linalg.norm(checkers[:, None] - earlier, axis=-1) < _SAME_SPOT
         gone = earlier[~stayed.any(0)]
-        strange = changed & ~_discs(hand, [*checkers[~stayed.any(1)], *gone], _CHECKER_RADIUS)
-        strange &= ~(emptied := _discs(hand, lifted, _DIE_RADIUS + 2))
+        strange = changed & ~discs(hand, [*checkers[~stayed.any(1)], *gone], _CHECKER_RADIUS)
+        strange &= ~(emptied := discs(hand, lifted, _DIE_RADIUS + 2))
         strange[:_EDGE] = strange[-_EDGE:] = strange[:, :_EDGE] = strange[:, -_EDGE:] = False
         _, blobs, stats, _ = cv2.connectedComponentsWithStats(strange.astype(np.uint8))
         sizes = stats[:, cv2.CC_STAT_AREA] * (np.arange(len(stats)) > 0)
         is_a_thing = (sizes >= _DIE_CELLS[0]) & (sizes <= _DIE_CELLS[1])
         return Arrivals(
+            hand,
             is_a_thing[blobs.astype(int)],
             self._since_changed < _NEW_FOR,
-            _discs(hand, gone, _CHECKER_RADIUS - 2) | emptied,
+            discs(hand, gone, _CHECKER_RADIUS - 2) | emptied,
             checkers,
             bool(sizes.max() > _DIE_CELLS[1]),
         )
 
     def update(self, impression: Impression, arrivals: Arrivals, dice: Sequence[Array]) -> None:
         """Takes in the reading that gave these `arrivals`, but for the spots where `dice` lie."""
-        canvas, hand = impression.reading.view.canvas, _grown(impression.covered, _AROUND_A_HAND)
-        self._waited = (self._waited + 1) * _grown(arrivals.things)
-        kept = hand | _discs(hand, dice, _DIE_RADIUS - 1)
+        canvas, hand = impression.reading.view.canvas, arrivals.hand
+        self._waited = (self._waited + 1) * grown(arrivals.things)
+        kept = hand | discs(hand, dice, _DIE_RADIUS - 1)
         kept |= (self._waited > 0) & (self._waited < _WAITED_FOR)
         old = self._appearance
         self._appearance = old.renewed(canvas, kept) if old else Appearance(canvas)

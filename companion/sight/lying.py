@@ -4,29 +4,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import count
 
-import cv2
-import numpy as np
-
-from companion.sight.backdrop import is_marked
-from companion.sight.contract import Frame
 from companion.sight.lying_piece import BARE, CLEAR_FACE, LEGIBLE, PLAIN, THERE, LyingPiece
+from companion.sight.table_picture import TablePicture
 from referee.tracking.observation import Place, SeenCube, SeenDie
 from vision.dice import DiceReader, Piece, Pieces
 from vision.dice.likeness import Likeness
-from vision.geometry import Placement, project
 from vision.layers import Array
 
 # The least odds of a die.
 _AS_A_PARTNER = -2.0
 _WITH_NO_FACE = 2.0  # as under glare; most such things are no dice
-_AROUND = np.ones((5, 5), np.uint8)
 
 
 class LyingPieces:
-    """A piece stays until its place is seen to be empty.
-
-    `obscured` marks the cells of the reader's maps that are covered or in motion.
-    """
+    """A piece stays until its place is seen to be empty."""
 
     def __init__(self, first_id: int = 1) -> None:
         self._reader, self._ids = DiceReader(), count(first_id)
@@ -76,36 +67,31 @@ class LyingPieces:
         ]
         return max(cubes, key=lambda cube: (not cube.hidden, cube.odds), default=None)
 
-    def has_landed(self, found: Pieces, obscured: Array, placement: Placement) -> bool:
+    def has_landed(self, found: Pieces, picture: TablePicture) -> bool:
         """Whether a die lies clear of all motion where none was known."""
-        near = _widened(obscured)
         return any(
             die.odds > PLAIN
-            and not is_marked(near, _spot_of(die, placement))
+            and not picture.hides(picture.spot_of(die))
             and not any(it.is_where(die) for it in self._lying)
             for die in found.dice
         )
 
-    def glance(self, frame: Frame, placement: Placement, obscured: Array) -> None:
+    def glance(self, picture: TablePicture) -> None:
         """Reads a die once more if a hand has passed over it, or if it is hard to read."""
-        near = _widened(obscured)
         for it in self._lying:
             if not it.is_plain_die:
                 continue
-            if is_marked(near, it.spot):
+            if picture.hides(it.spot):
                 it.was_passed = True
             elif it.was_passed or (it.is_hard_to_read and not it.seems_gone):
-                it.was_passed, it.seems_gone = (
-                    False,
-                    not it.is_still_there(self._reader, frame, placement),
-                )
+                it.was_passed, it.seems_gone = False, not it.is_still_there(self._reader, picture)
 
-    def check(self, frame: Frame, placement: Placement, obscured: Array) -> list[Array]:
+    def check(self, picture: TablePicture) -> list[Array]:
         """Drops what has gone, and tells where it lay."""
-        near, kept = _widened(obscured), []
+        kept = []
         for it in self._lying:
-            it.is_hidden, it.was_passed, it.seems_gone = is_marked(near, it.spot), False, False
-            if it.is_hidden or it.is_still_there(self._reader, frame, placement):
+            it.is_hidden, it.was_passed, it.seems_gone = picture.hides(it.spot), False, False
+            if it.is_hidden or it.is_still_there(self._reader, picture):
                 kept.append(it)
         lifted = [it for it in self._lying if it not in kept]
         for it in kept:
@@ -114,37 +100,25 @@ class LyingPieces:
         self._drop_lone_doubts()
         return [it.spot for it in lifted]
 
-    def add(
-        self,
-        found: Pieces,
-        frame: Frame,
-        placement: Placement,
-        obscured: Array,
-        gain_at: Callable[[Array], float],
-    ) -> None:
+    def add(self, found: Pieces, picture: TablePicture, gain_at: Callable[[Array], float]) -> None:
         """Takes in what was found where nothing is known to lie.
 
         `gain_at` tells how much likelier a piece is at a spot, in nats, whatever it looks like.
         """
-        near = _widened(obscured)
-        gains = {
-            piece: gain_at(_spot_of(piece, placement)) for piece in found.all if piece.on_field
-        }
+        gains = {piece: gain_at(picture.spot_of(piece)) for piece in found.all if piece.on_field}
         if cube := _best_cube(found, gains):
-            self._add(*cube, frame, placement, near)
+            self._add(*cube, picture)
         dice = [piece for piece in gains if not piece.is_cube]
         for die in sorted(dice, key=lambda die: -die.odds - gains[die]):
             is_wanted = gains[die] > 0 and len(self.dice_spots) == self.dice_count == 1
             least = _AS_A_PARTNER if is_wanted else THERE if die.lead > LEGIBLE else _WITH_NO_FACE
             if die.odds + gains[die] > least:
-                self._add(die, gains[die], frame, placement, near)
+                self._add(die, gains[die], picture)
         self._drop_lone_doubts()
 
-    def _add(
-        self, piece: Piece, gain: float, frame: Frame, placement: Placement, obscured: Array
-    ) -> None:
-        spot = _spot_of(piece, placement)
-        if is_marked(obscured, spot) or any(it.is_where(piece) for it in self._lying):
+    def _add(self, piece: Piece, gain: float, picture: TablePicture) -> None:
+        spot = picture.spot_of(piece)
+        if picture.hides(spot) or any(it.is_where(piece) for it in self._lying):
             return
         if piece.is_cube:
             cubes = (it.piece for it in self._lying if it.piece.is_cube and not it.is_hidden)
@@ -152,9 +126,8 @@ class LyingPieces:
                 return  # there is only one, and it has not moved
             self._lying = [it for it in self._lying if not it.piece.is_cube]
         weighed = replace(piece, odds=piece.odds + gain)
-        self._lying.append(
-            LyingPiece(next(self._ids), weighed, spot, [piece], gain, Likeness(frame, piece))
-        )
+        likeness = Likeness(picture.frame, piece)
+        self._lying.append(LyingPiece(next(self._ids), weighed, spot, [piece], gain, likeness))
 
     def _drop_lone_doubts(self) -> None:
         """Dice come in pairs, so a doubtful one counts only as the partner of a single die."""
@@ -177,11 +150,3 @@ def _best_cube(found: Pieces, gains: Mapping[Piece, float]) -> tuple[Piece, floa
             return cube, gain
     beside = Pieces(tuple(it for it in found.all if not it.on_field and _is_a_cube(it, 0))).cube
     return (beside, 0.0) if beside else None
-
-
-def _widened(obscured: Array) -> Array:
-    return np.asarray(cv2.dilate(obscured.astype(np.uint8), _AROUND))
-
-
-def _spot_of(piece: Piece, placement: Placement) -> Array:
-    return project(placement.to_canvas, np.array(piece.centre))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from companion.sight.contract import Frame
+from companion.sight.table_picture import TablePicture
 from vision.dice import DiceReader, Piece, Pieces, pooled
 from vision.dice.likeness import Likeness
 from vision.geometry import Placement, project
@@ -32,7 +32,7 @@ _ALIKE = 0.6
 class LyingPiece:
     id: int
     piece: Piece  # pooled
-    spot: Array  # of its top face on the canvas, which stays put when the camera shakes
+    spot: Array  # on the canvas
     views: list[Piece]
     gain: float  # nats that it has from the circumstances, beside its looks
     likeness: Likeness
@@ -77,12 +77,12 @@ class LyingPiece:
         piece = pooled([Pieces((each,)) for each in self.views]).all[0]
         self.piece = replace(piece, odds=piece.odds + self.gain)
 
-    def is_still_there(self, reader: DiceReader, frame: Frame, placement: Placement) -> bool:
-        piece = self._seen_from(placement)
-        (view,) = reader.reread(frame, placement, Pieces((piece,))).all
+    def is_still_there(self, reader: DiceReader, picture: TablePicture) -> bool:
+        piece = self._seen_from(picture.placement)
+        (view,) = reader.reread(picture.frame, picture.placement, Pieces((piece,))).all
         if view.odds > THERE and self._shows_another_face(view):
             return False
-        likeness = self.likeness.of(frame, piece)
+        likeness = self.likeness.of(picture.frame, piece)
         least = _GONE if likeness > _ALIKE else max(THERE, self._least_when_touched)
         has_a_face = likeness > _ALIKE or view.lead > min(LEGIBLE, self.piece.lead / 2)
         if has_a_face and view.odds > max(THERE, least):

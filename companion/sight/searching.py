@@ -5,9 +5,9 @@ import numpy as np
 from companion.sight.backdrop import Backdrop
 from companion.sight.contract import Frame
 from companion.sight.lying import LyingPieces
+from companion.sight.table_picture import TablePicture
 from vision.dice import DiceReader, Pieces
-from vision.geometry import Placement, project
-from vision.layers import Array
+from vision.geometry import project
 from vision.memory import Impression
 
 # Seconds between two searches.
@@ -25,23 +25,21 @@ class PieceSearch:
         self._searched_at = self._arrived_at = -np.inf
         self._wait = _IN_MOTION[0]
 
-    def past_a_hand(
-        self, picture: Frame, placement: Placement, motion: Array, t: float
-    ) -> Pieces | None:
+    def past_a_hand(self, picture: TablePicture, t: float) -> Pieces | None:
         """What a search finds, if one is due and a die has landed."""
         if self._pieces.dice_count >= 2 or t - self._searched_at < self._wait:
             return None
         self._searched_at, self._wait = t, min(1.3 * self._wait, _IN_MOTION[1])
-        found = self._reader.read(picture, placement)
-        return found if self._pieces.has_landed(found, motion, placement) else None
+        found = self._reader.read(picture.frame, picture.placement)
+        return found if self._pieces.has_landed(found, picture) else None
 
     def at_a_reading(
-        self, picture: Frame, seen: Impression, t: float, found: Pieces | None = None
+        self, frame: Frame, seen: Impression, t: float, found: Pieces | None = None
     ) -> None:
-        """Brings the lying pieces up to date. `found` is from a search of this picture."""
+        """Brings the lying pieces up to date. `found` is from a search of this frame."""
         pieces, placement = self._pieces, seen.reading.view.placement
-        had_dice = pieces.dice_count
-        lifted = pieces.check(picture, placement, seen.covered)
+        picture, had_dice = TablePicture(frame, placement, seen.covered), pieces.dice_count
+        lifted = pieces.check(picture)
         arrivals = self._backdrop.compare(seen, lifted)
         has_arrivals = arrivals.is_wide or len(arrivals.apart_from(pieces.spots)) > 0
         since, self._wait = t - self._searched_at, _IN_MOTION[0]
@@ -54,13 +52,13 @@ class PieceSearch:
             or (not pieces.has_cube and since > _FOR_THE_CUBE)
         )
         if found is None and is_due:
-            self._searched_at, found = t, self._reader.read(picture, placement)
+            self._searched_at, found = t, self._reader.read(frame, placement)
         if found:
-            pieces.add(found, picture, placement, seen.covered, arrivals.gain_at)
+            pieces.add(found, picture, arrivals.gain_at)
         # A die can melt into an inlay, and still plainly be something new.
         spots = arrivals.apart_from(pieces.spots)
         if 0 < len(spots) < _TOO_MANY_SPOTS and pieces.dice_count not in (2, 4):
             pixels = project(placement.from_canvas, spots[:_MOST_SPOTS])
-            closer = self._reader.read_near(picture, placement, pixels)
-            pieces.add(closer, picture, placement, seen.covered, arrivals.gain_at)
+            closer = self._reader.read_near(frame, placement, pixels)
+            pieces.add(closer, picture, arrivals.gain_at)
         self._backdrop.update(seen, arrivals, pieces.dice_spots)

@@ -15,6 +15,7 @@ from companion.sight.known_board import KnownBoard
 from companion.sight.lying import LyingPieces
 from companion.sight.numbering import by_lights_points, checkers_of, evidence_of, outline_of
 from companion.sight.searching import PieceSearch
+from companion.sight.table_picture import TablePicture
 from referee.rules.position import BAR, START, Position
 from referee.tracking.evidence import Evidence
 from referee.tracking.observation import Observation
@@ -155,16 +156,15 @@ class ThrownDiceEyes:
         if self._bearings.reader is None or t - self._glanced_at < _GLANCE:
             return None
         self._glanced_at, stillness, pieces = t, self._stillness, self._pieces
-        picture, placement = stillness.picture(), stillness.steadied(aimed)
-        motion = stillness.motion()
-        pieces.glance(picture, placement, motion)
+        picture = TablePicture(stillness.picture(), stillness.steadied(aimed), stillness.motion())
+        pieces.glance(picture)
         if not pieces.seem_lifted:
             self._lying_at = t
         elif t - max(self._lying_at + _GLANCE, self._read_at) >= _REST_AFTER_LIFT:
             return self._read()
         if pieces.seem_lifted or t - self._read_at < _REST_EXPECTED:
             return None
-        found = self._search.past_a_hand(picture, placement, motion, t)
+        found = self._search.past_a_hand(picture, t)
         return self._read(found) if found else None
 
     def _read(self, found: Pieces | None = None) -> Observation | None:

@@ -3,11 +3,30 @@
 import contextlib
 import queue
 import threading
+from collections import deque
 from collections.abc import Generator, Iterator
 
 from hardware.frames import Shot
 
 _FRAMES_AHEAD = 2
+
+
+class DelayedWish:
+    """A yes or no for each frame, from its reader to the decoder.
+
+    It always arrives the same number of frames later, so the same video gives the same frames
+    whichever thread is the quicker.
+    """
+
+    def __init__(self) -> None:
+        # One frame is being read, some wait, and one is being decoded.
+        self._wishes = deque([False] * (_FRAMES_AHEAD + 2))
+
+    def send(self, wish: bool) -> None:
+        self._wishes.append(wish)
+
+    def receive(self) -> bool:
+        return bool(self._wishes) and self._wishes.popleft()
 
 
 @contextlib.contextmanager

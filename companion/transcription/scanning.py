@@ -3,7 +3,7 @@
 import numpy as np
 
 from companion.sight.thrown import ThrownDiceEyes
-from companion.transcription.ahead import decoded_ahead
+from companion.transcription.ahead import DelayedWish, decoded_ahead
 from companion.transcription.cache import Bookmark, Cache
 from companion.transcription.progress import Progress
 from companion.transcription.recording import Recording
@@ -37,13 +37,12 @@ class _Scan:
         self._recording, self._cache, self._tracker = recording, cache, tracker
         self._eyes = ThrownDiceEyes(cache.observations)
         self._corners = cache.bookmark.corners
-        self._wants_more = False  # read by the decoder's thread
 
     def run(self, progress: Progress) -> None:
         start = self._cache.bookmark.t
         progress.restart()
-        part = self._recording.part_at(start)
-        wanted = self._recording.shots(RATE, start, wants_more=lambda: self._wants_more)
+        part, more_frames = self._recording.part_at(start), DelayedWish()
+        wanted = self._recording.shots(RATE, start, wants_more=more_frames.receive)
         with decoded_ahead(wanted) as shots:
             for shot in shots:
                 if shot.t - self._cache.bookmark.t >= _BOOKMARK_EVERY[not self._eyes.is_idle]:
@@ -51,7 +50,7 @@ class _Scan:
                 if part is not (part := self._recording.part_at(shot.t)):
                     self._take(self._eyes.interrupt())
                 self._take(self._eyes.watch(shot.frame, shot.t))
-                self._wants_more = self._eyes.wants_more_frames
+                more_frames.send(self._eyes.wants_more_frames)
                 self._note_corners()
                 progress.show(shot.t)
         self._take(self._eyes.look())

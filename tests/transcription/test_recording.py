@@ -1,6 +1,7 @@
 """Decoding video as phones make it, and as they damage it."""
 
 import io
+import time
 
 import av
 import cv2
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 
 from companion.errors import BadInput
+from companion.transcription.ahead import DelayedWish, decoded_ahead
 from companion.transcription.clips import clip
 from companion.transcription.progress import Progress
 from companion.transcription.recording import Recording
@@ -52,6 +54,21 @@ def test_twice_as_many_frames_come_while_more_are_wanted(tmp_path):
     for shot in recording.shots(5, wants_more=lambda: len(times) >= 5):
         times.append(shot.t)
     assert np.diff(times[:5]).mean() > 0.17 and np.diff(times[6:]).mean() < 0.11
+
+
+def test_a_slow_reader_gets_the_same_frames_as_a_quick_one(tmp_path):
+    recording = Recording([write_video(tmp_path / "a.mp4", timed(4))])
+
+    def times_read(pause):
+        wish, times = DelayedWish(), []
+        with decoded_ahead(recording.shots(5, wants_more=wish.receive)) as shots:
+            for shot in shots:
+                times.append(shot.t)
+                time.sleep(pause)
+                wish.send(1 < shot.t < 2)
+        return times
+
+    assert times_read(0) == times_read(0.01) and len(times_read(0)) > 21
 
 
 def test_frames_of_4k_are_scaled_down(tmp_path):
