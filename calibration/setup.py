@@ -15,6 +15,8 @@ from vision.view import View
 _PLAINLY_THE_SAME = 8.0  # nats
 _CLOSE_CALL = 2.0  # any more, and the bare base of a point can stand in for a missing checker
 _MISREAD_AT_MOST = 4
+_WHOLE_SET = 30
+_SPARE_CHECKERS = 1  # of each colour
 _LEAST_CONTRAST = 2.0
 _LIGHT_IS_DARKER = 4.0  # nats against the lighter colour being "dark", when the position says so
 
@@ -61,7 +63,19 @@ class Setup:
 
     @property
     def is_exact(self) -> bool:
-        return self.misfit < (_CLOSE_CALL if self.differences else _PLAINLY_THE_SAME)
+        limit = _CLOSE_CALL if self.differences else _PLAINLY_THE_SAME
+        return self.misfit < limit or self._is_miscoloured
+
+    @property
+    def _is_miscoloured(self) -> bool:
+        """Whether every checker is there, and one colour has more checkers than a set has.
+
+        Nobody can set that up, so glare has bleached some, or a shadow has darkened them.
+        """
+        # Opposite rows count as one, since it is their colours that tell where each ends.
+        surplus = (self.reading.counts - self.held)[:BAR].reshape(2, COLUMNS, 2).sum(0)
+        is_uneven = surplus[:, 0].sum() != 0 and np.abs(surplus[:, 0]).sum() > _SPARE_CHECKERS
+        return bool(is_uneven and not surplus.sum(1).any() and self.held.sum() == _WHOLE_SET)
 
     @property
     def could_be_misread(self) -> bool:

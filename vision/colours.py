@@ -117,12 +117,17 @@ class Colours:
         )
         return replace(self, light=light, dark=dark)
 
-    def dark_odds_beside(self, looks: Array, examples: Array, dark: Array) -> Array:
-        """By the most similar examples too, since glare gives one colour several looks."""
+    def dark_odds_beside(
+        self, looks: Array, examples: Array, dark: Array, border: Array | float = 0.5
+    ) -> Array:
+        """By the most similar examples too, since glare gives one colour several looks.
+
+        `border` is for each look: the darkness that lies between the two colours at its place.
+        """
         distances = (self._in_spreads(looks[:, None] - examples) ** 2).sum(-1)
         to_light, to_dark = distances[:, ~dark].min(1), distances[:, dark].min(1)
         by_likeness = (to_light - to_dark) / (2 * self.contrast + 1e-6)
-        odds = (self.darkness(looks) - 0.5 + by_likeness) / 2 * min(self.contrast, _STEEPEST)
+        odds = (self.darkness(looks) - border + by_likeness) / 2 * min(self.contrast, _STEEPEST)
         familiarity = _FAMILIAR / np.maximum(np.minimum(to_light, to_dark), _FAMILIAR)
         return np.asarray(np.clip(odds * familiarity, -_SUREST, _SUREST))
 

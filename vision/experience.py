@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,28 +16,50 @@ _SURER_THAN_FAINTEST = 5.5
 _LEAST_SURE = 4.0
 _SAME_SPOT = 5  # pixels
 _ORNAMENT = -4.0  # the log-odds to which a known ornament is brought down
+_PATCH_OF_LIGHT = 60.0  # pixels; glare and shadows change little within this distance
+_USUAL_LIGHT = 1.0  # the weight, in examples, of saying that a place is lit like the rest
+_MOST_SHIFT = 0.45
+
+
+class _Examples(NamedTuple):
+    """Checkers whose colours are known."""
+
+    looks: Array
+    dark: Array
+    places: Array
+
+    def border_at(self, places: Array, colours: Colours) -> Array:
+        """The darkness that parts the colours at each place: lower in glare, higher in shadow."""
+        distances = np.linalg.norm(places[:, None] - self.places, axis=-1) / _PATCH_OF_LIGHT
+        weights = np.exp(-0.5 * distances**2)
+        too_dark = colours.darkness(self.looks) - self.dark
+        shift = weights @ too_dark / (weights.sum(1) + _USUAL_LIGHT)
+        return np.asarray(0.5 + shift.clip(-_MOST_SHIFT, _MOST_SHIFT))
 
 
 class Experience:
     def __init__(self) -> None:
         self._faintest: deque[float] = deque(maxlen=_REMEMBERED_VIEWS)
         self._boldest: deque[float] = deque(maxlen=_REMEMBERED_VIEWS)
-        self._looks: dict[tuple[int, bool], Array] = {}  # the latest of each colour on each place
+        self._latest: dict[tuple[int, bool], _Examples] = {}  # of each colour on each place
         self._false: deque[Array] = deque(maxlen=_REMEMBERED_VIEWS)  # x, y and log-odds
 
-    def _examples(self) -> tuple[Array, Array]:
-        dark = [dark for (_, dark), looks in self._looks.items() for _ in looks]
-        return np.concatenate([*self._looks.values()]), np.array(dark)
+    def _examples(self) -> _Examples:
+        return _Examples(*map(np.concatenate, zip(*self._latest.values(), strict=True)))
 
     def colours(self) -> Colours | None:
-        return Colours.of_a_set(*self._examples()) if self._looks else None
+        if not self._latest:
+            return None
+        examples = self._examples()
+        return Colours.of_a_set(examples.looks, examples.dark)
 
     def learn(self, reading: Reading, real: Array, dark: Array) -> None:
         """`real` and `dark` tell the truth about each mark."""
         marks, places = reading.marks, reading.shares.argmax(1)
         plain = real & reading.seen
         for place, is_dark in set(zip(places[plain].tolist(), dark[plain].tolist(), strict=True)):
-            self._looks[place, is_dark] = marks.looks[plain & (places == place) & (dark == is_dark)]
+            row = plain & (places == place) & (dark == is_dark)
+            self._latest[place, is_dark] = _Examples(marks.looks[row], dark[row], marks.places[row])
         floor = ~marks.upper & (reading.shares.sum(1) > 0.5)
         if (floor & real).any():
             self._faintest.append(float(marks.odds[floor & real].min()))
@@ -60,11 +83,12 @@ class Experience:
         )
         marks = replace(reading.marks, odds=self._corrected_odds(reading.marks))
         reading = replace(reading, marks=marks, sureness=float(sureness))
-        if reading.colours is None or len({dark for _, dark in self._looks}) < 2:
+        if reading.colours is None or len({dark for _, dark in self._latest}) < 2:
             return reading
-        return replace(
-            reading, dark_odds=reading.colours.dark_odds_beside(marks.looks, *self._examples())
-        )
+        examples = self._examples()
+        border = examples.border_at(marks.places, reading.colours)
+        odds = reading.colours.dark_odds_beside(marks.looks, examples.looks, examples.dark, border)
+        return replace(reading, dark_odds=odds)
 
     def _corrected_odds(self, marks: Marks) -> Array:
         ornament = self._as_ornament(marks)
