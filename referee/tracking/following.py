@@ -29,6 +29,7 @@ LIVE = Breadth(hypotheses=10, beam=12.0, plays=4, open_lines=3, bridges=3)
 WIDE = Breadth(hypotheses=16, beam=13.0, plays=6, open_lines=12, bridges=5)
 
 _TO_ACCUSE = 1.8  # nats, on top of what an illegal play costs
+_PAST_A_HAND = 1.2  # more, since it may hide the dice
 _TIME_TO_DECIDE = 1.6  # seconds
 _MISREAD_DIE = 15.0  # the most that it counts, when the players say so
 _BEFORE_A_ROLL = (Phase.TO_OPEN, Phase.TO_ROLL)
@@ -188,6 +189,7 @@ class SightTracker:
 
     def finish(self) -> list[Line]:
         """The remaining lines, now that there is nothing more to see."""
+        self.warning = None
         if scene := self._scene:
             self._follow_answers(scene, scene.t, inf)
             best, *others = merged(self._closed(h, scene) for h in self.hypotheses)
@@ -241,7 +243,8 @@ class SightTracker:
         # Looking at the same misreading for longer does not make it true.
         seen, since = self._suspected or (None, 0.0)
         is_stale = seen == objection.seen and scene.t - since > _TIME_TO_DECIDE
-        if is_new and not is_stale and self.lead_of_objection() >= _TO_ACCUSE:
+        needed = _TO_ACCUSE + (0 if scene.board.is_clear else _PAST_A_HAND)
+        if is_new and not is_stale and self.lead_of_objection() >= needed:
             self.warning, self._warned = objection, turn
 
     def _closed(self, hypothesis: SightHypothesis, scene: ViewContext) -> SightHypothesis:

@@ -18,6 +18,7 @@ from referee.tracking.weighing import weigh
 PLACES = BAR + 1
 _MOST_FOR_A_SLOT = 11.0
 _BESIDE_THE_BOARD = 2.0  # a checker belongs on the bar, and is not seen there
+_ALSO_UNSEEN = 1.5
 _MISCOLOURED = 2.0
 _NEGLIGIBLE = 0.2
 _NEAR_A_HAND = 0.7  # the weight of a view with something covered
@@ -77,6 +78,7 @@ class BoardFit:
             _bounded(_firmer(row) if read == count <= _NO_PILE else row, slot, weight)
             for slot, (row, read, count) in enumerate(zip(rows, self._read, known, strict=True))
         ]
+        self._missing = [weight * min(cost, _MOST_FOR_A_SLOT) for cost in evidence.missing]
         self._code = int.from_bytes(bytes(self._read).translate(_CODE), "little")
         self._mask = int.from_bytes(bytes(0xFF * seen for seen in self._seen), "little")
         self._misfits: dict[Position, tuple[Misfit, ...]] = {}
@@ -107,11 +109,18 @@ class BoardFit:
             counts = position.light + position.dark
             found = self._misfits[position] = tuple(
                 Misfit(slot, counts[slot], self._read[slot] - counts[slot], cost)
-                for slot, full in enumerate(map(getitem, self._rows, counts))
-                if full > _NEGLIGIBLE
-                for cost in (min(full, _MISCOLOURED) if self._is_glare(counts, slot) else full,)
+                for slot, read in enumerate(self._read)
+                if read != counts[slot] and (cost := self._cost(counts, slot)) > _NEGLIGIBLE
             )
         return found
+
+    def piled(self, position: Position) -> Charged:
+        """The rows of `position` that look short, if no checker is seen anywhere else instead."""
+        misfits = self.misfits(position)
+        if any(misfit.surplus > 0 and misfit.cost > _FAINT for misfit in misfits):
+            return {}
+        short = (m for m in misfits if m.surplus < 0 and 2 * self._read[m.slot] >= m.expected)
+        return {misfit.slot: misfit for misfit in short}
 
     def news(self, position: Position, charged: Charged, side: Side) -> float:
         """How strongly the view says that checkers of `side` have moved since `position`."""
@@ -161,6 +170,18 @@ class BoardFit:
         is_hit = is_barred or self._read[_facing(slot)] > 0
         return costs.CHECKER_UNDER_WAY if is_hit else costs.BLOT_IN_THE_HAND
 
+    def _cost(self, counts: tuple[int, ...], slot: int) -> float:
+        cost, other = self._rows[slot][counts[slot]], _facing(slot)
+        if not 0 < slot % PLACES < BAR:
+            return cost
+        if self._is_glare(counts, slot):
+            return min(cost, _MISCOLOURED)
+        # Each colour can cheaply do without a checker whose colour is in doubt, but not both.
+        is_left_out = counts[slot] + counts[other] < self._read[slot] + self._read[other]
+        if is_left_out and counts[slot] < self._read[slot] and self._missing:
+            return max(cost, self._missing[min(slot, other)])
+        return cost
+
     def _is_glare(self, counts: tuple[int, ...], slot: int) -> bool:
         """A held point cannot change hands in one turn, so one that seems to is miscoloured."""
         held, other = (slot, _facing(slot)) if counts[slot] else (_facing(slot), slot)
@@ -182,6 +203,8 @@ def _bounded(row: Costs, slot: int, weight: float) -> Costs:
     if slot % PLACES == BAR:
         for count in range(1, CHECKERS + 1):
             bounded[count] = min(bounded[count], bounded[count - 1] + _BESIDE_THE_BOARD)
+    elif row[0] == 0:  # a point that hides one checker of its own colour hides two as well
+        bounded[2] = min(bounded[2], bounded[1] + _ALSO_UNSEEN)
     return tuple(bounded)
 
 

@@ -49,6 +49,7 @@ FINAL_VIEW = 0.4  # while the board stands as the game left it
 REPAIRED = 6.0  # the record had a checker in the wrong place
 FOUND_AGAIN = 2.0
 UNSEEN_SET_UP = 8.0
+UNSEEN_IN_A_SET_UP = 0.7  # each checker
 JOINED = 6.0  # the first game is under way already
 BRIDGED = 4.0
 BRIDGED_TURN = 0.8

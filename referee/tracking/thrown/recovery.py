@@ -117,7 +117,12 @@ def new_games(hypothesis: SightHypothesis, scene: ViewContext) -> list[SightHypo
     """From the start position, once for each side that may begin."""
     idle, start = given_up(hypothesis, scene), scene.first_setup.variant.start
     begun = _begun(idle, scene, Standing(start, Side.LIGHT, Phase.TO_OPEN))
-    return [begun.in_turn(begun.turn._replace(player=side)) for side in Side]
+    # Checkers that are missing from a set-up lie on others, or match their point.
+    piled = scene.board.piled(start)
+    unseen = -sum(misfit.surplus for misfit in piled.values())
+    begun = replace(begun, charged=piled, cost=begun.cost + costs.UNSEEN_IN_A_SET_UP * unseen)
+    turn = begun.turn._replace(misread=frozenset(piled))
+    return [begun.in_turn(turn._replace(player=side)) for side in Side]
 
 
 def ways_back(
@@ -129,7 +134,7 @@ def ways_back(
         yield replace(hypothesis, lost_since=None, cost=hypothesis.cost + costs.FOUND_AGAIN)
     if not board.is_still or hypothesis.total > bound:
         return
-    if board.misfit(start) < _SET_UP and len(board.evidence.hidden) < 6:
+    if board.charge(start, board.piled(start))[0] < _SET_UP and len(board.evidence.hidden) < 6:
         yield from new_games(hypothesis, scene)
         return
     if hypothesis.total + costs.BRIDGED > bound:

@@ -14,7 +14,7 @@ RollCosts = Mapping[Dice, float]
 Colour = tuple[float, ...]
 
 _UNREAD = (0.0,) * 6
-_FAINT = 3.0
+_FAINT, _CLEAR = 3.0, 5.0  # the lead of a face
 _UNDERSTATED = 0.9
 _DOUBTFUL_ODDS = 3.5  # as of a die that lies on a checker
 _PLAIN = 2.0
@@ -37,10 +37,11 @@ def roll_costs(first: tuple[float, ...], second: tuple[float, ...]) -> dict[Dice
 
 
 def _face_costs(die: SeenDie) -> tuple[float, ...]:
-    """The reader seldom claims more than 8 nats, and is all but always right above 5.5."""
+    """The reader's odds are fair for a die that is hard to read, and too modest for a clear one."""
     most = max(4 + 1.7 * die.odds, 1)  # a face is no surer than that the thing is a die
-    capped = (min(cost, most) for cost in die.costs)
-    return tuple(cost + _UNDERSTATED * max(cost - _FAINT, 0) for cost in capped)
+    capped = [min(cost, most) for cost in die.costs]
+    clearness = min(max((sorted(capped)[1] - _FAINT) / (_CLEAR - _FAINT), 0), 1)
+    return tuple(cost + clearness * _UNDERSTATED * max(cost - _FAINT, 0) for cost in capped)
 
 
 ANY_ROLL: RollCosts = roll_costs(_UNREAD, _UNREAD)
