@@ -40,13 +40,12 @@ def habits_of(seed: int, *, in_pictures: bool) -> Habits:
 
 
 def first_turns(script: Script, turns: int) -> Script:
-    """Up to the first view after that many turns."""
-    plays = [line["t"] for line in script.truth if line["event"] == "play"]
-    if len(plays) <= turns:
+    """Up to the first view after that many turns, or more: an illegal play stands only later."""
+    plays = [line for line in script.truth if line["event"] == "play"]
+    last = next((line for line in plays[turns - 1 : -1] if line["verdict"] == "legal"), None)
+    if last is None:
         return script
-    end = next(
-        moment.t for moment in script.moments if moment.t >= plays[turns - 1] and not moment.dice
-    )
+    end = next(moment.t for moment in script.moments if moment.t >= last["t"] and not moment.dice)
     moments = [moment for moment in script.moments if moment.t <= end]
     return Script(moments, [line for line in script.truth if line["t"] <= end])
 

@@ -23,6 +23,7 @@ _ZOOM = 1.6  # the dice are then 18 to 29 pixels wide
 _MOST_TILT = 25
 _HANDS = 4
 _FRAMES_AT_REST = 5
+_LATER = 0.7  # seconds
 _CUP_SIZE = 1.7  # points
 # Odds for each moment.
 _SHADOW_CHANGES = 0.02
@@ -47,14 +48,15 @@ class ThrowingFilm:
         self._hands = [self._hand_over(bare) for _ in range(_HANDS)]
 
     def shots(self, moments: Iterable[Moment]) -> Iterator[Shot]:
-        """Ten frames a second while there is any news, which is complete at each moment's time."""
-        t = 0.0
+        """Ten frames a second until each moment's time, and one more if the rest then lasts."""
+        t, rest = 0.0, None
         for moment in moments:
+            if rest is not None and t + _LATER < moment.t - 0.5:
+                yield Shot(t := round(t + _LATER, 1), rest)
             self._lay(moment)
-            rest = self._picture()
-            with_hands = self._with_hands(rest)
+            rest = self._picture(with_hand=bool(moment.covered))
             t = max(t, moment.t - 0.5)
-            for frame in (with_hands, *[with_hands if moment.covered else rest] * _FRAMES_AT_REST):
+            for frame in (self._with_hands(rest), *[rest] * _FRAMES_AT_REST):
                 yield Shot(t := round(t + 0.1, 1), frame)
 
     def _lay(self, moment: Moment) -> None:
