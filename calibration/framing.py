@@ -44,6 +44,7 @@ class Advice(StrEnum):
     MOVE_CLOSER = "move-closer"
     MOVE_AWAY = "move-away"
     TOO_LOW = "too-low"
+    DICE_UNREADABLE = "dice-unreadable"  # many of those that were thrown lately
 
 
 def is_too_dark(picture: Picture) -> bool:

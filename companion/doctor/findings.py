@@ -69,6 +69,10 @@ VIEW = {
     Advice.COVERED: ("a part of the board is covered", "Clear the board of all but checkers."),
     Advice.OUT_OF_FOCUS: ("the picture is out of focus", "Clean the lens, or adjust its focus."),
     Advice.UNREADABLE: ("the checkers cannot be made out", "Try other light, or move the camera."),
+    Advice.DICE_UNREADABLE: (
+        "the dice are often unreadable",
+        "Move the lamp or the camera, or use dice with bolder pips.",
+    ),
     Advice.TOO_LOW: ("the camera is too low", "Put it more nearly above the board."),
     Advice.MOVE_AWAY: ("the board does not fit in the picture", "Raise the camera."),
 }

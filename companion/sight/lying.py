@@ -1,19 +1,23 @@
 """The dice and the cube that lie on the table, each followed from view to view."""
 
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import count
 
+from companion.sight.contract import Frame
 from companion.sight.lying_piece import BARE, CLEAR_FACE, LEGIBLE, PLAIN, THERE, LyingPiece
 from companion.sight.table_picture import TablePicture
 from referee.tracking.observation import Place, SeenCube, SeenDie
 from vision.dice import DiceReader, Piece, Pieces
 from vision.dice.likeness import Likeness
+from vision.geometry import Placement
 from vision.layers import Array
 
 # The least odds of a die.
 _AS_A_PARTNER = -2.0
 _WITH_NO_FACE = 2.0  # as under glare; most such things are no dice
+_TOO_MANY_UNREAD, _OF_THE_LAST = 3, 10  # dice
 
 
 class LyingPieces:
@@ -22,6 +26,7 @@ class LyingPieces:
     def __init__(self, first_id: int = 1) -> None:
         self._reader, self._ids = DiceReader(), count(first_id)
         self._lying: list[LyingPiece] = []
+        self._went_unread: deque[bool] = deque(maxlen=_OF_THE_LAST)
 
     @property
     def dice_count(self) -> int:
@@ -39,6 +44,10 @@ class LyingPieces:
     def is_roll_unclear(self) -> bool:
         unclear = (it.is_plain_die and it.is_hard_to_read for it in self._lying)
         return self.dice_count == 1 or any(unclear)
+
+    @property
+    def are_dice_often_unread(self) -> bool:
+        return sum(self._went_unread) >= _TOO_MANY_UNREAD
 
     @property
     def seem_lifted(self) -> bool:
@@ -76,6 +85,11 @@ class LyingPieces:
             for die in found.dice
         )
 
+    def have_dice_changed(self, frame: Frame, placement: Placement) -> bool:
+        """Whether none of the dice in view looks as it did when it landed."""
+        dice = [it for it in self._lying if it.is_plain_die and not it.is_hidden]
+        return bool(dice) and all(it.looks_different(frame, placement) for it in dice)
+
     def glance(self, picture: TablePicture) -> None:
         """Reads a die once more if a hand has passed over it, or if it is hard to read."""
         for it in self._lying:
@@ -96,6 +110,8 @@ class LyingPieces:
         lifted = [it for it in self._lying if it not in kept]
         for it in kept:
             it.outlasted += sum(other.is_plain_die and other.id > it.id for other in lifted)
+        level = (it.piece for it in lifted if it.is_plain_die and it.piece.cocked < THERE)
+        self._went_unread += (die.lead < LEGIBLE for die in level)
         self._lying = kept
         self._drop_lone_doubts()
         return [it.spot for it in lifted]

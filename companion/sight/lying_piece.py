@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from companion.sight.contract import Frame
 from companion.sight.table_picture import TablePicture
 from vision.dice import DiceReader, Piece, Pieces, pooled
 from vision.dice.likeness import Likeness
@@ -16,6 +17,7 @@ BARE = 3.0  # the most that the reader gives a bare place, when it is told to lo
 PLAIN = 1.5
 THERE = 0.0
 _GONE = -1.5
+_FADED = 7.0  # less than it had, and than `THERE`
 # The lead of a face.
 LEGIBLE = 2.0
 CLEAR_FACE = 5.0
@@ -77,6 +79,9 @@ class LyingPiece:
         piece = pooled([Pieces((each,)) for each in self.views]).all[0]
         self.piece = replace(piece, odds=piece.odds + self.gain)
 
+    def looks_different(self, frame: Frame, placement: Placement) -> bool:
+        return self.likeness.of(frame, self._seen_from(placement)) < _ALIKE
+
     def is_still_there(self, reader: DiceReader, picture: TablePicture) -> bool:
         piece = self._seen_from(picture.placement)
         (view,) = reader.reread(picture.frame, picture.placement, Pieces((piece,))).all
@@ -87,4 +92,6 @@ class LyingPiece:
         has_a_face = likeness > _ALIKE or view.lead > min(LEGIBLE, self.piece.lead / 2)
         if has_a_face and view.odds > max(THERE, least):
             self._add(view)
-        return likeness > _UNTOUCHED or (has_a_face and view.odds > least)
+        # Bold points all round it can make a bare place look alike, too.
+        has_faded = view.odds < min(self.views[-1].odds, THERE) - _FADED
+        return (likeness > _UNTOUCHED and not has_faded) or (has_a_face and view.odds > least)

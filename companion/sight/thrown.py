@@ -102,7 +102,9 @@ class ThrownDiceEyes:
         if self._aimed is None:
             return self._read() if since >= _LOOK_AGAIN[0] else None
         if stillness.is_still(t):
-            is_due = not self._is_settled or (since >= self._wait and self._is_in_doubt())
+            is_due = not self._is_settled or (
+                since >= self._wait and self._is_in_doubt(frame, self._aimed)
+            )
             return self._read() if is_due else None
         return self._read() if since > _LONGEST_UNREAD else self._glimpse(t, self._aimed)
 
@@ -142,14 +144,17 @@ class ThrownDiceEyes:
         self._read_at = self._searched_at = -np.inf
         return self._lose_board(*self._latest) if self._latest else None
 
-    def _is_in_doubt(self) -> bool:
+    def _is_in_doubt(self, frame: Frame, aimed: Placement) -> bool:
         """Whether another look at this rest may show more."""
         evidence = self.sight.evidence if self.sight else None
         is_obstructed = evidence is None or evidence.hidden or evidence.is_blurred
         # More frames help only where they are pooled, against noise.
         may_clear_up = self._is_pooled and self._wait == _LOOK_AGAIN[0]
         is_unclear = may_clear_up and self._pieces.is_roll_unclear
-        return bool(is_obstructed) or self._pieces.is_any_hidden or is_unclear
+        if is_obstructed or self._pieces.is_any_hidden or is_unclear:
+            return True
+        # A slow computer skips frames, and can miss the hand that took the dice.
+        return self._pieces.have_dice_changed(frame, self._stillness.steadied(aimed))
 
     def _glimpse(self, t: float, aimed: Placement) -> Observation | None:
         """Looks only at the dice, which is cheap, and reads the board if they have changed."""
@@ -203,6 +208,8 @@ class ThrownDiceEyes:
         if is_sharp:
             self._search.at_a_reading(picture, impression, t, found)
             self._views.append(_Remembered(self._next_id, impression, reader, home))
+        if self._pieces.are_dice_often_unread:
+            advice = (*advice, Advice.DICE_UNREADABLE)
         evidence = evidence_of(impression, home, is_blurred=not is_sharp)
         evidence = replace(evidence, seating=self._bearings.seating)
         checkers = checkers_of(impression.reading, home)
