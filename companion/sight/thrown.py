@@ -12,6 +12,7 @@ from calibration.setup import Home
 from companion.sight.bearings import Bearings
 from companion.sight.contract import Advice, Corners, Frame, Sight
 from companion.sight.known_board import KnownBoard
+from companion.sight.lasting_cover import LastingCover
 from companion.sight.lying import LyingPieces
 from companion.sight.numbering import by_lights_points, checkers_of, evidence_of, outline_of
 from companion.sight.searching import PieceSearch
@@ -20,6 +21,7 @@ from referee.rules.position import BAR, START, Position
 from referee.tracking.evidence import Evidence
 from referee.tracking.observation import Observation
 from vision.dice import Pieces
+from vision.doubts import covered_places
 from vision.geometry import Placement
 from vision.layers import Array
 from vision.memory import Impression
@@ -37,7 +39,7 @@ _LOOK_AGAIN = (0.8, 6.0)  # at first and at most, while a rest leaves something 
 _SEARCH_FOR_BOARD = 3.0  # between two searches of a picture that showed none
 _REMEMBERED_VIEWS = 4
 _NEARLY_CLEAR = 2  # hidden places
-_A_CUP = 0.05  # of the playing area; one that stays there must not stop the learning
+_A_CUP = 0.05  # of the playing area
 _BLACK = 12  # levels
 _JUMP = 1.0  # points
 
@@ -66,7 +68,7 @@ class ThrownDiceEyes:
         )
         last_die = max((die.id for seen in earlier for die in seen.dice), default=0)
         self._bearings, self._pieces = Bearings(self._board.known), LyingPieces(last_die + 1)
-        self._search = PieceSearch(self._pieces)
+        self._search, self._cover = PieceSearch(self._pieces), LastingCover()
         self._views: deque[_Remembered] = deque(maxlen=_REMEMBERED_VIEWS)
         self._next_id = earlier[-1].id + 1 if earlier else 1
         self._latest: tuple[Frame, float] | None = None
@@ -206,7 +208,8 @@ class ThrownDiceEyes:
         if not (impression and reader and home):
             return None
         if is_sharp:
-            self._search.at_a_reading(picture, impression, t, found)
+            for_dice = replace(impression, covered=self._cover.obscured(impression, motion))
+            self._search.at_a_reading(picture, for_dice, t, found)
             self._views.append(_Remembered(self._next_id, impression, reader, home))
         if self._pieces.are_dice_often_unread:
             advice = (*advice, Advice.DICE_UNREADABLE)
@@ -228,11 +231,11 @@ class ThrownDiceEyes:
         impression = bearings.reader.read(view, motion) if bearings.reader else None
         if impression and (impression.hidden.sum() > _NEARLY_CLEAR or not is_steady):
             return impression
-        if impression is None and view.cover[view.cells.in_field].mean() > _A_CUP:
+        reading = impression.reading if impression else Reading.of(view)
+        if impression is None and _is_under_a_hand(reading):
             return None
         before, self._clear_at = self._clear_at, view.placement
         has_jumped = before is not None and before.distance_to(view.placement) > _JUMP
-        reading = impression.reading if impression else Reading.of(view)
         if bearings.learn(reading, has_jumped=has_jumped) and bearings.reader:
             self._board.reader_for(view, between_games=True, may_learn=True)  # for the profile
             return bearings.reader.read(view, motion)
@@ -256,6 +259,13 @@ class ThrownDiceEyes:
         on_table = self._bearings.on_table
         dice, cube = self._pieces.dice(on_table), self._pieces.cube(on_table)
         return Observation(number, t, evidence, dice, cube, is_still)
+
+
+def _is_under_a_hand(reading: Reading) -> bool:
+    """A cup or a medallion stays where it is, and must not stop the learning."""
+    view = reading.view
+    is_large = view.cover[view.cells.in_field].mean() > _A_CUP
+    return bool(is_large and covered_places(reading).sum() > _NEARLY_CLEAR)
 
 
 def _is_black(picture: Frame) -> bool:

@@ -64,3 +64,9 @@ def test_the_players_are_told_when_their_dice_are_often_unreadable(seed, is_told
     eyes, pairs = ThrownDiceEyes(), [pair(2 * n, 0.07 * n - 0.3) for n in range(5)]
     observations(seed, throws((), *(dice for thrown in pairs for dice in (thrown, ()))), eyes)
     assert (Advice.DICE_UNREADABLE in eyes.sight.advice) == is_told
+
+
+def test_a_medallion_that_looks_like_a_cup_hides_neither_the_board_nor_the_dice_on_it():
+    last = observations(72001, throws((), (), (), pair(1, -0.1)))[-1]
+    assert misread(last) <= 2
+    assert sorted(die.costs.index(0) + 1 for die in last.dice) == [2, 5]
