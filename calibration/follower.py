@@ -15,7 +15,7 @@ _AS_GOOD = 0.88  # of the usual fit
 _MOSTLY_COVERED = 0.3
 _CLEAR = 0.02  # of the playing area, covered
 _PLAIN_FIT = 0.85
-_BETTER = 0.03
+_BETTER, _FAR_BETTER = 0.03, 0.15
 _RETRIES = (1, 2, 4, 8, 16)  # views
 
 
@@ -77,6 +77,11 @@ class Follower:
         lined_up, _ = self._lined_up(frame, found.placement.facing_like(self.placement), flips)
         return lined_up
 
+    def _beats(self, found: View, here: View, is_close: bool) -> bool:
+        """Faint points fit worse as checkers leave them, and then a wrong shape can fit as well."""
+        has_stayed = is_close and not self._is_provisional
+        return found.fit >= here.fit + (_FAR_BETTER if has_stayed else _BETTER)
+
     def _placed_better(self, frame: Picture, here: View) -> View:
         """Searches in the first clear view, and sooner too: a wrong place may never look clear."""
         self._provisional_views += 1
@@ -111,7 +116,7 @@ class Follower:
             return None
         found = self._search(frame, here, flips)
         # A hand or a shadow can spoil the fit of a board that has not moved at all.
-        if here and here.fit >= LEAST_FIT and (found is None or found.fit < here.fit + _BETTER):
+        if here and (not self._beats(found, here, is_close) if found else here.fit >= LEAST_FIT):
             found = here
         if found and self._landmarks is None:
             self.hold(found.placement, found.canvas, found.fit)

@@ -1,12 +1,13 @@
 """The eyes for thrown dice, on generated boards that are hard to start on."""
 
+import numpy as np
 import pytest
 
 from benchmarks.staged.throwing import ThrowingFilm
 from benchmarks.thrown import BOARD_SEED
 from companion.sight.contract import Advice
 from companion.sight.thrown import ThrownDiceEyes
-from referee.rules.position import START
+from referee.rules.position import START, Position
 from stand_ins.thrown.moments import Die, Moment
 from training.pictures.chance import Chance
 
@@ -70,3 +71,13 @@ def test_a_medallion_that_looks_like_a_cup_hides_neither_the_board_nor_the_dice_
     last = observations(72001, throws((), (), (), pair(1, -0.1)))[-1]
     assert misread(last) <= 2
     assert sorted(die.costs.index(0) + 1 for die in last.dice) == [2, 5]
+
+
+def test_a_board_with_faint_points_keeps_its_shape_when_the_checkers_leave_them():
+    home = [Position.of({6: 4, 5: 3, 13: left}, {6: 4, 4: 3, 13: left}) for left in (3, 2, 1, 0)]
+    moments = [*SET_UP, *(Moment(13 + 4 * n, few, (), None) for n, few in enumerate(home))]
+    film, eyes, shapes = ThrowingFilm(Chance(BOARD_SEED, 72055)), ThrownDiceEyes(), []
+    for shot in film.shots(moments):
+        if eyes.watch(shot.frame, shot.t) and shot.t > 8:
+            shapes.append(eyes._board.follower.placement.halves)
+    assert np.ptp(shapes, axis=0).max() < 10
