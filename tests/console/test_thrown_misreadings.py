@@ -91,3 +91,18 @@ def test_a_warning_in_the_last_view_is_not_given_again_at_the_end():
     club.console.handle(Finish(club.t))
 
     assert sum(isinstance(entry.event, ev.Warned) for entry in club.game.entries) == 1
+
+
+def test_plays_are_judged_while_hit_checkers_wait_beside_the_board():
+    club = MisreadClub(lambda seen: with_costs(seen, DARK, BAR, lambda count: 9 * count))
+    club.turn(LIGHT, (3, 1), "8/5 6/5")
+    club.turn(DARK, (3, 1), "24/21 24/23")
+    club.turn(LIGHT, (4, 2), "8/4 4/2")
+    club.throw(DARK, 6, 5)
+    club.lift()
+    club.turn(LIGHT, (5, 2), "13/8 13/11")
+    assert club.game.standing.position.dark[BAR] == 2 and club.light is Light.OFF
+
+    club.turn(DARK, (4, 1), "25/21 13/12")
+
+    assert club.light is Light.RED

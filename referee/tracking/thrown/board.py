@@ -37,6 +37,11 @@ class Misfit(NamedTuple):
     surplus: int  # how many more were read
     cost: float
 
+    @property
+    def is_beside_the_board(self) -> bool:
+        """Whether hit checkers are missing from the bar, which is a habit and no misreading."""
+        return self.slot % PLACES == BAR and self.surplus < 0
+
 
 Charged = Mapping[int, Misfit]
 """By slot, the misfits that a hypothesis has already paid for."""

@@ -111,7 +111,8 @@ def record_concession(
 
 def fresh_turn(hypothesis: SightHypothesis, t: float) -> OpenTurn:
     standing = hypothesis.standing
-    misread = frozenset(slot for slot, old in hypothesis.charged.items() if old.cost > _MISREAD)
+    plain = (old for old in hypothesis.charged.values() if old.cost > _MISREAD)
+    misread = frozenset(old.slot for old in plain if not old.is_beside_the_board)
     return OpenTurn(standing.player, t, roll=standing.dice, misread=misread)
 
 
