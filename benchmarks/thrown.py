@@ -25,7 +25,7 @@ from stand_ins.thrown.scoring import Json, Score, score
 from stand_ins.thrown.table import ScriptedEyes
 from training.pictures.chance import Chance
 
-FIRST_SEED = 71_000  # the method was tuned on lower ones
+FIRST_SEED = 73_000  # the method was tuned on lower ones
 BOARD_SEED = 70_000  # training uses others
 _TURNS_ON_A_BOARD = 25
 
