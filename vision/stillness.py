@@ -53,7 +53,12 @@ class _Target:
 
 
 class Stillness:
-    def __init__(self) -> None:
+    def __init__(self, *, pools_past_motion: bool = False) -> None:
+        """With `pools_past_motion`, the parts of a dim picture that lie still go on being averaged.
+
+        Dice need that, but a faint checker that has moved can then linger where it was.
+        """
+        self._pools_past_motion = pools_past_motion
         self._deflicker, self._focus, self._pool = Deflicker(), Focus(), FramePool()
         self._target: _Target | None = None
         self._frames: tuple[Picture, Picture] | None = None  # the latest, as given and levelled
@@ -98,6 +103,8 @@ class Stillness:
         has_moved = self._differs(now, at_rest, previous) or target.has_left(self._rested_at)
         if has_moved:
             self._since, self._rested_at, self.has_sharp_picture = t, target.corners, False
+            if not self._pools_past_motion:
+                self._pool.clear()
         if has_moved or at_rest.sharpness < SOFTER * now.sharpness:
             at_rest = now
         self._thumbnails = at_rest, previous, now

@@ -62,7 +62,7 @@ class ThrownDiceEyes:
         """
         self.sight: Sight | None = None  # the latest reading, for a person to look at
         self._stillness, self._board, self._adviser = (
-            Stillness(),
+            Stillness(pools_past_motion=True),
             KnownBoard(profile),
             ViewAdviser(),
         )

@@ -24,8 +24,8 @@ FAULTS = {
 }
 
 
-def watched(spoil, count=14):
-    stillness = Stillness()
+def watched(spoil, count=14, **options):
+    stillness = Stillness(**options)
     stillness.aim(spoil(start_picture(), 0), CORNERS)
     return stillness, [stillness.has_moved(spoil(start_picture(), n), n / 10) for n in range(count)]
 
@@ -57,11 +57,25 @@ def test_pooling_halves_the_noise_even_of_a_shaking_camera():
     assert error(stillness.picture(), clean) < error(spoil(start_picture(), 12), clean) / 2
 
 
+def test_a_faint_checker_that_was_moved_in_a_dim_room_leaves_no_ghost():
+    def played(frame, n):
+        if n < 20:
+            frame[340:380, 400:440] = cv2.subtract(frame[340:380, 400:440], (12, 12, 12, 0))
+        if n == 20:
+            cv2.circle(frame, (800, 300), 90, (120, 150, 200), -1)
+        return dimmed(Chance(n), frame, 0.3, 9)
+
+    picture, place = watched(played, 26)[0].picture(), np.s_[340:380, 400:440]
+    assert abs(picture[place].mean() - 0.3 * start_picture()[place].mean()) < 1
+
+
 def test_a_dim_board_keeps_getting_clearer_beside_a_moving_hand_which_leaves_no_trace():
     def with_hand(frame, n):
         return cv2.circle(frame, (800, 150 + 14 * n), 60, (120, 150, 200), -1)
 
-    stillness, moves = watched(lambda frame, n: dimmed(Chance(n), with_hand(frame, n), 0.3, 7), 30)
+    stillness, moves = watched(
+        lambda frame, n: dimmed(Chance(n), with_hand(frame, n), 0.3, 7), 30, pools_past_motion=True
+    )
     clean = cv2.convertScaleAbs(with_hand(start_picture(), 29), alpha=0.3)
     single = cv2.absdiff(dimmed(Chance(29), with_hand(start_picture(), 29), 0.3, 7), clean)
     errors = cv2.absdiff(stillness.picture(), clean)
