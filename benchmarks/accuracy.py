@@ -13,7 +13,7 @@ from benchmarks.staged.script import StagedBoard, stage
 from companion.errors import BadInput
 
 _KINDS = ("right", "unsure", "false alarm", "wrong position", "missed")
-_FIRST_UNTUNED = 1000  # look into failures only on the boards below this
+_FIRST_UNTUNED = 2000  # look into failures only on the boards below this
 
 
 def cached(folder: Path, number: int, plays: int) -> StagedBoard:
@@ -52,8 +52,8 @@ def main() -> int:
                     print(f"  {play}: {outcome.kind} ({hardships})", flush=True)
         except BadInput as error:
             refused += 1
-            print(f"  board {number} was refused: {error}", flush=True)
-    print(f"{args.boards - refused} boards played, {refused} refused at calibration")
+            print(f"  board {number} was left out: {error}", flush=True)
+    print(f"{args.boards - refused} boards played, {refused} left out at calibration")
     for name, counts in (("legal", legal), ("illegal", illegal)):
         print(
             f"{counts.total()} {name} plays:",

@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.staged.script import StagedBoard, Take
 from companion.console import Act, Action, Asked, Begin, Call, Press
+from companion.errors import BadInput
 from companion.sight.contract import Frame
 from companion.sight.eyes import BoardEyes
 from companion.table.film_events import FilmEvent, FilmStart
@@ -84,10 +85,16 @@ class Outcome:
 def screen(board: StagedBoard) -> Iterator[Outcome]:
     """After a wrong or unsure verdict the players correct the referee, so it counts once.
 
-    Raises `BadInput` if the board cannot be calibrated.
+    Raises `BadInput` if the board cannot be calibrated as the script has it.
     """
     eyes, projector = BoardEyes(None), Projector(board)
-    film = FilmRun(projector, eyes, Outlet(), lambda _: eyes.calibrate(projector.start, START))
+
+    def calibrate(_: object) -> None:
+        eyes.calibrate(projector.start, START)
+        if eyes.home is not board.home:
+            raise BadInput("the script's light is taken for dark, so no play can be scored")
+
+    film = FilmRun(projector, eyes, Outlet(), calibrate)
     for game in board.games:
         first, t = game.takes[0].play, projector.feed([(game.opening, 1)])
         film.play(

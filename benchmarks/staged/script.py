@@ -7,6 +7,7 @@ from itertools import islice
 from benchmarks.staged.checkers import Checkers
 from benchmarks.staged.players import Play, game
 from benchmarks.staged.studio import Studio
+from calibration.setup import Home
 from referee import ACEY_DEUCEY, BACKGAMMON, Variant
 from training.pictures.chance import Array, Chance
 from training.pictures.faults import FAULTS
@@ -56,6 +57,7 @@ class StagedGame:
 class StagedBoard:
     number: int
     start: Array
+    home: Home  # light's
     hardships: frozenset[str]
     games: list[StagedGame]
 
@@ -128,7 +130,7 @@ def stage(
         for play in game(chance, variant):
             yield _take(chance, studio, checkers, play, _drawn(chance, IN_A_PLAY, odds))
 
-    board = StagedBoard(number, set_up(BACKGAMMON), hard, [])
+    board = StagedBoard(number, set_up(BACKGAMMON), checkers.home, hard, [])
     variant = ACEY_DEUCEY if "acey-deucey" in hard else BACKGAMMON
     while plays:
         board.games.append(StagedGame(variant, set_up(variant)))
