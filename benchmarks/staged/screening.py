@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from benchmarks.staged.script import StagedBoard, Take
+from calibration.setup import Home
 from companion.console import Act, Action, Asked, Begin, Call, Press
 from companion.errors import BadInput
 from companion.sight.contract import Frame
@@ -82,6 +83,11 @@ class Outcome:
         return "right" if verdict.position == play.after else "wrong position"
 
 
+def _runs_clockwise(home: Home) -> bool:
+    """Light's way round, which is the same in a view that is upside down."""
+    return home.is_at_bottom != home.is_on_right
+
+
 def screen(board: StagedBoard) -> Iterator[Outcome]:
     """After a wrong or unsure verdict the players correct the referee, so it counts once.
 
@@ -91,7 +97,7 @@ def screen(board: StagedBoard) -> Iterator[Outcome]:
 
     def calibrate(_: object) -> None:
         eyes.calibrate(projector.start, START)
-        if eyes.home is not board.home:
+        if eyes.home and _runs_clockwise(eyes.home) != _runs_clockwise(board.home):
             raise BadInput("the script's light is taken for dark, so no play can be scored")
 
     film = FilmRun(projector, eyes, Outlet(), calibrate)
