@@ -190,8 +190,7 @@ class BoardFit:
     def _is_glare(self, counts: tuple[int, ...], slot: int) -> bool:
         """A held point cannot change hands in one turn, so one that seems to is miscoloured."""
         held, other = (slot, _facing(slot)) if counts[slot] else (_facing(slot), slot)
-        is_point = 0 < slot % PLACES < BAR
-        return is_point and not self._read[held] and self._read[other] == counts[held] > 1
+        return not self._read[held] and self._read[other] == counts[held] > 1
 
 
 def _firmer(row: Costs) -> Costs:
