@@ -6,11 +6,19 @@ import cv2
 import numpy as np
 
 from calibration.fitting import Votes, fit_board
-from vision.geometry import CANVAS_CORNERS, Placement, area, homography, project, rectangle, rectify
-from vision.lattice import snap
+from vision.board.geometry import (
+    CANVAS_CORNERS,
+    Placement,
+    area,
+    homography,
+    project,
+    rectangle,
+    rectify,
+)
+from vision.board.lattice import snap
+from vision.board.view import View
 from vision.layers import FINDER_FILL, FINDER_SIDE, Array, Finder, Maps, Picture
 from vision.networks import run_finder
-from vision.view import View
 
 LEAST_FIT = 0.4  # below this, what was found is not a backgammon board
 _GOOD_FIT = 0.75

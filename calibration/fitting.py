@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.geometry import COLUMNS_IN_A_HALF, Placement, project, rectangle
+from vision.board.geometry import COLUMNS_IN_A_HALF, Placement, project, rectangle
 from vision.layers import FINDER_STRIDE, Array, Finder, Maps, cell_centre, probability
 
 _DEPTH = 5.5  # a usual distance from the middle line to the base, so that errors count alike

@@ -1,13 +1,13 @@
 """Keeps hold of the board from one still view to the next, with as little searching as will do."""
 
 from calibration.finder import LEAST_FIT, find_board, find_near
-from vision.doubts import WELL_PLACED
-from vision.geometry import Placement
+from vision.board.geometry import Placement
+from vision.board.tracking import Landmarks
+from vision.board.view import View
+from vision.camera.tone import ColourTone
+from vision.checkers.doubts import WELL_PLACED
 from vision.layers import Picture, brightening
 from vision.networks import run_reader
-from vision.tone import ColourTone
-from vision.tracking import Landmarks
-from vision.view import View
 
 # Points repeat, so landmarks that seem to have gone further than this may be their neighbours.
 _SAFE_NUDGE = 0.45  # points

@@ -5,13 +5,13 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
+from vision.board.view import View
 from vision.camera.focus import edge_width
-from vision.doubts import LOW_CAMERA, WELL_PLACED, covered_places
+from vision.checkers.doubts import LOW_CAMERA, WELL_PLACED, covered_places
+from vision.checkers.memory import Impression
+from vision.checkers.reading import Reading
+from vision.checkers.regions import place_of_cells, row_lengths
 from vision.layers import READER_STRIDE, Array, Picture, brightest_channel, quantile
-from vision.memory import Impression
-from vision.reading import Reading
-from vision.regions import place_of_cells, row_lengths
-from vision.view import View
 
 _DARKEST = 40  # the grey level that the brightest parts must reach
 _BURNT_OUT = 248

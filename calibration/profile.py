@@ -14,11 +14,11 @@ import cv2
 import numpy as np
 
 from calibration.setup import Home, Setup
-from vision.colours import Colours, looks_of
-from vision.geometry import Placement
+from vision.board.geometry import Placement
+from vision.board.view import View
+from vision.checkers.colours import Colours, looks_of
 from vision.layers import CANVAS, Array, Picture, cell_of
 from vision.networks import run_reader
-from vision.view import View
 
 FORMAT = 2  # 1 lacks `by_hand`, and always knows the checkers
 _LARGEST_FILE = 2_000_000

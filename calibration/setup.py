@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.colours import Colours, is_lighter
+from vision.board.view import View
+from vision.checkers.colours import Colours, is_lighter
+from vision.checkers.places import BAR, COLUMNS, PLACES, place_shares
+from vision.checkers.reading import Reading
 from vision.layers import Array
-from vision.places import BAR, COLUMNS, PLACES, place_shares
-from vision.reading import Reading
-from vision.view import View
 
 _PLAINLY_THE_SAME = 8.0  # nats
 _CLOSE_CALL = 2.0  # any more, and the bare base of a point can stand in for a missing checker

@@ -1,5 +1,5 @@
 """`python -m companion` is `bgref`."""
 
-from companion.cli import main
+from companion.cli.main import main
 
 raise SystemExit(main())

@@ -11,9 +11,9 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageOps
 from playwright.sync_api import ViewportSize, sync_playwright
 
-from companion.table.demo_run import DemoRun
-from companion.table.film_folder import DEMO_FILM, film_eyes
-from companion.table.outlets import Outlet
+from companion.replay.demo_run import DemoRun
+from companion.replay.film_folder import DEMO_FILM, film_eyes
+from companion.runtime.outlets import Outlet
 from companion.web.keys import Keys
 from companion.web.server import PageServer
 

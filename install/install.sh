@@ -94,7 +94,7 @@ build_environment() {
     "$fresh/bin/python" -I -m pip install --no-cache-dir --only-binary :all: \
         "numpy==$numpy" "$(dirname "$here")" ${piper:+piper-tts} ||
         fail "pip could not install bgref beside numpy $numpy; nothing was changed"
-    "$fresh/bin/python" -I -c 'import cv2, av, gpiozero, companion.box, companion.commands.play' ||
+    "$fresh/bin/python" -I -c 'import cv2, av, gpiozero, companion.runtime.box, companion.cli.commands.play' ||
         fail "bgref was installed but cannot be imported (see above); nothing was changed"
     if ! "$fresh/bin/python" -I -c 'import picamera2'; then
         if "$python" -I -c 'import picamera2' 2>/dev/null; then

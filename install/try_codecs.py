@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 import pillow_heif
 
-from companion.sight.pictures import load_picture
-from hardware.film import Film, FilmWriter
-from hardware.frames import Shot
-from hardware.mjpeg import MjpegDecoder
+from companion.perception.pictures import load_picture
+from hardware.cameras.film import Film, FilmWriter
+from hardware.cameras.frames import Shot
+from hardware.cameras.mjpeg import MjpegDecoder
 
 
 def main() -> None:

@@ -118,7 +118,7 @@ try_bgref() {
     step "The demo"
     expect 'legal, 1 illegal' as_pi bgref demo --fast
     step "A stored game"
-    expect '"verdict": "illegal"' as_pi bgref replay /srv/bgref/companion/demo_film --json --save
+    expect '"verdict": "illegal"' as_pi bgref replay /srv/bgref/companion/replay/demo_film --json --save
     expect '"plays": [1-9]' as_pi bgref games --json
     step "A webcam's frame and a phone's photo are decoded, and a recording plays"
     expect '^all alike' as_pi /opt/bgref/current/bin/python /srv/bgref/install/try_codecs.py

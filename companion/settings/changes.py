@@ -5,10 +5,10 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from companion.errors import BadInput
-from companion.files import replace_file
-from companion.home import home_folder
 from companion.settings.schema import GameSettings
+from companion.storage.files import replace_file
+from companion.system.errors import BadInput
+from companion.system.home import home_folder
 
 FORMAT_VERSION = 1
 # The first release had these keys and kept no note of them, so they count as applied.

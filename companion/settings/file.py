@@ -11,10 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from companion.errors import BadInput
-from companion.home import home_folder
 from companion.settings.schema import CHECKS, FORMAT_VERSION, GameSettings, Settings
 from companion.settings.values import BadValue, folded, nearest, spelled, whole
+from companion.system.errors import BadInput
+from companion.system.home import home_folder
 from hardware.system import is_appliance
 from hardware.wiring import Wiring
 

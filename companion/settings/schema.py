@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Literal
 
-from companion.phrases import languages
 from companion.settings import values
 from companion.settings.values import Check, between, flag, one_of, text
+from companion.speech import languages
 from hardware.system import is_appliance
 from hardware.voices import WORDS_PER_MINUTE
 from hardware.wiring import Wiring

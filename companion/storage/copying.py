@@ -11,7 +11,6 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.errors import BadInput
 from companion.storage.codec import row_text
 from companion.storage.database import (
     CLOCK,
@@ -25,6 +24,7 @@ from companion.storage.database import (
 from companion.storage.mending import parsed
 from companion.storage.reading import damaged_games, entry_texts, read_table_game
 from companion.storage.salvage import EVERY_GAME, Salvage, rebuild, salvage
+from companion.system.errors import BadInput
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import sqlite3
 from enum import StrEnum
 from pathlib import Path
 
-from companion.home import home_folder
+from companion.system.home import home_folder
 
 FORMAT_VERSION = 2  # the tables are those of version 1, whose rows are still read
 APPLICATION_ID = 0x62677266  # "bgrf"

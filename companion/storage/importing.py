@@ -4,11 +4,11 @@ import contextlib
 import sqlite3
 from collections.abc import Sequence
 
-from companion.errors import BadInput
 from companion.storage.codec import row_text, to_json
 from companion.storage.database import SET_ASIDE, StorageFailed, database_path, open_to_read
 from companion.storage.reading import match_record
 from companion.storage.store import Store
+from companion.system.errors import BadInput
 from referee.match import Game
 from referee.match import match_record as record_of
 

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.errors import BadInput
 from companion.storage.codec import UNREADABLE, from_json
 from companion.storage.database import (
     CLOCK,
@@ -22,6 +21,7 @@ from companion.storage.database import (
     open_to_read,
 )
 from companion.storage.mending import mended_game, parsed
+from companion.system.errors import BadInput
 from referee.match import Game
 from referee.match import match_record as record_of
 from referee.match.clock import Clock

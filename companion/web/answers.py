@@ -10,7 +10,7 @@ from urllib.parse import quote
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from companion.phrases import languages
+from companion.speech import languages
 from companion.web import limits
 
 Json = dict[str, Any]

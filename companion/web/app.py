@@ -12,8 +12,8 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from companion.errors import BadInput
-from companion.table.faults import described
+from companion.runtime.faults import described
+from companion.system.errors import BadInput
 from companion.web.addresses import is_loopback, link_with, qr_rows
 from companion.web.answers import Refusal, json_response
 from companion.web.guard import Guard

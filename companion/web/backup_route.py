@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from companion.backup import backup_name, write_backup
-from companion.errors import BadInput
+from companion.storage.backup import backup_name, write_backup
+from companion.system.errors import BadInput
 from companion.web.answers import Refusal
 
 _PIECE_BYTES = 65_536

@@ -1,6 +1,6 @@
 """What the players' choices would lead to, so that the page can say so before they choose."""
 
-from companion.phrases import Book, names_in
+from companion.speech import Book, names_in
 from companion.web.answers import Json, in_each_language
 from referee.match import Entry, Game, Phase
 from referee.match import events as ev

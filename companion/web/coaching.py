@@ -1,6 +1,6 @@
 """The opponent and the coach, in the table's state."""
 
-from companion.table.handle import Snapshot
+from companion.runtime.handle import Snapshot
 from companion.web.answers import Json
 from referee.match import Terms
 from referee.match.assistance import Coaching

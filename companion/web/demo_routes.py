@@ -4,8 +4,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from companion.errors import BadInput
-from companion.table.demo_guide import DemoGuide
+from companion.replay.demo_guide import DemoGuide
+from companion.system.errors import BadInput
 from companion.web.answers import Refusal, json_body, json_response
 
 _STEPS = {"attend": DemoGuide.attend, "pause": DemoGuide.pause, "go-on": DemoGuide.go_on}

@@ -11,8 +11,8 @@ import time
 from collections.abc import AsyncIterator
 from dataclasses import asdict
 
-from companion.table.demo_guide import DemoGuide, DemoStage
-from companion.table.handle import Snapshot, TableHandle
+from companion.replay.demo_guide import DemoGuide, DemoStage
+from companion.runtime.handle import Snapshot, TableHandle
 from companion.web.answers import encoded
 from companion.web.state import state_json
 

@@ -8,10 +8,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from companion.errors import BadInput
-from companion.export import export_match
-from companion.review.stored import record_to_review
+from companion.analysis.review.stored import record_to_review
 from companion.storage import match_record, stored_game, stored_games, warning_picture
+from companion.storage.export import export_match
+from companion.system.errors import BadInput
 from companion.web.answers import Refusal, attachment, json_response
 from companion.web.dice_ledger import DiceLedger
 from companion.web.history import story_json, summary_json

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 
-from companion.errors import BadInput
-from companion.home import home_folder
+from companion.system.errors import BadInput
+from companion.system.home import home_folder
 
 FORMAT_VERSION = 1
 PAIRING_SECONDS = 180

@@ -12,7 +12,7 @@ from typing import Self
 import uvicorn
 from starlette.types import ASGIApp
 
-from companion.table.faults import described
+from companion.runtime.faults import described
 from companion.web import limits
 from companion.web.addresses import hosts_of, url_of
 from hardware.system import is_appliance

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from companion.errors import BadInput
+from companion.replay.demo_guide import DemoGuide
+from companion.runtime.faults import described
+from companion.runtime.inbox import Complaint
+from companion.runtime.loop import TableLoop
+from companion.runtime.outlets import TerminalOutlet
 from companion.settings.schema import PageSettings
-from companion.table.demo_guide import DemoGuide
-from companion.table.faults import described
-from companion.table.inbox import Complaint
-from companion.table.loop import TableLoop
-from companion.table.outlets import TerminalOutlet
+from companion.system.errors import BadInput
 from companion.web.addresses import qr_text
 from companion.web.keys import Keys, chosen_key, key_path, stored_key
 

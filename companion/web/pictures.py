@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from companion.sight.contract import Frame, Sight
-from companion.table.viewer import as_jpeg
-from companion.table.warning_picture import involved_checkers
+from companion.perception.contract import Frame, Sight
+from companion.runtime.viewer import as_jpeg
+from companion.runtime.warning_picture import involved_checkers
 from companion.web.answers import Json
 from referee.rules.position import Spot
+from vision.board.geometry import Placement
 from vision.dice import dice_advice
-from vision.geometry import Placement
 
 _USUAL_BAR = 1.0  # its width, in points
 

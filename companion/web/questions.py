@@ -1,6 +1,6 @@
 """What the page shows of a match that is followed by sight, beside the usual state."""
 
-from companion.console.thrown.questions import Question
+from companion.game.thrown.questions import Question
 from companion.web.answers import Json
 from referee.formats.json_values import position_to_json
 from referee.rules.faults import judge

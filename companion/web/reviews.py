@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from companion.engine import Engine, EngineError, find_gnubg
-from companion.errors import BadInput
-from companion.review.analysis import ReviewError
-from companion.review.archive import Archive, first_game
-from companion.review.priority import POLL_SECONDS, is_game_on
-from companion.review.stored import archived_review, latest_game, records_to_review
-from companion.table.faults import described
+from companion.analysis.engine import Engine, EngineError, find_gnubg
+from companion.analysis.review.analysis import ReviewError
+from companion.analysis.review.archive import Archive, first_game
+from companion.analysis.review.priority import POLL_SECONDS, is_game_on
+from companion.analysis.review.stored import archived_review, latest_game, records_to_review
+from companion.runtime.faults import described
+from companion.system.errors import BadInput
 from companion.web.answers import Json, Refusal
 from referee.match.record import MatchRecord
 

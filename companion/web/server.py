@@ -4,8 +4,8 @@ import socket
 from collections.abc import Callable
 from pathlib import Path
 
-from companion.table.demo_guide import DemoGuide
-from companion.table.handle import TableHandle
+from companion.replay.demo_guide import DemoGuide
+from companion.runtime.handle import TableHandle
 from companion.web.addresses import hosts_of, is_loopback, link_with, url_of
 from companion.web.app import make_app
 from companion.web.backup_route import backup_route

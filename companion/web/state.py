@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from functools import lru_cache
 
-from companion.clock_text import clock_json
-from companion.console import Cue, TableState, Verdict
-from companion.console.inputs import VOLUME_STEPS
-from companion.errors import BadInput
-from companion.export import position_ids
-from companion.phrases import Book, first_telling, names_in, word_ruling
-from companion.table.handle import Snapshot
+from companion.game import Cue, TableState, Verdict
+from companion.game.inputs import VOLUME_STEPS
+from companion.runtime.clock_text import clock_json
+from companion.runtime.handle import Snapshot
+from companion.speech import Book, first_telling, names_in, word_ruling
+from companion.storage.export import position_ids
+from companion.system.errors import BadInput
 from companion.web.answers import Json, in_each_language
 from companion.web.choices import choices_json
 from companion.web.coaching import coach_terms_json, guidance_json

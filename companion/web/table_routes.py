@@ -8,13 +8,13 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from companion.sight.contract import Frame
-from companion.table.handle import RequestResult, TableHandle
+from companion.perception.contract import Frame
+from companion.runtime.handle import RequestResult, TableHandle
 from companion.web import limits
 from companion.web.answers import Refusal, json_body, json_response
-from companion.web.asking import action_from, corners_from, revision_from
 from companion.web.feed import Feed
 from companion.web.keys import Role
+from companion.web.parse_request import action_from, corners_from, revision_from
 from companion.web.pictures import Encoder, reading_json
 from companion.web.state import phrase
 

@@ -8,7 +8,7 @@ import time
 import gpiozero
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from hardware.camera import Patience
+from hardware.cameras.camera import Patience
 
 BRISK = Patience(opening=5, frame=2, frozen=0.1, pauses=(0.01,) * 50, absent=0.01, stuck=0.05)
 

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
+from hardware.cameras.film import Film, FilmWriter
+from hardware.cameras.frames import Shot
 from hardware.events import PartFailed
-from hardware.film import Film, FilmWriter
-from hardware.frames import Shot
 
 
 def grey(level, size=(48, 64)):
@@ -32,8 +32,8 @@ def test_a_recording_keeps_each_shot_at_its_time(tmp_path):
 KILLED = """
 import os, pathlib, signal, sys
 import numpy as np
-from hardware.film import FilmWriter
-from hardware.frames import Shot
+from hardware.cameras.film import FilmWriter
+from hardware.cameras.frames import Shot
 writer = FilmWriter(pathlib.Path(sys.argv[1]))
 for n in range(100):
     writer.write(Shot(n / 10, np.full((48, 64, 3), 2 * n, np.uint8)), wait=True)

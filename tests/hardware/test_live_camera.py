@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hardware.camera import LiveCamera
+from hardware.cameras.camera import LiveCamera
+from hardware.cameras.frames import Shot
+from hardware.cameras.picamera import PiCamera
 from hardware.events import Cause, FrameReady, PartDown, PartUp
-from hardware.frames import Shot
-from hardware.picamera import PiCamera
 from tests.hardware.helpers import BRISK, eventually
 
 

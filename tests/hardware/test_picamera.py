@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
+from hardware.cameras.picamera import PiCamera
 from hardware.events import Cause, PartFailed
-from hardware.picamera import PiCamera
 
 
 def run(camera, frames):

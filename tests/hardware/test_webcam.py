@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware import camera, webcam
+from hardware.cameras import camera, webcam
+from hardware.cameras.picamera import PiCamera
+from hardware.cameras.v4l2 import Control
+from hardware.cameras.webcam import Webcam
 from hardware.events import Cause, PartFailed
-from hardware.picamera import PiCamera
-from hardware.v4l2 import Control
-from hardware.webcam import Webcam
 from tests.hardware.webcam_double import SWITCH_OF, YUYV, Usb
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="V4L2 is Linux's")

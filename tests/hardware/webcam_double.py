@@ -7,8 +7,8 @@ import types
 import cv2
 import numpy as np
 
-from hardware import v4l2, webcam
-from hardware.v4l2 import Control
+from hardware.cameras import v4l2, webcam
+from hardware.cameras.v4l2 import Control
 
 MJPG, YUYV = (cv2.VideoWriter.fourcc(*name) for name in ("MJPG", "YUYV"))
 SIZES = (640, 480), (1280, 720), (1920, 1080)

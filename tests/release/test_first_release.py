@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from companion.cli import main
-from companion.console import Act, Verdict
+from companion.cli.main import main
+from companion.game import Act, Verdict
 from companion.storage import database_path, stored_game
 from referee import ACEY_DEUCEY, Position, Side, check_match, legal_results
 from referee.match import Terms
-from stand_ins.players import Players
-from stand_ins.sketches import SketchEyes
-from stand_ins.watched import Watched
-from tests.table.conftest import home, sound_card  # noqa: F401
+from simulation.players import Players
+from simulation.sketches import SketchEyes
+from simulation.watched import Watched
+from tests.companion.runtime.conftest import home, sound_card  # noqa: F401
 
 HERE = Path(__file__).parent
 LISTED = json.loads((HERE / "listed-v1.json").read_text("utf-8"))
@@ -91,7 +91,7 @@ def test_its_unfinished_match_goes_on(stored, capsys):
 
 @pytest.mark.parametrize("name", ["own-dice-v1", "acey-deucey-v1", "match-v1"])
 def test_its_recordings_replay_to_the_games_that_were_played(name, capsys, monkeypatch):
-    monkeypatch.setattr("companion.table.film_folder.open_eyes", lambda profile: SketchEyes())
+    monkeypatch.setattr("companion.replay.film_folder.open_eyes", lambda profile: SketchEyes())
     assert main(["replay", str(HERE / name), "--save"]) == 0
     unnumbered = ("id", "series", "began")
     played = [{k: v for k, v in game.items() if k not in unnumbered} for game in LISTED[name]]

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from vision.board.geometry import homography, project
 from vision.camera.thumbnail import CORNERS, SIZE, Thumbnail
-from vision.geometry import homography, project
 from vision.layers import Array
 
 _GRID = np.stack(

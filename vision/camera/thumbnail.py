@@ -5,7 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.geometry import CANVAS_CORNERS, Rectifier
+from vision.board.geometry import CANVAS_CORNERS, Rectifier
 from vision.layers import CANVAS, READER_STRIDE, Array, Picture, brightening
 
 SIZE = (CANVAS[0] // READER_STRIDE, CANVAS[1] // READER_STRIDE)

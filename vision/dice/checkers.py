@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.board.view import CELLS, View
 from vision.dice.pieces import Piece, Pieces, flattened
 from vision.layers import AREA, MARGIN, Reader
-from vision.view import CELLS, View
 
 _UNDER = 7.0  # canvas pixels, or about a quarter of a checker, from the die's foot
 _SEEN = 0.0  # the odds of a checker

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vision.board.geometry import project
 from vision.dice.faces import CUBE, DIE, NUMBERS, FaceReading, read_face
 from vision.dice.finder import REACH, Candidate
 from vision.dice.layers import Face
 from vision.dice.pieces import Piece
 from vision.dice.plane import Plane
-from vision.geometry import project
 from vision.layers import Picture
 
 

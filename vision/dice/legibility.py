@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
+from vision.board.geometry import COLUMNS_IN_A_HALF, Placement
 from vision.dice.pieces import Pieces
-from vision.geometry import COLUMNS_IN_A_HALF, Placement
 
 LEAST_DIE_PIXELS = 11.0  # along an edge
 GOOD_DIE_PIXELS = 15.0

@@ -9,8 +9,15 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
+from vision.board.geometry import (
+    COLUMNS_IN_A_HALF,
+    Placement,
+    homography,
+    project,
+    rectangle,
+    rectify,
+)
 from vision.dice.layers import CROP, CROP_SPAN
-from vision.geometry import COLUMNS_IN_A_HALF, Placement, homography, project, rectangle, rectify
 from vision.layers import Array, Picture
 
 _USUAL_LENS = 1.0  # focal length over the picture's longer side

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vision.board.geometry import Placement, project
 from vision.dice.examining import (
     CUBE_CROPS,
     PLAINLY_THERE,
@@ -21,7 +22,6 @@ from vision.dice.finder import REACH, Candidate, find
 from vision.dice.likeness import Likeness
 from vision.dice.pieces import Piece, Pieces
 from vision.dice.plane import Plane, plane_of
-from vision.geometry import Placement, project
 from vision.layers import Array, Picture
 
 

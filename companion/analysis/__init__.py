@@ -1,0 +1,1 @@
+"""The backgammon engine, match reviews and the computer opponent."""

@@ -1,0 +1,1 @@
+"""The `bgref` command and its subcommands."""

@@ -1,0 +1,51 @@
+"""`bgref doctor`: checks each part, and says what to do about each failure."""
+
+import argparse
+import itertools
+import json
+import sys
+from dataclasses import asdict
+
+from companion.cli.doctor import software
+from companion.cli.doctor.examine import Person, examine
+from companion.cli.doctor.findings import Finding, State
+from companion.settings import read_settings
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="one JSON object; asks nothing")
+    parser.add_argument(
+        "--no-questions",
+        action="store_true",
+        help="do not ask for a press, or what was seen and heard (only a terminal is ever asked)",
+    )
+    parser.epilog = "It also works while the referee is running. Exit status 1: a part failed."
+
+
+def run(args: argparse.Namespace) -> int:
+    attended = not (args.json or args.no_questions) and sys.stdin and sys.stdin.isatty()
+    settings, problems = read_settings()
+    found = [
+        *software.settings_file(problems),
+        *examine(settings, Person() if attended else None),
+        *software.voice(settings),
+        software.gnu_backgammon(),
+        software.storage(),
+    ]
+    failures = list(dict.fromkeys(f.part for f in found if f.state is State.FAILED))
+    if args.json:
+        print(json.dumps({"ok": not failures, "checks": [asdict(finding) for finding in found]}))
+    else:
+        _print(found)
+        print(f"\nFailed: {', '.join(failures)}." if failures else "\nNothing failed.")
+    return 1 if failures else 0
+
+
+def _print(found: list[Finding]) -> None:
+    """A cure that several parts in a row share is given once."""
+    for advice, group in itertools.groupby(found, key=lambda finding: finding.advice):
+        for finding in group:
+            state = "FAILED" if finding.state is State.FAILED else finding.state
+            print(f"{state:<10}{finding.part:<15}{finding.detail}")
+        if advice:
+            print(f"{'':<22}-> {advice}")

@@ -1,0 +1,16 @@
+"""`bgref repair`: sets damaged stored games aside, and salvages all that can be read."""
+
+import argparse
+
+from companion.cli.output import show
+from companion.storage import repair_database
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It changes nothing unless something is damaged, and deletes nothing."
+
+
+def run(args: argparse.Namespace) -> int:
+    salvage = repair_database()
+    show(f"{salvage}." if salvage else "Nothing is damaged.")
+    return 0

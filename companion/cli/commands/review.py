@@ -1,0 +1,83 @@
+"""`bgref review`: what GNU Backgammon thinks of a stored match, or of a match file."""
+
+import argparse
+import json
+import sys
+import time
+
+from companion.analysis.engine import DEFAULT_PLIES, Engine, find_gnubg
+from companion.analysis.review.analysis import check_reviewable, review_match
+from companion.analysis.review.archive import Archive
+from companion.analysis.review.priority import POLL_SECONDS, is_game_on
+from companion.analysis.review.report import Json, review_to_json
+from companion.analysis.review.stored import archived_review, record_to_review
+from companion.analysis.review.text import review_lines
+from companion.cli.commands.plies_option import add_plies_option
+from companion.cli.output import show
+from companion.storage.match_file import check_file
+from companion.system.errors import BadInput
+from referee.match.record import MatchRecord
+
+_LONGEST_ID = 18  # digits
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "id",
+        metavar="ID|FILE",
+        nargs="?",
+        help="a number from 'bgref games' (default: the latest), or a .mat or .sgf file",
+    )
+    parser.add_argument(
+        "--worst", metavar="N", type=int, default=5, help="how many plays to show (default: 5)"
+    )
+    add_plies_option(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.epilog = "It needs the program gnubg, and stands still while a game is being played."
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.worst < 0:
+        raise BadInput("--worst cannot be negative")
+    review = _review(_record(args.id), args.plies)
+    _show_progress("")
+    review.pop("timeline", None)
+    if args.json:
+        show(json.dumps(review | {"worst": review["worst"][: args.worst]}))
+    else:
+        show("\n".join(review_lines(review, args.worst)))
+    return 0
+
+
+def _review(record: MatchRecord, plies: int) -> Json:
+    check_reviewable(record)
+    find_gnubg()
+    with Engine() as engine:
+        if record.games[0].id and plies == DEFAULT_PLIES:
+            return archived_review(record, engine, Archive(), _give_way)
+        return review_to_json(review_match(record, engine, plies=plies, before_each=_give_way))
+
+
+def _record(name: str | None) -> MatchRecord:
+    if name is None:
+        return record_to_review()
+    if name.isdecimal() and len(name) <= _LONGEST_ID:
+        return record_to_review(int(name))
+    report = check_file(name)
+    if report.damaged:
+        print(f"bgref: {name} is damaged in places; 'bgref check' says where", file=sys.stderr)
+    return report.record
+
+
+def _give_way(share_done: float) -> None:
+    if is_game_on():
+        _show_progress("")
+        print("bgref: the review waits until the game is over or paused", file=sys.stderr)
+        while is_game_on():
+            time.sleep(POLL_SECONDS)
+    _show_progress(f"Analysing: {share_done:.0%}")
+
+
+def _show_progress(text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r{text:<16}\r", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,63 @@
+"""Undo and corrections: the players put the record right."""
+
+from companion.game.cues import Cue
+from companion.game.inputs import Action
+from companion.game.outputs import Forget
+from companion.game.parts import Parts
+from referee.match import Game, Phase
+from referee.match import events as ev
+from referee.rules.position import Position
+
+
+def undo(parts: Parts, game: Game) -> None:
+    kept = game.undo_point or 0
+    event = ev.Undone(parts.book.now, kept, ev.side_of(game.line[kept].event))
+    _change_record(parts, game, event, Cue.UNDONE)
+
+
+def say_what_undo_would_do(parts: Parts, game: Game) -> None:
+    if (point := game.undo_point) is not None:
+        parts.narrator.say(Cue.WOULD_UNDO, deed=game.line[point].event)
+
+
+def correct(parts: Parts, game: Game, action: Action) -> None:
+    standing = game.standing
+    player, position = action.side or standing.player, action.position
+    if standing.position_unknown and (position, player) == (standing.position, standing.player):
+        position = None  # the stale board was only handed back, with other dice
+    dice, bonus = action.dice, bool(action.bonus)
+    if dice:
+        phase = Phase.TO_PLAY
+        if action.bonus is None and (player, dice) == (standing.player, standing.dice):
+            bonus = standing.bonus
+    elif bonus:
+        phase, bonus = Phase.OWES_DOUBLE, False
+    elif action.side is None and not game.is_over:
+        phase, dice, bonus = standing.phase, standing.dice, standing.bonus
+    elif player is standing.player and standing.phase is Phase.DOUBLED:
+        phase = Phase.DOUBLED
+    else:
+        phase = Phase.TO_ROLL
+    event = ev.Corrected(parts.book.now, player, phase, position, dice, bonus)
+    _change_record(parts, game, event, Cue.CORRECTED)
+
+
+def use_board(parts: Parts, game: Game, position: Position) -> None:
+    """The board becomes the position. The turn and the dice stay."""
+    now = game.standing
+    event = ev.Corrected(parts.book.now, now.player, now.phase, position, now.dice, now.bonus)
+    _change_record(parts, game, event, Cue.CORRECTED)
+
+
+def _change_record(parts: Parts, game: Game, event: ev.Event, cue: Cue) -> None:
+    changed = parts.book.record(event)
+    before, after = game.standing, changed.standing
+    is_same_board = (before.position, before.player) == (after.position, after.player)
+    if changed.is_over:
+        parts.check.end()
+    elif parts.check.is_pending or before.paused or game.is_over or not is_same_board:
+        parts.check.begin()
+    parts.view.misread = {}
+    parts.outbox.add(Forget())
+    parts.narrator.say(cue)
+    parts.narrator.turn(changed)

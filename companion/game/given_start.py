@@ -1,0 +1,44 @@
+"""A game that begins from a position that someone gave, on the command line or on the page."""
+
+from dataclasses import replace
+
+from companion.system.errors import BadInput
+from referee.formats.position_ids import situation_from_id
+from referee.match import StartingPoint, Terms
+from referee.rules.possible import check_possible
+from referee.rules.variants import BACKGAMMON
+
+
+def start_from_id(text: str, terms: Terms) -> tuple[Terms, StartingPoint, bool]:
+    """An ID brings its match or money play along, unless `terms` name one.
+
+    The last value says whether that happened and the two differ, so that it can be said.
+    """
+    if terms.variant and not terms.variant.has_cube:
+        raise BadInput("an ID holds a backgammon position; give an Acey-Deucey one as JSON")
+    found = situation_from_id(text)
+    if not (terms.length or terms.money):
+        jacoby = found.jacoby or terms.jacoby
+        terms = replace(terms, length=found.length, money=not found.length, jacoby=jacoby)
+    is_same_match = terms.length == found.length
+    fits = is_same_match or not 0 < terms.length <= max(found.score)
+    start = StartingPoint(
+        found.position,
+        found.player,
+        found.dice,
+        found.cube,
+        found.cube_owner,
+        found.score if fits else (0, 0),
+        found.is_crawford and is_same_match,
+        found.is_doubled,
+    )
+    return *checked_start(start, terms), not fits or (not is_same_match and found.length > 0)
+
+
+def checked_start(start: StartingPoint, terms: Terms) -> tuple[Terms, StartingPoint]:
+    """Settles the variant. Raises `BadInput` or `RefereeError` if no game can begin there."""
+    variant = terms.variant or BACKGAMMON
+    check_possible(variant, start.position)
+    if variant.winner(start.position) or 0 < terms.length <= max(start.score or (0, 0)):
+        raise BadInput("the game or match is already over in this position")
+    return replace(terms, variant=variant), start

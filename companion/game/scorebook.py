@@ -1,0 +1,112 @@
+"""The match at this table, and what the players have chosen for the next game."""
+
+from dataclasses import replace
+
+from companion.game.outputs import Outbox, Recorded
+from referee.match import Game, GameSetup, Match, Standing, StartingPoint, Terms
+from referee.match.assistance import Coaching
+from referee.match.events import Event, GameBegun
+from referee.match.seating import Seat
+from referee.rules.position import Position, Side
+from referee.rules.variants import BACKGAMMON, Variant
+
+
+class Scorebook:
+    """Every change to the match goes through `begin` or `record`, and so reaches storage."""
+
+    def __init__(self, outbox: Outbox, usual_terms: Terms, game: Game | None) -> None:
+        self.match = Match((game,) if game else ())
+        self.now = game.entries[-1].event.t if game else 0.0
+        """The time that events get. It does not count while the box is off."""
+        self.start: StartingPoint | None = None
+        self._outbox, self._usual_terms = outbox, usual_terms
+        self._chosen_terms: Terms | None = None
+
+    @property
+    def game(self) -> Game | None:
+        """The present game, or the last one."""
+        return self.match.game if self.match.games else None
+
+    @property
+    def standing(self) -> Standing | None:
+        """A new object whenever the game moves on, which a warning does not do."""
+        return self.game.standing if self.game else None
+
+    @property
+    def live(self) -> Game | None:
+        """The game, unless it is over."""
+        return None if self.game is None or self.game.is_over else self.game
+
+    @property
+    def open_game(self) -> Game | None:
+        """The game, unless the players have stopped or have chosen terms for another."""
+        game = self.game
+        return None if game is None or game.standing.stopped or self._chosen_terms else game
+
+    @property
+    def series(self) -> Game | None:
+        """The game whose score the next one will carry on."""
+        game, terms = self.game, self._chosen_terms
+        if game is None or game.ends_series or (self.start and self.start.score):
+            return None
+        return game if terms is None or game.setup.has_stakes_of(terms) else None
+
+    @property
+    def next_terms(self) -> Terms:
+        game = self.open_game
+        if game and game.is_decided and game.setup.terms.both_agree:
+            return replace(game.setup.terms, both_agree=False)  # that was for one match
+        return game.setup.terms if game else self._chosen_terms or self._usual_terms
+
+    @property
+    def next_variants(self) -> tuple[Variant, ...]:
+        """The games that a press may start."""
+        terms, series = self.next_terms, self.series
+        if terms.variant:
+            return (terms.variant,)
+        if terms.length or terms.money or self.start:
+            return (series.setup.variant if series else BACKGAMMON,)
+        return BACKGAMMON, terms.house_rules
+
+    @property
+    def next_starts(self) -> tuple[Position, ...]:
+        """The set-ups over which a press starts one of those."""
+        return (self.start.position,) if self.start else tuple(v.start for v in self.next_variants)
+
+    def choose(self, terms: Terms, start: StartingPoint | None = None) -> None:
+        self._chosen_terms, self.start = terms, start
+
+    def next_setup(self, variant: Variant, start: StartingPoint, light_seat: Seat) -> GameSetup:
+        series, terms = self.series, self.next_terms
+        if series and series.setup.variant.name == variant.name:
+            following = series.setup.following(series.standing.result, light_seat)
+            if terms.needs_agreement and terms.coaching is not Coaching.OFF:
+                agreed = series.setup.terms  # at the start of the match
+                terms = replace(terms, coaching=agreed.coaching, both_agree=agreed.both_agree)
+            return replace(following, variant=variant, terms=terms)
+        first_plays = Side.LIGHT
+        if game := self.open_game:
+            # The same two people go on, so their names stay with their seats.
+            first_plays = game.setup.following(None, light_seat).first_plays
+        return GameSetup(
+            variant=variant,
+            terms=terms,
+            score=start.score or (0, 0),
+            first_plays=first_plays,
+            light_seat=light_seat,
+            is_crawford=start.is_crawford or (variant.has_cube and terms.length == 1),
+        )
+
+    def begin(self, setup: GameSetup, standing: Standing) -> Game:
+        """Earlier games are left to storage, so that memory does not grow."""
+        self.match = Match().apply(GameBegun(self.now, setup, standing))
+        self._chosen_terms = self.start = None
+        self._outbox.add(Recorded(self.match.game.entries[0]))
+        return self.match.game
+
+    def record(self, *events: Event) -> Game:
+        """Adds all of the events, or raises `NotAllowed` and adds none."""
+        known = len(self.match.game.entries)
+        self.match = self.match.apply(*events)
+        self._outbox.add(*map(Recorded, self.match.game.entries[known:]))
+        return self.match.game

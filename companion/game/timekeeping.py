@@ -1,0 +1,115 @@
+"""Runs the clock for whoever is to act, and warns when a reserve is low."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from companion.game.cues import Cue
+from companion.game.outputs import Outbox
+from companion.game.scorebook import Scorebook
+from referee.match import DiceKind, Game, Phase
+from referee.match.clock import Clock
+from referee.match.order import is_closed_out
+from referee.rules.position import Side
+
+WARNINGS = (10, 30, 60)  # seconds of reserve
+CHECKPOINT_SECONDS = 5.0  # the most thinking time that a power cut gives back
+
+
+@dataclass(frozen=True, slots=True)
+class ClockFace:
+    """The clock as it is shown, in whole seconds."""
+
+    reserves: dict[Side, int]
+    delay: int
+    turn: Side | None  # whose time counts, or would if the clock were not standing still
+    is_running: bool
+
+
+class Timekeeper:
+    """Call `count_down` before each input is taken, and `follow` after."""
+
+    def __init__(self, scorebook: Scorebook, outbox: Outbox) -> None:
+        self._book, self._say = scorebook, outbox.say
+        self.checkpoint: Clock | None = None
+        """The reading to store. It changes with each turn, and every few seconds of a long one."""
+        self._clock: Clock | None = None
+        self._game: Game | None = None  # as it was last seen
+        self._turn: tuple[Side, int] | None = None  # who is to act, and after how many plays
+        self._is_running = False
+        self._read_at = scorebook.now
+
+    @property
+    def face(self) -> ClockFace | None:
+        clock, game = self._clock, self._book.open_game
+        if clock is None or game is None:
+            return None
+        reserves = {side: math.ceil(clock.reserves[game.setup.person(side)]) for side in Side}
+        turn = self._turn[0] if self._turn else None
+        return ClockFace(reserves, math.ceil(clock.delay), turn, self._is_running)
+
+    def restore(self, clock: Clock | None) -> None:
+        """The reading that was stored with the scorebook's game."""
+        if (game := self._book.game) and game.setup.terms.clock:
+            self._clock = self.checkpoint = clock or Clock.for_game(game.setup)
+            self._game, self._turn = game, _turn_in(game)
+
+    def count_down(self) -> bool:
+        """Charges the time since the last call. Answers whether the reserve has run out."""
+        seconds, self._read_at = self._book.now - self._read_at, self._book.now
+        clock, game = self._clock, self._book.live
+        if not (self._is_running and clock and game):
+            return False
+        player = game.standing.actor
+        person = game.setup.person(player)
+        self._clock = clock.after(seconds, person)
+        before, left = clock.reserves[person], self._clock.reserves[person]
+        if not self.checkpoint or self.checkpoint.reserves[person] - left >= CHECKPOINT_SECONDS:
+            self.checkpoint = self._clock
+        if left and (mark := next((each for each in WARNINGS if left <= each < before), None)):
+            self._say(Cue.TIME_LEFT, player=player, time=mark)
+        return not left
+
+    def follow(self, is_held: Callable[[], bool]) -> None:
+        """Switches the clock as the game now stands. It stands still while `is_held`."""
+        game = self._book.game
+        if game is None or not game.setup.terms.clock:
+            self._clock = self.checkpoint = self._game = None
+            return
+        if game is not self._game:
+            clock, turn = self._clock, _turn_in(game)
+            if not (clock and self._game and self._game.entries[0] is game.entries[0]):
+                clock = self._new_clock(game)
+            elif turn and turn != self._turn:
+                clock = clock.for_turn(game.setup.terms)
+            self._clock = self.checkpoint = clock
+            self._game, self._turn = game, turn
+        self._is_running = bool(self._turn) and not (game.standing.is_interrupted or is_held())
+
+    def tell(self, game: Game) -> None:
+        """Says both reserves: to the second, but only in whole minutes while there is plenty."""
+        if (face := self.face) and not game.is_decided:
+            for side, left in face.reserves.items():
+                if left:
+                    self._say(Cue.CLOCK, player=side, time=left // 60 * 60 if left > 180 else left)
+
+    def _new_clock(self, game: Game) -> Clock:
+        earlier, terms = self._game, game.setup.terms
+        is_same_control = earlier and earlier.setup.terms.clock_reserve == terms.clock_reserve
+        clock = Clock.for_game(game.setup, self._clock if is_same_control else None)
+        if game.setup.number == 1 or not is_same_control:
+            self._say(Cue.CLOCK_SET, time=math.ceil(clock.reserves[0]))
+        return clock
+
+
+def _turn_in(game: Game) -> tuple[Side, int] | None:
+    """None while nobody's time counts. A pause or an offer to resign does not end a turn."""
+    standing = game.standing
+    if standing.phase in (Phase.OVER, Phase.TO_OPEN):
+        return None
+    is_thrown = game.setup.terms.dice is DiceKind.THROWN
+    if is_thrown and standing.phase is Phase.TO_ROLL and is_closed_out(standing):
+        return None  # they may pass with no throw, which is seen only when the opponent throws
+    player = standing.player.opponent if standing.phase is Phase.DOUBLED else standing.player
+    # When the box plays, a person moves its checkers, so it cannot help being slow.
+    return None if player is game.setup.box_side else (player, game.plays)

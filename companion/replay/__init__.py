@@ -1,0 +1,1 @@
+"""Runs a recorded film, or the demo, through the table loop."""

@@ -1,0 +1,110 @@
+"""Turns the game's outputs into lights, speech and the terminal's board."""
+
+from collections.abc import Sequence
+
+from companion.game import (
+    Act,
+    Advised,
+    Call,
+    CameraChanged,
+    Console,
+    Cue,
+    Done,
+    Heard,
+    Output,
+    Recorded,
+    Say,
+    Signals,
+    Tone,
+    Verdict,
+)
+from companion.game.cues import ROUTINE
+from companion.runtime.board_text import board_lines
+from companion.runtime.clock_text import clock_line
+from companion.runtime.outlets import Outlet
+from companion.speech import names_in, word
+from hardware.lights import Display, Lamp
+from referee.match import DiceKind
+from referee.match.events import Rolled
+from referee.match.seating import Seat
+from referee.rules.position import Side
+
+
+class Presenter:
+    def __init__(self, outlet: Outlet) -> None:
+        self._outlet = outlet
+        self._lights: Signals | None = None
+
+    def show(self, lights: Signals, outputs: Sequence[Output]) -> bool:
+        """Answers whether the lights changed."""
+        has_changed, self._lights = lights != self._lights, lights
+        if has_changed or outputs:
+            turn = None if lights.turn is None else list(Side).index(lights.turn)
+            lamp = Lamp(lights.verdict)
+            if lights.number and any(_says(output, Cue.MENU_ITEM) for output in outputs):
+                self._outlet.show(
+                    Display(lamp, turn, lights.dice)
+                )  # so the same number blinks anew
+            tumble = any(map(_is_box_roll, outputs))
+            self._outlet.show(Display(lamp, turn, lights.dice, lights.number), tumble=tumble)
+        return has_changed
+
+    def speak(self, console: Console, outputs: Sequence[Output]) -> None:
+        """Whatever the players have just done makes earlier sentences stale."""
+        is_advice = any(isinstance(o, Heard) and isinstance(o.input, Advised) for o in outputs)
+        is_reply = any(map(_answers_players, outputs)) and not is_advice
+        has_tone = Tone() in outputs
+        if has_tone:
+            self._outlet.beep()
+        elif has_tone := _accepts_pressed_play(console, outputs):
+            self._outlet.chime()
+        if text := self.words(console, outputs):
+            self._outlet.say(text, interrupt=is_reply and not has_tone)
+
+    def words(self, console: Console, outputs: Sequence[Output]) -> str:
+        """What is said aloud."""
+        outlet, names = self._outlet, names_in(console.game.setup if console.game else None)
+        said = [output for output in outputs if isinstance(output, Say)]
+        if outlet.tones_only and not any(map(_asks_to_be_told, outputs)):
+            said = [say for say in said if say.cue not in ROUTINE]
+        return " ".join(word(say, outlet.language, names, outlet.landmarks) for say in said)
+
+    def draw(self, console: Console) -> None:
+        if not self._outlet.draws_board:
+            return
+        game, objection, seating = console.game, console.objection, console.seating
+        record = game.standing.position if game else console.next_start
+        lines = board_lines(
+            console.board or record,
+            Side.LIGHT if seating.light is Seat.NEAR else Side.DARK,
+            home_on_right=seating.homes_on_right,
+            marked=objection.ruling.checkers if objection and objection.ruling else (),
+        )
+        if game and (face := console.timekeeper.face):
+            lines = [*lines, clock_line(face, names_in(game.setup))]
+        self._outlet.draw_board("\n".join(lines))
+
+
+def _is_box_roll(output: Output) -> bool:
+    event = output.entry.event if isinstance(output, Recorded) else None
+    return isinstance(event, Rolled) and event.source.is_electronic
+
+
+def _accepts_pressed_play(console: Console, outputs: Sequence[Output]) -> bool:
+    """With thrown dice, the box is silent until something is wrong."""
+    is_thrown = console.game is not None and console.game.setup.terms.dice is DiceKind.THROWN
+    return not is_thrown and any(isinstance(o, Verdict) and o.call is Call.LEGAL for o in outputs)
+
+
+def _asks_to_be_told(output: Output) -> bool:
+    return isinstance(output, Done) and output.action.act in (Act.SCORE, Act.MATCH_LENGTH)
+
+
+def _answers_players(output: Output) -> bool:
+    if isinstance(output, Heard):
+        return not isinstance(output.input, CameraChanged)
+    return isinstance(output, Done | Recorded | Verdict) or _says(output, Cue.MENU_ITEM)
+
+
+def _says(output: Output, cue: Cue) -> bool:
+    return isinstance(output, Say) and output.cue is cue

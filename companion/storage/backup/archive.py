@@ -1,0 +1,104 @@
+"""The backup's format, and opening one however it has travelled."""
+
+import contextlib
+import json
+import shutil
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from companion.system.errors import BadInput
+
+FORMAT_VERSION = 1
+MANIFEST, GAMES = "bgref-backup.json", "games.sqlite"
+# The page's key is left out, since a backup gets mailed and shared.
+SMALL_FILES = ("board.json", "settings.toml", "menu-choices.json")
+LARGEST_SMALL_FILE = 20_000_000
+_SQLITE = b"SQLite format 3\0"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+class Backup:
+    """An open backup. Its methods raise `BadInput` if it turns out to be damaged."""
+
+    def __init__(self, path: Path, members: Mapping[str, Member]) -> None:
+        self.path, self.members = path, members
+
+    def extract(self, name: str, target: Path) -> None:
+        member = self.members[name]
+        if not name.startswith(GAMES) and member.size > LARGEST_SMALL_FILE:
+            raise BadInput(f"{self.path} is damaged: its {name} is far too large")
+        if 2 * member.size > shutil.disk_usage(target.parent).free:
+            raise BadInput(f"restoring needs {2 * member.size // 10**6 + 1:,} MB of free space")
+        try:
+            with member.open() as source, target.open("wb") as copy:
+                shutil.copyfileobj(source, copy)
+        except _DAMAGE as error:
+            raise BadInput(f"{self.path} is damaged: {error}") from error
+
+    def game_count(self) -> int:
+        """As its manifest says. Raises `BadInput` unless that is of a version that can be read."""
+        try:
+            with self.members[MANIFEST].open() as file:
+                manifest = json.loads(file.read(65_536))
+            if (version := int(manifest["version"])) > FORMAT_VERSION:
+                raise BadInput(
+                    f"{self.path} has format version {version}, and this bgref reads "
+                    f"{FORMAT_VERSION}; update bgref"
+                )
+            return int(manifest["games"])
+        except (*_DAMAGE, KeyError, TypeError, OverflowError) as error:
+            raise BadInput(f"{self.path} is not a bgref backup, or is damaged") from error
+
+
+@contextlib.contextmanager
+def open_backup(path: Path) -> Iterator[Backup]:
+    """Also takes one that a browser has unzipped, a home folder, and a bare copy of the games."""
+    with contextlib.ExitStack() as opened:
+
+        def plain(file: Path) -> Member:
+            stream = opened.enter_context(file.open("rb"))
+            return Member(file.stat().st_size, lambda: stream)
+
+        if path.is_dir():
+            names = (GAMES, f"{GAMES}-wal", *SMALL_FILES)
+            members = {name: plain(path / name) for name in names if (path / name).is_file()}
+            if not members:
+                raise BadInput(f"{path} is a folder with no games, board or settings")
+            if (path / MANIFEST).is_file():
+                Backup(path, {MANIFEST: plain(path / MANIFEST)}).game_count()
+            yield Backup(path, members)
+        elif path.exists() and not path.is_file():
+            raise BadInput(f"{path} is not a file")
+        elif (file := opened.enter_context(path.open("rb"))).read(len(_SQLITE)) == _SQLITE:
+            log = path.with_name(f"{path.name}-wal")
+            logs = {f"{GAMES}-wal": plain(log)} if log.is_file() else {}
+            yield Backup(path, {GAMES: plain(path)} | logs)
+        else:
+            backup = Backup(path, _zipped(file, path, opened))
+            backup.game_count()
+            yield backup
+
+
+def _zipped(file: IO[bytes], path: Path, opened: contextlib.ExitStack) -> dict[str, Member]:
+    try:
+        archive = opened.enter_context(zipfile.ZipFile(file))
+    except _DAMAGE as error:
+        raise BadInput(f"{path} is not a bgref backup, or only a part of one") from error
+    # Zipping an unzipped backup again puts its files in a folder.
+    entries = {PurePosixPath(entry.filename).name: entry for entry in archive.infolist()}
+    return {
+        name: Member(entries[name].file_size, partial(archive.open, entries[name]))
+        for name in (MANIFEST, GAMES, *SMALL_FILES)
+        if name in entries
+    }

@@ -1,0 +1,64 @@
+"""Puts a backup into the home folder, and destroys nothing that is there."""
+
+import contextlib
+import itertools
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.storage import Merged, merge_games
+from companion.storage.backup.archive import GAMES, MANIFEST, SMALL_FILES, open_backup
+from companion.storage.backup.owner import as_owner_of
+from companion.system.errors import BadInput
+from companion.system.home import home_folder, lock_path
+from hardware.system import AlreadyRunning, InstanceLock
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    games: Merged
+    files: tuple[str, ...]  # those of `SMALL_FILES` that the backup had
+    set_aside: tuple[Path, ...]  # where the files that they replaced are now
+
+
+def restore(path: Path) -> Restored:
+    """Raises `BadInput` or `OSError`. The whole backup is read before anything changes."""
+    home = home_folder()
+    with (
+        open_backup(path) as backup,
+        as_owner_of(home),
+        contextlib.closing(_claim(home)),
+        tempfile.TemporaryDirectory(prefix="restoring-", dir=home) as scratch,
+    ):
+        for name in backup.members.keys() - {MANIFEST}:
+            backup.extract(name, Path(scratch, name))
+        games = merge_games(Path(scratch, GAMES), home / GAMES, str(path))
+        files = tuple(name for name in SMALL_FILES if name in backup.members)
+        set_aside = [_replace(home / name, Path(scratch, name)) for name in files]
+    return Restored(games, files, tuple(filter(None, set_aside)))
+
+
+def _claim(home: Path) -> InstanceLock:
+    home.mkdir(parents=True, exist_ok=True)
+    try:
+        return InstanceLock(lock_path())
+    except AlreadyRunning:
+        raise BadInput(
+            "the referee is running; stop it first (on the box, sudo bgref restore does that)"
+        ) from None
+
+
+def _replace(present: Path, restored: Path) -> Path | None:
+    """Answers where the present file went, if there was one and it differed."""
+    aside = None
+    with restored.open("rb") as file:
+        os.fsync(file.fileno())
+        if present.exists() and present.read_bytes() != file.read():
+            names = (
+                f"{present.stem}.before-restore-{n}{present.suffix}" for n in itertools.count(1)
+            )
+            aside = next(path for path in map(present.with_name, names) if not path.exists())
+            present.rename(aside)
+    restored.replace(present)
+    return aside

@@ -1,0 +1,104 @@
+"""Makes a backup. It only reads the home folder, so a game may be under way."""
+
+import json
+import os
+import tempfile
+import time
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from companion.storage import Salvage, copy_games
+from companion.storage.backup.archive import (
+    FORMAT_VERSION,
+    GAMES,
+    MANIFEST,
+    SMALL_FILES,
+    open_backup,
+)
+from companion.storage.backup.owner import as_owner_of
+from companion.system.errors import BadInput
+from companion.system.home import home_folder
+
+_FILE_WORDS = {"board.json": "the board", "settings.toml": "the settings"}
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    games: int
+    files: tuple[str, ...]  # those of `SMALL_FILES` that there were
+    salvage: Salvage | None  # if the stored games were damaged
+
+
+def backup_name() -> str:
+    return time.strftime("bgref-backup-%Y-%m-%d.zip")
+
+
+def described(games: int, files: Sequence[str]) -> str:
+    """Such as "3 games, the board and the settings"."""
+    parts = ["1 game" if games == 1 else f"{games} games"]
+    parts += [words for name, words in _FILE_WORDS.items() if name in files]
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+
+
+def write_backup(file: IO[bytes], home: Path | None = None) -> Contents:
+    """Raises `BadInput` if there is nothing to back up, or `OSError`."""
+    home = home or home_folder()
+    files = tuple(name for name in SMALL_FILES if (home / name).is_file())
+    if not files and not (home / GAMES).exists():
+        raise BadInput(f"there is nothing to back up in {home}; is BGREF_HOME right?")
+    with (
+        tempfile.TemporaryDirectory(prefix="bgref-") as scratch,
+        # The fastest level, as most of the bytes are JPEGs. A Pi with no clock may date from 1970.
+        zipfile.ZipFile(
+            file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive,
+    ):
+        copy = Path(scratch, GAMES)
+        games, salvage = copy_games(home / GAMES, copy)
+        manifest = {"version": FORMAT_VERSION, "made": time.strftime("%FT%T"), "games": games}
+        Path(scratch, MANIFEST).write_text(json.dumps(manifest))
+        for path in Path(scratch, MANIFEST), copy, *(home / name for name in files):
+            archive.write(path, path.name)
+    return Contents(games, files, salvage)
+
+
+def save_backup(path: Path) -> Contents:
+    """The file is whole or absent, and is on the disk when this returns."""
+    earlier_games = _games_in_earlier_backup(path)
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with unfinished.open("xb") as file:
+            with as_owner_of(home_folder()):
+                contents = write_backup(file)
+            file.flush()
+            os.fsync(file.fileno())
+        if earlier_games > contents.games:
+            raise BadInput(
+                f"{path} is a backup with more games ({earlier_games}) than are stored here "
+                f"({contents.games}); restore it first, or choose another name"
+            )
+        unfinished.replace(path)
+    except OSError as error:
+        if error.filename not in (None, str(unfinished)):
+            raise
+        raise BadInput(f"{path} cannot be written: {error.strerror or error}") from error
+    finally:
+        if unfinished.exists():
+            unfinished.unlink()
+    return contents
+
+
+def _games_in_earlier_backup(path: Path) -> int:
+    """Raises `BadInput` if the file is anything else, so that nothing else is overwritten."""
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return 0
+    try:
+        with open_backup(path) as backup:
+            return backup.game_count()
+    except BadInput:
+        raise BadInput(
+            f"{path} exists, and is not a backup to replace; choose another name"
+        ) from None

@@ -1,0 +1,84 @@
+"""Stored games in the forms that people take home: a match file, a transcript, position IDs."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+
+from companion.system.errors import BadInput
+from referee.errors import InvalidPositionId
+from referee.formats.mat.writing import write_match
+from referee.formats.position_ids import Situation, gnubg_id, xgid
+from referee.formats.transcript import write_transcript
+from referee.match import Game, GameSetup, Phase, Standing
+from referee.match.events import Played
+from referee.match.record import MatchRecord
+from referee.rules.position import Side
+from referee.rules.variants import BACKGAMMON
+
+_NAME_BYTES = 80  # a file's name may have 255
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    text: str
+    filename: str  # letters of any alphabet, digits and hyphens, so it is safe in a path
+    is_transcript: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PositionIds:
+    gnubg: str
+    xgid: str
+
+
+def export_match(record: MatchRecord) -> Export:
+    """A `.mat` file, or for Acey-Deucey a transcript."""
+    names = (
+        name.encode(errors="ignore")[:_NAME_BYTES].decode(errors="ignore") for name in record.names
+    )
+    title = unicodedata.normalize("NFC", " ".join((*names, record.date)))
+    stem = "-".join(re.findall(r"[^\W_]+", title)) or "match"
+    if record.variant == BACKGAMMON:
+        # GNU Backgammon complains of a last game in which nothing has happened yet.
+        games = record.games
+        while len(games) > 1 and not games[-1].entries:
+            games = games[:-1]
+        record = replace(record, games=games)
+        return Export(write_match(record), f"{stem}.mat", is_transcript=False)
+    return Export(write_transcript(record), f"{stem}.txt", is_transcript=True)
+
+
+def position_ids(setup: GameSetup, standing: Standing) -> PositionIds:
+    """Raises `BadInput` if no ID can hold the position."""
+    situation = Situation(
+        standing.position,
+        standing.player,
+        standing.dice if standing.phase is Phase.TO_PLAY else None,
+        cube=standing.cube,
+        cube_owner=standing.cube_owner,
+        score=(setup.score[setup.person(Side.LIGHT)], setup.score[setup.person(Side.DARK)]),
+        length=setup.terms.length,
+        is_crawford=setup.is_crawford,
+        jacoby=setup.terms.jacoby and setup.terms.money,
+        is_doubled=standing.phase is Phase.DOUBLED,
+    )
+    try:
+        return PositionIds(gnubg_id(situation), xgid(situation))
+    except InvalidPositionId as error:
+        raise BadInput(str(error)) from None
+
+
+def standing_before(game: Game, play: int | None) -> Standing:
+    """How the game stood before its play of this number, from 1; for None, how it stands."""
+    if play is None:
+        standing = game.standing
+    else:
+        indices = [
+            index for index, entry in enumerate(game.line) if isinstance(entry.event, Played)
+        ]
+        if not 1 <= play <= len(indices):
+            raise BadInput(f"there is no play {play}; the game has {len(indices)}")
+        standing = game.line[indices[play - 1] - 1].standing
+    if standing.position_unknown:
+        raise BadInput("that position is not known, since the camera was down")
+    return standing

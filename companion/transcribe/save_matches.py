@@ -1,0 +1,73 @@
+"""Keeps transcribed matches: as match files, and among the stored games."""
+
+import contextlib
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from companion.storage import Store, stored_games
+from companion.storage.export import export_match
+from companion.storage.files import replace_file
+from companion.system.errors import BadInput
+from referee.match import Match
+from referee.match.game_record import match_record
+from referee.match.record import Comment, GameRecord
+
+STANDARD_OUTPUT = Path("-")
+
+Remarks = Sequence[tuple[int, str | None]]
+"""For every line, in order: the number of its game, and what is in doubt about it."""
+
+
+def match_files(matches: Sequence[Match], remarks: Remarks) -> list[str]:
+    """The text of a `.mat` file for each match."""
+    texts, numbers = [], count(1)
+    for match in matches:
+        record = match_record(match.games)
+        games = tuple(_remarked(game, next(numbers), remarks) for game in record.games)
+        texts.append(export_match(replace(record, games=games)).text)
+    return texts
+
+
+def _remarked(game: GameRecord, number: int, remarks: Remarks) -> GameRecord:
+    texts = (text for game_number, text in remarks if game_number == number)
+    comments = tuple(Comment(index, text) for index, text in enumerate(texts) if text)
+    return replace(game, comments=game.comments + comments)
+
+
+def write_match_files(texts: Sequence[str], output: Path | None) -> None:
+    """A file holds one match, so any further match gets a numbered file beside it."""
+    if output == STANDARD_OUTPUT:
+        sys.stdout.buffer.write("\n".join(texts).encode())
+    elif output:
+        for number, text in enumerate(texts, 1):
+            path = output if number == 1 else output.with_stem(f"{output.stem}-{number}")
+            replace_file(path, text.encode())
+
+
+def store_matches(matches: Sequence[Match]) -> list[int]:
+    """The ids of the games. A match that is already stored, just as it is, is not stored again."""
+    ids: list[int] = []
+    with contextlib.closing(Store()) as store:
+        store.sets_aside = True
+        for match in matches:
+            if known := _ids_of(match):
+                ids += known
+                continue
+            for game in match.games:
+                store.save(game.entries)
+                if store.failure or store.game_id is None:
+                    raise BadInput(f"cannot store the games: {store.failure}")
+                ids.append(store.game_id)
+    return ids
+
+
+def _ids_of(match: Match) -> list[int]:
+    series: dict[int, dict[int, object]] = {}
+    for stored in stored_games():
+        if stored.game.setup.video:
+            series.setdefault(stored.series, {})[stored.id] = stored.game.entries
+    wanted = [game.entries for game in match.games]
+    return next(([*games] for games in series.values() if [*games.values()] == wanted), [])

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from vision.checkers.colours import Colours
+from vision.checkers.piles import with_unseen
+from vision.checkers.reading import count_costs
+
+FIVE_IN_SIGHT = 10.0 * np.abs(np.arange(16) - 5)
+UNTOUCHED = np.full((5, 2), -6.0)
+ONE_TOUCHED = np.vstack([(4.0, 4.0), UNTOUCHED[1:]])
+
+
+def test_counts_cost_what_their_chances_say():
+    costs = count_costs(np.array([[0.99], [0.5], [0.1]]), sureness=10)[0]
+    chances = np.array([0.0045, 0.4505, 0.4955, 0.0495])
+    assert costs[:4] == pytest.approx(np.log(chances.max() / chances))
+
+
+def test_no_checker_is_ever_seen_or_missed_for_certain():
+    costs = count_costs(np.ones((2, 1)), sureness=6)[0]
+    assert costs[:5] == pytest.approx([20, 10, 0, 6, 12])
+
+
+def test_a_pile_that_looks_as_it_did_keeps_its_hidden_checkers():
+    costs = with_unseen(FIVE_IN_SIGHT, 2, UNTOUCHED, is_piled=True)
+    assert costs.argmin() == 7
+    assert min(costs[6], costs[8]) > 5
+
+
+def test_one_changed_checker_lets_a_pile_grow_or_shrink_by_one_only():
+    costs = with_unseen(FIVE_IN_SIGHT, 2, ONE_TOUCHED, is_piled=True)
+    assert max(costs[6], costs[8]) < 1.5
+    assert min(costs[5], costs[9]) > 5
+
+
+def test_a_short_row_is_not_suspected_of_hiding_a_checker():
+    two_in_sight = 10.0 * np.abs(np.arange(16) - 2)
+    assert with_unseen(two_in_sight, 0, np.full((2, 2), np.inf), is_piled=False)[3] > 4
+
+
+def test_colours_follow_a_change_of_light():
+    light, dark = np.full(12, 2.0), np.full(12, -2.0)
+    looks, is_dark = np.array([light] * 9 + [dark] * 9), np.arange(18) >= 9
+    known, dimmed = Colours.of(looks, is_dark), looks - 1.5
+    assert known.dark_odds(dimmed)[0] > -4
+    assert (known.under_this_light(dimmed).dark_odds(dimmed)[:9] < -8).all()
+
+
+def test_a_trace_alone_does_not_make_a_sixth_checker():
+    traces = np.vstack([(14.0, 14.0), UNTOUCHED[1:]])
+    costs = with_unseen(FIVE_IN_SIGHT, 0, traces, is_piled=False)
+    assert costs.argmin() == 5
+    assert costs[6] < 1

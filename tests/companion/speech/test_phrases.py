@@ -1,0 +1,94 @@
+"""The phrase files, and the sentences that are built from them."""
+
+import random
+import re
+import tomllib
+
+import pytest
+
+from companion.game import Cue, Say
+from companion.perception.contract import Advice
+from companion.runtime.box_actions import spoken_address
+from companion.speech import Book, book, languages, word, word_ruling
+from referee.match import Reason
+from referee.rules.faults import judge
+from referee.rules.plays import legal_results
+from referee.rules.position import Side
+from referee.rules.ruling import Fault
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
+from simulation.players import DARK, LIGHT, moved
+
+
+def shape(value):
+    """Its keys, lengths and placeholders, without its words."""
+    if isinstance(value, dict):
+        return {key: shape(inner) for key, inner in value.items()}
+    return len(value) if isinstance(value, list) else set(re.findall(r"{(\w*)}", value))
+
+
+def phrase_file(language):
+    return tomllib.loads((book.FOLDER / f"{language}.toml").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("language", [each for each in languages() if each != "en"])
+def test_every_language_has_the_same_keys_and_placeholders(language):
+    assert shape(phrase_file(language)) == shape(phrase_file("en"))
+
+
+def test_there_is_a_phrase_for_everything_that_can_be_said():
+    english = phrase_file("en")
+    assert {*Cue} <= english["cue"].keys()
+    assert {*Advice} == english["advice"].keys()
+    assert {*Reason} <= english["reason"].keys()
+
+
+def test_a_further_language_is_one_file_and_falls_back_on_english(tmp_path, monkeypatch):
+    (tmp_path / "en.toml").write_bytes((book.FOLDER / "en.toml").read_bytes())
+    (tmp_path / "de.toml").write_text('[cue]\nready = "Bereit."', "utf-8-sig")
+    monkeypatch.setattr(book, "FOLDER", tmp_path)
+    assert word(Say(Cue.READY), "de") == "Bereit."
+    assert word(Say(Cue.UNDONE), "de") == "Undone."
+    book.load.cache_clear()
+
+
+@pytest.mark.parametrize("language", languages())
+def test_each_place_has_a_name_of_its_own_from_either_side(language):
+    words = Book(language)
+    assert len({words.place(LIGHT, point) for point in range(1, 26)}) == 25
+    assert all(words.place(LIGHT, p) == words.place(DARK, 25 - p) for p in range(1, 25))
+
+
+def test_landmarks():
+    place = Book().place
+    assert place(LIGHT, 6) == "the point next to the bar in Light's home board"
+    assert place(LIGHT, 7) == "the point next to the bar in Light's outer board"
+    assert place(LIGHT, 24) == "the point at the edge in Dark's home board"
+
+
+def test_a_name_stays_text():
+    assert word(Say(Cue.NUDGE, {"player": LIGHT}), names=("{0} %s", "")).startswith("{0} %s, ")
+
+
+def test_any_ruling_can_be_said_without_numbers_or_gaps():
+    chance, faults = random.Random(1), set()
+    for variant in (BACKGAMMON, ACEY_DEUCEY) * 3:
+        position, player = variant.start, LIGHT
+        while not variant.winner(position):
+            dice = chance.randint(1, 6), chance.randint(1, 6)
+            result = chance.choice(legal_results(variant, position, player, dice))
+            board, side = chance.choice([position, result]), chance.choice([player, *Side])
+            if sources := [p for p in range(26) if board.counts(side)[p]]:
+                board = moved(board, side, f"{chance.choice(sources)}/{chance.randrange(26)}")
+            ruling = judge(variant, position, player, dice, board)
+            faults.add(ruling.fault)
+            for language in languages():
+                text = word_ruling(ruling, language)
+                text += " " + word(Say(Cue.SUGGESTION, {"ruling": ruling}), language)
+                assert re.fullmatch(r"[A-ZÅ][^{}/]*\.", text), text
+                assert not re.search(r"  | \.|-\d", text), text
+            position, player = result, player.opponent
+    assert len(faults & {*Fault}) >= 10
+
+
+def test_an_address_is_spelled_for_the_ear():
+    assert spoken_address("http://box.local:8080/", Book()) == "box dot local, port 8080"

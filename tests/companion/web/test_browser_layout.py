@@ -1,0 +1,53 @@
+"""What fits on a phone, in both languages."""
+
+import re
+
+import pytest
+
+from companion.runtime.table_start import PlayOptions
+from referee.match import Terms
+from tests.companion.web.phone import SMALL, expect, is_uncovered, shows, tap
+from tests.companion.web.served import Served
+
+
+def test_every_view_in_norwegian_and_dark_fits_a_small_phone_and_names_its_controls(phone):
+    options = PlayOptions(terms=Terms(names=("W" * 40, "Åse")))
+    with Served((6, 1), (3, 1), options=options) as table:
+        table.begin()
+        table.slip()
+        page = phone(table.page.link, locale="nb-NO", color_scheme="dark", viewport=SMALL)
+        shows(page, "Ulovlig trekk")
+        expect(page.locator(".sentence")).to_contain_text("er fire")
+        expect(page.locator("body")).to_have_css("background-color", "rgb(18, 22, 21)")
+        views = {"table": ".judged svg", "start": "form", "correct": "form", "camera": "image"}
+        views |= {"games": ".card", "game/1": ".moments", "dice": ".chart", "more": ".card"}
+        for view, sign in views.items():
+            page.goto(f"{table.page.url}#/{view}")
+            page.locator(f".{view.split('/')[0]}-view {sign}").first.wait_for()
+            assert page.evaluate("document.documentElement.scrollWidth") <= 320, view
+            outline = page.locator("body").aria_snapshot()
+            roles = "button|link|radio|checkbox|textbox|spinbutton|combobox"
+            assert not re.search(rf'- ({roles})\b(?! ")', outline), view
+            assert not re.search(r"undefined|null|\b[a-z]+\.[a-z]{4,}", outline), view
+        tap(page, "Lyse")
+        expect(page.locator("body")).to_have_css("background-color", "rgb(245, 241, 232)")
+        page.get_by_role("group", name="Språk").get_by_label("English").tap()
+        expect(page.locator("h1")).to_have_text("Settings")
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "nb-NO"])
+def test_long_names_push_no_button_under_the_tab_bar(new_table, phone, locale):
+    def expect_in_reach(names):
+        expect(page.locator(f".controls [data-id={names[-1]}]")).to_be_visible()
+        for name in names:
+            assert is_uncovered(page.locator(f".controls [data-id={name}]")), name
+
+    table = new_table
+    table.act("start", terms={"names": ["W" * 40, "Åse Marie " * 4], "length": 5})
+    page = phone(table.page.link, locale=locale, viewport=SMALL)
+    table.slip()
+    expect_in_reach(["press", "was-legal", "more", "let-stand"])
+    table.play()
+    table.act("double")
+    expect_in_reach(["press", "undo", "drop"])
+    assert is_uncovered(page.locator(".sentence"))

@@ -1,0 +1,80 @@
+"""Thrown dice, on the page."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from referee.rules.position import START
+from simulation.players import DARK, LIGHT
+from simulation.thrown.by_hand import Hands
+from simulation.thrown.table import ScriptedEyes
+from tests.companion.web.phone import expect, shows, tap
+
+
+class Throwers(Hands):
+    """Players whose deeds reach a served table."""
+
+    def __init__(self, table):
+        super().__init__(START)
+        self.table, self.eyes, self.t = table, ScriptedEyes(), table.t
+        table.table.loop.dice_eyes = self.eyes.opened
+
+    def look(self, observation):
+        for shot in self.eyes.shots([observation]):
+            self.table.feed(shot.frame, shot.t - self.table.t)
+
+
+@pytest.fixture
+def players(new_table):
+    return Throwers(new_table)
+
+
+def test_a_game_with_no_button_its_question_and_a_result_to_change(new_table, players, phone):
+    page = phone(new_table.page.link)
+    tap(page, "Choose game and names", "We throw", "Start")
+    expect(page.locator(".call")).to_be_visible()
+    players.show(START)
+    players.throw(LIGHT, 3, 1)
+    expect(page.locator(".call .dice")).to_have_attribute("aria-label", re.compile("3.*1|1.*3"))
+    players.move(LIGHT, "8/5 6/5")
+    players.lift()
+    shows(page, "Dark to throw")
+    expect(page.locator(".controls")).to_contain_text("There is nothing to press")
+    players.throw(DARK, 1, 1, lead=0)
+    players.move(DARK, "13/8")
+    players.lift()
+    players.throw(LIGHT, 6, 5)
+    expect(page.get_by_role("heading", name="What did Dark play?")).to_be_in_viewport()
+    tap(page, re.compile("Dice: 4 and 1"))
+    shows(page, "Light to play")
+    players.move(LIGHT, "24/13")
+    players.lift()
+    shows(page, "Dark to throw")
+    tap(page, "More", "The game is over", "Light", "Score 1 point", "Change the result")
+    tap(page, "Dark", "Gammon", "Score 2 points")
+    shows(page, "Dark won 2 points")
+    tap(page, "History", "Dice")
+    expect(page.locator("h2")).to_contain_text(["Seen by the camera"])
+
+
+def test_the_camera_tab_warns_of_small_dice_and_sets_the_dice_eyes_corners(
+    new_table, players, phone
+):
+    def frame_the_board(width):
+        outline = (0, 0), (width, 0), (width, width), (0, width)
+        players.eyes.sight = replace(players.eyes.sight, outline=outline)
+        new_table.feed(new_table.table.handle.frame)
+
+    new_table.act("start", terms={"thrown_dice": True})
+    players.show(START)
+    frame_the_board(300)
+    page = phone(new_table.page.link)
+    tap(page, "Camera")
+    expect(page.locator(".summary")).to_contain_text("too small to read")
+    expect(page.locator(".summary .good")).to_have_count(0)
+    frame_the_board(900)
+    expect(page.locator(".summary .good")).to_be_visible()
+    tap(page, "Set the corners by hand", "Use these corners")
+    expect(page.locator(".knob")).to_have_count(0)
+    assert players.eyes.corners == players.eyes.sight.outline

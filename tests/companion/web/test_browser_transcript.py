@@ -1,0 +1,90 @@
+"""Checking a transcript in a real browser, through the real command."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+
+from tests.companion.transcribe.noted import note_as_read, observations
+from tests.companion.transcribe.videos import DEMO
+from tests.companion.web.phone import expect, point
+
+LAPTOP = {"viewport": {"width": 1366, "height": 768}, "is_mobile": False, "has_touch": False}
+
+
+@pytest.fixture
+def reviewing(home, tmp_path):
+    note_as_read(DEMO, observations())
+    running = []
+
+    def start():
+        command = [sys.executable, "-m", "companion", "transcribe", DEMO, "--review", "--json"]
+        command += ["--match", "5", "--names", "Ann", "<b>Bo", "-o", tmp_path / "match.mat"]
+        # A test run in the background ignores Ctrl-C, and its children would too.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        running.append(subprocess.Popen(command, text=True, stdout=-1, stderr=-1, preexec_fn=heed))
+        return running[-1], re.search(r"http\S+", running[-1].stderr.readline())[0]
+
+    yield start
+    for process in running:
+        process.kill()
+        process.communicate()
+
+
+def press(page, *keys):
+    expect(page.locator("main")).not_to_have_attribute("aria-busy", "true")
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_one_key_answers_a_doubt_and_any_turn_can_be_corrected(reviewing, phone, tmp_path):
+    process, link = reviewing()
+    page, match_file = phone(link, **LAPTOP), tmp_path / "match.mat"
+    count, turns = page.locator(".count"), page.locator(".turns button")
+    expect(count).to_have_text("1 doubt left")
+    expect(page.locator(".desk h2").first).to_have_text("Game 1, 0:11: in doubt")
+    expect(turns.nth(3)).to_contain_text("Illegal: Wrong distance")
+    expect(page.locator("video")).to_have_js_property("readyState", 4)
+    assert "In doubt at 0:11" in match_file.read_text()
+    second = page.locator('[data-id="option-2"] .dice').get_attribute("aria-label")
+
+    press(page, "2", "2")  # struck twice
+    expect(count).to_have_text("Nothing is in doubt")
+    expect(turns.nth(2).locator(".dice")).to_have_attribute("aria-label", second)
+    assert "In doubt" not in match_file.read_text()
+    press(page, "u")
+    expect(count).to_have_text("1 doubt left")
+    press(page, "2")
+    expect(count).to_have_text("Nothing is in doubt")
+
+    press(page, "ArrowDown")
+    page.reload()
+    expect(turns.nth(3)).to_have_attribute("aria-current", "true")
+    press(page, "e")
+    page.get_by_label("Second die").select_option("3")
+    page.get_by_role("button", name="Use this").click()
+    expect(turns.nth(3)).not_to_contain_text("Illegal")
+
+    turns.nth(5).click()
+    press(page, "e")
+    point(page, 14).click()
+    point(page, 17).click()
+    page.get_by_role("button", name="Use this").click()
+    expect(turns.nth(5)).to_contain_text("Illegal")
+
+    page.get_by_role("button", name="Finish").click()
+    expect(page.get_by_role("heading")).to_have_text("Your answers are kept")
+    lines = list(map(json.loads, process.communicate(timeout=60)[0].splitlines()))
+    assert process.returncode == 0 and all(line["sure"] for line in lines)
+    assert [line["verdict"] for line in lines] == ["legal"] * 5 + ["illegal"]
+    assert lines[2]["dice"] == [int(face) for face in re.findall(r"\d", second)]
+
+    process, link = reviewing()
+    expect(phone(link, locale="nb").locator(".count")).to_have_text("Ingenting er usikkert")
+    expect(phone(link.partition("#")[0]).locator(".remark")).to_contain_text("Open the link")
+    process.send_signal(signal.SIGINT)
+    assert list(map(json.loads, process.communicate(timeout=60)[0].splitlines())) == lines

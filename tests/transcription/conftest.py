@@ -1,1 +1,0 @@
-from tests.table.conftest import home, sound_card  # noqa: F401

@@ -1,0 +1,1 @@
+"""Where the board is in a picture, and its upright view."""

@@ -1,0 +1,1 @@
+"""Counts the checkers on each point of an upright board."""

@@ -1,0 +1,65 @@
+"""Which places of a photo are hidden, or too unclear to count."""
+
+import cv2
+import numpy as np
+
+from vision.board.pattern import obscured_points
+from vision.board.view import View
+from vision.checkers.places import BAR, COLUMNS, PLACES
+from vision.checkers.reading import Reading
+from vision.checkers.regions import cells_in_each, hidden_places, place_of_cells, row_lengths
+from vision.checkers.strays import strays
+from vision.layers import Array, Reader
+
+IN_A_SET = 15
+LOW_CAMERA = 47.0  # degrees from straight above; from here on a rim can hide a whole checker
+WELL_PLACED = 0.72  # a board with a worse fit may be a point or more out
+# Nats between a place's two likeliest counts.
+_CLOSE_CALL = 1.2
+_CLOSE_IN_A_FULL_SET = 0.3  # fifteen a side seldom comes of a misreading
+_CLOSE_IN_A_POOR_VIEW = 2.5
+_PERHAPS_COVERED = -1.5  # log-odds
+
+
+def _near_cover(view: View) -> Array:
+    """The reader's cover, with its unsure edge and the checkers that it half hides."""
+    _, blobs = cv2.connectedComponents((view.maps[Reader.COVER] > _PERHAPS_COVERED).astype("B"))
+    whole = np.isin(blobs, blobs[view.cover]).astype(np.uint8)
+    return np.asarray((cv2.dilate(whole, np.ones((3, 3), np.uint8)) > 0) & view.cells.shown)
+
+
+def covered_places(reading: Reading) -> Array:
+    """For each place: whether something lies over it, or glare has washed it out."""
+    regions = place_of_cells(reading.view.cells, row_lengths(reading))
+    return np.asarray(
+        (cells_in_each(regions, _near_cover(reading.view)) > 3) | obscured_points(reading)
+    )
+
+
+def _behind_a_rim(view: View) -> Array:
+    """The places next to the walls that face away from a low camera."""
+    behind = np.zeros(PLACES, bool)
+    points = behind[:BAR].reshape(2, COLUMNS)
+    degrees, (right, down) = view.placement.camera_tilt(view.shape)
+    if degrees > LOW_CAMERA and abs(down) > 0.5:
+        points[int(down > 0)] = True
+    if degrees > LOW_CAMERA and abs(right) > 0.5:
+        points[:, (5, 11) if right > 0 else (0, 6)] = True
+    return behind
+
+
+def unsure_places(reading: Reading) -> list[int]:
+    view, totals = reading.view, reading.counts.sum(0)
+    if view.fit < WELL_PLACED:
+        return list(range(PLACES))
+    regions = place_of_cells(view.cells, row_lengths(reading))
+    unsure, margin = hidden_places(view.cells, regions, view.cover), _CLOSE_IN_A_FULL_SET
+    if (totals != IN_A_SET).any():
+        rims = _behind_a_rim(view)
+        unsure |= rims | covered_places(reading)
+        margin = _CLOSE_IN_A_POOR_VIEW if rims.any() else _CLOSE_CALL
+    unsure |= np.sort(reading.costs, -1)[..., 1].min(1) < margin
+    unsure |= (reading.counts * (totals > IN_A_SET)).any(1)
+    unsure[:BAR] |= reading.counts[:BAR].min(1) > 0
+    unsure[reading.shares[strays(reading)].argmax(1)] = True
+    return [int(place) for place in np.flatnonzero(unsure)]
