@@ -6,7 +6,6 @@ computed, so it stays good when the networks are trained again.
 
 import base64
 import json
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -64,8 +63,8 @@ class Profile:
         """Where the board was, in frames that may since have changed size."""
         return self.placement.resized(self.size, frame.shape[1::-1])
 
-    def save(self, path: Path) -> None:
-        """A power cut leaves either the old file or the new one."""
+    def to_bytes(self) -> bytes:
+        """The content of the profile's file."""
         jpeg = cv2.imencode(".jpg", self.canvas, (cv2.IMWRITE_JPEG_QUALITY, 95))[1]
         content = {
             "format": FORMAT,
@@ -77,13 +76,7 @@ class Profile:
             "dark": (self.dark / CANVAS).round(4).tolist(),
             "picture": base64.b64encode(jpeg.tobytes()).decode(),
         }
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_name(path.name + ".new")
-        with unfinished.open("w", encoding="utf-8") as file:
-            json.dump(content, file)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
+        return json.dumps(content).encode()
 
     @classmethod
     def load(cls, path: Path) -> "Profile":

@@ -9,7 +9,7 @@ import re
 import subprocess
 import unicodedata
 import wave
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -106,10 +106,17 @@ def load_piper(model: Path) -> Any:
 class Piper:
     """Speaks the languages that have a model, and leaves the rest, or a failure, to `fallback`.
 
-    Piper is slow on a Pi, so each sentence is rendered once and kept in `cache`.
+    Piper is slow on a Pi, so each sentence is rendered once and kept in `cache`, by `write`.
     """
 
-    def __init__(self, models: Mapping[str, Path], cache: Path, fallback: Voice) -> None:
+    def __init__(
+        self,
+        models: Mapping[str, Path],
+        cache: Path,
+        fallback: Voice,
+        write: Callable[[Path, bytes], object] = Path.write_bytes,
+    ) -> None:
+        self._write = write
         self._models = dict(models)
         self._cache = cache
         self._fallback = fallback
@@ -155,6 +162,4 @@ class Piper:
             size += old.stat().st_size
             if size > CACHE_BYTES:
                 old.unlink()
-        unfinished = path.with_suffix(".part")
-        unfinished.write_bytes(data)
-        unfinished.replace(path)
+        self._write(path, data)

@@ -16,6 +16,7 @@ from companion.system.errors import BadInput
 from referee.errors import RefereeError
 from referee.formats.json_values import position_from_json
 from referee.formats.position_ids import situation_from_id
+from referee.formats.text import decode_text
 from referee.match import DiceKind, Opening, StartingPoint, Terms
 from referee.rules.position import Side
 from referee.rules.variants import BACKGAMMON, HOUSE_RULES, AceyDeucey
@@ -180,4 +181,4 @@ def _contents(given: str) -> str:
         return given
     if len(data) > _LARGEST_POSITION_FILE:
         raise BadInput(f"{given} is too large to be a position")
-    return data.decode(json.detect_encoding(data), "replace")
+    return decode_text(data)

@@ -11,6 +11,7 @@ from companion.perception.contract import Corners, Frame
 from companion.perception.locating import locate, view_by_hand
 from companion.perception.numbering import by_lights_points
 from companion.system.errors import BadInput
+from companion.system.files import write_atomically
 from referee.rules.position import START, Position
 from vision.board.geometry import Placement
 from vision.board.view import View
@@ -150,7 +151,7 @@ class KnownBoard:
     def _save(self, profile: Profile) -> None:
         try:
             if self._path:
-                profile.save(self._path)
+                write_atomically(self._path, profile.to_bytes())
         except OSError as error:
             raise BadInput(f"cannot save {self._path}: {error.strerror}") from error
         self._profile = profile

@@ -1,6 +1,5 @@
 """Reads a film's `events.jsonl`, however it was saved."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -8,6 +7,8 @@ from pathlib import Path
 
 from companion.runtime.film_events import EventParser, FilmEvent
 from companion.system.errors import BadInput
+from companion.system.streams import json_lines
+from referee.formats.text import decode_text
 
 MAX_LINE = 65_536
 MAX_BYTES = 10_000_000
@@ -18,12 +19,13 @@ _TYPOGRAPHY = str.maketrans("\u201c\u201d\u201e\u00a0", '""" ')
 def read_events(path: Path) -> list[FilmEvent]:
     """The whole file is checked before any of it is used. A title above the events is skipped."""
     try:
-        with path.open("rb") as file, _decoded(file) as decoded:
-            text = decoded.read(MAX_BYTES + 1)
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from error
-    if len(text) > MAX_BYTES:
+    if len(data) > MAX_BYTES:
         raise BadInput(f"{path} is past the limit of {MAX_BYTES // 1_000_000} MB")
+    text = re.sub(r"\r\n?", "\n", decode_text(data))
     text = text if '"event"' in text.lower() else text.translate(_TYPOGRAPHY)
     parser, events, line, counted = EventParser(), [], 1, 0
     first = re.search(r"^[ \t\[\ufeff]*\{", text, re.MULTILINE)
@@ -41,7 +43,7 @@ def read_events(path: Path) -> list[FilmEvent]:
 
 def stream_events(stream: io.BufferedReader) -> Iterator[FilmEvent]:
     """One for each line, and nothing is read until the next is asked for."""
-    text, parser = _decoded(stream), EventParser()
+    text, parser = json_lines(stream), EventParser()
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
         where = f"standard input, line {number}"
         if len(line) > MAX_LINE:
@@ -56,14 +58,3 @@ def stream_events(stream: io.BufferedReader) -> Iterator[FilmEvent]:
 def _skip(text: str, index: int) -> int:
     gap = _BETWEEN_EVENTS.match(text, index)
     return gap.end() if gap else index
-
-
-def _decoded(stream: io.BufferedReader) -> io.TextIOWrapper:
-    head, encoding = stream.peek(4)[:4], "utf-8"
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in head[:2]:
-        encoding = "utf-16-be" if head[0] == 0 else "utf-16-le"
-    return io.TextIOWrapper(stream, encoding, errors="replace")

@@ -6,6 +6,7 @@ from typing import Any
 
 from companion.settings.schema import SpeechSettings
 from companion.speech import languages
+from companion.system.files import write_atomically
 from companion.system.home import home_folder
 
 FORMAT_VERSION = 1
@@ -48,9 +49,7 @@ class Preferences:
             return
         self._content[name] = {"chosen": value, "instead_of": getattr(self._settings, name)}
         with contextlib.suppress(OSError):
-            unfinished = self._path.with_suffix(".part")
-            unfinished.write_text(json.dumps(self._content))
-            unfinished.replace(self._path)
+            write_atomically(self._path, json.dumps(self._content).encode())
 
     def _chosen(self, name: str) -> object:
         choice = self._content.get(name)

@@ -15,6 +15,7 @@ from typing import Any
 from companion.perception.contract import Sight
 from companion.runtime.box import Box
 from companion.system.errors import BadInput
+from companion.system.files import write_atomically
 from companion.system.home import home_folder
 
 FORMAT_VERSION = 1
@@ -128,6 +129,4 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _write(path: Path, content: dict[str, Any]) -> None:
-    unfinished = path.with_suffix(".part")
-    unfinished.write_text(json.dumps({"version": FORMAT_VERSION} | content))
-    unfinished.replace(path)
+    write_atomically(path, json.dumps({"version": FORMAT_VERSION} | content).encode())

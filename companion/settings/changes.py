@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from companion.settings.schema import GameSettings
-from companion.storage.files import replace_file
 from companion.system.errors import BadInput
+from companion.system.files import replace_file
 from companion.system.home import home_folder
 
 FORMAT_VERSION = 1

@@ -1,7 +1,5 @@
 """Reads the settings file, however an editor saved it, and names what is wrong with it."""
 
-import codecs
-import contextlib
 import difflib
 import logging
 import re
@@ -17,6 +15,7 @@ from companion.system.errors import BadInput
 from companion.system.home import home_folder
 from hardware.system import is_appliance
 from hardware.wiring import Wiring
+from referee.formats.text import decode_text
 
 log = logging.getLogger(__name__)
 
@@ -89,15 +88,7 @@ def _read_text(path: Path) -> str:
         raise BadInput(f"cannot be read: {error.strerror}") from error
     if len(data) > MAX_BYTES:
         raise BadInput(f"is larger than the limit of {MAX_BYTES // 1024} KB")
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    with contextlib.suppress(UnicodeDecodeError):
-        return data.decode()
-    return data.decode("cp1252", "replace")
+    return decode_text(data)
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -1,13 +1,13 @@
 """Chooses the voice that speaks, and fetches Piper's."""
 
 import importlib
-import os
 import socket
 import tempfile
 from pathlib import Path
 
 from companion.settings import Settings
 from companion.system.errors import BadInput
+from companion.system.files import write_atomically
 from companion.system.home import home_folder
 from hardware.voices import Espeak, Piper, Voice, load_piper
 
@@ -20,7 +20,8 @@ _STALLED_SECONDS = 30
 def voice_of(settings: Settings) -> Voice:
     espeak = Espeak(settings.speech.words_per_minute)
     if uses_piper(settings):
-        return Piper(piper_models(settings), home_folder() / "speech-cache", espeak)
+        cache = home_folder() / "speech-cache"
+        return Piper(piper_models(settings), cache, espeak, write_atomically)
     return espeak
 
 
@@ -60,9 +61,7 @@ def fetch_voice(language: str) -> Path:
         finally:
             socket.setdefaulttimeout(usual_timeout)
         for file in f"{model.name}.json", model.name:  # the model last, as it marks the voice whole
-            with Path(scratch, file).open("rb") as fetched:
-                os.fsync(fetched.fileno())
-            Path(scratch, file).replace(model.with_name(file))
+            write_atomically(model.with_name(file), Path(scratch, file).read_bytes())
     return model
 
 

@@ -6,7 +6,7 @@ import sqlite3
 from enum import StrEnum
 from pathlib import Path
 
-from companion.system.home import home_folder
+from companion.system.home import database_path as database_path
 
 FORMAT_VERSION = 2  # the tables are those of version 1, whose rows are still read
 APPLICATION_ID = 0x62677266  # "bgrf"
@@ -74,10 +74,6 @@ def is_damage(error: Exception) -> bool:
     """Whether SQLite found the file itself to be wrong."""
     is_sqlites = isinstance(error, sqlite3.DatabaseError)
     return is_sqlites and StorageFailed.of(error, Path()).trouble is Trouble.DAMAGED
-
-
-def database_path() -> Path:
-    return home_folder() / "games.sqlite"
 
 
 def open_to_read(path: Path) -> sqlite3.Connection | None:

@@ -16,6 +16,10 @@ def home_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "bgref"
 
 
+def database_path() -> Path:
+    return home_folder() / "games.sqlite"
+
+
 def profile_path() -> Path:
     return home_folder() / "board.json"
 

@@ -5,8 +5,8 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from companion.storage.files import replace_file
 from companion.system.errors import BadInput
+from companion.system.files import replace_file
 from companion.transcribe.codec import Json
 from referee.errors import RefereeError
 from referee.formats.json_values import dice_from_json, position_from_json, position_to_json

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from companion.storage import Store, stored_games
 from companion.storage.export import export_match
-from companion.storage.files import replace_file
 from companion.system.errors import BadInput
+from companion.system.files import replace_file
 from referee.match import Match
 from referee.match.game_record import match_record
 from referee.match.record import Comment, GameRecord

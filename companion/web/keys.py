@@ -6,7 +6,6 @@ import os
 import re
 import secrets
 import string
-import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from companion.system.errors import BadInput
+from companion.system.files import write_atomically
 from companion.system.home import home_folder
 
 FORMAT_VERSION = 1
@@ -59,7 +59,8 @@ def stored_key(path: Path) -> str:
     """Makes one the first time. Raises `BadInput`, and leaves the file, if it cannot be used."""
     try:
         if not path.exists():
-            _store(path, Keys().player)
+            new = {"version": FORMAT_VERSION, "key": Keys().player}
+            write_atomically(path, json.dumps(new).encode(), mode=0o600)
         if path.stat().st_mode & 0o077:
             path.chmod(0o600)
         content = json.loads(path.read_bytes())
@@ -73,19 +74,6 @@ def stored_key(path: Path) -> str:
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise BadInput(f"{path} is damaged; delete it to get a new key") from error
     return str(key)
-
-
-def _store(path: Path, key: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, unfinished = tempfile.mkstemp(dir=path.parent)  # for its owner alone
-    try:
-        with os.fdopen(descriptor, "w") as file:
-            json.dump({"version": FORMAT_VERSION, "key": key}, file)
-            file.flush()
-            os.fsync(descriptor)
-        Path(unfinished).replace(path)
-    finally:
-        Path(unfinished).unlink(missing_ok=True)
 
 
 class PairingWindow:

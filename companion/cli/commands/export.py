@@ -9,8 +9,8 @@ from typing import Any
 from companion.cli.output import show
 from companion.storage import match_record, stored_game, stored_games
 from companion.storage.export import export_match, position_ids, standing_before
-from companion.storage.files import replace_file
 from companion.system.errors import BadInput
+from companion.system.files import replace_file
 
 _DETAILS = ("event", "round", "place")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from companion.speech import first_telling, languages, word_ruling
 from companion.system.errors import BadInput
-from companion.system.streams import standard_input
+from companion.system.streams import json_lines, standard_input
 from referee.errors import InvalidPosition, RefereeError
 from referee.formats.json_values import dice_from_json, position_from_json, position_to_json
 from referee.rules.faults import judge
@@ -51,13 +51,7 @@ def run(args: argparse.Namespace) -> int:
 def _lines() -> Iterator[str]:
     """Each line of standard input, as it arrives. An overlong one is cut short."""
     source = io.BufferedReader(io.FileIO(standard_input().fileno(), closefd=False))
-    # Windows PowerShell pipes and saves UTF-16.
-    start = source.peek(2)[:2].ljust(2)
-    if start == b"\xff\xfe" or start[1] == 0:
-        encoding = "utf-16-le"
-    else:
-        encoding = "utf-16-be" if start == b"\xfe\xff" or start[0] == 0 else "utf-8"
-    text = io.TextIOWrapper(source, encoding, errors="replace")
+    text = json_lines(source)
     while line := text.readline(LONGEST_LINE + 1):
         yield line.lstrip("\ufeff") if len(line) <= LONGEST_LINE else line
         while line and not line.endswith("\n"):

@@ -1,6 +1,5 @@
 """The text of a match file, however an editor or a mail program saved it."""
 
-import codecs
 import email
 import html
 import quopri
@@ -8,16 +7,11 @@ import re
 import unicodedata
 
 from referee.errors import InvalidMatchFile
+from referee.formats.text import decode_text
 
 MAX_BYTES = 2_000_000
 """A 25-point match takes about 40 kB."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _MAIL_HEADER = re.compile(
     rb"^(?:MIME-Version|Content-Type|Content-Transfer-Encoding):", re.I | re.M
 )
@@ -32,11 +26,11 @@ def lines_of(data: bytes | str) -> list[str]:
     """The file's lines, with plain spaces and no mail quoting. The last may be unfinished."""
     if len(data) > MAX_BYTES:
         raise InvalidMatchFile(f"a match file may be at most {MAX_BYTES // 1_000_000} MB")
-    text = data if isinstance(data, str) else _from_mail(data) or _decode(data)
+    text = data if isinstance(data, str) else _from_mail(data) or decode_text(data)
     if text.startswith("{\\rtf"):
         raise InvalidMatchFile("this is rich text (RTF); save it as plain text")
     if _QUOTED_PRINTABLE.search(text) and text.isascii():
-        text = _decode(quopri.decodestring(text.encode()))
+        text = decode_text(quopri.decodestring(text.encode()))
     if "=&gt;" in text or "&nbsp;" in text:
         text = html.unescape(text)
     text = unicodedata.normalize("NFC", _COLOUR_CODE.sub("", text)).translate(_INVISIBLE)
@@ -50,20 +44,6 @@ def _plain(line: str) -> str:
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f]", " ", line.expandtabs()).rstrip()
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    # Without a mark, UTF-16 gives itself away by the zero half of nearly every character.
-    for encoding, zeros in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
-        if zeros.count(0) > len(zeros) / 2:
-            return data.decode(encoding, "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
-
-
 def _from_mail(data: bytes) -> str | None:
     """The body or attachment of a saved message that holds a match."""
     if not _MAIL_HEADER.search(data):
@@ -75,7 +55,7 @@ def _from_mail(data: bytes) -> str | None:
     for part in parts:
         payload = part.get_payload(decode=True)
         if isinstance(payload, bytes) and part.get_content_type() != "text/html":
-            text = _decode(payload)
+            text = decode_text(payload)
             if _FIRST_ROW.search(text):
                 return text
     return None
