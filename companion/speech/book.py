@@ -1,16 +1,19 @@
-"""One language's phrase file, and the small words that sentences are built from."""
+"""The language files, and the small words that sentences are built from."""
 
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from babel import Locale
+
 from referee.rules.position import BAR, Side
 
 FOLDER = Path(__file__).parent
+PLURAL_FORMS = {"zero", "one", "two", "few", "many", "other"}
 _QUARTER = 6
 _MOVES_IN_A_DOUBLE = 4
 _SENTENCE_START = re.compile(r"(?:^|(?<=\. ))\w")
@@ -23,13 +26,23 @@ def languages() -> tuple[str, ...]:
 
 @cache
 def load(language: str) -> Mapping[str, Any]:
-    """By dotted key. Whatever a translation lacks is said in English."""
+    """A language's phrases by dotted key. Whatever a translation lacks is in English."""
     document = tomllib.loads((FOLDER / f"{language}.toml").read_text("utf-8-sig"))
-    phrases = {} if language == "en" else dict(load("en"))
-    for name, value in document.items():
-        is_section = isinstance(value, dict)
-        phrases |= {f"{name}.{k}": v for k, v in value.items()} if is_section else {name: value}
-    return phrases
+    own = {"language": language, "browser-codes": [language], "piper-voice": ""}
+    return {**({} if language == "en" else load("en")), **own, **dict(_flattened(document))}
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict) and not value.keys() <= PLURAL_FORMS:
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+@cache
+def _plural_form(language: str, count: int) -> str:
+    return Locale(language.partition("-")[0]).plural_form(count)
 
 
 def capitalised(text: str) -> str:
@@ -37,15 +50,16 @@ def capitalised(text: str) -> str:
 
 
 class Book:
-    """`names` are light's and dark's; an empty one is said as the colour.
+    """One language's phrases, for one pair of players.
 
+    `names` are light's and dark's; an empty one is said as the colour.
     `landmarks` is for players who do not know the points by their numbers.
     """
 
     def __init__(
         self, language: str = "en", names: tuple[str, str] = ("", ""), landmarks: bool = False
     ) -> None:
-        self.landmarks = landmarks
+        self.language, self.landmarks = language, landmarks
         self._phrases = load(language)
         self._names = dict(zip(Side, names, strict=True))
 
@@ -56,7 +70,8 @@ class Book:
         return str(self._phrases[key]).format(**words)
 
     def counted(self, key: str, count: int, /, **words: str) -> str:
-        form: str = self._phrases[key]["one" if count == 1 else "other"]
+        forms: dict[str, str] = self._phrases[key]
+        form = forms.get(_plural_form(self.language, count), forms["other"])
         return form.format(count=self.number(count), **words)
 
     def number(self, number: int) -> str:

@@ -6,13 +6,14 @@ import tempfile
 from pathlib import Path
 
 from companion.settings import Settings
+from companion.speech.book import languages, load
 from companion.system.errors import BadInput
 from companion.system.files import write_atomically
 from companion.system.home import home_folder
 from hardware.voices import Espeak, Piper, Voice, load_piper
 
 # From rhasspy/piper-voices on Hugging Face, about 63 MB each.
-PIPER_VOICES = {"en": "en_US-ljspeech-medium", "nb": "no_NO-talesyntese-medium"}
+PIPER_VOICES = {code: voice for code in languages() if (voice := load(code)["piper-voice"])}
 INSTALL_PIPER = "on the box: sudo install/install.sh --piper; elsewhere: pip install piper-tts"
 _STALLED_SECONDS = 30
 

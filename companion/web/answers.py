@@ -3,15 +3,14 @@
 import asyncio
 import json
 import re
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from companion.speech import languages
 from companion.web import limits
+from companion.web.words import cause_phrase
 
 Json = dict[str, Any]
 
@@ -50,9 +49,9 @@ def attachment(filename: str) -> str:
     return f'attachment; filename="{plain}"{exact}'
 
 
-def in_each_language(words: Callable[[str], str]) -> dict[str, str]:
-    """Each phone has its own language, and all of them get the same bytes."""
-    return {language: words(language) for language in languages()}
+def storage_refusal(error: Exception) -> Refusal:
+    sentence = cause_phrase(str(error), "page.refusal.storage")
+    return Refusal(503, "storage", str(error), sentence=sentence)
 
 
 def too_large() -> Refusal:

@@ -18,6 +18,7 @@ from companion.web.addresses import is_loopback, link_with, qr_rows
 from companion.web.answers import Refusal, json_response
 from companion.web.guard import Guard
 from companion.web.keys import Keys, PairingWindow
+from companion.web.words import cause_phrase, words_route
 
 STATIC = Path(__file__).parent / "static"
 
@@ -56,7 +57,8 @@ def make_app(
             case Refusal():
                 return error.response()
             case BadInput():
-                return Refusal(400, "bad-value", str(error)).response()
+                sentence = cause_phrase(str(error), "reason.bad-value")
+                return Refusal(400, "bad-value", str(error), sentence=sentence).response()
             case HTTPException():
                 return Refusal(error.status_code, "not-found", error.detail).response()
         complain(f"the page could not answer a request, and play goes on: {described(error)}")
@@ -65,6 +67,7 @@ def make_app(
     return Starlette(
         routes=[
             Route("/", index),
+            Route("/static/words.json", words_route),
             Mount("/static", StaticFiles(directory=STATIC)),
             Route("/api/pair", pair, methods=["POST"]),
             Route("/api/links", links),

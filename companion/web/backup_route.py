@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from companion.storage.backup import backup_name, write_backup
 from companion.system.errors import BadInput
-from companion.web.answers import Refusal
+from companion.web.answers import Refusal, storage_refusal
 
 _PIECE_BYTES = 65_536
 
@@ -27,7 +27,7 @@ def backup_route(games: Path | None) -> Route:
                 file = await asyncio.to_thread(_made, games.parent if games else None)
         except (BadInput, OSError) as error:
             if isinstance(error, OSError) or error.__cause__:
-                raise Refusal(503, "storage", str(error)) from None
+                raise storage_refusal(error) from None
             raise Refusal(404, "not-found", str(error)) from None
         headers = {
             "content-disposition": f'attachment; filename="{backup_name()}"',

@@ -1,7 +1,8 @@
 """What the players' choices would lead to, so that the page can say so before they choose."""
 
 from companion.speech import Book, names_in
-from companion.web.answers import Json, in_each_language
+from companion.web.answers import Json
+from companion.web.words import in_each_language
 from referee.match import Entry, Game, Phase
 from referee.match import events as ev
 from referee.match.effects import game_values, resignation_levels, standing_after

@@ -12,7 +12,7 @@ from companion.analysis.review.stored import record_to_review
 from companion.storage import match_record, stored_game, stored_games, warning_picture
 from companion.storage.export import export_match
 from companion.system.errors import BadInput
-from companion.web.answers import Refusal, attachment, json_response
+from companion.web.answers import Refusal, attachment, json_response, storage_refusal
 from companion.web.dice_ledger import DiceLedger
 from companion.web.history import story_json, summary_json
 from companion.web.reviews import Reviews
@@ -84,7 +84,7 @@ class HistoryRoutes:
                     return await asyncio.to_thread(answer, request)
             except BadInput as error:
                 if error.__cause__:  # the database failed; otherwise it has no such game
-                    raise Refusal(503, "storage", str(error)) from None
+                    raise storage_refusal(error) from None
                 raise Refusal(404, "not-found", str(error)) from None
 
         return Route(path, endpoint, methods=["GET", *methods])

@@ -8,13 +8,14 @@ from companion.game import Cue, TableState, Verdict
 from companion.game.inputs import VOLUME_STEPS
 from companion.runtime.clock_text import clock_json
 from companion.runtime.handle import Snapshot
-from companion.speech import Book, first_telling, names_in, word_ruling
+from companion.speech import first_telling, names_in, word_ruling
 from companion.storage.export import position_ids
 from companion.system.errors import BadInput
-from companion.web.answers import Json, in_each_language
+from companion.web.answers import Json
 from companion.web.choices import choices_json
 from companion.web.coaching import coach_terms_json, guidance_json
 from companion.web.questions import question_json
+from companion.web.words import in_each_language, phrase
 from referee.formats.json_values import position_to_json
 from referee.match import DiceKind, Game, GameSetup, Standing, Terms
 from referee.rules.faults import judge
@@ -143,10 +144,6 @@ def steps_made(
     """Legal or not, in the order in which players write them."""
     steps = judge(variant, before, side, dice, after).steps
     return tuple(sorted(steps, key=lambda step: -step.source))
-
-
-def phrase(key: str) -> dict[str, str]:
-    return in_each_language(lambda language: Book(language).text(key))
 
 
 def news_json(snapshot: Snapshot) -> dict[str, str]:

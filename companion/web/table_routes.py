@@ -16,7 +16,7 @@ from companion.web.feed import Feed
 from companion.web.keys import Role
 from companion.web.parse_request import action_from, corners_from, revision_from
 from companion.web.pictures import Encoder, reading_json
-from companion.web.state import phrase
+from companion.web.words import cause_phrase
 
 # A press that comes too soon is ignored, as at the button, and is no error.
 _STATUS = {"too-soon": 200, "bad-value": 400, "busy": 503, "failed": 500}
@@ -105,7 +105,7 @@ class TableRoutes:
         revision = self._handle.snapshot.revision
         if answer.reason is None:
             return json_response({"accepted": True, "revision": revision})
-        sentence = phrase(f"reason.{answer.reason}")
+        sentence = cause_phrase(answer.detail, f"reason.{answer.reason}")
         status, error = _STATUS.get(answer.reason, 409), answer.detail or sentence["en"]
         raise Refusal(status, answer.reason, error, sentence=sentence, revision=revision)
 

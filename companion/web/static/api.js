@@ -1,20 +1,14 @@
 // Requests to the table. Each carries the key in a header; there is no cookie.
 
 import { currentKey } from "./keys.js";
-import { hasWords, inMyLanguage, language, t } from "./words.js";
+import { hasWords, inMyLanguage, t } from "./words.js";
 
 const PATIENCE = 15_000;
-const HAS_DETAIL = ["bad-value", "bad-request", "storage"];
 
 export class Refusal extends Error {
-  constructor(content) {
-    const key = `refusal.${hasWords(`refusal.${content.reason}`) ? content.reason : "failed"}`;
-    const words = content.sentence ? inMyLanguage(content.sentence) : t(key);
-    const isDetailed = HAS_DETAIL.includes(content.reason) && content.error !== content.sentence?.en;
-    // The cause comes in English only, so in other languages it follows the general words.
-    const cause = isDetailed && `${content.error[0].toUpperCase()}${content.error.slice(1).replace(/\.$/, "")}.`;
-    super(!cause ? words : language === "en" ? cause : `${words} (${cause})`);
-    this.reason = content.reason;
+  constructor({ reason, sentence }) {
+    super(sentence ? inMyLanguage(sentence) : t(`refusal.${hasWords(`refusal.${reason}`) ? reason : "failed"}`));
+    this.reason = reason;
   }
 }
 

@@ -1,32 +1,30 @@
-// The page's own words, from words/*.json. The referee's sentences come with the state.
+// The page's own words, from the language files. The referee's sentences come with the state.
 
 import { SIDES, opponent } from "./position.js";
 import { recall } from "./prefs.js";
 
-export const LANGUAGES = { en: "English", nb: "Norsk" };
 export let language = "en";
+/** Each language's own name, by its code. */
+export let languages = {};
 const LONGEST_SHORT_NAME = 14;
-let book = {};
-
-function wanted() {
-  const codes = [recall("language") ?? "", ...navigator.languages].map((tag) => tag.split("-")[0]);
-  return codes.map((code) => ({ no: "nb", nn: "nb" })[code] ?? code).find((code) => code in LANGUAGES);
-}
+let words = {};
+let plurals = new Intl.PluralRules(language);
 
 export async function loadWords() {
-  const code = wanted() ?? "en";
-  book = await (await fetch(`/static/words/${code}.json`)).json();
-  language = document.documentElement.lang = code;
+  const wanted = [recall("language") ?? "", ...navigator.languages].join(",");
+  ({ language, languages, words } = await (await fetch(`/static/words.json?${new URLSearchParams({ wanted })}`)).json());
+  document.documentElement.lang = language;
+  plurals = new Intl.PluralRules(language);
 }
 
 export function hasWords(key) {
-  return key in book;
+  return key in words;
 }
 
-/** An entry that is a pair is [singular, plural], chosen by `facts.count`. */
+/** The words for a key. An entry with plural forms is chosen by `facts.count`. */
 export function t(key, facts = {}) {
-  const entry = book[key] ?? key;
-  const text = Array.isArray(entry) ? entry[facts.count === 1 ? 0 : 1] : entry;
+  const entry = words[key] ?? key;
+  const text = typeof entry === "string" ? entry : (entry[plurals.select(facts.count)] ?? entry.other);
   return text.replace(/\{(\w+)\}/g, (_, name) => facts[name]);
 }
 
@@ -55,9 +53,10 @@ export function minutesAndSeconds(seconds) {
 
 export function kindOf(game) {
   const { length, number } = game;
-  if (game.variant === "acey-deucey") return length ? t("kind.series", { length, number }) : "Acey-Deucey";
-  if (length) return t(game.is_crawford && length > 1 ? "kind.crawford" : "kind.match", { length, number });
-  return game.uses_cube ? t("kind.money", { number }) : "Backgammon";
+  const variant = t(`variant.${game.variant}`);
+  if (!game.uses_cube) return length ? t("kind.series", { variant, length, number }) : variant;
+  const stakes = t(!length ? "kind.money" : game.is_crawford && length > 1 ? "kind.crawford" : "kind.match", { length, number });
+  return game.variant === "backgammon" ? stakes : `${variant} · ${stakes}`;
 }
 
 export function outcomeOf(game) {

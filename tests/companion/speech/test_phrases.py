@@ -1,5 +1,6 @@
 """The phrase files, and the sentences that are built from them."""
 
+import ast
 import random
 import re
 import tomllib
@@ -20,10 +21,10 @@ from simulation.players import DARK, LIGHT, moved
 
 
 def shape(value):
-    """Its keys, lengths and placeholders, without its words."""
-    if isinstance(value, dict):
+    """Its keys, lengths and placeholders, without its words or its plural forms."""
+    if isinstance(value, dict) and not value.keys() <= book.PLURAL_FORMS:
         return {key: shape(inner) for key, inner in value.items()}
-    return len(value) if isinstance(value, list) else set(re.findall(r"{(\w*)}", value))
+    return len(value) if isinstance(value, list) else set(re.findall(r"{(\w*)}", str(value)))
 
 
 def phrase_file(language):
@@ -32,7 +33,11 @@ def phrase_file(language):
 
 @pytest.mark.parametrize("language", [each for each in languages() if each != "en"])
 def test_every_language_has_the_same_keys_and_placeholders(language):
-    assert shape(phrase_file(language)) == shape(phrase_file("en"))
+    own, english = shape(phrase_file(language)), shape(phrase_file("en"))
+    causes, english_causes = own.pop("cause"), english.pop("cause")
+    assert own | {"browser-codes": 1} == english
+    assert causes.keys() == english_causes.keys()
+    assert all(blanks <= english_causes[key] for key, blanks in causes.items())
 
 
 def test_there_is_a_phrase_for_everything_that_can_be_said():
@@ -42,12 +47,34 @@ def test_there_is_a_phrase_for_everything_that_can_be_said():
     assert {*Reason} <= english["reason"].keys()
 
 
+def test_each_cause_is_still_worded_as_the_code_raises_it():
+    packages = (book.FOLDER.parents[1] / name for name in ("referee", "calibration", "companion"))
+    files = [file for package in packages for file in package.rglob("*.py")]
+    nodes = (node for file in files for node in ast.walk(ast.parse(file.read_bytes())))
+    texts = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
+    causes = phrase_file("en")["cause"].items()
+    pieces = [(key, piece) for key, cause in causes for piece in re.split(r"{\w+}", cause)]
+    assert {key for key, piece in pieces if piece not in texts} == set()
+
+
 def test_a_further_language_is_one_file_and_falls_back_on_english(tmp_path, monkeypatch):
     (tmp_path / "en.toml").write_bytes((book.FOLDER / "en.toml").read_bytes())
     (tmp_path / "de.toml").write_text('[cue]\nready = "Bereit."', "utf-8-sig")
     monkeypatch.setattr(book, "FOLDER", tmp_path)
     assert word(Say(Cue.READY), "de") == "Bereit."
     assert word(Say(Cue.UNDONE), "de") == "Undone."
+    assert book.load("de")["piper-voice"] == ""
+    book.load.cache_clear()
+
+
+def test_a_language_has_its_own_plural_forms(tmp_path, monkeypatch):
+    (tmp_path / "en.toml").write_bytes((book.FOLDER / "en.toml").read_bytes())
+    forms = 'one = "punkt", few = "punkty", many = "punktów", other = "punktu"'
+    (tmp_path / "pl.toml").write_text(f"[words]\npoints = {{ {forms} }}", "utf-8")
+    monkeypatch.setattr(book, "FOLDER", tmp_path)
+    said = [Book("pl").counted("words.points", count) for count in (1, 3, 5, 22)]
+    assert said == ["punkt", "punkty", "punktów", "punkty"]
+    assert Book("pl").counted("words.minutes", 3) == "three minutes"
     book.load.cache_clear()
 
 

@@ -28,16 +28,21 @@ def test_dragged_corners_reach_the_eyes_and_pictures_stop_when_nobody_looks(tabl
 
 def test_a_refusal_covers_no_handle_and_a_failing_camera_leaves_a_way_out(table, phone):
     def refuse(corners):
-        raise BadInput("there is no board between those corners")
+        raise BadInput("there is no backgammon board within those corners")
 
     table.table.loop.viewer.eyes.use_corners = refuse
     page = phone(table.page.link)
     tap(page, "Camera", "Set the corners by hand", "Use these corners")
-    complains(page, "no board between those corners")
+    complains(page, "There is no backgammon board within those corners.")
     refusal = page.locator("main [role=alert]").bounding_box()
     for knob in page.locator(".knob").all():
         box = knob.bounding_box()
         assert 0 < box["y"] < refusal["y"] - box["height"]
+    norwegian = phone(table.page.link, locale="nb")
+    tap(norwegian, "Kamera", "Sett hjørnene for hånd", "Bruk disse hjørnene")
+    expect(norwegian.locator("main [role=alert]")).to_have_text(
+        "Det er ikke noe backgammonbrett innenfor de hjørnene."
+    )
     table.lose_camera()
     expect(page.locator(".summary")).to_contain_text("camera")
     expect(page.locator(".picture.stale .knob")).to_have_count(4)

@@ -53,7 +53,7 @@ export function drawCubeMistake(mistake) {
   return html(
     "section",
     { class: "card stack mistake cube-mistake" },
-    title(mistake, `review.lost.${mistake.kind}`),
+    title(mistake, `cube-mistake.${mistake.kind}`),
     html("div", { class: "pair" }, html("figure", {}, drawDecision(mistake, true), html("figcaption", {}, stakesOf(mistake))), drawCubeFacts(mistake)),
     linkToGame(mistake),
   );

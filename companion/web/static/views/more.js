@@ -7,7 +7,7 @@ import { tryKey } from "../keys.js";
 import { live, reconnect } from "../live.js";
 import { recall, remember } from "../prefs.js";
 import { attempt, button, choice, confirmFirst, copyable, heading, loaded, remark, sheet } from "../widgets.js";
-import { LANGUAGES, inMyLanguage, language, t } from "../words.js";
+import { inMyLanguage, language, languages, t } from "../words.js";
 
 const BACKUP_PATIENCE = 300_000; // milliseconds
 
@@ -45,7 +45,7 @@ function backupCard() {
 }
 
 export function languageChoice() {
-  return choice("language", t("more.language"), Object.entries(LANGUAGES), language, prefer("language"));
+  return choice("language", t("more.language"), Object.entries(languages), language, prefer("language"));
 }
 
 export function card(title, ...children) {
@@ -64,7 +64,7 @@ function drawBox(spoken, volume, faults) {
   const steps = [1, 2, 3, 4, 5].map((step) => [step, step]);
   return [
     faults.map(remark),
-    choice("spoken", t("more.spoken"), Object.entries(LANGUAGES), spoken, (text) => ask("language", { text })),
+    choice("spoken", t("more.spoken"), Object.entries(languages), spoken, (text) => ask("language", { text })),
     choice("volume", t("more.volume"), steps, volume, (number) => ask("volume", { number })),
     button("switch-off", t("act.switch-off"), () => confirmFirst(t("confirm.switch-off"), t("act.switch-off"), () => ask("switch-off"))),
   ];
