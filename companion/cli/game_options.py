@@ -19,7 +19,7 @@ from referee.formats.position_ids import situation_from_id
 from referee.formats.text import decode_text
 from referee.match import DiceKind, Opening, StartingPoint, Terms
 from referee.rules.position import Side
-from referee.rules.variants import BACKGAMMON, HOUSE_RULES, AceyDeucey
+from referee.rules.variants import BACKGAMMON, HOUSE_RULES, VARIANTS, AceyDeucey, variant_named
 
 _LARGEST_POSITION_FILE = 65_536
 _CLOCK_TIMES = {
@@ -43,7 +43,7 @@ def add_game_options(parser: argparse.ArgumentParser) -> None:
     game = parser.add_argument_group("the game")
     game.add_argument(
         "--variant",
-        choices=("backgammon", "acey-deucey"),
+        choices=[*VARIANTS],
         type=str.lower,
         help="by default the set-up decides: the start position, or an empty board",
     )
@@ -107,16 +107,19 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
     usual = replace(settings.game, **given)
     if _names_stakes(args):
         usual = replace(usual, match=args.match or 0, money=args.money)
-    house_rules = AceyDeucey(**{rule: getattr(usual, rule) for rule in HOUSE_RULES})
-    variant = {v.name: v for v in (BACKGAMMON, house_rules)}.get(args.variant or usual.variant)
+    rules, name = (
+        {rule: getattr(usual, rule) for rule in HOUSE_RULES},
+        args.variant or usual.variant,
+    )
+    variant = variant_named(name, **rules) if name in VARIANTS else None
     if args.match is not None and args.match < 1:
         raise BadInput(f"a match is at least 1 point, not {args.match}")
     if args.money and variant and not variant.has_cube:
-        raise BadInput("Acey-Deucey has no cube, so it has no money play")
+        raise BadInput(f"{variant.title} has no cube, so it has no money play")
     light, dark = args.names or usual.names
     terms = Terms(
         variant=variant,
-        house_rules=house_rules,
+        house_rules=AceyDeucey(**rules),
         length=usual.match,
         money=usual.money and (variant or BACKGAMMON).has_cube,
         crawford=usual.crawford,

@@ -24,7 +24,7 @@ class Cue(StrEnum):
     NEW_SCORE = "new-score"
     ID_OVERRIDDEN = "id-overridden"
     SWAPPED = "swapped"
-    ACEY_DEUCEY = "acey-deucey"
+    VARIANT = "variant"  # variant
     OPENING = "opening"  # light, dark, light_die, dark_die
     STARTS = "starts"  # player, roll
     PRESS_TO_ROLL = "press-to-roll"  # player
@@ -113,7 +113,7 @@ class Cue(StrEnum):
 
 
 ROUTINE = frozenset({
-    Cue.MATCH, Cue.SERIES, Cue.MONEY, Cue.SWAPPED, Cue.ACEY_DEUCEY, Cue.OPENING, Cue.STARTS,
+    Cue.MATCH, Cue.SERIES, Cue.MONEY, Cue.SWAPPED, Cue.VARIANT, Cue.OPENING, Cue.STARTS,
     Cue.PRESS_TO_ROLL, Cue.ENTER_ROLL, Cue.ENTER_OPENING, Cue.ROLLED, Cue.TO_PLAY, Cue.NO_MOVE,
     Cue.EXACT_NUMBER, Cue.ANY_DOUBLE, Cue.DOUBLE_WAS, Cue.PUT_RIGHT, Cue.NUDGE, Cue.MATCHES,
     Cue.WELCOME_BACK, Cue.TOOK, Cue.WON, Cue.WON_GAMMON, Cue.WON_PENALTY, Cue.SCORE,

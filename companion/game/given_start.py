@@ -14,8 +14,8 @@ def start_from_id(text: str, terms: Terms) -> tuple[Terms, StartingPoint, bool]:
 
     The last value says whether that happened and the two differ, so that it can be said.
     """
-    if terms.variant and not terms.variant.has_cube:
-        raise BadInput("an ID holds a backgammon position; give an Acey-Deucey one as JSON")
+    if terms.variant and terms.variant.has_waiting_checkers:
+        raise BadInput(f"an ID cannot hold a position of {terms.variant.title}; give it as JSON")
     found = situation_from_id(text)
     if not (terms.length or terms.money):
         jacoby = found.jacoby or terms.jacoby

@@ -7,7 +7,6 @@ from companion.game.inputs import BOX_ACTS, VOLUME_STEPS, Act, Action
 from companion.game.opponent_menu import company_choices
 from companion.game.status import TableState
 from referee.match import DiceKind, Game, Terms
-from referee.match.effects import game_values, resignation_levels
 from referee.rules.position import Side
 
 _STAKES = (Act.MATCH_LENGTH, Act.MONEY_PLAY)
@@ -72,13 +71,13 @@ class MenuItems:
         if item.act is Act.RESIGN:
             resigner = game.setup.box_side.opponent if game.setup.box_side else self._owner
             sides = (resigner,) if resigner else (player, player.opponent)
-            levels = resignation_levels(variant)
+            levels = variant.resignation_levels
             return [replace(item, side=side, number=level) for side in sides for level in levels]
         if item.act in (Act.END_GAME, Act.CHANGE_RESULT) and item.side is None:
             return [replace(item, side=side) for side in (player, player.opponent)]
         if item.act in (Act.END_GAME, Act.CHANGE_RESULT):
             text = "penalty" if variant.scores_penalties else "level"
-            return [replace(item, number=value, text=text) for value in game_values(variant)]
+            return [replace(item, number=value, text=text) for value in variant.game_values]
         return []
 
     def _is_offered(self, act: Act, state: TableState, sees: bool) -> bool:

@@ -10,7 +10,7 @@ from companion.game.scorebook import Scorebook
 from companion.game.turns import Turns
 from referee.match import Game, GameSetup, Phase, Standing, StartingPoint
 from referee.rules.position import ALL_WAITING, Position, Side
-from referee.rules.variants import Variant
+from referee.rules.variants import BACKGAMMON, Variant
 from referee.tracking.assessment import Assessment, Look
 from referee.tracking.routes import distance
 
@@ -53,8 +53,8 @@ class Starter:
         if not (start.player or opening or players_open(setup)):
             return  # a film that has no dice to give
         game = self.begin(setup, standing_at(start))
-        if variant.has_waiting_checkers:
-            say(Cue.ACEY_DEUCEY)
+        if variant != BACKGAMMON:  # the usual game goes without saying
+            say(Cue.VARIANT, variant=variant.name)
         if setup.number == 1:
             if earlier and not earlier.ends_series and any(map(earlier.score, Side)):
                 say(Cue.NEW_SCORE)

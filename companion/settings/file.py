@@ -16,6 +16,7 @@ from companion.system.home import home_folder
 from hardware.system import is_appliance
 from hardware.wiring import Wiring
 from referee.formats.text import decode_text
+from referee.rules.variants import VARIANTS
 
 log = logging.getLogger(__name__)
 
@@ -176,8 +177,8 @@ def _unknown(key: str, section: str | None) -> str:
 def _money_clash(game: GameSettings) -> str | None:
     if game.money and game.match:
         return f"game.match = {game.match}; remove one"
-    if game.money and game.variant == "acey-deucey":
-        return "Acey-Deucey, which has no cube"
+    if game.money and (variant := VARIANTS.get(game.variant)) and not variant.has_cube:
+        return f"{variant.title}, which has no cube"
     return None
 
 

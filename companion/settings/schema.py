@@ -12,6 +12,7 @@ from hardware.voices import WORDS_PER_MINUTE
 from hardware.wiring import Wiring
 from referee.match.assistance import Coaching, Level
 from referee.match.terms import LARGEST_RESERVE, LONGEST_DELAY
+from referee.rules.variants import VARIANTS
 
 FORMAT_VERSION = 1
 
@@ -19,7 +20,7 @@ FORMAT_VERSION = 1
 @dataclass(frozen=True, slots=True)
 class GameSettings:
     # "auto" goes by the set-up: the start position is backgammon, an empty board Acey-Deucey.
-    variant: Literal["auto", "backgammon", "acey-deucey"] = "auto"
+    variant: str = "auto"
     # "play": the two opening dice are the first play. "reroll": the starter rolls both dice.
     # "auto": "play" in a match, else "reroll".
     opening: Literal["auto", "play", "reroll"] = "auto"
@@ -90,7 +91,7 @@ class Settings:
 
 CHECKS: dict[str, dict[str, Check]] = {
     "game": {
-        "variant": one_of(("auto", "backgammon", "acey-deucey")),
+        "variant": one_of(("auto", *VARIANTS)),
         "opening": one_of(("auto", "play", "reroll")),
         "names": values.names,
         "match": values.match_length,

@@ -13,7 +13,6 @@ from referee.match import Game, GameSetup, Phase, Standing
 from referee.match.events import Played
 from referee.match.record import MatchRecord
 from referee.rules.position import Side
-from referee.rules.variants import BACKGAMMON
 
 _NAME_BYTES = 80  # a file's name may have 255
 
@@ -38,7 +37,7 @@ def export_match(record: MatchRecord) -> Export:
     )
     title = unicodedata.normalize("NFC", " ".join((*names, record.date)))
     stem = "-".join(re.findall(r"[^\W_]+", title)) or "match"
-    if record.variant == BACKGAMMON:
+    if record.variant.fits_match_files:
         # GNU Backgammon complains of a last game in which nothing has happened yet.
         games = record.games
         while len(games) > 1 and not games[-1].entries:

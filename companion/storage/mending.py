@@ -11,9 +11,11 @@ from companion.storage.codec import (
     setup_from_json,
     standing_from_json,
 )
+from referee.formats.json_values import position_from_json
 from referee.match import Entry, Game, GameSetup, Standing, Terms
 from referee.match.events import Corrected, GameBegun, Undone
-from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
+from referee.rules.possible import is_possible
+from referee.rules.variants import BACKGAMMON, VARIANTS
 
 _FEWEST_WITHOUT_SETUP = 3  # fewer entries are likelier to be another game's, with a spoilt id
 
@@ -73,8 +75,10 @@ def _bridge(game: Game, t: float, standing: Standing) -> Entry:
 def _guessed_setup(rows: list[Json]) -> GameSetup:
     """A single game, as far as its entries tell. The names and the match are lost."""
     try:
-        has_waiting = any(rows[0]["standing"]["position"].get("waiting", ()))
+        start = position_from_json(rows[0]["standing"]["position"])
     except UNREADABLE:
-        has_waiting = False
+        start = BACKGAMMON.start
+    fitting = [each for each in VARIANTS.values() if is_possible(each, start)] or [BACKGAMMON]
+    variant = next((each for each in fitting if each.start == start), fitting[0])
     terms = Terms(money=any(row.get("kind") == "doubled" for row in rows))
-    return GameSetup(variant=ACEY_DEUCEY if has_waiting else BACKGAMMON, terms=terms)
+    return GameSetup(variant=variant, terms=terms)

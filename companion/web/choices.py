@@ -5,12 +5,12 @@ from companion.web.answers import Json
 from companion.web.words import in_each_language
 from referee.match import Entry, Game, Phase
 from referee.match import events as ev
-from referee.match.effects import game_values, resignation_levels, standing_after
+from referee.match.effects import standing_after
 from referee.rules.position import Side
 
 
 def choices_json(game: Game) -> Json:
-    wins = (ev.Conceded(0, Side.DARK, level) for level in game_values(game.setup.variant))
+    wins = (ev.Conceded(0, Side.DARK, level) for level in game.setup.variant.game_values)
     always: Json = {
         "would_undo": _would_undo(game),
         "win_values": [_points_after(game, win) for win in wins],
@@ -18,7 +18,7 @@ def choices_json(game: Game) -> Json:
     if game.is_over:
         return always
     offer = game.standing.resignation
-    levels = resignation_levels(game.setup.variant)
+    levels = game.setup.variant.resignation_levels
     return always | {
         "next_roller": _next_roller(game),
         "resignation": offer and {"side": offer.player, "level": offer.level},

@@ -85,7 +85,7 @@ def _terms(given: Json) -> Terms:
     variant = None if name is None else variant_named(name, **rules)
     money = bool(_value(given, "money", bool))
     if money and variant and not variant.has_cube:
-        raise BadInput("Acey-Deucey has no cube, so it has no money play")
+        raise BadInput(f"{variant.title} has no cube, so it has no money play")
     match given.get("names", ["", ""]):
         case [str(light), str(dark)]:
             names = " ".join(light.split()), " ".join(dark.split())

@@ -19,17 +19,17 @@ from companion.web.words import in_each_language, phrase
 from referee.formats.json_values import position_to_json
 from referee.match import DiceKind, Game, GameSetup, Standing, Terms
 from referee.rules.faults import judge
-from referee.rules.position import ALL_WAITING, START, Dice, Position, Side
+from referee.rules.position import Dice, Position, Side
 from referee.rules.ruling import Ruling
 from referee.rules.steps import Step, notation, pip_count
-from referee.rules.variants import Variant
+from referee.rules.variants import VARIANTS, Variant
 
 FORMAT_VERSION = 1
 # The page shows these in its own way, and has its own buttons where the box says to hold.
 _SHOWN_OTHERWISE = frozenset(
     (
         *(Cue.READY, Cue.SET_UP, Cue.CLEAR_BOARD, Cue.MATCH, Cue.SERIES, Cue.MONEY),
-        *(Cue.ACEY_DEUCEY, Cue.PRESS_TO_ROLL, Cue.ENTER_ROLL, Cue.ENTER_OPENING, Cue.ROLLED),
+        *(Cue.VARIANT, Cue.PRESS_TO_ROLL, Cue.ENTER_ROLL, Cue.ENTER_OPENING, Cue.ROLLED),
         *(Cue.TO_PLAY, Cue.NUDGE, Cue.PUT_RIGHT, Cue.TWO_TURNS, Cue.DIFFERS, Cue.DIFFERS_OFFER),
         *(Cue.PAUSED, Cue.DOUBLED, Cue.OFFERED, Cue.WOULD_UNDO, Cue.MENU_CLOSED),
         *(Cue.STARTS, Cue.CLOCK_SET, Cue.BOX_THINKING, Cue.BOX_PLAYS, Cue.HINT, Cue.HINT_CUBE),
@@ -76,7 +76,7 @@ def state_json(snapshot: Snapshot) -> Json:
         "next": {
             "terms": _terms(snapshot.next_terms) | coach_terms_json(snapshot.next_terms),
             "position": position_to_json(snapshot.next_start),
-            "is_given": snapshot.next_start not in (START, ALL_WAITING),
+            "is_given": snapshot.next_start not in [each.start for each in VARIANTS.values()],
         },
     }
 
@@ -114,7 +114,7 @@ def game_json(game: Game) -> Json:
 
 
 def ids_json(setup: GameSetup, standing: Standing) -> Json | None:
-    if standing.position_unknown or not setup.variant.has_cube:
+    if standing.position_unknown or not setup.variant.fits_match_files:
         return None
     try:
         return asdict(position_ids(setup, standing))

@@ -15,7 +15,7 @@ from referee.match.record import (
 from referee.rules.faults import judge
 from referee.rules.position import Position, Side
 from referee.rules.steps import notation, place_name, places
-from referee.rules.variants import HOUSE_RULES, AceyDeucey, Variant
+from referee.rules.variants import Variant
 
 _HOUSE_RULES = {
     "bear_off_as_backgammon": "bear off as in backgammon",
@@ -34,13 +34,13 @@ def write_transcript(record: MatchRecord) -> str:
     """One line for each turn, with each player counting points from their own side."""
     variant = record.variant
     first, second = record.name(0), record.name(1)
-    lines = [f"{variant.name.title()}: {first} and {second}"]
+    lines = [f"{variant.title}: {first} and {second}"]
     lines += [f"Date: {record.date}"] * bool(record.date)
     occasion = {"Event": record.event, "Round": record.round, "Place": record.place}
     lines += [f"{label}: {_one_line(text)}" for label, text in occasion.items() if text]
     lines += [f"Played to {record.length} points"] * bool(record.length)
-    if isinstance(variant, AceyDeucey):
-        lines += [f"House rule: {_HOUSE_RULES[r]}" for r in HOUSE_RULES if getattr(variant, r)]
+    lines += [f"House rule: {_HOUSE_RULES[rule]}" for rule, on in variant.house_rules.items() if on]
+    if variant.has_waiting_checkers:
         lines += ["Each player moves from 24 to 1; 'in' is a checker that enters, * is a hit."]
     for number, game in enumerate(record.games, 1):
         names = {side: (first, second)[game.person(side)] for side in Side}

@@ -10,7 +10,6 @@ from referee.match.standing import Phase, Standing
 from referee.rules.plays import is_playable_in_full, legal_results
 from referee.rules.position import Dice, Position, Side
 from referee.rules.possible import is_possible
-from referee.rules.variants import AceyDeucey, Variant
 
 _BY_THE_ACTOR = (
     *(ev.DoubleNamed, ev.Played, ev.Warned, ev.Doubled, ev.Took, ev.Dropped),
@@ -47,14 +46,14 @@ def standing_after(game: Game, event: ev.Event) -> Standing:
         case ev.Dropped():
             return _ended(standing, Result(standing.player, standing.cube))
         case ev.ResignationOffered():
-            _check_level(event.level, resignation_levels(game.setup.variant))
+            _check_level(event.level, game.setup.variant.resignation_levels)
             return replace(standing, resignation=Resignation(event.side, event.level))
         case ev.ResignationDeclined():
             return replace(standing, resignation=None)
         case ev.Resigned():
             return _resigned(game, event.side)
         case ev.Conceded():
-            _check_level(event.level, game_values(game.setup.variant))
+            _check_level(event.level, game.setup.variant.game_values)
             return _ended(standing, _result(game, event.side.opponent, event.level))
         case ev.TimeRanOut():
             winner = event.side.opponent
@@ -69,16 +68,6 @@ def standing_after(game: Game, event: ev.Event) -> Standing:
         case ev.Stopped():
             return replace(standing, stopped=True)
     return standing
-
-
-def resignation_levels(variant: Variant) -> range:
-    """What a player may offer. Acey-Deucey has no gammons: the board decides the penalty."""
-    return range(1, 2 if isinstance(variant, AceyDeucey) else 4)
-
-
-def game_values(variant: Variant) -> range:
-    """What a game can be worth, before the cube."""
-    return range(1, variant.points(variant.start, Side.LIGHT) + 1)
 
 
 def check_dice(dice: Dice) -> None:
@@ -150,7 +139,7 @@ def _next_turn(game: Game, dice: Dice | None) -> tuple[Side, Phase]:
     is_bonus = standing.bonus or standing.phase is Phase.OWES_DOUBLE
     if is_bonus or (dice and variant.earns_bonus(dice)):
         keeps_bonus = (
-            (isinstance(variant, AceyDeucey) and variant.never_lose_bonus)
+            variant.always_keeps_bonus
             or standing.position_unknown
             or dice is None
             or is_playable_in_full(variant, standing.position, standing.player, dice)
@@ -188,9 +177,9 @@ def _corrected(game: Game, event: ev.Corrected) -> Standing:
 def _resigned(game: Game, loser: Side) -> Standing:
     standing, variant, offer = game.standing, game.setup.variant, game.standing.resignation
     require(offer and offer.player is loser, Reason.NOT_NOW)
-    level = offer.level if offer else 1
-    if isinstance(variant, AceyDeucey):
-        level = variant.points(standing.position, loser.opponent)
+    level = variant.resignation_points(
+        standing.position, loser.opponent, offer.level if offer else 1
+    )
     return _ended(standing, _result(game, loser.opponent, level))
 
 

@@ -121,7 +121,7 @@ class GameSetup:
     @property
     def plays_opening_dice(self) -> bool:
         """Whether the two dice that decide who starts are also the first play."""
-        if self.variant.has_waiting_checkers or self.terms.box_opens:
+        if self.variant.starter_rolls_again or self.terms.box_opens:
             return False
         opening = self.terms.opening
         return self.uses_cube if opening is Opening.AUTO else opening is Opening.PLAY

@@ -9,14 +9,13 @@ from companion.game.advice import Choice, EngineAdvice, EngineQuestion
 from referee.match import Phase
 from referee.match.assistance import Level
 from referee.rules.position import OFF
-from referee.rules.variants import AceyDeucey
 
 _AT_FULL_DEPTH = 3
 _DOUBT_OF_A_GLANCE = 0.04  # the tutor allows this much for a play that it did not look into
 
 
 def needs_engine(question: EngineQuestion) -> bool:
-    return not isinstance(question.variant, AceyDeucey)
+    return question.variant.suits_engine
 
 
 def engine_answer(question: EngineQuestion, engine: Engine) -> EngineAdvice:

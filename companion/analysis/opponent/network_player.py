@@ -5,7 +5,7 @@ from companion.analysis.opponent.network import Network, trained_network
 from referee.match.assistance import Level
 from referee.rules.plays import is_playable_in_full, legal_results
 from referee.rules.position import Dice, Position, Side
-from referee.rules.variants import AceyDeucey, Variant
+from referee.rules.variants import Variant
 
 _EQUITY_IN_A_VALUE = 2.5  # so that a level's errors are about as large as in backgammon
 _TAKE = -0.37  # about one chance in four
@@ -35,8 +35,7 @@ class NetworkOpponent:
         variant = self._variant
         results = legal_results(variant, position, side, dice)
         goes_on = (bonus or variant.earns_bonus(dice)) and (
-            (isinstance(variant, AceyDeucey) and variant.never_lose_bonus)
-            or is_playable_in_full(variant, position, side, dice)
+            variant.always_keeps_bonus or is_playable_in_full(variant, position, side, dice)
         )
         values = self._network.values(variant, results, side, rolls_next=goes_on)
         equities = [value * _EQUITY_IN_A_VALUE for value in values]

@@ -21,8 +21,6 @@ from companion.analysis.review.decisions import Decision, decisions_of
 from companion.system.errors import BadInput
 from referee.formats.position_ids import Situation
 from referee.match.record import CubeAction, CubeEntry, MatchRecord, Play
-from referee.rules.position import START
-from referee.rules.variants import BACKGAMMON
 
 
 class ReviewError(BadInput):
@@ -130,7 +128,7 @@ class Review:
 
 
 def check_reviewable(record: MatchRecord) -> None:
-    if record.variant != BACKGAMMON:
+    if not record.variant.suits_engine:
         raise ReviewError(f"GNU Backgammon cannot analyse {record.variant.name}")
     if not any(isinstance(e, Play | CubeEntry) for game in record.games for e in game.entries):
         raise ReviewError("there is no play to review yet")
@@ -167,7 +165,7 @@ def rate_decision(
     if isinstance(entry, CubeEntry):
         yield RatedCube(decision, situation, entry.action, engine.cube(situation, plies=plies))
         return
-    if uses_cube and situation.position != START and may_double(situation):
+    if uses_cube and not decision.is_opening and may_double(situation):
         before_roll = replace(situation, dice=None)
         yield RatedCube(decision, before_roll, None, engine.cube(before_roll, plies=plies))
     assert entry.after

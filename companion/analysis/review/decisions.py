@@ -20,6 +20,7 @@ class Decision:
     entry: Play | CubeEntry
     situation: Situation | None  # with the doubler on roll at a take or drop; None if not known
     is_legal: bool
+    is_opening: bool = False  # the first play from the usual start, before which nobody may double
 
 
 def decisions_of(record: MatchRecord) -> Iterator[Decision]:
@@ -57,7 +58,8 @@ def _game_decisions(record: MatchRecord, game: GameRecord, number: int) -> Itera
         if before and is_possible(BACKGAMMON, before) and not BACKGAMMON.winner(before):
             situation = replace(stakes, position=before, player=on_roll, dice=dice)
         person = game.person(entry.player)
-        yield Decision(number, game.id, plays + 1, person, entry, situation, is_legal)
+        is_opening = not plays and before == record.variant.start
+        yield Decision(number, game.id, plays + 1, person, entry, situation, is_legal, is_opening)
         if isinstance(entry, Play):
             plays += 1
         elif entry.action is CubeAction.TAKE:

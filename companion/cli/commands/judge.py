@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", choices=languages(), default="en", help="of the messages")
     parser.add_argument("--json", action="store_true", help="accepted; the output is always JSON")
     parser.epilog = (
-        'A line is {"variant": "backgammon" or "acey-deucey", "before": POSITION, "player": '
+        'A line is {"variant": "backgammon" or another game, "before": POSITION, "player": '
         '"light" or "dark", "dice": [3, 1]}, and gets the legal results. With "after": POSITION it '
         'gets a verdict. A POSITION is {"light": [26 counts], "dark": [26 counts]}: borne off, '
         "points 1-24 in that side's own numbers, and the bar."

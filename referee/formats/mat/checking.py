@@ -14,17 +14,15 @@ from referee.formats.mat.layout import (
 from referee.formats.mat.replaying import GameReplay
 from referee.formats.mat.report import Damage, IllegalPlay, MatchReport
 from referee.match.record import GameRecord, MatchRecord
-from referee.rules.position import START, Position, Side
-
-_NACKGAMMON = {24: 2, 23: 2, 13: 4, 8: 3, 6: 4}
-_STARTS = {"backgammon": START, "nackgammon": Position.of(_NACKGAMMON, _NACKGAMMON)}
+from referee.rules.position import Side
+from referee.rules.variants import BACKGAMMON, VARIANTS, Variant
 
 
 def check_match(data: bytes | str) -> MatchReport:
     """Referees the content of a `.mat` file. Raises `InvalidMatchFile` only if it is none."""
     lines = lines_of(data)
     text = read_layout(lines)
-    start, length = _start_position(text), text.length or 0
+    variant, length = _variant(text), text.length or 0
     crawford = text.tags.get("crawford", "on").lower() != "off"
     jacoby = not length and text.tags.get("jacoby", "off").lower() == "on"
 
@@ -46,7 +44,7 @@ def check_match(data: bytes | str) -> MatchReport:
             damaged += _opening_double(game)
         # A record that begins at match point does not say whether Crawford is past.
         just_got_there = bool(games) and max(games[-1].score) < max(score) == length - 1
-        blank = GameRecord(start, score=score, is_crawford=crawford and just_got_there)
+        blank = GameRecord(variant.start, score=score, is_crawford=crawford and just_got_there)
         replay = GameReplay(game, blank, jacoby=jacoby, cut_line=len(lines))
         replay.run()
         replay.finish(_winner_by_score(score, following), length)
@@ -57,6 +55,7 @@ def check_match(data: bytes | str) -> MatchReport:
 
     record = MatchRecord(
         tuple(games),
+        variant,
         names=next((game.names for game in text.games if game.names), ("", "")),
         length=length,
         crawford=crawford,
@@ -70,11 +69,11 @@ def check_match(data: bytes | str) -> MatchReport:
     return MatchReport(record, plays, tuple(illegal), tuple(damaged))
 
 
-def _start_position(text: MatchText) -> Position:
+def _variant(text: MatchText) -> Variant:
     variation = text.tags.get("variation", "backgammon").strip().lower()
     if variation.startswith("hypergammon"):
         raise InvalidMatchFile("this is a hypergammon match, which bgref does not referee")
-    return _STARTS.get(variation, START)
+    return VARIANTS.get(variation, BACKGAMMON)
 
 
 def _starter_rolls_again(text: MatchText) -> bool:

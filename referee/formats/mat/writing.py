@@ -28,7 +28,7 @@ _COMMENT = 2  # in place of a column
 
 def write_match(record: MatchRecord) -> str:
     """The first player is on the left. Raises `InvalidMatchFile` for Acey-Deucey."""
-    if record.variant != BACKGAMMON:
+    if not record.variant.fits_match_files:
         raise InvalidMatchFile(f"a .mat file cannot hold {record.variant.name}")
     names = safe_names(record)
     tags = {
@@ -38,7 +38,7 @@ def write_match(record: MatchRecord) -> str:
         "Player 1": names[0],
         "Player 2": names[1],
         "EventDate": re.sub("[^0-9.]", "", record.date.replace("-", ".")),
-        "Variation": "Backgammon",
+        "Variation": record.variant.title,
         "Opening": ROLLED_AGAIN if any(map(_opens_with_double, record.games)) else "",
         "CubeLimit": "" if record.uses_cube else "1",
         "Crawford" if record.length else "Jacoby": (
@@ -73,7 +73,7 @@ class _Sheet:
         self._may_set_position = may_set_position
         self._record, self._names, self._game = record, names, game
         self._cube, self._cube_owner = game.cube, game.cube_owner
-        self._turns = list(turns_of(BACKGAMMON, game))
+        self._turns = list(turns_of(record.variant, game))
         self._start = game.start
         if self._turns and isinstance(first := self._turns[0].entry, Correction):
             self._start = first.position

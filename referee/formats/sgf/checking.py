@@ -16,10 +16,10 @@ from referee.formats.mat.report import Damage, MatchReport
 from referee.formats.mat.snowie import snowie_string
 from referee.formats.position_ids import xg_board
 from referee.formats.sgf.tree import GAME_START, GameTree, Node, read_trees
-from referee.rules.position import BAR, OFF, START, Position, Side
+from referee.rules.position import BAR, OFF, Position, Side
 from referee.rules.possible import is_possible
 from referee.rules.steps import Step, apply_steps
-from referee.rules.variants import BACKGAMMON
+from referee.rules.variants import BACKGAMMON, VARIANTS
 
 MAX_BYTES = 20_000_000
 """With its analysis, a 25-point match takes about 5 MB."""
@@ -27,7 +27,6 @@ MAX_BYTES = 20_000_000
 _SIDES = {"W": Side.LIGHT, "B": Side.DARK}
 _PLAY = re.compile(r"([1-6][1-6])((?:[a-z]{2}){0,8})")
 _RESULT = re.compile(r"([WB])\+([0-9]{1,6})", re.I)
-_NACKGAMMON = {24: 2, 23: 2, 13: 4, 8: 3, 6: 4}
 _COLUMN = 28
 
 Row = tuple[int, str]  # the line of the file that it stands for, and its text
@@ -125,8 +124,7 @@ class _GameRows:
         root = tree.nodes[0]
         left, right = (f"{side} : {_match_number(root, f'{side}s')}" for side in "wb")
         self.rows: list[Row] = [(root.line, f" Game {number}"), (root.line, f" {left:<32}{right}")]
-        is_nackgammon = "nackgammon" in _rules(root)
-        self._board = Position.of(_NACKGAMMON, _NACKGAMMON) if is_nackgammon else START
+        self._board = next((VARIANTS[r] for r in _rules(root) if r in VARIANTS), BACKGAMMON).start
         self._cube = 1
         self._owner: Side | None = None
         self._on_roll = Side.LIGHT

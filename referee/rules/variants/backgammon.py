@@ -1,0 +1,78 @@
+"""Backgammon. Every other game is a subclass that states how it differs."""
+
+from dataclasses import asdict, dataclass
+from typing import ClassVar
+
+from referee.rules.position import CHECKERS, OFF, START, Dice, Position, Side
+
+_WINNERS_HOME = 19  # the loser's points from here up, and the bar
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The rules of one game. A subclass's fields are its house rules, which default to off."""
+
+    name: ClassVar[str] = "backgammon"  # in commands, settings, storage and the language files
+    title: ClassVar[str] = "Backgammon"  # in match files and English messages
+    start: ClassVar[Position] = START
+    has_cube: ClassVar[bool] = True
+    has_waiting_checkers: ClassVar[bool] = False
+    starter_rolls_again: ClassVar[bool] = False  # the opening dice are never the first play
+    fits_match_files: ClassVar[bool] = True  # `.mat` and SGF can hold its turns
+    suits_engine: ClassVar[bool] = True  # GNU Backgammon's advice holds for it
+
+    @property
+    def house_rules(self) -> dict[str, bool]:
+        return asdict(self)
+
+    @property
+    def exact_bear_off(self) -> bool:
+        """Whether only a checker's own number bears it off."""
+        return False
+
+    @property
+    def must_enter_all(self) -> bool:
+        """Whether no checker may move on while others wait to enter."""
+        return False
+
+    @property
+    def scores_penalties(self) -> bool:
+        """Whether a game is worth the checkers that the loser has left."""
+        return False
+
+    @property
+    def always_keeps_bonus(self) -> bool:
+        """Whether a bonus is kept even if the dice that earned it cannot be played in full."""
+        return False
+
+    @property
+    def game_values(self) -> range:
+        """What a game can be worth, before the cube."""
+        return range(1, 4)
+
+    @property
+    def resignation_levels(self) -> range:
+        """What a player may offer: 1 a single game, 2 a gammon, 3 a backgammon."""
+        return self.game_values
+
+    def earns_bonus(self, dice: Dice) -> bool:
+        """Whether this roll brings a named double and an extra roll."""
+        return False
+
+    def winner(self, position: Position) -> Side | None:
+        """The side that has borne off every checker, if there is one."""
+        return next((side for side in Side if position.counts(side)[OFF] >= CHECKERS), None)
+
+    def points(self, position: Position, winner: Side) -> int:
+        """What `winner` scores for ending the game here, before the cube."""
+        loser = position.counts(winner.opponent)
+        if loser[OFF] > 0:
+            return 1
+        return min(3 if any(loser[_WINNERS_HOME:]) else 2, self.game_values[-1])
+
+    def resignation_points(self, position: Position, winner: Side, level: int) -> int:
+        """What `winner` scores for accepting a resignation of this level, before the cube."""
+        return level
+
+
+VARIANT = Variant()
