@@ -25,6 +25,7 @@ from training.pictures.sheet import Sheet
 from vision.checkers.doubts import unsure_places
 from vision.checkers.photo import read_photo
 from vision.checkers.places import BAR
+from vision.checkers.reading import Reading
 
 KINDS = ("plain", "forearm", "emblem", "stretched", "low")
 _OUTCOMES = ("right", "right but unsure", "wrong where unsure", "refused", "wrong in silence")
@@ -67,17 +68,27 @@ def take_photo(kind: str, number: int) -> Photo:
     return Photo(jpeg, corners, checkers.on_the_floor)
 
 
-def outcome(photo: Photo) -> str:
+def read(photo: Photo) -> Reading | None:
     frame = decoded(photo.jpeg)
     try:
-        reading = read_photo(frame, locate(frame, None))
+        return read_photo(frame, locate(frame, None))
     except BadInput:
-        return "refused"
+        return None
+
+
+def wrong_points(photo: Photo, reading: Reading) -> Array:
     distances = np.linalg.norm(photo.corners - reading.view.placement.corners[0], axis=1)
     truth = photo.counts[::-1] if distances[2] < distances[0] else photo.counts
     # Which colour is the lighter is a matter of the lamp, where the two are nearly as bright.
-    wrong = min((reading.signed_counts[:BAR] != truth * sign for sign in (1, -1)), key=np.sum)
-    unsure = unsure_places(reading)
+    either_way = (reading.signed_counts[:BAR] != truth * sign for sign in (1, -1))
+    return np.asarray(min(either_way, key=np.sum))
+
+
+def outcome(photo: Photo) -> str:
+    reading = read(photo)
+    if reading is None:
+        return "refused"
+    wrong, unsure = wrong_points(photo, reading), unsure_places(reading)
     if not wrong.any():
         return "right but unsure" if unsure else "right"
     return "wrong in silence" if set(np.flatnonzero(wrong)) - set(unsure) else "wrong where unsure"

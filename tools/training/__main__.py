@@ -1,4 +1,4 @@
-"""`python -m training` trains both networks."""
+"""`python -m training` trains the networks that ship."""
 
 from training.schedule import main
 

@@ -11,7 +11,6 @@ import cv2
 import torch
 from torch import Tensor, nn
 
-from training import finder_lessons, networks, reader_lessons
 from training.muon import Muon
 from training.pictures.chance import Array, Chance
 
@@ -22,7 +21,7 @@ Pool = TypeVar("Pool")
 
 
 @dataclass(frozen=True)
-class Course(Generic[Pool]):
+class Recipe(Generic[Pool]):
     network: Callable[[], nn.Module]
     batch: Callable[[Chance, Pool], list[Array]]
     losses: Callable[..., dict[str, Tensor]]
@@ -30,19 +29,13 @@ class Course(Generic[Pool]):
     bfloat16: bool = False
 
 
-COURSES = {
-    "reader": Course(networks.reader, reader_lessons.batch, reader_lessons.losses),
-    "finder": Course(networks.finder, finder_lessons.batch, finder_lessons.losses),
-}
-
-
-def fit(course: Course[Pool], pool: Pool, checkpoint: Path, seed: int, steps: int) -> nn.Module:
+def fit(recipe: Recipe[Pool], pool: Pool, checkpoint: Path, seed: int, steps: int) -> nn.Module:
     """Goes on from `checkpoint` if it exists."""
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
-    network, done = course.network(), 0
+    network, done = recipe.network(), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         network.load_state_dict(saved["weights"])
@@ -56,16 +49,16 @@ def fit(course: Course[Pool], pool: Pool, checkpoint: Path, seed: int, steps: in
     totals: Counter[str] = Counter()
     for step in range(done + 1, steps + 1):
         share = min((step - done) / _WARM_UP, 1.01 - step / steps)
-        pictures, *labels = map(torch.from_numpy, course.batch(Chance(seed, step), pool))
-        with torch.autocast("cpu", torch.bfloat16, enabled=course.bfloat16):
+        pictures, *labels = map(torch.from_numpy, recipe.batch(Chance(seed, step), pool))
+        with torch.autocast("cpu", torch.bfloat16, enabled=recipe.bfloat16):
             maps = network(pictures.contiguous(memory_format=torch.channels_last))
-        losses = course.losses(maps.float(), *labels)
+        losses = recipe.losses(maps.float(), *labels)
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
-        adam.param_groups[0]["lr"] = course.rate * share / 3
+        adam.param_groups[0]["lr"] = recipe.rate * share / 3
         adam.step()
-        muon.step(course.rate * share)
+        muon.step(recipe.rate * share)
         totals.update({name: loss.item() / _CHECKPOINT_EVERY for name, loss in losses.items()})
         if step % _CHECKPOINT_EVERY == 0 or step == steps:
             torch.save(

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.dice.layers import CROP, CROP_SPAN, CUBE_ZOOM, Face, Fit, crops_to_input
-from vision.dice.networks import run_face_reader
+from vision.dice.networks import FACE_READER, Network
 from vision.dice.pieces import flattened
 from vision.dice.plane import Plane, rotation
 from vision.layers import Array, Picture
@@ -51,14 +51,20 @@ def _body_colour(crop: Picture) -> tuple[float, float, float]:
 
 
 def read_face(
-    picture: Picture, plane: Plane, place: Array, size: float, is_cube: bool, crops: int = 1
+    picture: Picture,
+    plane: Plane,
+    place: Array,
+    size: float,
+    is_cube: bool,
+    crops: int = 1,
+    network: Network = FACE_READER,
 ) -> FaceReading:
     """`is_cube` is a guess that only chooses the crops: the answer may still be either."""
     bearing = plane.bearing(place)
     turns, zooms = np.array((_CUBE_CROPS if is_cube else _DIE_CROPS)[:crops]).T
     axes = [rotation(bearing + turn) * size * zoom for turn, zoom in zip(turns, zooms, strict=True)]
     pictures = np.stack([plane.crop(picture, place, edges) for edges in axes])
-    outputs = run_face_reader(crops_to_input(pictures))
+    outputs = np.stack([network(crop).ravel() for crop in crops_to_input(pictures)])
     steps = [edges @ fit[Fit.RIGHT : Fit.SIZE] for edges, fit in zip(axes, outputs, strict=True)]
     mean = outputs.mean(0, np.float64)
     growth = float(mean[Fit.SIZE] + np.log(zooms).mean())

@@ -1,17 +1,14 @@
 """Marks where dice and the cube may be."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from vision.dice.layers import SEARCH_SCALE, SEARCH_STRIDE, USUAL_SIZE, Mark
-from vision.dice.networks import run_dice_finder
+from vision.dice.networks import DICE_FINDER, Network
 from vision.dice.plane import Plane, rotation
-from vision.layers import Array, Maps, Picture, brightening, cell_centre, probability, to_input
-
-Finder = Callable[[Maps], Maps]
+from vision.layers import Array, Picture, brightening, cell_centre, probability, to_input
 
 REACH = (3.2, 1.8)  # points beyond the playing area: past a tray, and past the rim
 _MOST_CELLS = 1000
@@ -38,14 +35,14 @@ def find(
     least_odds: float,
     reach: tuple[float, float] = REACH,
     zoom: float = 1,
-    network: Finder = run_dice_finder,
+    network: Network = DICE_FINDER,
 ) -> list[Candidate]:
     """The likeliest first."""
     # With the camera's side at the bottom, a side face cannot pass for a top face.
     quarters = round(plane.bearing(np.zeros(2)) / (np.pi / 2))
     axes = rotation(quarters * np.pi / 2) / (SEARCH_SCALE * zoom)
     canvas, origin = plane.search_picture(picture, axes, reach)
-    maps = network(to_input(canvas, brightening(canvas))[None])[0]
+    maps = network(to_input(canvas, brightening(canvas)))
     rows, columns = np.nonzero(maps[Mark.PIECE] > least_odds)
     order = np.argsort(-maps[Mark.PIECE, rows, columns])[:_MOST_CELLS]
     rows, columns = rows[order], columns[order]

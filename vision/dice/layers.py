@@ -43,6 +43,9 @@ class Fit(IntEnum):
     SIZE = COCKED + 3  # the logarithm of the true edge over the assumed one
 
 
+FEATURES = slice(len(Face) + len(Fit), None)  # the rest of its outputs: its last hidden layer
+
+
 def crops_to_input(crops: Array) -> Maps:
     """Each crop at one brightness and contrast, so that a die in shadow looks like any other."""
     pixels = np.ascontiguousarray(crops, np.float32).reshape(len(crops), -1)

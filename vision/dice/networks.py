@@ -2,33 +2,33 @@
 
 import threading
 from functools import lru_cache
-from importlib.resources import files
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from vision.layers import Maps
 
+_WEIGHTS = Path(__file__).parent / "weights"
 _one_at_a_time = threading.Lock()
 
 
 @lru_cache(maxsize=5)
-def _network(name: str, shape: tuple[int, ...]) -> cv2.dnn.Net:
+def _loaded(weights: Path, shape: tuple[int, ...]) -> cv2.dnn.Net:
     """One for each shape of input, because a change of shape costs more than a run."""
-    return cv2.dnn.readNetFromONNX(str(files("vision.dice") / "weights" / f"{name}.onnx"))
+    return cv2.dnn.readNetFromONNX(np.frombuffer(weights.read_bytes(), np.uint8))
 
 
-def _run(name: str, pictures: Maps) -> Maps:
-    with _one_at_a_time:
-        network = _network(name, pictures.shape)
-        network.setInput(np.ascontiguousarray(pictures))
-        return np.array(network.forward(), np.float32)
+class Network:
+    def __init__(self, weights: Path) -> None:
+        self._weights = weights
+
+    def __call__(self, picture: Maps) -> Maps:
+        with _one_at_a_time:
+            network = _loaded(self._weights, picture.shape)
+            network.setInput(np.ascontiguousarray(picture[None]))
+            return np.array(network.forward()[0], np.float32)
 
 
-def run_dice_finder(pictures: Maps) -> Maps:
-    """Both sides of a picture must be multiples of 8."""
-    return _run("finder", pictures)
-
-
-def run_face_reader(crops: Maps) -> Maps:
-    return np.stack([_run("faces", crop[None]).ravel() for crop in crops])
+DICE_FINDER = Network(_WEIGHTS / "finder.onnx")  # both sides of a picture must be multiples of 8
+FACE_READER = Network(_WEIGHTS / "faces.onnx")

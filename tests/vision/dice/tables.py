@@ -6,9 +6,9 @@ from functools import cache
 import cv2
 import numpy as np
 
+from training.dice.dice_placement import ground
 from training.dice.painting import paint_solids
 from training.dice.solids import DiceSet, Style
-from training.dice.strewing import ground
 from training.pictures.camera import encode, exposure_for
 from training.pictures.chance import Chance
 from training.pictures.checkers import Checker
@@ -24,7 +24,7 @@ _BLACK = np.full(3, 0.01, np.float32)
 def _style(colour, ink, cube=False, with_logo=False):
     style = Style.random(Chance(4), cube, with_logo, colour)
     plain = replace(style.body, kind="plain", strength=0.01)
-    return replace(style, body=plain, ink=ink, ink_of_one=ink, panel=colour, clearness=0, gloss=0.1)
+    return replace(style, body=plain, ink=ink, accent=ink, panel=colour, clearness=0, gloss=0.1)
 
 
 LOOK = DiceSet((_style(WHITE, _BLACK), _style(RED, WHITE)), _style(WHITE, _BLACK, True), 0.42, 0.8)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.vision.dice.tables import LOOK, SCALE, picture
-from training.dice.faces import pip_print
+from training.dice.prints import pip_print
 from training.dice.shots import crowded_shot, random_scene
 from training.pictures.chance import Chance
 

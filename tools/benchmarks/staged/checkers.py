@@ -36,6 +36,11 @@ class Checkers:
         return any(checker.level for checker in self.all)
 
     @property
+    def on_each_point(self) -> Array:
+        """+n for light and -n for dark."""
+        return np.array([sum(1 - 2 * c.dark for c in row) for row in self._rows[:BAR]])
+
+    @property
     def on_the_floor(self) -> Array:
         """For each point: +n for light and -n for dark, without those that lie on others."""
         rows = self._rows[:BAR]

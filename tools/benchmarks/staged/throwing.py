@@ -11,8 +11,8 @@ from hardware.cameras.frames import Shot
 from referee import Side
 from referee.tracking.observation import Place
 from simulation.thrown.moments import Cube, Die, Moment
+from training.dice.dice_placement import ground
 from training.dice.solids import DiceSet, Solid
-from training.dice.strewing import ground
 from training.pictures.chance import Array, Chance
 from training.pictures.design import Viewpoint, unit
 from training.pictures.layout import touches

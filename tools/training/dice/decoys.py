@@ -1,13 +1,13 @@
 """Things that look a little like dice or a cube: dots, screws, inlay, labels, cards and clocks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
 
 from training.dice.lettering import glyphs, logo, random_font, random_word
 from training.dice.solids import Solid
-from training.pictures.chance import Array, Chance
+from training.pictures.chance import GAMMA, Array, Chance
 from training.pictures.checkers import Checker
 from training.pictures.materials import noise
 from training.pictures.scene import Scene
@@ -119,6 +119,23 @@ def _nested(sheet: Sheet, place: Array, colours: tuple[Array, Array] | None = No
         reach -= width * chance.between(0.7, 1.4)
 
 
+def _medallion(sheet: Sheet, place: Array) -> None:
+    """A coin, a badge or a round inlay: rings, a beaded rim, and a dot or a mark in the middle."""
+    chance, colour = sheet.chance, _ink(sheet.chance)
+    reach, squash = chance.scale(0.2, 0.8), chance.scale(0.7, 1.3)
+    for share in (1, chance.between(0.75, 0.95), chance.between(0.45, 0.75)):
+        paint = chance.near(colour, 0.6) if chance.odds(0.6) else chance.colour()
+        sheet.draw(paint, oval(0, 0, reach * share, reach * share * squash) + place)
+    if chance.odds(0.6):
+        beads = oval(0, 0, reach * 0.8, reach * 0.8 * squash, chance.whole(10, 24)) + place
+        sheet.draw(_ink(chance), *_spots(beads, reach * chance.between(0.05, 0.12), 6))
+    if chance.odds(0.5):
+        sheet.draw(_ink(chance), oval(0, 0, reach * chance.between(0.12, 0.4)) + place)
+    else:
+        mark = logo(chance, 48, 0.8)
+        _print(sheet, mark, chance.near(colour, 1), place, reach * 1.3, chance.angle())
+
+
 def _speckles(sheet: Sheet, place: Array) -> None:
     """Coarse grain, wear or sparkle."""
     chance = sheet.chance
@@ -188,6 +205,7 @@ _DECOYS: dict[Callable[[Sheet, Array], None], float] = {
     _rosette: 1,
     _band: 2,
     _nested: 2,
+    _medallion: 3,
     _speckles: 2,
     _label: 1.5,
     _writing: 2,
@@ -220,6 +238,21 @@ def paint_camouflage(pixels: Array, scene: Scene, die: Solid) -> None:
     chance, style = scene.chance, die.style
     colours = chance.near(style.body.colour, 0.2), chance.near(style.ink, 0.3)
     _nested(Sheet(pixels, scene.scale, chance), die.place + chance.rng.normal(0, 0.3, 2), colours)
+
+
+def paint_photos(pixels: Array, scene: Scene, photos: Sequence[Array]) -> None:
+    """Patches of real photos without dice, or else all that looks real would pass for a die."""
+    chance, sheet = scene.chance, Sheet(pixels, scene.scale, scene.chance)
+    for _ in range(chance.whole(1, 6) if photos else 0):
+        place = chance.rng.uniform(-1, 1, 2) * sheet.reach
+        if window := sheet.window([place], chance.between(0.8, 2.2)):
+            under = pixels[window]
+            photo = np.rot90(photos[chance.whole(0, len(photos) - 1)], chance.whole(0, 3))
+            side = min(round(max(under.shape) * chance.scale(0.7, 3.5)), *photo.shape[:2])
+            top, left = (chance.whole(0, length - side) for length in photo.shape[:2])
+            cut = photo[top : top + side, left : left + side]
+            patch = cv2.resize(cut, under.shape[1::-1], interpolation=cv2.INTER_AREA)
+            under[:] = (patch / 255) ** GAMMA * chance.colour() ** chance.between(0, 0.6)
 
 
 def paint_decoys(pixels: Array, scene: Scene, checkers: list[Checker], count: int) -> None:

@@ -36,7 +36,9 @@ def random_lens(scene: Scene) -> tuple[Array, tuple[int, int]]:
 def _develop(chance: Chance, linear: Array) -> Array:
     """Kinder to detail than `photograph`, after which most small pips would be gone."""
     dim = chance.odds(0.18)
-    gain = exposure_for(linear) * (chance.scale(0.08, 0.5) if dim else chance.scale(0.45, 1.2))
+    brightest = 2.2 if chance.odds(0.25) else 1.2  # webcams and catalogues burn out white dice
+    exposure = chance.scale(0.08, 0.5) if dim else brightest * chance.scale(0.4, 1)
+    gain = exposure_for(linear) * exposure
     if chance.odds(0.5):  # highlights roll off, so that glare leaves a trace of the pips
         linear = linear / np.sqrt(
             1 + np.square(linear * np.float32(gain * chance.between(0.9, 1.2)))

@@ -1,6 +1,7 @@
 """The dice finder, a small U-net, and the face reader, a plain classifier."""
 
-from torch import nn
+import torch
+from torch import Tensor, nn
 
 from training.networks import UNet, convolution
 from vision.dice.layers import CROP, Face, Fit, Mark
@@ -14,17 +15,16 @@ class DiceFinder(UNet):
         nn.init.constant_(self.head.bias[Mark.PIECE], -4)
 
 
-class FaceReader(nn.Sequential):
+class FaceReader(nn.Module):
     def __init__(self) -> None:
-        super().__init__(
+        super().__init__()
+        self.body = nn.Sequential(
             convolution(3, 32, 4, stride=2),
             convolution(32, 32),
             convolution(32, 64, stride=2),
             convolution(64, 64),
             convolution(64, 96, stride=2),
             convolution(96, 96),
-        )
-        self.gather = nn.Sequential(
             nn.Conv2d(96, 48, 1, bias=False),
             nn.BatchNorm2d(48),
             nn.ReLU(inplace=True),
@@ -33,3 +33,7 @@ class FaceReader(nn.Sequential):
             nn.ReLU(inplace=True),
         )
         self.head = nn.Conv2d(160, len(Face) + len(Fit), 1)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        features = self.body(crops)
+        return torch.cat([self.head(features), features], 1)

@@ -1,72 +1,109 @@
-"""The whole run for dice: the pool, the finder, and then the face reader on its mistakes too."""
+"""The run for dice: the pool, the finder, and the face reader on generated and then real dice."""
 
-import argparse
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cv2
-from torch import nn
-
-from training.dice import finder_lessons, reader_lessons
+from training.dice import face_dataset, finder_dataset
 from training.dice.lettering import font_files
 from training.dice.networks import DiceFinder, FaceReader
 from training.dice.pool import load_shots, write_shard
-from training.fit import Course, Pool, fit
+from training.dice.real_dice import RealDie, load_real_dice, located
+from training.fit import Recipe, fit
 from training.networks import export
-from training.restoring import going_on_from
+from training.warm_start import warm_started
 from vision.dice.layers import CROP
-from vision.layers import Maps
+from vision.dice.networks import Network
 
-SEED = 3
-SHARDS = 16
-FINDER_STEPS = 14000
-READER_STEPS = 13000
-_RATE_GOING_ON = 0.011
+SEED = 4
 _FEWEST_FONTS = 50
+_WARM_RATE = 0.007
+_RATE_ON_REAL_DICE = 0.004
+_STEPS_ON_REAL_DICE = 3000
+_STEPS_ON_ONE_SET = 600
 
 
-def train(work: Path, weights: Path, start: Path | None = None, *, bfloat16: bool = False) -> None:
-    """From the weights in the folder `start`, or else from nothing."""
-    if len(font_files()) < _FEWEST_FONTS:
-        raise SystemExit(
-            "the cubes need more fonts: apt install fonts-dejavu fonts-liberation fonts-urw-base35"
+@dataclass(frozen=True)
+class _Length:
+    shards: int
+    finder_steps: int
+    face_steps: int
+
+
+_FROM_NOTHING = _Length(26, 21000, 17000)
+_FROM_WEIGHTS = _Length(10, 5000, 3000)
+
+
+@dataclass(frozen=True)
+class DiceRun:
+    """Each step leaves its result in `work`, and is skipped if that is there."""
+
+    work: Path
+    real_dice: Path
+    start: Path | None = None  # a folder of weights to train further
+    bfloat16: bool = False
+
+    def _generated_only(self) -> list[face_dataset.MarkedShot]:
+        """Trains `finder.onnx` and `generated.onnx`, and returns what the latter learnt from."""
+        if len(font_files()) < _FEWEST_FONTS:
+            raise SystemExit(
+                "the cubes need fonts: apt install fonts-dejavu fonts-liberation fonts-urw-base35"
+            )
+        length = _FROM_WEIGHTS if self.start else _FROM_NOTHING
+        for number in range(length.shards):
+            write_shard(self.work / "pool", SEED, number)
+        shots = load_shots(self.work / "pool")
+        finding = Recipe(
+            DiceFinder,
+            finder_dataset.FinderBatches(),
+            finder_dataset.losses,
+            bfloat16=self.bfloat16,
         )
-    for number in range(SHARDS):
-        write_shard(work / "pool", SEED, number)
-    shots = load_shots(work / "pool")
-    weights.mkdir(parents=True, exist_ok=True)
+        if self.start:
+            finding = warm_started(self.start / "finder.onnx", finding, shots, _WARM_RATE)
+        finder = self.work / "finder.onnx"
+        export(fit(finding, shots, self.work / "finder.pt", SEED, length.finder_steps), finder)
+        network = Network(finder)
+        marked = [face_dataset.with_mistakes(shot, network) for shot in shots]
+        reading = self._face_recipe(face_dataset.FaceBatches())
+        if self.start:
+            reading = warm_started(self.start / "faces.onnx", reading, marked, _WARM_RATE)
+        self._train_faces("generated", reading, marked, SEED, length.face_steps)
+        return marked
 
-    def trained(name: str, course: Course[Pool], pool: Pool, steps: int) -> nn.Module:
-        course = replace(course, bfloat16=bfloat16)
-        if start:
-            course = going_on_from(start / f"{name}.onnx", course, pool, _RATE_GOING_ON)
-        return fit(course, pool, work / f"{name}.pt", SEED, steps)
+    def _face_recipe(
+        self, batches: face_dataset.FaceBatches
+    ) -> Recipe[list[face_dataset.MarkedShot]]:
+        recipe = Recipe(FaceReader, batches, face_dataset.losses)
+        return replace(recipe, bfloat16=self.bfloat16)
 
-    finding = Course(DiceFinder, finder_lessons.FinderLessons(), finder_lessons.losses)
-    export(trained("finder", finding, shots, FINDER_STEPS), weights / "finder.onnx")
-    finder = cv2.dnn.readNetFromONNX(str(weights / "finder.onnx"))
+    def _train_faces(
+        self,
+        name: str,
+        recipe: Recipe[list[face_dataset.MarkedShot]],
+        marked: list[face_dataset.MarkedShot],
+        seed: int,
+        steps: int,
+    ) -> None:
+        network = fit(recipe, marked, self.work / f"{name}.pt", seed, steps)
+        export(network, self.work / f"{name}.onnx", CROP)
 
-    def run_finder(pictures: Maps) -> Maps:
-        finder.setInput(pictures)
-        return finder.forward().astype("float32")
+    def _on_real_dice(
+        self, name: str, dice: list[RealDie], marked: list[face_dataset.MarkedShot], steps: int
+    ) -> None:
+        generated = self.work / "generated.onnx"
+        recipe = self._face_recipe(face_dataset.FaceBatches(located(dice, Network(generated))))
+        recipe = warm_started(generated, recipe, marked, _RATE_ON_REAL_DICE)
+        self._train_faces(name, recipe, marked, SEED + 1, steps)
 
-    lessons = [reader_lessons.with_mistakes(shot, run_finder) for shot in shots]
-    reading = Course(FaceReader, reader_lessons.ReaderLessons(), reader_lessons.losses)
-    export(trained("faces", reading, lessons, READER_STEPS), weights / "faces.onnx", CROP)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        prog="python -m training.dice",
-        description="Trains the dice finder and the face reader, or goes on after a stop.",
-    )
-    parser.add_argument(
-        "--work", type=Path, default=Path("runs/dice"), help="for pictures and checkpoints"
-    )
-    parser.add_argument(
-        "--weights", type=Path, default=Path(__file__).parents[3] / "vision" / "dice" / "weights"
-    )
-    parser.add_argument("--start", type=Path, help="a folder of weights to train further")
-    parser.add_argument("--bfloat16", action="store_true", help="faster, on a CPU that has it")
-    args = parser.parse_args()
-    train(args.work, args.weights, args.start, bfloat16=args.bfloat16)
+    def train(self, weights: Path, *, cross_check: bool = False) -> None:
+        """`cross_check` also leaves a face reader trained on each set of real dice alone."""
+        dice = load_real_dice(self.real_dice)
+        marked = self._generated_only()
+        kept = [die for die in dice if not die.is_held_out]
+        self._on_real_dice("faces", kept, marked, _STEPS_ON_REAL_DICE)
+        weights.mkdir(parents=True, exist_ok=True)
+        for name in ("finder.onnx", "faces.onnx"):
+            (weights / name).write_bytes((self.work / name).read_bytes())
+        for source in sorted({die.source for die in dice}) if cross_check else ():
+            one_set = [die for die in dice if die.source == source]
+            self._on_real_dice(f"only-{source}", one_set, marked, _STEPS_ON_ONE_SET)

@@ -1,14 +1,15 @@
-"""Labelled camera pictures of boards that are strewn with dice and cubes."""
+"""Labelled camera pictures of boards that are covered with dice and cubes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from training.dice.decoys import paint_camouflage, paint_decoys
+from training.dice.decoys import paint_camouflage, paint_decoys, paint_photos
+from training.dice.dice_placement import PlacedPiece, place_pieces
 from training.dice.filming import film, random_lens
 from training.dice.painting import paint_solids, top_centre
-from training.dice.strewing import Strewn, strew
 from training.pictures.chance import Array, Chance
 from training.pictures.checkers import Checker
 from training.pictures.layout import random_checkers
@@ -23,6 +24,7 @@ PIECE = np.dtype(
     [("centre", "f", 2), ("size", "f"), ("face", "i"), ("cocked", "?"), ("hidden", "f")]
 )
 _ON_AN_INLAY = 0.1
+_MOST_TILT = {44: 3, 58: 2}  # degrees from straight above
 _FACE_SAMPLES = np.indices((3, 3)).reshape(2, -1).T * 0.35 - 0.35
 
 
@@ -37,7 +39,7 @@ class DicePicture:
 
 
 def random_scene(chance: Chance) -> Scene:
-    return Scene(chance, chance.scale(35, 66), most_tilt=44, margin=chance.between(0.5, 1.5))
+    return Scene(chance, chance.scale(35, 66), chance.pick(_MOST_TILT), chance.between(0.5, 1.5))
 
 
 def _within(pixels: Array, size: tuple[int, ...]) -> Array:
@@ -45,7 +47,7 @@ def _within(pixels: Array, size: tuple[int, ...]) -> Array:
 
 
 def _label(
-    piece: Strewn, scene: Scene, cover: Sheet, lens: Array, size: tuple[int, int]
+    piece: PlacedPiece, scene: Scene, cover: Sheet, lens: Array, size: tuple[int, int]
 ) -> tuple[object, ...]:
     solid = piece.solid
     centre, edge = top_centre(scene, solid), solid.size * scene.view.growth(solid.foot + solid.size)
@@ -57,7 +59,7 @@ def _label(
 
 
 def shoot(
-    scene: Scene, painted: tuple[Array, Array], checkers: list[Checker], pieces: list[Strewn]
+    scene: Scene, painted: tuple[Array, Array], checkers: list[Checker], pieces: list[PlacedPiece]
 ) -> DicePicture:
     """Adds the pieces to what `Scene.paint` gave, and films it in a random light."""
     chance, build = scene.chance, scene.build
@@ -73,15 +75,18 @@ def shoot(
     return DicePicture(encoded, Placement.flat(outer, 2 * build.gap).halves, labels)
 
 
-def crowded_shot(scene: Scene, pieces: int, decoys: int) -> DicePicture:
+def crowded_shot(
+    scene: Scene, pieces: int, decoys: int, photos: Sequence[Array] = ()
+) -> DicePicture:
     """Far more dice, cubes and decoys than a table has, so that one picture teaches more."""
     checkers = random_checkers(scene.chance, scene.build)
     cups = [prop for prop in scene.random_props(checkers) if prop.kind == "cup"]
     checkers += scene.loose_checkers()
     painted = scene.paint(checkers, cups)
+    paint_photos(painted[0], scene, photos)
     paint_decoys(painted[0], scene, checkers, decoys)
-    strewn = strew(scene, checkers, pieces)
-    for piece in strewn:
+    placed = place_pieces(scene, checkers, pieces)
+    for piece in placed:
         if piece.shows < Face.CUBE_2 and not piece.cocked and scene.chance.odds(_ON_AN_INLAY):
             paint_camouflage(painted[0], scene, piece.solid)
-    return shoot(scene, painted, checkers, strewn)
+    return shoot(scene, painted, checkers, placed)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from training.dice.faces import number_print, pip_print
+from training.dice.prints import number_print, pip_print
 from training.pictures.chance import WOODS, Array, Chance, grey_level
 from training.pictures.materials import Material
 from vision.dice.pieces import CUBE_FACES
@@ -33,13 +33,16 @@ class Style:
     print: Array
     body: Material
     ink: Array
-    ink_of_one: Array
+    accent: Array  # the ink of the `accented` faces
     panel: Array
     bevel: float  # the radius of the edges
     ball: float  # the radius of the sphere that cuts off the corners
     clearness: float  # 0 for opaque
     gloss: float
     sharpness: float
+    accented: tuple[int, ...] = (0,)  # faces, from 0
+    swirl: Array | None = None  # the body's second colour
+    reflection: float = 0.0  # the brightness of a lamp's image in the top face
 
     @classmethod
     def random(

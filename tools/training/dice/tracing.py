@@ -8,10 +8,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from training.dice.faces import SIDE
+from training.dice.prints import SIDE
 from training.dice.solids import FACE_ORDER, Solid, Style
 from training.pictures.chance import Array, Chance
 from training.pictures.design import Lamp, unit
+from training.pictures.materials import noise
 
 _REFRACTION = 1 / 1.5
 _GRAIN = 40  # pixels across the patch of marble or wood
@@ -81,6 +82,16 @@ def _seen_through(chance: Chance, style: Style, points: Array, normals: Array, r
     return np.asarray(1 + (glow - 1) * style.clearness)
 
 
+def _lamp_image(chance: Chance, level: Array) -> Array:
+    """An arc or a streak, as a ring light, a tube or a window leaves on polished plastic."""
+    radius, width = chance.scale(0.3, 2.5), chance.scale(0.04, 0.2)
+    through, towards = chance.rng.uniform(-0.7, 0.7, (2, 1)), chance.angle()
+    centre = through + radius * np.array([[np.cos(towards)], [np.sin(towards)]])
+    off_the_arc = (np.hypot(*(level - centre)) - radius) / width
+    along_it = np.hypot(*(level - through)) / chance.scale(0.4, 1.5)
+    return np.asarray(np.exp(-(off_the_arc**2) - along_it**2), np.float32)
+
+
 def shade(
     solid: Solid, pose: Array, points: Array, normals: Array, ray: Array, lamps: Sequence[Lamp]
 ) -> Array:
@@ -89,10 +100,14 @@ def shade(
     face, (ink, panel), slope = _printed(style, points)
     x, y = (points[:2] + 0.6 * points[2] + 1.6) * (_GRAIN / 3.2)
     colour = _look_up(style.body.patch(chance, (_GRAIN, _GRAIN)), x, y)
+    if style.swirl is not None:
+        veins = noise(chance, (_GRAIN, _GRAIN), chance.scale(1.5, 14), chance.scale(3, 14))
+        share = np.clip(veins * chance.scale(0.5, 2) + chance.between(-0.5, 0.4), 0, 1)
+        colour += (style.swirl[:, None] - colour) * _look_up(share, x, y)
     if style.clearness:
         colour *= _seen_through(chance, style, points, normals, ray)
     colour += (style.panel[:, None] - colour) * panel
-    inks = np.where(face == 0, style.ink_of_one[:, None], style.ink[:, None])
+    inks = np.where(np.isin(face, style.accented), style.accent[:, None], style.ink[:, None])
     # Real ink on a side face often looks fainter than on top.
     upward = pose[2] @ normals
     colour += (inks - colour) * ink * (1 - chance.between(0, 0.7) ** 2 * (1 - np.abs(upward)))
@@ -116,5 +131,7 @@ def shade(
     if chance.odds(0.4 if style.clearness else 0.2):  # the ceiling, mirrored in the top
         shine += (upward > 0.95) * np.float32(chance.scale(0.03, 0.35) * min(style.gloss, 1))
     shine += (upward > 0.95) * np.float32(solid.glare)
+    if style.reflection:
+        shine += _lamp_image(chance, pose[:2] @ points) * (upward > 0.9) * style.reflection
     light += (1 - light) * chance.between(0, 0.45)  # plastic glows a little from within
     return np.asarray(colour * np.maximum(light, 0.03) + shine, np.float32)

@@ -30,7 +30,8 @@ def _labelled_canvas(chance: Chance, shot: DicePicture) -> tuple[Array, Array]:
     quarters = round((plane.bearing(np.zeros(2)) + chance.spread(0.5)) / (np.pi / 2))
     scale = SEARCH_SCALE * (chance.scale(0.9, 1.15) if chance.odds(0.7) else chance.scale(1.1, 1.5))
     turn = rotation(quarters * np.pi / 2 + chance.spread(0.03))
-    axes = turn * (chance.sign(), 1) * np.exp(chance.rng.normal(0, 0.05, 2)) / scale
+    stretch = np.exp(chance.rng.normal(0, 0.16 if chance.odds(0.25) else 0.05, 2).clip(-0.3, 0.3))
+    axes = turn * (chance.sign(), 1) * stretch / scale
     canvas, origin = plane.search_picture(picture, axes, (2.6, 1.3))
     rows, columns = np.array(canvas.shape[:2]) // SEARCH_STRIDE
     labels = np.zeros((len(Mark) + 2, rows, columns), np.float32)
@@ -61,7 +62,7 @@ def _labelled_canvas(chance: Chance, shot: DicePicture) -> tuple[Array, Array]:
     return cv2.convertScaleAbs(canvas, alpha=brightening(canvas)), labels
 
 
-class FinderLessons:
+class FinderBatches:
     """Decodes one picture for each batch, and cuts the batch from the latest few."""
 
     def __init__(self) -> None:

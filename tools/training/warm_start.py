@@ -9,7 +9,7 @@ import torch
 from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 
-from training.fit import Course, Pool
+from training.fit import Pool, Recipe
 from training.pictures.chance import Chance
 
 _BATCHES_MEASURED = 12
@@ -45,9 +45,9 @@ def restore(network: nn.Module, weights: Path, pictures: Tensor) -> nn.Module:
     return network.train()
 
 
-def going_on_from(weights: Path, course: Course[Pool], pool: Pool, rate: float) -> Course[Pool]:
+def warm_started(weights: Path, recipe: Recipe[Pool], pool: Pool, rate: float) -> Recipe[Pool]:
     def restored() -> nn.Module:
-        batches = (course.batch(Chance(0, n), pool)[0] for n in range(_BATCHES_MEASURED))
-        return restore(course.network(), weights, torch.from_numpy(np.concatenate([*batches])))
+        batches = (recipe.batch(Chance(0, n), pool)[0] for n in range(_BATCHES_MEASURED))
+        return restore(recipe.network(), weights, torch.from_numpy(np.concatenate([*batches])))
 
-    return replace(course, network=restored, rate=rate)
+    return replace(recipe, network=restored, rate=rate)

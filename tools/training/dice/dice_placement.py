@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from training.dice.makes import varied
+from training.dice.prints import number_print
 from training.dice.solids import Solid, Style
 from training.pictures.chance import Array
 from training.pictures.checkers import Checker
@@ -11,13 +13,14 @@ from training.pictures.layout import touches
 from training.pictures.scene import Scene
 from training.pictures.sheet import turned
 from vision.dice.layers import Face
+from vision.dice.pieces import DIE_FACES
 
 _FEWEST_PIXELS = 10.5  # along the edge of a die
 _TRIES = 30
 
 
 @dataclass(frozen=True)
-class Strewn:
+class PlacedPiece:
     solid: Solid
     shows: Face
     cocked: bool = False  # it leans, or lies on a checker
@@ -71,8 +74,8 @@ def _cocked(scene: Scene, solid: Solid, checker: Checker) -> Solid:
 
 
 def _put_down(
-    scene: Scene, piece: Strewn, checkers: list[Checker], others: list[Strewn]
-) -> Strewn | None:
+    scene: Scene, piece: PlacedPiece, checkers: list[Checker], others: list[PlacedPiece]
+) -> PlacedPiece | None:
     """The piece at a free place, or None if the board is full."""
     chance, solid, cube = scene.chance, piece.solid, piece.shows >= Face.CUBE_2
     taken = np.array([(*other.solid.place, other.solid.size) for other in others]).reshape(-1, 3)
@@ -92,37 +95,42 @@ def _put_down(
         elif touches(place[0], place[1], (scene.build.diameter + solid.size) / 2, checkers):
             continue
         if (np.hypot(*(taken[:, :2] - moved.place).T) > room).all():
-            return Strewn(moved, piece.shows, cocked)
+            return PlacedPiece(moved, piece.shows, cocked)
     return None
 
 
-def _random_pieces(scene: Scene) -> list[Strewn]:
+def _random_pieces(scene: Scene) -> list[PlacedPiece]:
     """A cube or a pair of dice, not yet in any place."""
     chance = scene.chance
-    cube = chance.odds(0.5)
+    cube = chance.odds(0.45)
     with_logo = cube and chance.odds(0.15)
     colour = _colour_of_board(scene) if chance.odds(0.2) else None
-    style = Style.random(chance, cube, with_logo, colour)
+    style = varied(chance, Style.random(chance, cube, with_logo, colour), cube)
+    with_numerals = cube and not with_logo and chance.odds(0.07)
+    if with_numerals:
+        style = replace(style, print=number_print(chance, with_logo=False, numbers=DIE_FACES))
     smallest = max(0.25, _FEWEST_PIXELS / (0.9 * scene.scale))
     size = smallest * (0.66 / smallest) ** chance.between(0, 1) ** 1.3
     size = chance.scale(0.42, 1.2) if cube else size
     pieces = []
     for _ in range(1 if cube else 2):
         face, seed = 5 if with_logo else chance.whole(0, 5), chance.whole(0, 2**30)
+        if with_numerals:  # a 2 or a 4 could not be told from the cube's
+            face = chance.pick({0: 1, 2: 1, 4: 1, 5: 1})
         solid = Solid(style, face, np.zeros(2), size, seed, square=cube and chance.odds(0.45))
         if chance.odds(0.03 if cube else 0.08):
             solid = replace(solid, glare=chance.scale(0.2, 1.5))
         shows = Face(face + (Face.CUBE_2 if cube else Face.DIE_1))
-        pieces.append(Strewn(solid, Face.LOGO if with_logo else shows))
+        pieces.append(PlacedPiece(solid, Face.LOGO if with_logo or with_numerals else shows))
     return pieces
 
 
-def strew(scene: Scene, checkers: list[Checker], count: int) -> list[Strewn]:
+def place_pieces(scene: Scene, checkers: list[Checker], count: int) -> list[PlacedPiece]:
     """About `count` dice and cubes, of many makes."""
-    strewn: list[Strewn] = []
+    placed_pieces: list[PlacedPiece] = []
     while count > 0:
         for piece in _random_pieces(scene):
             count -= 1
-            if placed := _put_down(scene, piece, checkers, strewn):
-                strewn.append(placed)
-    return strewn
+            if placed := _put_down(scene, piece, checkers, placed_pieces):
+                placed_pieces.append(placed)
+    return placed_pieces

@@ -4,6 +4,7 @@ A print is six squares, one above the other, for 1 to 6 or for 2 to 64. Its four
 ink, the slope of a drilled pip across and down, and a panel of a second colour.
 """
 
+from collections.abc import Sequence
 from functools import cache
 
 import cv2
@@ -19,7 +20,9 @@ _Y, _X = (np.indices((SIDE, SIDE), np.float32) + 0.5) / (SIDE / 2) - 1
 
 
 @cache
-def _from_nearest_pip(spacing: float, narrowing: float, length: float) -> tuple[Array, Array]:
+def _from_nearest_pip(
+    spacing: float, narrowing: float, length: float, upright_two: bool = False
+) -> tuple[Array, Array]:
     """For each pixel of the six faces: the step from the nearest pip's centre, and its length.
 
     The six's pips stand `narrowing` and `length` times as far from the middle as the five's.
@@ -27,8 +30,9 @@ def _from_nearest_pip(spacing: float, narrowing: float, length: float) -> tuple[
     corners = [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)]
     six = [(x * narrowing, y * length) for x in (-1, 1) for y in (-1, 0, 1)]
     middle = [(0.0, 0.0)]
+    two = [(0.0, -1.1), (0.0, 1.1)] if upright_two else corners[:2]
     faces = []
-    for pips in (middle, corners[:2], corners[:2] + middle, corners, corners + middle, six):
+    for pips in (middle, two, corners[:2] + middle, corners, corners + middle, six):
         steps = np.stack([np.dstack([_X - x * spacing, _Y - y * spacing]) for x, y in pips])
         nearest = (steps**2).sum(-1).argmin(0)
         faces.append(np.take_along_axis(steps, nearest[None, ..., None], 0)[0])
@@ -54,13 +58,26 @@ def pip_print(chance: Chance, flat: float) -> Array:
     return cv2.merge([ink, steps[..., 0] * depth, steps[..., 1] * depth, ink * 0])
 
 
-def number_print(chance: Chance, with_logo: bool) -> Array:
-    """The logo takes the place of 64."""
+def asian_pip_print(chance: Chance) -> Array:
+    """As on Chinese and Japanese dice: a very large one, and the other pips close together."""
+    spacing = chance.whole(16, 22) / 50
+    steps, distance = _from_nearest_pip(spacing, 0.9, 1.25, chance.odds(0.6))
+    radii = np.full((6 * SIDE, 1), spacing * chance.between(0.42, 0.58), np.float32)
+    radii[:SIDE] = chance.between(0.3, 0.52)
+    radii[SIDE : 2 * SIDE] *= chance.between(1, 1.3)
+    radii[3 * SIDE : 4 * SIDE] *= chance.between(1, 1.3)
+    ink = np.clip((radii - distance) * (SIDE / 2) + 0.5, 0, 1)
+    depth = ink / radii * chance.between(0.1, 0.9)
+    return cv2.merge([ink, steps[..., 0] * depth, steps[..., 1] * depth, ink * 0])
+
+
+def number_print(chance: Chance, with_logo: bool, numbers: Sequence[int] = CUBE_FACES) -> Array:
+    """The logo takes the place of the last number."""
     font, stretch = random_font(chance), chance.scale(0.75, 1.2)
     height = chance.between(0.26, 0.45) if chance.odds(0.28) else chance.between(0.42, 0.72)
     widest, underlined = chance.between(0.6, 0.84), chance.odds(0.08)
     ink = np.zeros((6, SIDE, SIDE), np.float32)
-    for face, number in zip(ink, CUBE_FACES, strict=True):
+    for face, number in zip(ink, numbers, strict=True):
         mask = glyphs(str(number), font)
         across = height * stretch * mask.shape[1] / len(mask)
         squeeze = min(widest / across, 1)
