@@ -1,14 +1,20 @@
-"""What db87aae, the first release, stored and answered. That commit wrote every fixture here."""
+"""What db87aae, the first release, stored and answered. That commit wrote each `-v1` fixture."""
 
 import gzip
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
+from calibration.profile import Profile
 from companion.cli.main import main
 from companion.game import Act, Verdict
+from companion.runtime.preferences import Preferences
+from companion.settings import load_settings
 from companion.storage import database_path, stored_game
+from companion.system.home import home_folder, profile_path
+from companion.web.keys import key_path, stored_key
 from referee import ACEY_DEUCEY, Position, Side, check_match, legal_results
 from referee.match import Terms
 from simulation.players import Players
@@ -71,6 +77,15 @@ def test_its_games_open_whole(stored, capsys):
         check_match(then).plays,
         check_match(then).record.score,
     )
+
+
+def test_its_board_settings_choices_and_key_hold():
+    shutil.unpack_archive(HERE / "home-v1.zip", home_folder())
+    settings = load_settings()
+    chosen = Preferences(settings.speech)
+    assert (settings.game.jacoby, chosen.volume, chosen.language) == (True, 40, "nb")
+    assert Profile.load(profile_path()).home == "bottom-right"
+    assert stored_key(key_path()) == "IeEW4JqpDm1o6NK7"
 
 
 def test_its_unfinished_match_goes_on(stored, capsys):
