@@ -23,6 +23,7 @@ from companion.game.inputs import (
     Timing,
 )
 from companion.game.outputs import (
+    Amended,
     Call,
     Consult,
     Done,
@@ -42,6 +43,7 @@ __all__ = [
     "Act",
     "Action",
     "Advised",
+    "Amended",
     "Asked",
     "Begin",
     "Call",

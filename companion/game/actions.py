@@ -86,8 +86,9 @@ def _start(parts: Parts, action: Action) -> None:
 
 
 def _start_from_board(parts: Parts) -> None:
-    variant = parts.book.next_variants[0]
-    start = StartingPoint(parts.judge.possible_board(None).position)
+    """The board gives the position. A chosen start keeps its turn, dice, cube and score."""
+    variant, position = parts.book.next_variants[0], parts.judge.possible_board(None).position
+    start = replace(parts.book.start or StartingPoint(position), position=position)
     check_start(variant, standing_at(start))
     parts.outbox.add(Forget())
     parts.starter.start(variant, start)
@@ -127,16 +128,23 @@ def _in_a_game(parts: Parts, game: Game, action: Action, dice: Dice | None) -> N
             corrections.correct(parts, game, action)
         case Act.UNDO:
             corrections.undo(parts, game)
+        case Act.REDO:
+            corrections.redo(parts, game)
+        case Act.CHANGE_RESULT:
+            corrections.change_result(parts, action)
+        case Act.BEAVER:
+            parts.turns.redouble(ev.Beavered(t, standing.actor), Cue.BEAVERED)
+        case Act.RACCOON:
+            parts.turns.redouble(ev.Raccooned(t, standing.actor), Cue.RACCOONED)
         case Act.DOUBLE:
             narrator.turn(book.record(ev.Doubled(t, standing.player)))
         case Act.TAKE:
             parts.turns.take()
         case Act.DROP:
-            narrator.say(Cue.DROPPED, player=standing.actor)
-            _end_game(parts, ev.Dropped(t, standing.actor))
+            narrator.say(Cue.DROPPED, player=standing.dropper)
+            _end_game(parts, ev.Dropped(t, standing.dropper))
         case Act.RESIGN:
             box = game.setup.box_side
-            require(box is None or action.side is not box, Reason.NOT_NOW)
             offer = ev.ResignationOffered(
                 t, box.opponent if box else action.side or standing.player, level
             )

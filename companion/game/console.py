@@ -39,9 +39,9 @@ from referee.tracking.assessment import Look
 class Console:
     """Takes inputs in order, and answers each with what to store, say and do.
 
-    `game` is a stored game to go on with, and `clock` its clock. `terms` are the usual ones;
-    `chosen` are those of the next game alone, and `start` is where it begins. `languages` are those
-    that the menu offers.
+    `game` is a stored game to go on with, `earlier` the games before it in its match, and `clock`
+    its clock. `terms` are the usual ones; `chosen` are those of the next game alone, and `start` is
+    where it begins. `languages` are those that the menu offers.
     """
 
     def __init__(
@@ -50,6 +50,7 @@ class Console:
         *,
         terms: Terms | None = None,
         game: Game | None = None,
+        earlier: Sequence[Game] = (),
         chosen: Terms | None = None,
         start: StartingPoint | None = None,
         clock: Clock | None = None,
@@ -58,7 +59,7 @@ class Console:
     ) -> None:
         self.timing = timing or Timing()
         self._languages = languages
-        self._parts = parts = Parts(roll, terms or Terms(), game)
+        self._parts = parts = Parts(roll, terms or Terms(), game, earlier)
         self.menu = parts.menu
         self.timekeeper = parts.timekeeper
         self.timekeeper.restore(clock)
@@ -94,6 +95,11 @@ class Console:
     def game(self) -> Game | None:
         """The present game, or the last one."""
         return self._parts.book.game
+
+    @property
+    def given_up(self) -> list[Game]:
+        """The games of this match that `Act.CHANGE_RESULT` can name, oldest first."""
+        return self._parts.book.given_up
 
     @property
     def next_terms(self) -> Terms:
@@ -243,9 +249,8 @@ class Console:
         parts.wait.cancel()
         if was_waiting and game and not game.standing.position_unknown:
             parts.judge.doubt(game)  # so that "it was legal" applies
-        source = MenuItems(
-            game, parts.buttons.owner(event.button, game), self._languages, self.next_terms
-        )
+        owner = parts.buttons.owner(event.button, game)
+        source = MenuItems(parts.book.open_game, owner, self._languages, self.next_terms)
         items = source.first_level(self.state, self.acts, parts.view.camera_works)
         self.menu.open(parts.book.now, source, items, event.button)
 

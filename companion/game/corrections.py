@@ -4,8 +4,9 @@ from companion.game.cues import Cue
 from companion.game.inputs import Action
 from companion.game.outputs import Forget
 from companion.game.parts import Parts
-from referee.match import Game, Phase
+from referee.match import Game, NotAllowed, Phase, Reason
 from referee.match import events as ev
+from referee.match.refusal import require
 from referee.rules.position import Position
 
 
@@ -13,6 +14,24 @@ def undo(parts: Parts, game: Game) -> None:
     kept = game.undo_point or 0
     event = ev.Undone(parts.book.now, kept, ev.side_of(game.line[kept].event))
     _change_record(parts, game, event, Cue.UNDONE)
+
+
+def redo(parts: Parts, game: Game) -> None:
+    _change_record(parts, game, ev.Redone(parts.book.now), Cue.REDONE)
+
+
+def change_result(parts: Parts, action: Action) -> None:
+    """`action.side` is the winner, by the colour that they had in that game."""
+    book = parts.book
+    named = [game for game in book.given_up if action.game in (None, game.setup.number)]
+    require(named, Reason.BAD_VALUE, f"game {action.game} of this match was not given up")
+    if action.side is None:
+        raise NotAllowed(Reason.BAD_VALUE, "the winner's side is missing")
+    level = 1 if action.number is None else action.number
+    change = ev.ResultChanged(book.now, action.side.opponent, level)
+    parts.narrator.result(book.change_result(named[-1], change), book.match.game)
+    if book.live is None:
+        parts.check.end()
 
 
 def say_what_undo_would_do(parts: Parts, game: Game) -> None:

@@ -58,6 +58,7 @@ class Cue(StrEnum):
     PICKED_UP = "picked-up"
     CORRECTED = "corrected"
     UNDONE = "undone"
+    REDONE = "redone"
     WOULD_UNDO = "would-undo"  # deed
     DIFFERS = "differs"
     DIFFERS_OFFER = "differs-offer"
@@ -68,6 +69,9 @@ class Cue(StrEnum):
     STOPPED = "stopped"
     DOUBLED = "doubled"  # player, opponent, cube
     TOOK = "took"  # player, cube
+    BEAVERED = "beavered"  # player, cube
+    RACCOONED = "raccooned"  # player, cube
+    AUTOMATIC_DOUBLE = "automatic-double"  # cube
     DROPPED = "dropped"  # player
     OFFERED = "offered"  # player, opponent, level
     DECLINED = "declined"

@@ -82,5 +82,6 @@ def players_open(setup: GameSetup) -> bool:
 
 def _opening_events(t: float, setup: GameSetup, dice: Dice, source: Source) -> list[Event]:
     starter = Side.LIGHT if dice[0] > dice[1] else Side.DARK
-    played = [Rolled(t, starter, dice, source)] if setup.plays_opening_dice else []
+    is_played = setup.plays_opening_dice and dice[0] != dice[1]
+    played = [Rolled(t, starter, dice, source)] if is_played else []
     return [OpeningThrown(t, dice, source), *played]

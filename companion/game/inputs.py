@@ -19,7 +19,7 @@ class Act(StrEnum):
     THROWN_DICE = "thrown-dice"
     BOX_DICE = "box-dice"
     ANSWER = "answer"  # number: which of the open question's choices, from 1
-    CHANGE_RESULT = "change-result"  # of a game that was given up; as for END_GAME
+    CHANGE_RESULT = "change-result"  # as for END_GAME; game, by default the last one given up
     ROLL = "roll"
     ENTER_DICE = "enter-dice"  # dice; ends the play first. An opening throw is light's, then dark's
     NAME_DOUBLE = "name-double"  # number
@@ -28,9 +28,12 @@ class Act(StrEnum):
     USE_BOARD = "use-board"
     CORRECT = "correct"  # position; with side, the turn changes too, to these dice or to none
     UNDO = "undo"
+    REDO = "redo"
     DOUBLE = "double"
     TAKE = "take"
     DROP = "drop"
+    BEAVER = "beaver"
+    RACCOON = "raccoon"
     RESIGN = "resign"  # side; number is 1 for a single game, 2 a gammon, 3 a backgammon
     ACCEPT = "accept"
     PLAY_ON = "play-on"
@@ -69,6 +72,7 @@ class Action:
     start: StartingPoint | None = None
     text: str | None = None
     overrides_id: bool = False  # START: the terms differ from those of the position's ID
+    game: int | None = None  # a game's number in its match
 
 
 @dataclass(frozen=True, slots=True)

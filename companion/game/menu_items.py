@@ -17,8 +17,8 @@ _FIRST: dict[TableState, tuple[Act, ...]] = {
     TableState.RED: (Act.WAS_LEGAL, Act.LET_STAND),
     TableState.AMBER: (Act.WAS_LEGAL, Act.LET_STAND),
     TableState.OWES_DOUBLE: (Act.NAME_DOUBLE,),
-    TableState.BEFORE_ROLL: (Act.DOUBLE, Act.ROLL),
-    TableState.DOUBLED: (Act.DROP,),
+    TableState.BEFORE_ROLL: (Act.DOUBLE, Act.RACCOON, Act.DROP, Act.ROLL),
+    TableState.DOUBLED: (Act.DROP, Act.BEAVER),
     TableState.RESIGNATION: (Act.ACCEPT,),
     TableState.GAME_OVER: (Act.CHANGE_RESULT, Act.UNDO, Act.STOP),
     TableState.PAUSED: (Act.USE_BOARD, Act.NEW_GAME),
@@ -27,11 +27,11 @@ _FIRST: dict[TableState, tuple[Act, ...]] = {
 }
 _THEN = (
     Act.HINT,
-    *(Act.UNDO, Act.WAS_LEGAL, Act.LET_STAND, Act.NAME_DOUBLE, Act.END_GAME, Act.SCORE),
+    *(Act.UNDO, Act.REDO, Act.WAS_LEGAL, Act.LET_STAND, Act.NAME_DOUBLE, Act.END_GAME, Act.SCORE),
     *(Act.PAIR, *_STAKES, Act.SINGLE_GAMES, Act.USE_BOARD, Act.RESIGN, Act.PAUSE, Act.ABANDON),
-    *(Act.OPPONENT, Act.COACH, Act.THROWN_DICE, Act.BOX_DICE, *BOX_ACTS),
+    *(Act.CHANGE_RESULT, Act.OPPONENT, Act.COACH, Act.THROWN_DICE, Act.BOX_DICE, *BOX_ACTS),
 )
-_FOR_THE_ACTOR = (Act.DOUBLE, Act.DROP, Act.ACCEPT, Act.NAME_DOUBLE)
+_FOR_THE_ACTOR = (Act.DOUBLE, Act.BEAVER, Act.RACCOON, Act.ACCEPT, Act.NAME_DOUBLE)
 _MATCH_LENGTHS = (*range(3, 26, 2), 1, *range(2, 25, 2))  # the usual ones first
 
 
@@ -95,4 +95,6 @@ class MenuItems:
             # In Acey-Deucey its penalty is counted from the board, which must not be stale.
             is_stale = game.standing.position_unknown and game.setup.variant.scores_penalties
             return state is not TableState.DIFFERS and not is_stale
+        if act is Act.DROP:
+            return self._owner is not game.standing.dropper.opponent
         return act not in _FOR_THE_ACTOR or self._owner is not game.standing.actor.opponent

@@ -62,7 +62,8 @@ class Narrator:
         else:
             self.say(Cue.ANY_DOUBLE if standing.is_playing else Cue.TO_THROW, player=player)
 
-    def result(self, game: Game) -> None:
+    def result(self, game: Game, latest: Game | None = None) -> None:
+        """Says how `game` ended, and then the score, which is that of `latest` if it is given."""
         standing = game.standing
         if (result := standing.result) is None:
             self.say(Cue.ABANDONED)
@@ -80,7 +81,7 @@ class Narrator:
             self.say(Cue.WON_GAMMON, player=winner, level=level, points=points)
         else:
             self.say(Cue.WON, player=winner, points=points)
-        self.score(game)
+        self.score(latest or game)
 
     def score(self, game: Game) -> None:
         leader = max(Side, key=game.score)

@@ -19,7 +19,10 @@ from referee.match.record import Acceptance
 from referee.rules.position import Dice, Position
 from referee.tracking.assessment import Assessment, Look
 
-_ITS_OWN = {Act.DOUBLE, Act.TAKE, Act.DROP, Act.ACCEPT, Act.PLAY_ON, Act.NAME_DOUBLE}
+_ITS_OWN = {
+    *(Act.DOUBLE, Act.TAKE, Act.DROP, Act.BEAVER, Act.RACCOON),
+    *(Act.ACCEPT, Act.PLAY_ON, Act.NAME_DOUBLE),
+}
 _AFTER_IT_HAS_DECIDED = {Act.ROLL, Act.ENTER_DICE}
 
 

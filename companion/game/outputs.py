@@ -24,6 +24,14 @@ class Recorded:
     entry: Entry
 
 
+@dataclass(frozen=True, slots=True)
+class Amended:
+    """Entries were added to an earlier game of the present match. Store them with `Recorded`."""
+
+    games_back: int  # 1 is the game before the present one
+    entries: tuple[Entry, ...]
+
+
 class Call(StrEnum):
     LEGAL = "legal"
     ILLEGAL = "illegal"
@@ -90,8 +98,8 @@ class Refused:
 
 
 Output = (
-    Consult | Say | Tone | Recorded | Verdict | Settled | Learn | Forget | Heard | Done | Refused
-)
+    Consult | Say | Tone | Recorded | Amended | Verdict | Settled | Learn | Forget | Heard | Done
+) | Refused
 
 _UNSPOKEN = (Reason.NOT_NOW, Reason.TOO_SOON, Reason.BAD_VALUE, Reason.PAUSED)
 

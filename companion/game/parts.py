@@ -1,5 +1,7 @@
 """The console's parts, wired together. Each owns its state, and calls only those made before it."""
 
+from collections.abc import Sequence
+
 from companion.game.board_check import BoardCheck
 from companion.game.board_view import BoardView
 from companion.game.buttons import Buttons
@@ -24,12 +26,14 @@ from referee.match import Game, Terms
 
 
 class Parts:
-    def __init__(self, roll: Roll, terms: Terms, game: Game | None) -> None:
+    def __init__(
+        self, roll: Roll, terms: Terms, game: Game | None, earlier: Sequence[Game]
+    ) -> None:
         dice = DiceSources(roll)
         self.outbox = outbox = Outbox()
         self.buttons = Buttons()
         self.menu = Menu(outbox)
-        self.book = book = Scorebook(outbox, terms, game)
+        self.book = book = Scorebook(outbox, terms, game, earlier)
         self.timekeeper = Timekeeper(book, outbox)
         self.view = view = BoardView(book)
         self.narrator = narrator = Narrator(outbox, view)

@@ -1,11 +1,12 @@
 """The match at this table, and what the players have chosen for the next game."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.game.outputs import Outbox, Recorded
+from companion.game.outputs import Amended, Outbox, Recorded
 from referee.match import Game, GameSetup, Match, Standing, StartingPoint, Terms
 from referee.match.assistance import Coaching
-from referee.match.events import Event, GameBegun
+from referee.match.events import Event, GameBegun, ResultChanged
 from referee.match.seating import Seat
 from referee.rules.position import Position, Side
 from referee.rules.variants import BACKGAMMON, Variant
@@ -14,8 +15,12 @@ from referee.rules.variants import BACKGAMMON, Variant
 class Scorebook:
     """Every change to the match goes through `begin` or `record`, and so reaches storage."""
 
-    def __init__(self, outbox: Outbox, usual_terms: Terms, game: Game | None) -> None:
+    def __init__(
+        self, outbox: Outbox, usual_terms: Terms, game: Game | None, earlier: Sequence[Game] = ()
+    ) -> None:
         self.match = Match((game,) if game else ())
+        """Holds only the present game."""
+        self._earlier = tuple(earlier)  # the games before it in its series, with no gap
         self.now = game.entries[-1].event.t if game else 0.0
         """The time that events get. It does not count while the box is off."""
         self.start: StartingPoint | None = None
@@ -50,6 +55,15 @@ class Scorebook:
         if game is None or game.ends_series or (self.start and self.start.score):
             return None
         return game if terms is None or game.setup.has_stakes_of(terms) else None
+
+    @property
+    def given_up(self) -> list[Game]:
+        """The games whose result can still be changed, oldest first."""
+        game = self.open_game
+        if game is None:
+            return []
+        has_ended = game.is_decided and game.standing.result is not None
+        return [each for each in (*(() if has_ended else self._earlier), game) if each.was_given_up]
 
     @property
     def next_terms(self) -> Terms:
@@ -94,15 +108,31 @@ class Scorebook:
             score=start.score or (0, 0),
             first_plays=first_plays,
             light_seat=light_seat,
-            is_crawford=start.is_crawford or (variant.has_cube and terms.length == 1),
+            is_crawford=start.is_crawford
+            or (variant.has_cube and not terms.cubeless and terms.length == 1),
         )
 
     def begin(self, setup: GameSetup, standing: Standing) -> Game:
-        """Earlier games are left to storage, so that memory does not grow."""
+        """An endless series keeps only one earlier game, so that memory does not grow."""
+        earlier = (*(self._earlier if setup.terms.length else ()), *self.match.games)
         self.match = Match().apply(GameBegun(self.now, setup, standing))
+        self._earlier = earlier if earlier and earlier[-1].setup.number + 1 == setup.number else ()
         self._chosen_terms = self.start = None
         self._outbox.add(Recorded(self.match.game.entries[0]))
         return self.match.game
+
+    def change_result(self, game: Game, change: ResultChanged) -> Game:
+        """Changes one of `given_up`, and the score of each later game. Answers the changed game."""
+        before = (*self._earlier, self.match.game)
+        index = before.index(game)
+        after = Match(before).change_result(index, change).games
+        self._earlier, self.match = after[:-1], Match(after[-1:])
+        for games_back, old, new in zip(range(len(after) - 1, -1, -1), before, after, strict=True):
+            if added := new.entries[len(old.entries) :]:
+                self._outbox.add(
+                    *[Amended(games_back, added)] if games_back else map(Recorded, added)
+                )
+        return after[index]
 
     def record(self, *events: Event) -> Game:
         """Adds all of the events, or raises `NotAllowed` and adds none."""

@@ -58,6 +58,9 @@ EVENT_OF: dict[Act, type[ev.Event]] = {
     Act.NAME_DOUBLE: ev.DoubleNamed,
     Act.CORRECT: ev.Corrected,
     Act.UNDO: ev.Undone,
+    Act.REDO: ev.Redone,
+    Act.BEAVER: ev.Beavered,
+    Act.RACCOON: ev.Raccooned,
     Act.DOUBLE: ev.Doubled,
     Act.TAKE: ev.Took,
     Act.DROP: ev.Dropped,
@@ -131,6 +134,8 @@ class TableStatus:
         if book.open_game:
             allowed = book.match.allowed()
             acts |= {Act.SCORE, *(act for act, event in EVENT_OF.items() if event in allowed)}
+        if book.given_up:
+            acts.add(Act.CHANGE_RESULT)
         if (game := book.live) is None:
             return frozenset(acts | self._between_games())
         if self._coach.may_help:

@@ -23,7 +23,8 @@ class Turns:
         """With no dice to be had, it says whose roll it is."""
         game = self._book.match.game
         is_tie = given is not None and given[0] == given[1]
-        require(not (is_tie and game.standing.phase is Phase.TO_OPEN), Reason.OPENING_DOUBLE)
+        is_idle_tie = is_tie and game.standing.phase is Phase.TO_OPEN and not game.doubles_on_a_tie
+        require(not is_idle_tie, Reason.OPENING_DOUBLE)
         self.record_roll(self._dice.of(game.setup).roll(self._book.now, game, given))
 
     def roll_for_players(self, given: Dice | None) -> None:
@@ -31,7 +32,10 @@ class Turns:
         self.record_roll(self._dice.box.roll(self._book.now, self._book.match.game, given))
 
     def record_roll(self, events: list[ev.Event]) -> None:
+        cube = self._book.match.game.standing.cube
         game = self._book.record(*events)
+        if game.standing.cube > cube:
+            self._narrator.say(Cue.AUTOMATIC_DOUBLE, cube=game.standing.cube)
         if throws := [event.dice for event in events if isinstance(event, ev.OpeningThrown)]:
             self._narrator.opening(*throws[-1])
         self._narrator.turn(game, Cue.STARTS if throws else Cue.ROLLED)
@@ -54,6 +58,11 @@ class Turns:
         taker = self._book.match.game.standing.actor
         game = self._book.record(ev.Took(self._book.now, taker))
         self._narrator.say(Cue.TOOK, player=taker, cube=game.standing.cube)
+        self._narrator.turn(game)
+
+    def redouble(self, event: ev.Beavered | ev.Raccooned, cue: Cue) -> None:
+        game = self._book.record(event)
+        self._narrator.say(cue, player=event.side, cube=game.standing.cube)
         self._narrator.turn(game)
 
     def play_on(self) -> None:

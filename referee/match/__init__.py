@@ -8,9 +8,9 @@ from referee.match.game_record import game_record, match_record
 from referee.match.match import Match
 from referee.match.refusal import NotAllowed, Reason
 from referee.match.standing import Phase, Standing
-from referee.match.terms import DiceKind, GameSetup, Opening, StartingPoint, Terms
+from referee.match.terms import DiceKind, GameSetup, Occasion, Opening, StartingPoint, Terms
 
 __all__ = [
-    "DiceKind", "Entry", "Game", "GameSetup", "Match", "NotAllowed", "Opening", "Phase", "Reason",
-    "Standing", "StartingPoint", "Terms", "game_record", "match_record",
+    "DiceKind", "Entry", "Game", "GameSetup", "Match", "NotAllowed", "Occasion", "Opening",
+    "Phase", "Reason", "Standing", "StartingPoint", "Terms", "game_record", "match_record",
 ]  # fmt: skip

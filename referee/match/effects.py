@@ -12,8 +12,8 @@ from referee.rules.position import Dice, Position, Side
 from referee.rules.possible import is_possible
 
 _BY_THE_ACTOR = (
-    *(ev.DoubleNamed, ev.Played, ev.Warned, ev.Doubled, ev.Took, ev.Dropped),
-    *(ev.ResignationDeclined, ev.TimeRanOut),
+    *(ev.DoubleNamed, ev.Played, ev.Warned, ev.Doubled, ev.Took),
+    *(ev.Beavered, ev.Raccooned, ev.ResignationDeclined, ev.TimeRanOut),
 )
 
 
@@ -24,7 +24,7 @@ def standing_after(game: Game, event: ev.Event) -> Standing:
         require(ev.side_of(event) is standing.actor, Reason.NOT_NOW)
     match event:
         case ev.OpeningThrown():
-            return _opened(standing, event.dice)
+            return _opened(game, event.dice)
         case ev.Rolled():
             return _rolled(game, event)
         case ev.DoubleNamed():
@@ -39,12 +39,19 @@ def standing_after(game: Game, event: ev.Event) -> Standing:
         case ev.Corrected():
             return _corrected(game, event)
         case ev.Doubled():
-            return replace(standing, phase=Phase.DOUBLED)
+            return replace(standing, phase=Phase.DOUBLED, redoubler=None)
         case ev.Took():
             cube = 2 * standing.cube
             return replace(standing, phase=Phase.TO_ROLL, cube=cube, cube_owner=event.side)
+        case ev.Beavered():
+            taken = standing_after(game, ev.Took(event.t, event.side))
+            return replace(taken, cube=2 * taken.cube, redoubler=event.side)
+        case ev.Raccooned():
+            return replace(standing, cube=2 * standing.cube, redoubler=event.side)
         case ev.Dropped():
-            return _ended(standing, Result(standing.player, standing.cube))
+            require(event.side is standing.dropper, Reason.NOT_NOW)
+            stake = standing.cube // 2 if standing.redoubler else standing.cube
+            return _ended(standing, Result(event.side.opponent, stake))
         case ev.ResignationOffered():
             _check_level(event.level, game.setup.variant.resignation_levels)
             return replace(standing, resignation=Resignation(event.side, event.level))
@@ -52,7 +59,7 @@ def standing_after(game: Game, event: ev.Event) -> Standing:
             return replace(standing, resignation=None)
         case ev.Resigned():
             return _resigned(game, event.side)
-        case ev.Conceded():
+        case ev.Conceded() | ev.ResultChanged():
             _check_level(event.level, game.setup.variant.game_values)
             return _ended(standing, _result(game, event.side.opponent, event.level))
         case ev.TimeRanOut():
@@ -61,6 +68,8 @@ def standing_after(game: Game, event: ev.Event) -> Standing:
             return _ended(standing, Result(winner, max(needed, standing.cube)))
         case ev.Undone():
             return _undone(game, event.kept)
+        case ev.Redone():
+            return replace(game.undone_lines[-1][-1].standing, paused=False)
         case ev.Paused() | ev.Resumed():
             return replace(standing, paused=isinstance(event, ev.Paused))
         case ev.Abandoned():
@@ -80,10 +89,11 @@ def _check_level(level: int, levels: range) -> None:
     require(level in levels, Reason.BAD_VALUE, detail)
 
 
-def _opened(standing: Standing, dice: Dice) -> Standing:
+def _opened(game: Game, dice: Dice) -> Standing:
+    standing = game.standing
     check_dice(dice)
     if dice[0] == dice[1]:
-        return standing
+        return replace(standing, cube=2 * standing.cube) if game.doubles_on_a_tie else standing
     starter = Side.LIGHT if dice[0] > dice[1] else Side.DARK
     return replace(standing, player=starter, phase=Phase.TO_ROLL)
 
@@ -95,10 +105,8 @@ def _rolled(game: Game, event: ev.Rolled) -> Standing:
     require(standing.known_roll in (None, dice), Reason.ROLL_KNOWN)
     if event.source is ev.Source.ENTERED and dice[0] == dice[1]:
         require(not (game.setup.plays_opening_dice and game.is_at_opening), Reason.OPENING_DOUBLE)
-    still_shown = standing.shown_rolls[1:]
-    return replace(
-        standing, player=event.side, phase=Phase.TO_PLAY, dice=dice, shown_rolls=still_shown
-    )
+    rolled = replace(standing, player=event.side, phase=Phase.TO_PLAY, dice=dice, redoubler=None)
+    return replace(rolled, shown_rolls=standing.shown_rolls[1:])
 
 
 def _played(game: Game, event: ev.Played) -> Standing:
@@ -120,6 +128,7 @@ def _played(game: Game, event: ev.Played) -> Standing:
         dice=None,
         bonus=False,
         position_unknown=position is None,
+        redoubler=None,
     )
     return _ended_if_won(game, after)
 
@@ -211,10 +220,12 @@ def _ended(standing: Standing, result: Result | None) -> Standing:
         resignation=None,
         paused=False,
         result=result,
+        redoubler=None,
     )
 
 
 def _result(game: Game, winner: Side, level: int) -> Result:
-    terms, cube = game.setup.terms, game.standing.cube
-    jacoby_holds = game.setup.uses_cube and terms.money and terms.jacoby and cube == 1
-    return Result(winner, 1 if jacoby_holds else level * cube)
+    setup, standing = game.setup, game.standing
+    has_jacoby = setup.is_for_money and setup.terms.money and setup.terms.jacoby
+    is_single = has_jacoby and standing.cube_owner is None  # an automatic double is no double
+    return Result(winner, standing.cube * (1 if is_single else level))

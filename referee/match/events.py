@@ -135,7 +135,25 @@ class Took(Event):
 
 @dataclass(frozen=True, slots=True)
 class Dropped(Event):
+    """`side` refuses a double, a beaver or a raccoon."""
+
     kind = "dropped"
+    side: Side
+
+
+@dataclass(frozen=True, slots=True)
+class Beavered(Event):
+    """`side` takes a double, doubles again at once, and keeps the cube."""
+
+    kind = "beavered"
+    side: Side
+
+
+@dataclass(frozen=True, slots=True)
+class Raccooned(Event):
+    """The first doubler answers a beaver by doubling once more. The cube stays where it is."""
+
+    kind = "raccooned"
     side: Side
 
 
@@ -170,6 +188,33 @@ class Conceded(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class ResultChanged(Event):
+    """A game that was given up turns out to have been lost by `side`, at this level."""
+
+    kind = "result-changed"
+    side: Side
+    level: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Rescored(Event):
+    """The score before this game changes, since an earlier result did. No undo takes it back."""
+
+    kind = "rescored"
+    score: tuple[int, int]  # the first person's, and the second's
+    is_crawford: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Noted(Event):
+    """A comment on the next play or cube action, or on the result once the game is over."""
+
+    kind = "noted"
+    text: str
+    is_heading: bool = False  # it is about the whole game instead
+
+
+@dataclass(frozen=True, slots=True)
 class TimeRanOut(Event):
     """`side` loses the match, or outside a match the game."""
 
@@ -184,6 +229,13 @@ class Undone(Event):
     kind = "undone"
     kept: int
     side: Side | None = None  # whose deed is taken back
+
+
+@dataclass(frozen=True, slots=True)
+class Redone(Event):
+    """The most recent undo is itself taken back."""
+
+    kind = "redone"
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,6 +266,7 @@ EVENT_TYPES: dict[str, type[Event]] = {
         *(GameBegun, OpeningThrown, Rolled, DoubleNamed, Played, PlaySettled, Warned, Corrected),
         *(Doubled, Took, Dropped, ResignationOffered, ResignationDeclined, Resigned, Conceded),
         *(TimeRanOut, Undone, Paused, Resumed, Abandoned, Stopped, Helped),
+        *(Beavered, Raccooned, ResultChanged, Rescored, Noted, Redone),
     )
 }
 

@@ -1,9 +1,10 @@
 """One game: a log of events that only grows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.match import events as ev
+from referee.match.record import Acceptance
 from referee.match.standing import Phase, Standing
 from referee.match.terms import GameSetup
 from referee.rules.position import Position, Side
@@ -11,7 +12,9 @@ from referee.rules.position import Position, Side
 _DECISIONS = (
     *(ev.DoubleNamed, ev.Played, ev.Corrected, ev.Doubled, ev.Took, ev.Dropped),
     *(ev.Resigned, ev.Conceded, ev.TimeRanOut, ev.Abandoned),
+    *(ev.Beavered, ev.Raccooned, ev.ResultChanged),
 )
+_ASIDES = (ev.Warned, ev.Helped, ev.Noted, ev.Paused, ev.Resumed)  # these leave a redo open
 _ANSWERS = (ev.DoubleNamed, ev.Doubled, ev.Took, ev.Dropped, ev.Resigned)
 
 
@@ -28,6 +31,7 @@ class Game:
     setup: GameSetup
     entries: tuple[Entry, ...]  # everything, from `GameBegun` on
     line: tuple[Entry, ...]  # without what was undone
+    undone_lines: tuple[tuple[Entry, ...], ...] = ()  # the line before each undo that can be redone
 
     @classmethod
     def of(cls, setup: GameSetup, entries: Iterable[Entry]) -> "Game":
@@ -38,9 +42,16 @@ class Game:
         return game
 
     def with_entry(self, entry: Entry) -> "Game":
-        event = entry.event
-        line = self.line[: event.kept] if isinstance(event, ev.Undone) else self.line
-        return Game(self.setup, (*self.entries, entry), (*line, entry))
+        event, setup, line, undone = entry.event, self.setup, self.line, self.undone_lines
+        if isinstance(event, ev.Undone):
+            line, undone = line[: event.kept], (*undone, line)
+        elif isinstance(event, ev.Redone) and undone:
+            line, undone = undone[-1], undone[:-1]
+        elif isinstance(event, ev.Rescored):
+            setup = replace(setup, score=event.score, is_crawford=event.is_crawford)
+        elif not isinstance(event, _ASIDES):
+            undone = ()
+        return Game(setup, (*self.entries, entry), (*line, entry), undone)
 
     @property
     def standing(self) -> Standing:
@@ -59,6 +70,12 @@ class Game:
             if isinstance(entry.event, ev.TimeRanOut):
                 return entry.event.side
         return None
+
+    @property
+    def was_given_up(self) -> bool:
+        """Whether it ended by a concession or a resignation, whose value may yet be changed."""
+        decisions = (e.event for e in reversed(self.line) if isinstance(e.event, _DECISIONS))
+        return isinstance(next(decisions, None), ev.Conceded | ev.Resigned | ev.ResultChanged)
 
     @property
     def is_decided(self) -> bool:
@@ -84,6 +101,12 @@ class Game:
         return self.standing.position == self.setup.variant.start and not self.plays
 
     @property
+    def doubles_on_a_tie(self) -> bool:
+        """Whether a tie in the opening throw would now be an automatic double."""
+        is_centred = self.setup.is_for_money and self.standing.cube_owner is None
+        return is_centred and self.standing.cube < 1 << self.setup.terms.automatic_doubles
+
+    @property
     def waits_for_box(self) -> bool:
         """Whether the box is a player, and the next decision or play is its own."""
         standing = self.standing
@@ -92,7 +115,14 @@ class Game:
 
     @property
     def plays(self) -> int:
+        """The turns that have been played, those with no move included."""
         return sum(isinstance(entry.event, ev.Played) for entry in self.line)
+
+    @property
+    def illegal_plays(self) -> int:
+        """The illegal plays that were left to stand."""
+        plays = (entry.event for entry in self.line if isinstance(entry.event, ev.Played))
+        return sum(play.acceptance is Acceptance.LET_STAND for play in plays)
 
     @property
     def undo_point(self) -> int | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 from referee.match import events as ev
 from referee.match import record
@@ -12,16 +13,25 @@ from referee.match.standing import Phase, Standing
 from referee.match.terms import GameSetup
 from referee.rules.position import Side
 
-_CUBE = {ev.Doubled: CubeAction.DOUBLE, ev.Took: CubeAction.TAKE, ev.Dropped: CubeAction.DROP}
+CUBE_ACTIONS = {
+    ev.Doubled: CubeAction.DOUBLE,
+    ev.Took: CubeAction.TAKE,
+    ev.Dropped: CubeAction.DROP,
+    ev.Beavered: CubeAction.BEAVER,
+    ev.Raccooned: CubeAction.RACCOON,
+}
 _ANY_ROLL = (6, 5)  # a match file needs dice for a turn against a closed board, thrown or not
 
 
 def match_record(
     games: Sequence[Game], ids: Sequence[int] | None = None, date: str = ""
 ) -> MatchRecord:
-    """The games of one series, with the names and terms of the last."""
+    """The games of one series, with the names and terms of the last.
+
+    `date` is the day on which they were played, for a match whose occasion does not give one.
+    """
     setup, first = games[-1].setup, games[0].setup.first_plays
-    terms = setup.terms
+    terms, occasion = setup.terms, games[0].setup.occasion
     return MatchRecord(
         games=tuple(game_record(game, ids[n] if ids else None) for n, game in enumerate(games)),
         variant=setup.variant,
@@ -29,8 +39,14 @@ def match_record(
         length=terms.length,
         crawford=terms.crawford,
         jacoby=terms.jacoby and terms.money,
-        date=date,
+        date=occasion.date or date,
         uses_cube=setup.uses_cube,
+        event=occasion.event,
+        round=occasion.round,
+        place=occasion.place,
+        beavers=terms.beavers and setup.is_for_money,
+        automatic_doubles=terms.automatic_doubles if setup.is_for_money else 0,
+        tags=occasion.tags,
     )
 
 
@@ -41,16 +57,26 @@ def _name(setup: GameSetup, person: int, first_colour: Side) -> str:
 
 
 def game_record(game: Game, game_id: int | None = None) -> GameRecord:
+    setup = game.setup
     first = before = game.line[0].standing
     entries: list[record.Entry] = _double_on_offer(first)
-    helped: list[tuple[int, ev.Helped]] = []
+    comments: list[record.Comment] = []
     for entry in game.line[1:]:
-        if isinstance(entry.event, ev.Helped):
-            helped.append((len(entries), entry.event))
-        _add(entries, entry.event, before, entry.standing)
+        event, known = entry.event, len(entries)
+        _add(entries, event, before, entry.standing)
+        if isinstance(event, ev.OpeningThrown) and not entries:
+            first = entry.standing  # with any automatic double
+        elif isinstance(event, ev.Noted):
+            comments.append(record.Comment(-1 if event.is_heading else known, event.text))
+        elif isinstance(event, ev.Helped):
+            help_given = "was warned of a blunder" if event.is_warning else "had a hint"
+            name = setup.name(event.side) or event.side.title()
+            comments.append(record.Comment(known, f"{name} {help_given}"))
+        elif len(entries) > known and (moment := setup.moment_in_video(event.t)):
+            comments.append(record.Comment(len(entries) - 1, _video_time(setup, *moment)))
         before = entry.standing
     entries += _unplayed_roll(before)
-    setup = game.setup
+    comments += (record.Comment(len(entries), text) for text in _coach_summary(game))
     return GameRecord(
         first.position,
         tuple(entries),
@@ -61,23 +87,22 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
         first.cube,
         first.cube_owner,
         game_id,
-        tuple(_coach_comments(game, helped, len(entries))),
+        tuple(comments),
     )
 
 
-def _coach_comments(
-    game: Game, helped: list[tuple[int, ev.Helped]], end: int
-) -> Iterator[record.Comment]:
-    """One after each decision that had help, and a total that counts what was undone too."""
-    for index, event in helped:
-        help_given = "was warned of a blunder" if event.is_warning else "had a hint"
-        yield record.Comment(
-            index, f"{game.setup.name(event.side) or event.side.title()} {help_given}"
-        )
+def _video_time(setup: GameSetup, path: str, seconds: float) -> str:
+    """The file is named only where the recording has several."""
+    minutes, tenths = divmod(round(10 * seconds), 600)
+    name = f" in {PurePath(path).name}" if setup.video[1:] else ""
+    return f"Video {minutes}:{tenths / 10:04.1f}{name}"
+
+
+def _coach_summary(game: Game) -> Iterator[str]:
+    """It counts help with what was undone too."""
     if game.setup.coaching is not Coaching.OFF:
         count = sum(isinstance(entry.event, ev.Helped) for entry in game.entries)
-        times = f"{count} time{'s' * (count != 1)}"
-        yield record.Comment(end, f"The coach was on, and helped {times}")
+        yield f"The coach was on, and helped {count} time{'s' * (count != 1)}"
 
 
 def _add(entries: list[record.Entry], event: ev.Event, before: Standing, after: Standing) -> None:
@@ -88,8 +113,10 @@ def _add(entries: list[record.Entry], event: ev.Event, before: Standing, after: 
             _settle(entries, event)
         case ev.Corrected():
             _correct(entries, before, after)
-        case ev.Doubled() | ev.Took() | ev.Dropped():
-            entries.append(record.CubeEntry(event.side, _CUBE[type(event)]))
+        case ev.Doubled() | ev.Took() | ev.Dropped() | ev.Beavered() | ev.Raccooned():
+            entries.append(record.CubeEntry(event.side, CUBE_ACTIONS[type(event)]))
+        case ev.ResultChanged():
+            entries[-1:] = [record.Resignation(event.side, event.level)]
         case ev.Resigned() if before.resignation:
             entries += [*_unplayed_roll(before), before.resignation]
         case ev.Conceded() | ev.TimeRanOut():
@@ -134,7 +161,7 @@ def _correct(entries: list[record.Entry], before: Standing, after: Standing) -> 
 
 def _is_taken_back(entry: record.Entry) -> bool:
     if isinstance(entry, record.CubeEntry):
-        return entry.action is not CubeAction.TAKE
+        return entry.action in (CubeAction.DOUBLE, CubeAction.DROP)
     return isinstance(entry, record.Resignation | record.UnplayedRoll)
 
 

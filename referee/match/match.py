@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from referee.match.effects import check_dice, standing_after
-from referee.match.events import Event, GameBegun
+from referee.match.events import Abandoned, Event, GameBegun, Rescored, ResultChanged
 from referee.match.game import Entry, Game
 from referee.match.order import EventTypes, allowed_events, why_not
 from referee.match.refusal import NotAllowed, Reason, require
 from referee.match.standing import LARGEST_CUBE, Standing
 from referee.rules.possible import is_possible
 from referee.rules.variants import Variant
+
+_ALREADY_WON = "the match would then have been over before a later game that has a result"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,22 @@ class Match:
         for event in events:
             match = match._with(event)
         return match
+
+    def change_result(self, index: int, change: ResultChanged) -> "Match":
+        """Changes the result of `games[index]`, which was given up, and the later games' scores.
+
+        If that wins the match, a later game that is still being played is abandoned.
+        """
+        games = [*self.games[:index], Match((self.games[index],)).apply(change).game]
+        for later in self.games[index + 1 :]:
+            earlier, events = games[-1], list[Event]()
+            if earlier.is_decided:
+                require(not later.standing.result, Reason.BAD_VALUE, _ALREADY_WON)
+                events += [] if later.is_over else [Abandoned(change.t)]
+            due = earlier.setup.following(earlier.standing.result, later.setup.light_seat)
+            events.append(Rescored(change.t, due.score, due.is_crawford))
+            games.append(Match((later,)).apply(*events).game)
+        return Match(tuple(games))
 
     def _with(self, event: Event) -> "Match":
         if type(event) not in self.allowed():

@@ -5,7 +5,7 @@ from referee.match.assistance import Coaching
 from referee.match.game import Game
 from referee.match.refusal import Reason
 from referee.match.standing import LARGEST_CUBE, Phase, Standing
-from referee.rules.position import BAR
+from referee.rules.position import BAR, Side
 from referee.rules.steps import HOME
 
 EventTypes = frozenset[type[ev.Event]]
@@ -24,18 +24,22 @@ _IN_PHASE: dict[Phase, EventTypes] = {
 def allowed_events(game: Game) -> EventTypes:
     standing = game.standing
     if standing.stopped:
-        return frozenset()
-    allowed: set[type[ev.Event]] = {ev.Corrected}
+        return frozenset({ev.Noted})
+    allowed: set[type[ev.Event]] = {ev.Corrected, ev.Noted, ev.Rescored}
+    if game.undone_lines and not standing.paused:
+        allowed.add(ev.Redone)
     if not standing.paused and game.undo_point is not None:
         allowed.add(ev.Undone)
     if game.is_over:
+        if game.was_given_up:
+            allowed.add(ev.ResultChanged)
         return frozenset({*allowed, ev.Stopped, *(() if game.is_decided else (ev.GameBegun,))})
     allowed |= {ev.Abandoned, ev.Resumed if standing.paused else ev.Paused}
     if standing.paused:
         return frozenset(allowed)
     if standing.resignation:
         return frozenset({*allowed, ev.Resigned, ev.ResignationDeclined})
-    allowed |= {ev.Conceded, *_IN_PHASE[standing.phase]}
+    allowed |= {ev.Conceded, *_IN_PHASE[standing.phase], *_redoubles(game)}
     if game.setup.coaching is not Coaching.OFF:
         allowed.add(ev.Helped)
     if game.setup.terms.clock and standing.phase is not Phase.TO_OPEN:
@@ -65,13 +69,33 @@ def is_closed_out(standing: Standing) -> bool:
     return bool(position.counts(player)[BAR]) and min(home) > 1 and not standing.position_unknown
 
 
-def _may_double(game: Game) -> bool:
+def why_no_double(game: Game, player: Side) -> str | None:
+    """What forbids `player` to double when it is their turn to roll, in English; else None."""
     setup, standing = game.setup, game.standing
-    return (
-        setup.uses_cube
-        and not setup.is_crawford
-        and standing.phase is Phase.TO_ROLL
-        and standing.cube_owner in (None, standing.player)
-        and standing.cube < LARGEST_CUBE
-        and not game.is_at_opening
-    )
+    causes = {
+        "the game is played with no cube": not setup.uses_cube,
+        "it is the Crawford game": setup.is_crawford,
+        "the other player owns the cube": standing.cube_owner is player.opponent,
+        "the cube is dead, since a win already takes the match": (
+            0 < setup.terms.length <= game.score(player) + standing.cube
+        ),
+        "the cube is at its limit": standing.cube >= LARGEST_CUBE,
+        "the opening roll has not been played": game.is_at_opening,
+    }
+    return next((cause for cause, holds in causes.items() if holds), None)
+
+
+def _may_double(game: Game) -> bool:
+    standing = game.standing
+    return standing.phase is Phase.TO_ROLL and why_no_double(game, standing.player) is None
+
+
+def _redoubles(game: Game) -> set[type[ev.Event]]:
+    """A beaver, and the answers to one."""
+    standing, terms = game.standing, game.setup.terms
+    has_room = 4 * standing.cube <= LARGEST_CUBE
+    if standing.phase is Phase.DOUBLED:
+        return {ev.Beavered} if terms.beavers and game.setup.is_for_money and has_room else set()
+    if standing.redoubler is standing.player.opponent and terms.raccoons and has_room:
+        return {ev.Raccooned, ev.Dropped}
+    return {ev.Dropped} if standing.redoubler else set()

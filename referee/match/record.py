@@ -40,6 +40,8 @@ class CubeAction(StrEnum):
     DOUBLE = "double"
     TAKE = "take"
     DROP = "drop"
+    BEAVER = "beaver"  # takes, doubles again at once, and keeps the cube
+    RACCOON = "raccoon"  # doubles a beaver once more, and leaves the cube where it is
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,8 @@ class Result:
 class Comment:
     """A remark for whoever reads the record, such as a doubt about a play."""
 
-    entry: int  # the index of the entry that it follows; beyond the last, it follows the result
+    # The index of the entry that it follows. -1 heads the game; beyond the last follows the result.
+    entry: int
     text: str
 
 
@@ -89,7 +92,7 @@ class GameRecord:
     score: tuple[int, int] = (0, 0)  # points won before this game
     first_plays: Side = Side.LIGHT
     is_crawford: bool = False
-    cube: int = 1  # at the start; more only in a game begun from a position
+    cube: int = 1  # at the start; more after an automatic double, or from a given position
     cube_owner: Side | None = None
     id: int | None = None  # its number in `bgref games`
     comments: tuple[Comment, ...] = ()
@@ -108,10 +111,13 @@ class MatchRecord:
     crawford: bool = True
     jacoby: bool = False
     date: str = ""  # the day on which it began, as YYYY-MM-DD
-    uses_cube: bool = True  # false for single games
+    uses_cube: bool = True  # false for single games and a cubeless match
     event: str = ""
     round: str = ""
     place: str = ""
+    beavers: bool = False
+    automatic_doubles: int = 0  # the most that a game may have
+    tags: tuple[tuple[str, str], ...] = ()  # the rest of a file's header
 
     def name(self, person: int) -> str:
         """The person's name on one line, or a number if none was given."""

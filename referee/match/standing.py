@@ -34,6 +34,7 @@ class Standing:
     # The box's rolls that were undone, which come up again. None stands for a player's own throw.
     shown_rolls: tuple[Dice | None, ...] = ()
     position_unknown: bool = False  # plays went unseen, so `position` is out of date
+    redoubler: Side | None = None  # who has just beavered or raccooned; the other may still drop
 
     @property
     def is_playing(self) -> bool:
@@ -49,6 +50,11 @@ class Standing:
     def is_interrupted(self) -> bool:
         """Whether a pause or an offer to resign holds the game up."""
         return self.paused or self.resignation is not None
+
+    @property
+    def dropper(self) -> Side:
+        """The player who could refuse the double, beaver or raccoon that has just been made."""
+        return (self.redoubler or self.player).opponent
 
     @property
     def actor(self) -> Side:

@@ -11,13 +11,14 @@ from referee.rules.variants import ACEY_DEUCEY, AceyDeucey, Variant
 
 LONGEST_MATCH = 999
 LONGEST_NAME = 40
+MOST_AUTOMATIC_DOUBLES = 6
 LONGEST_DELAY, LARGEST_RESERVE = 600, 3600  # seconds
 
 
 class Opening(StrEnum):
     """What becomes of the two dice that decide who starts."""
 
-    AUTO = "auto"  # played when the cube is in use
+    AUTO = "auto"  # played in a match, and when the cube is in use
     PLAY = "play"
     REROLL = "reroll"
 
@@ -38,6 +39,10 @@ class Terms:
     money: bool = False
     crawford: bool = True
     jacoby: bool = False
+    cubeless: bool = False  # a match with no doubling
+    beavers: bool = False  # in money play
+    raccoons: bool = False  # after a beaver
+    automatic_doubles: int = 0  # in money play: how many ties in the opening throw double the cube
     opening: Opening = Opening.AUTO
     dice: DiceKind = DiceKind.ELECTRONIC
     names: tuple[str, str] = ("", "")  # of the first game's light and dark; empty is the colour
@@ -54,6 +59,8 @@ class Terms:
             raise ValueError(f"a match is from 1 to {LONGEST_MATCH} points, not {self.length}")
         if self.length and self.money:
             raise ValueError("money play has no match length")
+        if not 0 <= self.automatic_doubles <= MOST_AUTOMATIC_DOUBLES:
+            raise ValueError(f"there can be from 0 to {MOST_AUTOMATIC_DOUBLES} automatic doubles")
         if not 0 <= self.clock_delay <= LONGEST_DELAY:
             raise ValueError(f"the clock's delay is from 0 to {LONGEST_DELAY} seconds")
         if not 1 <= self.clock_reserve <= LARGEST_RESERVE:
@@ -94,6 +101,17 @@ class VideoPart:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Occasion:
+    """When and where a match was played, as its file or its video says. Empty is unknown."""
+
+    date: str = ""  # YYYY-MM-DD
+    event: str = ""
+    round: str = ""
+    place: str = ""
+    tags: tuple[tuple[str, str], ...] = ()  # the rest of a file's header, such as ratings
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class GameSetup:
     """One game's place in its series. "First" is the person who began the series as light."""
 
@@ -105,13 +123,19 @@ class GameSetup:
     light_seat: Seat = Seat.NEAR
     is_crawford: bool = False
     video: tuple[VideoPart, ...] = ()  # of a transcribed game, whose events have the video's time
+    occasion: Occasion = Occasion()
 
     @property
     def uses_cube(self) -> bool:
         """With thrown dice the cube lies there to be turned, which makes it money play."""
         terms = self.terms
         is_at_stake = terms.money or terms.length > 0 or terms.dice is DiceKind.THROWN
-        return self.variant.has_cube and is_at_stake
+        return self.variant.has_cube and is_at_stake and not terms.cubeless
+
+    @property
+    def is_for_money(self) -> bool:
+        """Whether the rules that are only for money play, such as beavers, can apply."""
+        return self.uses_cube and not self.terms.length
 
     @property
     def is_match(self) -> bool:
@@ -124,7 +148,8 @@ class GameSetup:
         if self.variant.starter_rolls_again or self.terms.box_opens:
             return False
         opening = self.terms.opening
-        return self.uses_cube if opening is Opening.AUTO else opening is Opening.PLAY
+        is_usual = self.uses_cube or self.is_match
+        return is_usual if opening is Opening.AUTO else opening is Opening.PLAY
 
     @property
     def box_side(self) -> Side | None:
@@ -171,7 +196,7 @@ class GameSetup:
         """The next game. The players keep their seats, so light in the other seat is a swap."""
         score = self.score_after(result)
         reaches_match_point = max(self.score) < max(score) == self.terms.length - 1
-        is_crawford = self.is_match and self.terms.crawford and reaches_match_point
+        is_crawford = self.uses_cube and self.terms.crawford and reaches_match_point
         swapped = light_seat is not self.light_seat
         return replace(
             self,

@@ -5,8 +5,7 @@ from dataclasses import replace
 from companion.game.cues import Cue
 from companion.game.inputs import Act, Action
 from companion.game.parts import Parts
-from referee.match import DiceKind, NotAllowed, Reason
-from referee.match import events as ev
+from referee.match import DiceKind
 
 
 def perform_for_thrown_dice(parts: Parts, action: Action) -> bool:
@@ -14,8 +13,6 @@ def perform_for_thrown_dice(parts: Parts, action: Action) -> bool:
     following, act = parts.following, action.act
     if act in (Act.THROWN_DICE, Act.BOX_DICE):
         _choose_dice(parts, DiceKind.THROWN if act is Act.THROWN_DICE else DiceKind.ELECTRONIC)
-    elif act is Act.CHANGE_RESULT:
-        _change_result(parts, action)
     elif act is Act.ANSWER:
         following.answer(action.number)
     elif act is Act.WAS_LEGAL and following.is_on:
@@ -32,12 +29,3 @@ def _choose_dice(parts: Parts, dice: DiceKind) -> None:
     book.choose(replace(book.next_terms, dice=dice), book.start)
     parts.wait.cancel()
     parts.narrator.say(Cue.THROWN_DICE if dice is DiceKind.THROWN else Cue.BOX_DICE)
-
-
-def _change_result(parts: Parts, action: Action) -> None:
-    if action.side is None:
-        raise NotAllowed(Reason.BAD_VALUE, "the winner's side is missing")
-    book, level = parts.book, 1 if action.number is None else action.number
-    game = book.match.game
-    undone = ev.Undone(book.now, game.undo_point or 0, ev.side_of(game.line[-1].event))
-    parts.narrator.result(book.record(undone, ev.Conceded(book.now, action.side.opponent, level)))

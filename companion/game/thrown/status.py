@@ -6,7 +6,6 @@ from companion.game.scorebook import Scorebook
 from companion.game.status import Light, TableState, TableStatus
 from companion.game.thrown.following import Following
 from referee.match import Phase
-from referee.match.events import Conceded
 
 _ABOUT_A_VERDICT = {Act.WAS_LEGAL, Act.LET_STAND}
 _SHOWN = {Light.RED: TableState.RED, Light.AMBER: TableState.AMBER, Light.GREEN: TableState.GREEN}
@@ -53,7 +52,7 @@ class ThrownStatus:
 
     @property
     def acts(self) -> frozenset[Act]:
-        following, acts, game = self._following, set(self._usual.acts), self._book.open_game
+        following, acts = self._following, set(self._usual.acts)
         if self._book.live is None:
             acts.add(Act.BOX_DICE if following.is_on else Act.THROWN_DICE)
         if not following.is_on:
@@ -65,6 +64,4 @@ class ThrownStatus:
             acts.add(Act.ANSWER)
         if following.is_lost:
             acts.add(Act.USE_BOARD)
-        if game and isinstance(game.line[-1].event, Conceded):
-            acts.add(Act.CHANGE_RESULT)
         return frozenset(acts)

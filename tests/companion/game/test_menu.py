@@ -174,6 +174,7 @@ def dice_come_up(table):
     return False
 
 
+@pytest.mark.slow
 def test_from_any_state_the_button_alone_leads_back_to_play():
     ending = StartingPoint(Position.of({3: 1, 5: 1}, {2: 1, 6: 1}), LIGHT)
     visited = set()

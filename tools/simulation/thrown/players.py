@@ -64,7 +64,8 @@ class _Table:
         self.rest(1, 3)
         player, opening = self.throw_to_open()
         while True:
-            if not opening and not is_crawford and self.double(player):
+            is_dead = is_crawford or 0 < self.habits.length <= self.score[player] + self.stake
+            if not opening and not is_dead and self.double(player):
                 winner, points = player, self.stake
                 break
             goes_again = self.take_turn(player, opening)
