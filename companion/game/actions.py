@@ -145,6 +145,7 @@ def _in_a_game(parts: Parts, game: Game, action: Action, dice: Dice | None) -> N
             _end_game(parts, ev.Dropped(t, standing.dropper))
         case Act.RESIGN:
             box = game.setup.box_side
+            require(box is None or action.side is not box, Reason.NOT_NOW)
             offer = ev.ResignationOffered(
                 t, box.opponent if box else action.side or standing.player, level
             )

@@ -20,7 +20,7 @@ _FIRST: dict[TableState, tuple[Act, ...]] = {
     TableState.BEFORE_ROLL: (Act.DOUBLE, Act.RACCOON, Act.DROP, Act.ROLL),
     TableState.DOUBLED: (Act.DROP, Act.BEAVER),
     TableState.RESIGNATION: (Act.ACCEPT,),
-    TableState.GAME_OVER: (Act.CHANGE_RESULT, Act.UNDO, Act.STOP),
+    TableState.GAME_OVER: (Act.UNDO, Act.STOP),
     TableState.PAUSED: (Act.USE_BOARD, Act.NEW_GAME),
     TableState.DIFFERS: (Act.USE_BOARD, Act.NEW_GAME),
     TableState.CAMERA_DOWN: (),
@@ -46,7 +46,9 @@ class MenuItems:
 
     def first_level(self, state: TableState, acts: Collection[Act], sees: bool) -> list[Action]:
         items: list[Action] = []
-        for act in dict.fromkeys((*_FIRST[state], *_THEN)):
+        # With thrown dice a concession's value is only the referee's guess.
+        is_guess = state is TableState.GAME_OVER and self._next_terms.dice is DiceKind.THROWN
+        for act in dict.fromkeys((*[Act.CHANGE_RESULT] * is_guess, *_FIRST[state], *_THEN)):
             if act in acts and self._is_offered(act, state, sees):
                 numbers = range(1, 7) if act is Act.NAME_DOUBLE else (None,)
                 items += [Action(act, number=number) for number in numbers]

@@ -84,7 +84,7 @@ def test_an_impossible_position_cannot_stand(table):
     table.move("13/12")
     table.press()
     table.pick("Let it stand")
-    assert ("Each side needs fifteen" in table.said, table.game.plays) == (True, 0)
+    assert ("Each side needs all its checkers" in table.said, table.game.plays) == (True, 0)
 
 
 def test_undo_gives_the_play_back_and_buys_no_new_dice(table):

@@ -40,7 +40,7 @@ def test_a_concession_is_changed_from_the_menu_and_the_change_can_be_undone():
     table = Players.at(START, (3, 1), length=5)
     table.ask(Act.RESIGN, side=DARK)
     table.ask(Act.ACCEPT)
-    table.pick("Change the result", "Light wins", "a gammon")
+    table.pick("Change the result", "Light wins", "A gammon")
     assert table.standing.result == Result(LIGHT, 2)
     assert game_record(table.game).entries[-1] == Resignation(DARK, 2)
     table.ask(Act.UNDO)
