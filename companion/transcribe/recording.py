@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -22,6 +23,8 @@ _THREAD_PIXELS = 40_000_000  # each thread holds frames of its own
 _HELD = (0.45, 2.0)  # seconds: the shortest gap in which a frame is repeated, and for how long
 _REPEAT = 0.1
 _ENDS_EARLY = 1.5  # seconds
+# PyAV 18, the last for Python 3.11, refuses tags that are not UTF-8 unless it is told otherwise.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__[:3] == "18." else {}
 
 
 def clock(seconds: float) -> str:
@@ -40,9 +43,8 @@ class VideoPart:
 
 def _open(path: Path) -> InputContainer:
     # A playlist may name other sources, and only files may be read.
-    container = av.open(
-        f"file:{path.resolve()}", options={"protocol_whitelist": "file"}, metadata_errors="ignore"
-    )
+    options = {"protocol_whitelist": "file"}
+    container = av.open(f"file:{path.resolve()}", options=options, **_ANY_TAGS)
     assert isinstance(container, InputContainer)
     return container
 
