@@ -60,6 +60,7 @@ def position_ids(setup: GameSetup, standing: Standing) -> PositionIds:
         is_crawford=setup.is_crawford,
         jacoby=setup.terms.jacoby and setup.terms.money,
         is_doubled=standing.phase is Phase.DOUBLED,
+        beavers=setup.terms.beavers and setup.is_for_money,
     )
     try:
         return PositionIds(gnubg_id(situation), xgid(situation))

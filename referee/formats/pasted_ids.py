@@ -19,6 +19,12 @@ _XGID = re.compile(
     rf"(?<![a-zA-Z])([-a-pA-P{_EN_DASH}{_EM_DASH}]{{9,26}})"
     r"(:\d\d?:(?:0|-?1):-?1:(?:00|[1-6]{2}|[DBR]):\d{1,5}:\d{1,5}:[0-3]:\d{1,5})(?!\d)"
 )
+_OGID = re.compile(
+    r"(?<![0-9a-z])[0-9a-q]{1,30}:[0-9a-q]{1,30}:[WBND?]\d\d?[NOTP]"
+    r"(?::(?:[1-6]{2})?(?::[WB]?(?::[A-Z]{0,2}(?::\d{0,5}(?::\d{0,5}"
+    r"(?::(?:\d{1,5}[CLG]?\d{0,5})?(?::\d{0,5}(?::\d{1,2})?)?)?)?)?)?)?)?(?![\w:])",
+    re.A,
+)
 _ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _DIGIT = "[A-Za-z0-9+/]"
 _POSITION_LABEL = r"(?i:(?:gnu ?bg|gnu backgammon|position)[ _-]?id) ?[:=]? ?"
@@ -40,6 +46,12 @@ def find_xgid(text: str) -> list[str] | None:
     """The first nine fields of the XGID in a tidied text."""
     found = _only((_with_hyphens(board), rest) for board, rest in _XGID.findall(text))
     return "".join(found).split(":") if found else None
+
+
+def find_ogid(text: str) -> list[str] | None:
+    """The fields of the OpenGammon ID in a tidied text. All but the first three are optional."""
+    found = _only(_OGID.findall(text))
+    return found.split(":") if found else None
 
 
 def find_gnubg_id(text: str) -> tuple[str, str | None] | None:

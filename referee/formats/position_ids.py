@@ -1,11 +1,15 @@
-"""GNU Backgammon IDs and XGIDs. Light is XG's bottom player and GNU Backgammon's player 1."""
+"""GNU Backgammon IDs, XGIDs and OGIDs.
+
+Light is XG's bottom player, GNU Backgammon's player 1 and OpenGammon's White.
+"""
 
 import base64
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from referee.errors import InvalidPosition, InvalidPositionId
-from referee.formats.pasted_ids import find_gnubg_id, find_xgid, tidied
+from referee.formats.pasted_ids import find_gnubg_id, find_ogid, find_xgid, tidied
 from referee.rules.position import BAR, CHECKERS, Dice, Position, Side
 from referee.rules.possible import check_possible
 from referee.rules.variants import BACKGAMMON
@@ -13,6 +17,7 @@ from referee.rules.variants import BACKGAMMON
 _XG_BOARD = re.compile(r"[-a-pA-P]{26}")
 _GNUBG_PLAYERS = (Side.DARK, Side.LIGHT)
 _XG_PLAYERS = {1: Side.LIGHT, -1: Side.DARK}
+_OG_PLAYERS = {"W": Side.LIGHT, "B": Side.DARK}
 _CENTRED = 3
 _PLAYING = 1
 _XG_CUBE_LIMIT = 10  # as a power of two
@@ -49,6 +54,7 @@ class Situation:
     is_crawford: bool = False
     jacoby: bool = False
     is_doubled: bool = False  # `player` has doubled, and `cube` is still the value before that
+    beavers: bool = False  # are allowed; only an XGID says
 
 
 def gnubg_id(situation: Situation) -> str:
@@ -90,7 +96,9 @@ def xgid(situation: Situation) -> str:
         sign[situation.player],
         "D" if situation.is_doubled else dice,
         *situation.score,
-        int(situation.is_crawford if situation.length else situation.jacoby),
+        int(situation.is_crawford)
+        if situation.length
+        else situation.jacoby + 2 * situation.beavers,
         situation.length,
         _XG_CUBE_LIMIT,
     )
@@ -98,7 +106,7 @@ def xgid(situation: Situation) -> str:
 
 
 def situation_from_id(text: str) -> Situation:
-    """Reads the ID of either kind that stands anywhere in `text`.
+    """Reads the ID of any kind that stands anywhere in `text`.
 
     A position ID alone is a money game with light to roll. An XGID's beaver or raccoon is read as
     the double that led to it.
@@ -106,12 +114,14 @@ def situation_from_id(text: str) -> Situation:
     text = tidied(text)
     if fields := find_xgid(text):
         situation = _from_xgid(*fields)
+    elif fields := find_ogid(text):
+        situation = _from_ogid(*fields)
     elif ids := find_gnubg_id(text):
         situation = _from_gnubg_id(*ids)
     else:
         raise InvalidPositionId(
             f"{text!r:.70} holds neither a GNU Backgammon ID, such as 4HPwATDgc/ABMA:cAkAAAAAAAAE, "
-            "nor an XGID, such as XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10"
+            "nor an XGID, such as XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10, nor an OGID"
         )
     _check(situation)
     return situation
@@ -159,6 +169,30 @@ def _from_xgid(board: str, cube: str, owner: str, turn: str, dice: str, *numbers
         is_crawford=bool(length and rule & 1),
         jacoby=bool(not length and rule & 1),
         is_doubled=dice.isalpha(),
+        beavers=not length and (bool(rule & 2) or dice in ("B", "R")),
+    )
+
+
+def _from_ogid(white: str, black: str, cube: str, *optional: str) -> Situation:
+    """Each checker is a digit in base 27. White moves up from its bar at 0, and `q` is off."""
+    dice, last, state, *numbers, length, _, checkers = (*optional, *[""] * 8)[:8]
+    if checkers not in ("", str(CHECKERS)):
+        raise InvalidPositionId(f"the ID is of a game with {checkers} checkers a side")
+    light = Counter(BAR - int(digit, 27) for digit in white if digit != "q")
+    dark = Counter(int(digit, 27) for digit in black if digit != "q")
+    is_doubled = cube[-1] == "O" or state == "D"
+    # The ID names whoever acted last, and that is the doubler while a double is on offer.
+    player = _OG_PLAYERS.get(last, Side.DARK)
+    return Situation(
+        Position.of(light, dark),
+        player if is_doubled else player.opponent,
+        (int(dice[0]), int(dice[1])) if dice else None,
+        cube=1 << int(cube[1:-1]),
+        cube_owner=_OG_PLAYERS.get(cube[0]),
+        score=(int(numbers[0] or 0), int(numbers[1] or 0)),
+        length=int(re.split("[CLG]", length)[0] or 0),
+        is_crawford="C" in length,
+        is_doubled=is_doubled,
     )
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from referee.errors import InvalidPositionId
 from referee.formats.position_ids import Situation, gnubg_id, situation_from_id, xgid
-from referee.rules.position import ALL_WAITING, START, Side
+from referee.rules.position import ALL_WAITING, START, Position, Side
 from referee.rules.variants import BACKGAMMON
 from tests.referee.formats.gnubg import needs_gnubg, run_gnubg
 from tests.referee.rules.slips import random_turns
@@ -135,3 +135,39 @@ def test_a_mistyped_id_is_refused_or_means_a_position(good, at, typo):
     except InvalidPositionId:
         return
     assert situation_from_id(gnubg_id(situation)).position == situation.position
+
+
+OGID_START = "11ccccchhhjjjjj:66666888dddddoo"
+
+
+@pytest.mark.parametrize(
+    ("text", "situation"),
+    [
+        (f"{OGID_START}:N0N:31:B::0:0:5:\n", Situation(START, Side.LIGHT, (3, 1), length=5)),
+        (f"Look: OGID={OGID_START}:N0N.", Situation(START)),
+        (
+            f"{OGID_START}:N0N:65:W:R:6:2:7C:9",
+            Situation(START, Side.DARK, (6, 5), score=(6, 2), length=7, is_crawford=True),
+        ),
+        (
+            "0oq:12p:B1O::B:D:0:0:0:31".replace(":", "%3A"),
+            Situation(
+                Position.of({25: 1, 1: 1}, {25: 1, 2: 1, 1: 1}),
+                Side.DARK,
+                cube=2,
+                cube_owner=Side.DARK,
+                is_doubled=True,
+            ),
+        ),
+    ],
+)
+def test_an_ogid_is_read(text, situation):
+    assert situation_from_id(text) == situation
+
+
+@pytest.mark.parametrize(
+    "text", ["123:mno:N0N:31:B::0:0:5:0:3", f"{OGID_START}:N0N:71:B::0:0:5:", f"1{OGID_START}:N0N"]
+)
+def test_an_ogid_of_no_backgammon_position_is_refused(text):
+    with pytest.raises(InvalidPositionId):
+        situation_from_id(text)
