@@ -149,7 +149,7 @@ def _names_stakes(args: argparse.Namespace) -> bool:
 def _from_id(text: str, terms: Terms, args: argparse.Namespace) -> tuple[Terms, StartingPoint]:
     """The ID's match overrides that of the settings, and an option overrides both."""
     found = situation_from_id(text)
-    if found.length and not _names_stakes(args):
+    if not _names_stakes(args):
         terms = replace(terms, length=0, money=False)
     terms, start, overrides_id = start_from_id(text, terms)
     if args.single_games:

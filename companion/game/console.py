@@ -102,6 +102,16 @@ class Console:
         return self._parts.book.given_up
 
     @property
+    def starting_point(self) -> StartingPoint | None:
+        """Where the players have chosen to begin the next game, until it begins."""
+        return self._parts.book.start
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """Light's and dark's names, for speech; empty where none was given."""
+        return self._parts.book.names
+
+    @property
     def next_terms(self) -> Terms:
         """Those of the game that a press would start."""
         return self._parts.book.next_terms

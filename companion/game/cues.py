@@ -88,6 +88,8 @@ class Cue(StrEnum):
     BOX_THINKING = "box-thinking"
     BOX_THROW = "box-throw"
     BOX_PLAYS = "box-plays"  # play
+    BOX_NO_MOVE = "box-no-move"
+    BOX_PASSES = "box-passes"  # with thrown dice, where nobody presses
     BOX_OTHER_PLAY = "box-other-play"  # play
     BOX_BLIND = "box-blind"
     COACH_ON = "coach-on"  # coaching

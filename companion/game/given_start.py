@@ -18,8 +18,15 @@ def start_from_id(text: str, terms: Terms) -> tuple[Terms, StartingPoint, bool]:
         raise BadInput(f"an ID cannot hold a position of {terms.variant.title}; give it as JSON")
     found = situation_from_id(text)
     if not (terms.length or terms.money):
-        jacoby = found.jacoby or terms.jacoby
-        terms = replace(terms, length=found.length, money=not found.length, jacoby=jacoby)
+        terms = replace(
+            terms,
+            length=found.length,
+            money=not found.length,
+            cubeless=False,
+            crawford=terms.crawford or found.is_crawford,
+            jacoby=terms.jacoby if found.length else found.jacoby,
+            beavers=terms.beavers or found.beavers,
+        )
     is_same_match = terms.length == found.length
     fits = is_same_match or not 0 < terms.length <= max(found.score)
     start = StartingPoint(

@@ -47,7 +47,7 @@ class Narrator:
             has_no_move = self._view.tracker.has_no_move
             if _should_explain_bear_off(game, has_no_move):
                 self.say(Cue.EXACT_NUMBER)
-            if has_no_move:
+            if has_no_move and not game.waits_for_box:  # the box says so itself
                 self.say(Cue.NO_MOVE)
 
     def _thrown_turn(self, game: Game) -> None:

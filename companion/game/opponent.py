@@ -210,6 +210,9 @@ class Opponent:
         self._latest = _Decided(self._book.match.game.standing, advice.play, play)
         if play and play.steps:
             self._narrator.say(Cue.BOX_PLAYS, play=play)
+        else:
+            is_thrown = game.setup.terms.dice is DiceKind.THROWN
+            self._narrator.say(Cue.BOX_PASSES if is_thrown else Cue.BOX_NO_MOVE)
 
     def _roll(self, game: Game) -> None:
         self._latest = _Decided(game.standing)

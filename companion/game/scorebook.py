@@ -66,6 +66,15 @@ class Scorebook:
         return [each for each in (*(() if has_ended else self._earlier), game) if each.was_given_up]
 
     @property
+    def names(self) -> tuple[str, str]:
+        """Light's and dark's names. Terms that are chosen for the next game bring their own."""
+        setup = self.game.setup if self.game else None
+        if self._chosen_terms:
+            variant, seat = self.next_variants[0], setup.light_seat if setup else Seat.NEAR
+            setup = self.next_setup(variant, StartingPoint(variant.start), seat)
+        return (setup.name(Side.LIGHT), setup.name(Side.DARK)) if setup else ("", "")
+
+    @property
     def next_terms(self) -> Terms:
         game = self.open_game
         if game and game.is_decided and game.setup.terms.both_agree:

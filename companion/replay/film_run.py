@@ -24,7 +24,7 @@ from companion.runtime.film_events import FILM_TIMING, FilmEvent, FilmStart
 from companion.runtime.loop import TableLoop
 from companion.runtime.outlets import Outlet
 from companion.runtime.table_start import TableStart
-from companion.speech import Book, names_in, word_in_full
+from companion.speech import Book, word_in_full
 from companion.storage import Store
 from companion.system.errors import BadInput
 from hardware.cameras.frames import Shot
@@ -186,7 +186,7 @@ class FilmRun:
         console, book = self.loop.console, Book(self._outlet.language)
         verdict = next((o for o in reversed(outputs) if isinstance(o, Verdict)), None)
         said = [o for o in outputs if isinstance(o, Say) and o.cue is not Cue.WAITING]
-        names = names_in(console.game.setup if console.game else None)
+        names = console.names
         message = " ".join(word_in_full(say, self._outlet.language, names) for say in said)
         spoken = self.loop.presenter.words(console, said)
         if verdict and verdict.call is Call.LEGAL:

@@ -13,8 +13,8 @@ from companion.game import Act, Action, Guidance, Say, Signals, TableState, Verd
 from companion.game.thrown.questions import Question
 from companion.game.timekeeping import ClockFace
 from companion.perception.contract import Corners, Frame, Sight
-from companion.speech import names_in, word
-from referee.match import Game, Terms
+from companion.speech import word
+from referee.match import Game, StartingPoint, Terms
 from referee.match.seating import Seating
 from referee.rules.position import START, Position
 
@@ -37,6 +37,12 @@ class Snapshot:
     next_terms: Terms = field(default_factory=Terms)
     next_start: Position = START
     """What a press would start, and the set-up that it needs."""
+    starting_point: StartingPoint | None = None
+    """The turn, dice, cube and score that come with that set-up, if the players gave them."""
+    given_up: Sequence[Game] = ()
+    """The games of this match whose result can still be changed, oldest first."""
+    names: tuple[str, str] = ("", "")
+    """Light's and dark's names, as they are spoken."""
     situation: TableState = TableState.NO_GAME
     acts: frozenset[Act] = frozenset()
     """What `submit` would accept now, beside a press."""
@@ -72,8 +78,7 @@ class Snapshot:
     """For each part that is down: the key of its phrase (see `Book.text`), and a line of detail."""
 
     def sentence(self, language: str) -> str:
-        names = names_in(self.game.setup if self.game else None)
-        return " ".join(word(say, language, names) for say in self.said)
+        return " ".join(word(say, language, self.names) for say in self.said)
 
 
 @dataclass(frozen=True, slots=True)

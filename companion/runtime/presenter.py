@@ -63,7 +63,7 @@ class Presenter:
 
     def words(self, console: Console, outputs: Sequence[Output]) -> str:
         """What is said aloud."""
-        outlet, names = self._outlet, names_in(console.game.setup if console.game else None)
+        outlet, names = self._outlet, console.names
         said = [output for output in outputs if isinstance(output, Say)]
         if outlet.tones_only and not any(map(_asks_to_be_told, outputs)):
             said = [say for say in said if say.cue not in ROUTINE]

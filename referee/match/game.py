@@ -143,6 +143,13 @@ class Game:
                 return index - 1 if is_one_deed and isinstance(event, ev.Rolled) else index
         return None
 
+    @property
+    def would_redo(self) -> ev.Event | None:
+        """The first event that a redo would bring back."""
+        undos = (entry.event for entry in reversed(self.line))
+        kept = next((event.kept for event in undos if isinstance(event, ev.Undone)), None)
+        return self.undone_lines[-1][kept].event if self.undone_lines and kept else None
+
     def _is_answer_of_box(self, index: int) -> bool:
         is_answer = isinstance(self.line[index].event, _ANSWERS)
         return is_answer and self.line[index - 1].standing.actor is self.setup.box_side

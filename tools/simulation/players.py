@@ -19,7 +19,7 @@ from companion.game import (
     Tick,
     Verdict,
 )
-from companion.speech import names_in, word
+from companion.speech import word
 from referee.match import GameSetup, Standing, Terms
 from referee.match.seating import Seat, Seating
 from referee.rules.plays import legal_results
@@ -180,8 +180,7 @@ class Players:
 
     @property
     def said(self):
-        names = names_in(self.game.setup if self.game else None)
-        return " ".join(word(say, "en", names) for say in self.outputs(Say))
+        return " ".join(word(say, "en", self.console.names) for say in self.outputs(Say))
 
     @property
     def cues(self):

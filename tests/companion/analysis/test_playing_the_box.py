@@ -173,3 +173,12 @@ def test_it_is_chosen_from_the_menu_and_has_a_score_of_its_own(engine):
     assert players.said.startswith("I play dark, at casual level.")
     terms = players.game.setup.terms
     assert not players.game.setup.has_stakes_of(replace(terms, opponent=None))
+
+
+def test_it_says_that_it_cannot_move(engine):
+    closed = Position.of(dict.fromkeys(range(1, 7), 2) | {13: 3}, {25: 1, 6: 14})
+    table = against_box(engine, closed, (2, 1), (6, 1))
+    table.move("13/10")
+    table.press()
+    table.think()
+    assert table.said == "I cannot move. Press to pass."

@@ -210,3 +210,17 @@ def test_a_replay_leaves_the_loss_to_its_journal():
     assert not table.game.is_over
     table.ask(Act.OUT_OF_TIME)
     assert table.game.lost_on_time is LIGHT
+
+
+@pytest.mark.parametrize("leaving", [Act.RESUME, Act.CORRECT])
+def test_a_pause_in_mid_play_to_correct_the_position_costs_nothing(leaving):
+    table = begun()
+    table.move("8/5")
+    table.ask(Act.PAUSE)
+    before = times(table)[:2]
+    table.wait(30)
+    table.ask(leaving)
+    assert (times(table)[:2], running(table), table.turn) == (before, LIGHT, (LIGHT, (3, 1)))
+    table.move("6/5")
+    table.press()
+    assert table.call == "legal"

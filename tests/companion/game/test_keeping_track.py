@@ -234,3 +234,18 @@ def test_the_menu_counts_no_acey_deucey_penalty_from_a_stale_board():
     assert "Resign" not in table.listen_to_menu()
     table.pick("End the game", "Light wins", "Three penalty points")
     assert table.standing.result == Result(LIGHT, 3)
+
+
+def test_all_of_an_id_holds_when_the_board_is_used_in_place_of_its_position():
+    table = Players.at(START, (3, 1), length=5, names=("Ann", "Bo"))
+    table.ask(Act.ABANDON)
+    given = Situation(POINT_MADE, DARK, (4, 2), 2, LIGHT, (1, 4), 7)
+    terms, start, _ = start_from_id(xgid(given), Terms(names=("Cy", "Di")))
+    table.ask(Act.START, terms=terms, start=start)
+    assert (table.console.names, table.console.starting_point) == (("Cy", "Di"), start)
+    table.show(board := moved(POINT_MADE, LIGHT, "24/23"))
+    table.ask(Act.USE_BOARD)
+    now, setup = table.standing, table.game.setup
+    assert (now.position, *table.turn, now.cube, now.cube_owner) == (board, DARK, (4, 2), 2, LIGHT)
+    assert (setup.score, setup.terms.length) == ((1, 4), 7)
+    assert table.said == "A match to seven points. Di leads four to one. Di to play four two."

@@ -17,6 +17,7 @@ def test_each_undo_can_be_redone_until_something_new_is_done():
     for act in (Act.UNDO, Act.UNDO, Act.UNDO, Act.PAUSE, Act.RESUME, Act.REDO, Act.REDO):
         table.ask(act)
     table = table.restarted()
+    assert table.game.would_redo.kind == "took"
     table.ask(Act.REDO)
     assert (table.standing, game_record(table.game)) == (standing, record)
     assert Act.REDO not in table.console.acts
