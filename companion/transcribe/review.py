@@ -18,10 +18,10 @@ from companion.transcribe.clips import clip
 from companion.transcribe.transcript import Transcript
 from companion.transcribe.wording import steps_of_line
 from companion.web.addresses import link_with
-from companion.web.answers import Json, Refusal, json_body, json_response
 from companion.web.app import make_app
 from companion.web.keys import Keys, PairingWindow, chosen_key
 from companion.web.listener import Listener
+from companion.web.responses import Json, Refusal, json_body, json_response
 from referee.formats.json_values import position_to_json
 from referee.rules.steps import notation
 from referee.tracking.lines import Line

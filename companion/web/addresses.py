@@ -1,17 +1,14 @@
 """Where the page can be reached. Nothing here sends a packet or asks a name server."""
 
 import contextlib
-import fcntl
+import io
 import ipaddress
 import socket
-import struct
-import sys
-from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+import ifaddr
 import segno
 
-_SIOCGIFADDR = 0x8915
 _HOME_DOMAINS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
 
 
@@ -23,18 +20,12 @@ def hosts_of(bound: str) -> list[str]:
 
 
 def own_addresses() -> list[str]:
-    """This computer's IPv4 addresses, that of the default route first. Empty except on Linux."""
-    if sys.platform != "linux":
-        return []
-    found = []
-    with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as unconnected:
-        routes = [line.split() for line in Path("/proc/net/route").read_text().splitlines()[1:]]
-        routes.sort(key=lambda route: int(route[1], 16) != 0)
-        for name in dict.fromkeys(route[0] for route in routes):
-            with contextlib.suppress(OSError):
-                answer = fcntl.ioctl(unconnected, _SIOCGIFADDR, struct.pack("256s", name.encode()))
-                found.append(socket.inet_ntoa(answer[20:24]))
-    return [address for address in found if not is_loopback(address)]
+    """This computer's IPv4 addresses, the likeliest to reach a phone first."""
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    addresses = [each for each in map(ipaddress.IPv4Address, found) if not each.is_loopback]
+    # An address that ends in 1 is usually this computer's own bridge, for containers.
+    addresses.sort(key=lambda each: (each.is_link_local, each.packed[-1] == 1, not each.is_private))
+    return list(map(str, addresses))
 
 
 def is_loopback(host: str) -> bool:
@@ -65,16 +56,12 @@ def link_with(url: str, key: str, name: str = "key") -> str:
 
 
 def qr_rows(link: str) -> list[str]:
-    """A 1 for each dark module, with no margin."""
+    """The QR code, with a 1 for each dark module, with no margin."""
     return ["".join(map(str, row)) for row in segno.make_qr(link, error="L").matrix]
 
 
 def qr_text(link: str) -> list[str]:
-    """For a dark terminal, two modules to a character."""
-    rows = [f"00{row}00" for row in qr_rows(link)]
-    margin = "0" * len(rows[0])
-    rows = [margin, margin, *rows, margin]
-    return [
-        "".join("█▀▄ "[int(upper + lower, 2)] for upper, lower in zip(*pair, strict=True))
-        for pair in zip(rows[::2], rows[1::2], strict=True)
-    ]
+    """The QR code for a dark terminal, two modules to a character."""
+    text = io.StringIO()
+    segno.make_qr(link, error="L").terminal(text, border=1, compact=True)
+    return text.getvalue().splitlines()

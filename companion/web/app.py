@@ -15,9 +15,9 @@ from starlette.staticfiles import StaticFiles
 from companion.runtime.faults import described
 from companion.system.errors import BadInput
 from companion.web.addresses import is_loopback, link_with, qr_rows
-from companion.web.answers import Refusal, json_response
 from companion.web.guard import Guard
 from companion.web.keys import Keys, PairingWindow
+from companion.web.responses import Refusal, json_response
 from companion.web.words import cause_phrase, words_route
 
 STATIC = Path(__file__).parent / "static"

@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from companion.storage.backup import backup_name, write_backup
 from companion.system.errors import BadInput
-from companion.web.answers import Refusal, storage_refusal
+from companion.web.responses import Refusal, storage_refusal
 
 _PIECE_BYTES = 65_536
 

@@ -1,7 +1,7 @@
 """What the players' choices would lead to, so that the page can say so before they choose."""
 
 from companion.speech import Book, names_in
-from companion.web.answers import Json
+from companion.web.responses import Json
 from companion.web.words import in_each_language
 from referee.match import Entry, Game, Phase
 from referee.match import events as ev

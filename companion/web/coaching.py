@@ -1,7 +1,7 @@
 """The opponent and the coach, in the table's state."""
 
 from companion.runtime.handle import Snapshot
-from companion.web.answers import Json
+from companion.web.responses import Json
 from referee.match import Terms
 from referee.match.assistance import Coaching
 from referee.rules.steps import notation

@@ -6,7 +6,7 @@ from starlette.routing import Route
 
 from companion.replay.demo_guide import DemoGuide
 from companion.system.errors import BadInput
-from companion.web.answers import Refusal, json_body, json_response
+from companion.web.responses import Refusal, json_body, json_response
 
 _STEPS = {"attend": DemoGuide.attend, "pause": DemoGuide.pause, "go-on": DemoGuide.go_on}
 

@@ -7,8 +7,8 @@ from itertools import pairwise, takewhile
 from pathlib import Path
 
 from companion.storage import stored_games
-from companion.web.answers import Json
 from companion.web.fairness import doubles_in, faces_in, fairness_of
+from companion.web.responses import Json
 from referee.match import Game, Phase
 from referee.match.events import OpeningThrown, Rolled, Source
 from referee.rules.position import Dice, Side

@@ -13,7 +13,7 @@ from dataclasses import asdict
 
 from companion.replay.demo_guide import DemoGuide, DemoStage
 from companion.runtime.handle import Snapshot, TableHandle
-from companion.web.answers import encoded
+from companion.web.responses import encoded
 from companion.web.state import state_json
 
 HEARTBEAT_SECONDS = 10.0

@@ -9,8 +9,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from companion.web import limits
 from companion.web.addresses import is_home_name
-from companion.web.answers import Refusal, too_large
 from companion.web.keys import Keys, Role
+from companion.web.responses import Refusal, too_large
 
 _PAIRING = "/api/pair"
 _FOR_WATCHERS = ("/api/state", "/api/events")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from companion.storage import StoredGame
-from companion.web.answers import Json
+from companion.web.responses import Json
 from companion.web.state import game_json, ids_json, ruling_json, steps_json, steps_made
 from referee.formats.json_values import position_to_json
 from referee.match import Entry, GameSetup, Standing

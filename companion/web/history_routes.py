@@ -12,9 +12,9 @@ from companion.analysis.review.stored import record_to_review
 from companion.storage import match_record, stored_game, stored_games, warning_picture
 from companion.storage.export import export_match
 from companion.system.errors import BadInput
-from companion.web.answers import Refusal, attachment, json_response, storage_refusal
 from companion.web.dice_ledger import DiceLedger
 from companion.web.history import story_json, summary_json
+from companion.web.responses import Refusal, attachment, json_response, storage_refusal
 from companion.web.reviews import Reviews
 
 GAMES_AT_A_TIME = 20

@@ -1,12 +1,14 @@
 """How much the network may ask of the page."""
 
 import asyncio
+import contextlib
+import socket
 import time
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
-from uvicorn.protocols.http.h11_impl import H11Protocol
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LARGEST_BODY = 8192  # bytes
 LARGEST_HEAD = 16_384
@@ -17,12 +19,6 @@ MOST_FROM_ONE_ADDRESS = 128
 MOST_WATCHERS = 100  # with the watch-only link, so that the players always find room
 PATIENCE_SECONDS = 10.0  # for a request to arrive, or an answer to be read
 _MOST_ADDRESSES = 1024
-
-_FULL_TEXT = b'{"accepted":false,"reason":"full","error":"too many connections"}'
-_FULL = (
-    b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\nretry-after: 5\r\n"
-    b"content-type: application/json\r\ncontent-length: %d\r\n\r\n%s"
-) % (len(_FULL_TEXT), _FULL_TEXT)
 
 
 class RateLimit:
@@ -42,38 +38,50 @@ class RateLimit:
         return tokens >= 1
 
 
-class LimitedConnection(H11Protocol):
-    """Uvicorn alone keeps a connection for ever if it sends no request, or reads no answer."""
+class LimitedSocket(socket.socket):
+    """A listening socket that drops a client who sends no request, or reads no answer.
 
-    _watchdog: asyncio.TimerHandle | None = None
-    _progress: object = None
+    Uvicorn has no option for either, nor for a limit on one address.
+    """
 
-    def connection_made(self, transport: Any) -> None:
-        super().connection_made(transport)
-        addresses = [(getattr(other, "client", None) or ("",))[0] for other in self.connections]
-        from_here = addresses.count(self.client[0] if self.client else "")
-        if len(addresses) > MOST_CONNECTIONS or from_here > MOST_FROM_ONE_ADDRESS:
-            transport.write(_FULL)
-            transport.close()
-        else:
-            transport.set_write_buffer_limits(0)  # nothing more is sent until this has been read
-            self._drop_if_stuck()
+    def __init__(self, listening: socket.socket) -> None:
+        super().__init__(fileno=listening.detach())
+        self._clients: dict[Any, socket.socket] = {}
+        self._timers: dict[Any, asyncio.TimerHandle] = {}
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        if self._watchdog:
-            self._watchdog.cancel()
-        super().connection_lost(exc)
+    def accept(self) -> tuple[socket.socket, Any]:
+        client, address = super().accept()
+        self._clients = {key: each for key, each in self._clients.items() if each.fileno() >= 0}
+        if sum(host == address[0] for host, _ in self._clients) >= MOST_FROM_ONE_ADDRESS:
+            with client, contextlib.suppress(OSError):
+                client.send(b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n\r\n")
+            raise ConnectionAbortedError
+        self._clients[address[:2]] = client
+        self._set_waiting(address[:2], True)
+        return client, address
 
-    def resume_writing(self) -> None:
-        self._progress = None  # a long download may have as much unread at the next check
-        super().resume_writing()
+    async def run(self, app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+        """Runs one request. Only the time spent waiting for the client counts against it."""
 
-    def _drop_if_stuck(self) -> None:
-        unread = self.transport.get_write_buffer_size()
-        is_idle = self.cycle is None or self.cycle.response_complete
-        progress = (self.cycle, unread) if is_idle or self.flow.write_paused else None
-        if progress is not None and progress == self._progress:
-            self.transport.abort()
-        else:
-            self._progress = progress
-            self._watchdog = self.loop.call_later(PATIENCE_SECONDS, self._drop_if_stuck)
+        async def timed_send(message: Message) -> None:
+            self._set_waiting(scope["client"], True)
+            await send(message)
+            self._set_waiting(scope["client"], False)
+
+        self._set_waiting(scope["client"], False)
+        try:
+            await app(scope, receive, timed_send)
+        finally:
+            self._set_waiting(scope["client"], True)
+
+    def _set_waiting(self, address: Any, is_waiting: bool) -> None:
+        if timer := self._timers.pop(address, None):
+            timer.cancel()
+        if is_waiting:
+            loop = asyncio.get_running_loop()
+            self._timers[address] = loop.call_later(PATIENCE_SECONDS, self._drop, address)
+
+    def _drop(self, address: Any) -> None:
+        del self._timers[address]
+        with contextlib.suppress(KeyError, OSError):
+            self._clients[address].shutdown(socket.SHUT_RDWR)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Self
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from companion.runtime.faults import described
 from companion.web import limits
@@ -32,15 +32,18 @@ class Listener:
     def __init__(self, app: ASGIApp, host: str, port: int, complain: Callable[[str], None]) -> None:
         """`complain` is also called from the server's thread."""
         self.host, self.port, self._complain = host, port, complain
+        self._app = app
         config = uvicorn.Config(
-            app,
-            http=limits.LimitedConnection,
+            self._answer,
+            interface="asgi3",
+            http="h11",
             ws="none",
             lifespan="off",
             log_config=None,
             access_log=False,
             server_header=False,
             proxy_headers=False,
+            limit_concurrency=limits.MOST_CONNECTIONS + 1,  # it counts the newcomer
             h11_max_incomplete_event_size=limits.LARGEST_HEAD,
             timeout_graceful_shutdown=1,
         )
@@ -48,7 +51,7 @@ class Listener:
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._run, name="page", daemon=True)
         self._closing = threading.Event()
-        self._socket: socket.socket | None = None
+        self._socket: limits.LimitedSocket | None = None
         try:
             self._listen()
         except OSError as error:
@@ -82,9 +85,15 @@ class Listener:
     async def _serve(self, listening: socket.socket) -> None:
         await self._server.serve([listening])
 
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        assert self._socket
+        await self._socket.run(self._app, scope, receive, send)
+
     def _listen(self) -> socket.socket:
         family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
-        listening = socket.create_server((self.host, self.port), family=family)
+        listening = limits.LimitedSocket(
+            socket.create_server((self.host, self.port), family=family)
+        )
         listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
         listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.host, self.port = listening.getsockname()[:2]

@@ -8,7 +8,7 @@ import numpy as np
 from companion.perception.contract import Frame, Sight
 from companion.runtime.viewer import as_jpeg
 from companion.runtime.warning_picture import involved_checkers
-from companion.web.answers import Json
+from companion.web.responses import Json
 from referee.rules.position import Spot
 from vision.board.geometry import Placement
 from vision.dice import dice_advice

@@ -1,7 +1,7 @@
 """What the page shows of a match that is followed by sight, beside the usual state."""
 
 from companion.game.thrown.questions import Question
-from companion.web.answers import Json
+from companion.web.responses import Json
 from referee.formats.json_values import position_to_json
 from referee.rules.faults import judge
 from referee.rules.steps import notation

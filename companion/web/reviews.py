@@ -11,7 +11,7 @@ from companion.analysis.review.priority import POLL_SECONDS, is_game_on
 from companion.analysis.review.stored import archived_review, latest_game, records_to_review
 from companion.runtime.faults import described
 from companion.system.errors import BadInput
-from companion.web.answers import Json, Refusal
+from companion.web.responses import Json, Refusal
 from referee.match.record import MatchRecord
 
 _QUIZZED_MATCHES = 30

@@ -11,10 +11,10 @@ from companion.runtime.handle import Snapshot
 from companion.speech import first_telling, names_in, word_ruling
 from companion.storage.export import position_ids
 from companion.system.errors import BadInput
-from companion.web.answers import Json
 from companion.web.choices import choices_json
 from companion.web.coaching import coach_terms_json, guidance_json
 from companion.web.questions import question_json
+from companion.web.responses import Json
 from companion.web.words import in_each_language, phrase
 from referee.formats.json_values import position_to_json
 from referee.match import DiceKind, Game, GameSetup, Standing, Terms

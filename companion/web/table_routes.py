@@ -11,11 +11,11 @@ from starlette.routing import Route
 from companion.perception.contract import Frame
 from companion.runtime.handle import RequestResult, TableHandle
 from companion.web import limits
-from companion.web.answers import Refusal, json_body, json_response
 from companion.web.feed import Feed
 from companion.web.keys import Role
 from companion.web.parse_request import action_from, corners_from, revision_from
 from companion.web.pictures import Encoder, reading_json
+from companion.web.responses import Refusal, json_body, json_response
 from companion.web.words import cause_phrase
 
 # A press that comes too soon is ignored, as at the button, and is no error.
