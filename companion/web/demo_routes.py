@@ -1,14 +1,20 @@
 """The guided demo over HTTP."""
 
+from typing import Literal
+
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from companion.replay.demo_guide import DemoGuide
-from companion.system.errors import BadInput
+from companion.web.parse_request import Body
 from companion.web.responses import Refusal, json_body, json_response
 
 _STEPS = {"attend": DemoGuide.attend, "pause": DemoGuide.pause, "go-on": DemoGuide.go_on}
+
+
+class _Step(Body, extra="ignore"):
+    step: Literal["attend", "pause", "go-on"]
 
 
 def demo_routes(guide: DemoGuide | None) -> list[Route]:
@@ -18,10 +24,7 @@ def demo_routes(guide: DemoGuide | None) -> list[Route]:
         return guide
 
     async def steer(request: Request) -> Response:
-        step = (await json_body(request)).get("step")
-        if not isinstance(step, str) or step not in _STEPS:
-            raise BadInput(f'"step" must be one of {", ".join(_STEPS)}')
-        _STEPS[step](running_guide())
+        _STEPS[_Step.read(await json_body(request)).step](running_guide())
         return json_response({"accepted": True})
 
     async def rewind(request: Request) -> Response:

@@ -17,7 +17,7 @@ from companion.web.responses import encoded
 from companion.web.state import state_json
 
 HEARTBEAT_SECONDS = 10.0
-_GIVE_WAY_SECONDS = 0.06  # the loop finishes with a press first, and a burst becomes one change
+GIVE_WAY_SECONDS = 0.06  # the loop finishes with a press first, and a burst becomes one change
 _LOOK_UP_SECONDS = 0.25
 
 
@@ -67,7 +67,7 @@ class Feed:
                 has_changed = self._handle.wait(number, _LOOK_UP_SECONDS).number != number
                 has_changed |= self._demo_stage != stage
                 if has_changed or time.monotonic() - woken_at >= HEARTBEAT_SECONDS / 2:
-                    time.sleep(_GIVE_WAY_SECONDS)
+                    time.sleep(GIVE_WAY_SECONDS)
                     number, woken_at = self._handle.snapshot.number, time.monotonic()
                     stage = self._demo_stage
                     loop.call_soon_threadsafe(self._wake)

@@ -133,7 +133,7 @@ def action_from(content: Json, usual: Terms, on_turn: Side | None = None) -> Act
 
 
 def corners_from(content: Json) -> Corners | None:
-    """The board's corners, clockwise, with the bar between the first two. None asks for a search."""
+    """The board's corners, clockwise, with the bar between the first two. None is a search."""
     if (corners := _Corners.read(content).corners) is None:
         return None
     a, b, c, d = corners

@@ -13,7 +13,7 @@ from companion.runtime.handle import RequestResult, TableHandle
 from companion.web import limits
 from companion.web.feed import Feed
 from companion.web.keys import Role
-from companion.web.parse_request import action_from, corners_from, revision_from
+from companion.web.parse_request import Revision, action_from, corners_from
 from companion.web.pictures import Encoder, reading_json
 from companion.web.responses import Refusal, json_body, json_response
 from companion.web.words import cause_phrase
@@ -49,7 +49,7 @@ class TableRoutes:
         return StreamingResponse(self._events(role), media_type="text/event-stream")
 
     async def press(self, request: Request) -> Response:
-        revision = revision_from(await json_body(request))
+        revision = Revision.read(await json_body(request)).revision
         return await self._answered(self._handle.submit(None, revision))
 
     async def action(self, request: Request) -> Response:
@@ -58,7 +58,7 @@ class TableRoutes:
         game = snapshot.game
         on_turn = game.standing.player if game and not game.is_over else None
         action = action_from(body, snapshot.next_terms, on_turn)
-        return await self._answered(self._handle.submit(action, revision_from(body)))
+        return await self._answered(self._handle.submit(action, body.get("revision")))
 
     async def corners(self, request: Request) -> Response:
         corners = corners_from(await json_body(request))

@@ -17,7 +17,7 @@ export async function request(path, { body, signal = AbortSignal.timeout(PATIENC
   const headers = /^[ -~]+$/.test(key) ? { Authorization: `Bearer ${key}` } : {};
   const posting = body && { method: "POST", body: JSON.stringify(body) };
   const response = await fetch(path, { headers, signal, ...posting }).catch(unreachable);
-  if (!response.ok) throw new Refusal(await response.json().catch(() => ({})));
+  if (!response.ok) throw new Refusal(await response.json().catch(() => ({ reason: response.status === 503 ? "full" : "failed" })));
   return response;
 }
 

@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 import cv2
+import ifaddr
 import numpy as np
 import pytest
 from starlette.routing import Route
@@ -167,6 +168,13 @@ def test_the_boxes_own_address_is_found_without_a_connection(monkeypatch):
     *numbers, name = addresses.hosts_of("0.0.0.0")
     assert name == "box.local" and not any(map(addresses.is_loopback, numbers))
     assert addresses.hosts_of("192.168.1.9") == ["192.168.1.9"]
+
+
+def test_the_home_network_comes_before_bridges_and_tunnels(monkeypatch):
+    found = "127.0.0.1", "169.254.3.4", "192.168.122.1", "100.70.1.2", "10.0.0.23"
+    adapters = [ifaddr.Adapter("", "", [ifaddr.IP(address, 24, "")]) for address in found]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert addresses.hosts_of("0.0.0.0")[0] == "10.0.0.23"
 
 
 def test_the_terminals_qr_code_scans_and_fits_beside_the_board():

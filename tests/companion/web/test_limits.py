@@ -4,11 +4,9 @@ import contextlib
 import socket
 from dataclasses import replace
 
-import pytest
-
 from benchmarks.watchers import follow
 from companion.web import feed, limits
-from tests.companion.web.served import KEY, states_in
+from tests.companion.web.served import KEY, Served, states_in
 from tests.hardware.helpers import eventually
 
 
@@ -48,11 +46,18 @@ def test_past_the_rate_even_the_right_key_is_refused(table, monkeypatch):
     assert [table.http.get("/api/state").status_code for _ in range(4)] == [200, 200, 200, 429]
 
 
-@pytest.mark.parametrize("limit", ["MOST_CONNECTIONS", "MOST_FROM_ONE_ADDRESS"])
-def test_a_connection_too_many_is_refused_at_once(table, monkeypatch, limit):
-    monkeypatch.setattr(limits, limit, 2)
+def test_a_connection_too_many_from_one_address_is_refused_at_once(table, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_FROM_ONE_ADDRESS", 2)
     with connect(table), connect(table), connect(table) as third:
         assert third.recv(100).startswith(b"HTTP/1.1 503")
+
+
+def test_a_connection_too_many_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_CONNECTIONS", 2)
+    with Served() as table, connect(table):
+        assert table.http.get("/api/state").status_code == 200
+        with table.client(KEY) as third:
+            assert third.get("/api/state").status_code == 503
 
 
 def test_watchers_leave_room_for_the_players(table, monkeypatch):
@@ -92,7 +97,7 @@ def test_a_state_is_serialised_once_however_many_watch_and_never_for_nobody(tabl
 
 
 def test_a_stalled_watcher_holds_up_nobody_and_nothing_piles_up_for_it(table, monkeypatch):
-    monkeypatch.setattr(feed, "_GIVE_WAY_SECONDS", 0)
+    monkeypatch.setattr(feed, "GIVE_WAY_SECONDS", 0)
     handle, changes = table.table.handle, 200
     with (
         follow(table.page.port, KEY, stalls=True) as stalled,
@@ -119,7 +124,7 @@ def test_a_watcher_that_stays_stalled_gives_up_its_place(table, monkeypatch):
 
     for name, value in {"MOST_WATCHERS": 1, "PATIENCE_SECONDS": 1.0, "BURST": 10**6}.items():
         monkeypatch.setattr(limits, name, value)
-    monkeypatch.setattr(feed, "_GIVE_WAY_SECONDS", 0)
+    monkeypatch.setattr(feed, "GIVE_WAY_SECONDS", 0)
     handle, key = table.table.handle, table.page.keys.watcher
     with follow(table.page.port, key, stalls=True) as stalled:
         while b"hello" not in stalled.recv(4096):
