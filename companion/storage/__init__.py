@@ -1,35 +1,26 @@
 """Every game, entry by entry, in one SQLite file."""
 
-from companion.storage.copying import Merged, copy_games, merge_games, repair_database
-from companion.storage.database import StorageFailed, Trouble, database_path
+from companion.storage.database import StorageFailed, Trouble
+from companion.storage.editing import delete_match, player_names, rename_player, undelete_match
 from companion.storage.reading import (
+    IndexRow,
     StoredGame,
     check_database,
+    count_games,
     damaged_games,
+    game_index,
+    match_games,
     match_record,
     stored_game,
     stored_games,
     warning_picture,
 )
-from companion.storage.salvage import Salvage, damaged_files
 from companion.storage.store import Store
+from companion.system.home import database_path
 
 __all__ = [
-    "Merged",
-    "Salvage",
-    "StorageFailed",
-    "Store",
-    "StoredGame",
-    "Trouble",
-    "check_database",
-    "copy_games",
-    "damaged_files",
-    "damaged_games",
-    "database_path",
-    "match_record",
-    "merge_games",
-    "repair_database",
-    "stored_game",
-    "stored_games",
+    "IndexRow", "StorageFailed", "Store", "StoredGame", "Trouble", "check_database", "count_games",
+    "damaged_games", "database_path", "delete_match", "game_index", "match_games", "match_record",
+    "player_names", "rename_player", "stored_game", "stored_games", "undelete_match",
     "warning_picture",
-]
+]  # fmt: skip

@@ -1,42 +1,45 @@
-"""Stores a match from elsewhere. The table never goes on with it."""
+"""Stores matches from a file or a video. The table never goes on with them."""
 
-import contextlib
 import sqlite3
 from collections.abc import Sequence
+from pathlib import Path
 
-from companion.storage.codec import row_text, to_json
-from companion.storage.database import SET_ASIDE, StorageFailed, database_path, open_to_read
-from companion.storage.reading import match_record
-from companion.storage.store import Store
-from companion.system.errors import BadInput
+from companion.storage.database import editing
+from companion.storage.editing import mark_deleted
+from companion.storage.identity import place_match, write_match
+from companion.storage.rows import FILE, VIDEO, Header, next_id
+from companion.storage.summary import new_rows
 from referee.match import Game
-from referee.match import match_record as record_of
 
 
-def import_match(games: Sequence[Game], date: str = "") -> tuple[list[int], bool]:
-    """The games' ids, and whether they are new. All of them are stored, or none."""
-    with contextlib.closing(Store()) as store:
-        if not store.failure and (ids := _ids_if_stored(games)):
-            return ids, False
-        store.sets_aside, store.began = True, f"{date}T00:00:00" if date else None
-        store.save(entry for game in games for entry in game.entries)
-        if store.failure or store.game_id is None:
-            raise BadInput(str(store.failure))
-        return list(range(store.game_id - len(games) + 1, store.game_id + 1)), True
+def import_match(
+    games: Sequence[Game], date: str = "", path: Path | None = None
+) -> tuple[list[int], bool]:
+    """Stores all of a file's match, or none. Answers the games' ids, and whether they are new.
+
+    `date` is for games whose occasion has none.
+    """
+    with editing(path) as database:
+        return _store(database, games, FILE, date)
 
 
-def _ids_if_stored(games: Sequence[Game]) -> list[int]:
-    setup, path = row_text(to_json(games[0].setup) | {SET_ASIDE: True}), database_path()
-    try:
-        if (database := open_to_read(path)) is None:
-            return []
-        with contextlib.closing(database):
-            alike = database.execute("SELECT id FROM games WHERE setup = ?", (setup,)).fetchall()
-    except (StorageFailed, sqlite3.Error) as error:
-        raise BadInput(str(StorageFailed.of(error, path))) from error
-    for (first,) in alike:
-        stored = match_record(first)
-        ids = [game.id or 0 for game in stored.games]
-        if len(ids) == len(games) and stored == record_of(games, ids, stored.date):
-            return ids
-    return []
+def store_transcript(matches: Sequence[Sequence[Game]], video: str) -> list[int]:
+    """Stores a video's matches in place of any earlier version. `video` is its content's digest."""
+    sources = [f"{VIDEO}:{video}:{number}" for number in range(1, len(matches) + 1)]
+    with editing(None) as database:
+        ids = [_store(database, *each)[0] for each in zip(matches, sources, strict=True)]
+        query = "SELECT id, source FROM games WHERE instr(source, ?) = 1"
+        earlier = database.execute(query, (f"{VIDEO}:{video}:",)).fetchall()
+        mark_deleted(database, (game for game, source in earlier if source not in sources), True)
+    return [game_id for match in ids for game_id in match]
+
+
+def _store(
+    database: sqlite3.Connection, games: Sequence[Game], source: str, date: str = ""
+) -> tuple[list[int], bool]:
+    header = Header(began=games[0].setup.occasion.date or date, source=source, is_aside=True)
+    rows, first = [new_rows(game, header) for game in games], next_id(database)
+    if placed := place_match(database, rows, last_id=first, undeletes=True):
+        return placed
+    write_match(database, rows, ids := list(range(first, first + len(rows))))
+    return ids, True

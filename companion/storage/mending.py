@@ -1,71 +1,59 @@
-"""Makes the best of a game with rows that are lost or cannot be read."""
+"""Decodes a stored game, and makes the best of one with rows that are lost or cannot be read."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from companion.storage.codec import (
-    UNREADABLE,
-    Json,
-    entry_from_json,
-    setup_from_json,
-    standing_from_json,
-)
+from companion.storage.codec import UNREADABLE, Json, entry_from_json, parsed, setup_from_json
 from referee.formats.json_values import position_from_json
 from referee.match import Entry, Game, GameSetup, Standing, Terms
-from referee.match.events import Corrected, GameBegun, Undone
+from referee.match.events import Corrected, GameBegun, Redone, Undone
 from referee.rules.possible import is_possible
 from referee.rules.variants import BACKGAMMON, VARIANTS
+
+AFTER_GAP = "after_gap"
+"""A key in the first entry that the table adds to a game with a gap, which may yet be filled."""
 
 _FEWEST_WITHOUT_SETUP = 3  # fewer entries are likelier to be another game's, with a spoilt id
 
 
 @dataclass(frozen=True, slots=True)
-class MendedGame:
+class DecodedGame:
     game: Game
-    intact: int  # how many of the first entries are as they were stored
-    is_whole: bool
+    numbers: tuple[int, ...]  # of the entries that could be read
+    has_setup: bool
 
 
-def parsed(text: object) -> Json | None:
-    """A row's JSON. U+FFFD stands for a byte that was not UTF-8."""
-    try:
-        value = json.loads(text) if isinstance(text, str) and "\ufffd" not in text else None
-    except UNREADABLE:
-        return None
-    return value if isinstance(value, dict) else None
-
-
-def mended_game(setup_text: object, entry_texts: Mapping[int, object]) -> MendedGame | None:
-    """None if nothing is left of it. `entry_texts` are by their numbers.
+def decode_game(setup_text: object, texts: Mapping[int, object]) -> DecodedGame | None:
+    """The game whose entries, by number, are `texts`. None if nothing of it can be read.
 
     Each entry says how the game stood after it, so a gap is bridged with a correction.
     """
-    numbers = sorted(number for number in entry_texts if isinstance(number, int))
-    rows = {number: row for number in numbers if (row := parsed(entry_texts[number]))}
+    rows = {number: row for number in sorted(texts) if (row := parsed(texts[number]))}
     try:
-        setup, has_setup = setup_from_json(parsed(setup_text) or {}), True
+        setup, has_setup = setup_from_json(parsed(setup_text)), True
     except UNREADABLE:
         if len(rows) < _FEWEST_WITHOUT_SETUP:
             return None
         setup, has_setup = _guessed_setup(list(rows.values())), False
-    game, expected, intact = Game.of(setup, ()), 0, 0
+    game, numbers, has_gap = Game.of(setup, ()), [-1], False
     for number, row in rows.items():
-        is_intact = number == intact
         try:
-            entry = entry_from_json(row, game) if number == expected else None
-            # What an undo goes back to is counted from the start, and so is off after a gap.
-            if entry is None or (isinstance(entry.event, Undone) and not is_intact):
-                entry = _bridge(game, float(row.get("t", 0)), standing_from_json(row["standing"]))
+            entry = entry_from_json(row, game)
         except UNREADABLE:
             continue
-        game, expected, intact = game.with_entry(entry), number + 1, intact + is_intact
-    if not game.entries:
-        return None
-    return MendedGame(game, intact, has_setup and intact == len(entry_texts))
+        is_misplaced = isinstance(entry.event, GameBegun) == bool(game.entries)
+        follows_gap = is_misplaced or number != numbers[-1] + 1 or AFTER_GAP in row
+        has_gap |= follows_gap
+        # What an undo goes back to is counted from the start, and so is off after a gap.
+        if follows_gap or (has_gap and isinstance(entry.event, Undone | Redone)):
+            entry = bridge(game, entry.event.t, entry.standing)
+        game = game.with_entry(entry)
+        numbers.append(number)
+    return DecodedGame(game, tuple(numbers[1:]), has_setup) if game.entries else None
 
 
-def _bridge(game: Game, t: float, standing: Standing) -> Entry:
+def bridge(game: Game, t: float, standing: Standing) -> Entry:
+    """An entry that takes the game to `standing`, whatever led there."""
     if not game.entries:
         return Entry(GameBegun(t, game.setup, standing), standing)
     player, phase, position = standing.player, standing.phase, standing.position

@@ -4,41 +4,52 @@ They raise `BadInput` if the database cannot be opened, or has no such game. Dam
 never hides another.
 """
 
-import contextlib
 import sqlite3
+import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from companion.storage.codec import UNREADABLE, from_json
-from companion.storage.database import (
-    CLOCK,
-    SET_ASIDE,
-    StorageFailed,
-    database_path,
-    is_damage,
-    open_checked,
-    open_to_read,
+from companion.storage.codec import UNREADABLE, from_json, parsed
+from companion.storage.database import check_pages, reading
+from companion.storage.mending import decode_game
+from companion.storage.rows import (
+    FILE,
+    GameRows,
+    Header,
+    game_ids,
+    ignoring_damage,
+    is_sound_picture,
+    read_game,
+    series_headers,
 )
-from companion.storage.mending import mended_game, parsed
+from companion.storage.summary import folded
 from companion.system.errors import BadInput
+from companion.system.home import database_path
 from referee.match import Game
 from referee.match import match_record as record_of
 from referee.match.clock import Clock
 from referee.match.record import MatchRecord
 
 _LARGEST_ID = 2**63 - 1
+_MOST_SEARCH_WORDS = 20
 
 
 @dataclass(frozen=True, slots=True)
 class StoredGame:
     id: int
     series: int  # the id of the first game of its match or series
-    began: str  # local time, as YYYY-MM-DDTHH:MM:SS; a Pi without a clock may have it wrong
+    # YYYY-MM-DDTHH:MM:SS in local time, which a Pi without a clock may have wrong. A game from a
+    # file or a video has only its date, or nothing.
+    began: str
     game: Game  # `game.entries` has every roll, play, warning and undo; `game.line` what counts
     pictures: frozenset[int]  # the indices in `game.entries` of the warnings that have one
-    is_damaged: bool = False  # then `game` is what could be read of it
     clock: Clock | None = None  # its last reading
+    is_imported: bool = False
+    is_deleted: bool = False
+    is_damaged: bool = False  # and not yet repaired
+    has_gaps: bool = False  # `game` is what is left of it, until a backup mends it
 
     @property
     def holds_table(self) -> bool:
@@ -47,142 +58,214 @@ class StoredGame:
         return game.is_under_way or (game.setup.terms.money and not game.ends_series)
 
 
+class IndexRow(NamedTuple):
+    """What is known of a game without decoding it."""
+
+    id: int
+    series: int
+    began: str
+    names: tuple[str, str]  # the first person's and the second's; empty if none was given
+    plays: int
+    stamp: str  # changes whenever its entries do
+
+
 def stored_games(
     path: Path | None = None,
     *,
     newest_first: bool = False,
+    by_date: bool = False,
+    search: str = "",
+    deleted: bool = False,
     limit: int = -1,
     offset: int = 0,
     on_damage: Callable[[int], object] = lambda game_id: None,
 ) -> Iterator[StoredGame]:
-    """One at a time, oldest first. Use it up on the thread that began it.
+    """The games, or else the `deleted` ones, one at a time. Use it up on the thread that began it.
 
-    `on_damage` hears of each damaged game, also of one that is left out as wholly unreadable.
+    They come by id, or `by_date` with the newest first and the undated last. Each word of `search`
+    must be in a name, the event, its round or place, or the date. `on_damage` hears of each damaged
+    game, also of one that is left out as wholly unreadable.
     """
-    with _reading(path) as database:
-        if database:
-            query = f"SELECT id FROM games ORDER BY id {'DESC' * newest_first} LIMIT ? OFFSET ?"
-            for (game_id,) in database.execute(query, (limit, offset)).fetchall():
-                stored = _read_game(database, game_id)
-                if stored is None or stored.is_damaged:
+    with reading(path) as database:
+        if by_date or search or offset or limit >= 0:
+            condition, values = _filter(search, deleted)
+            order = "began DESC, id DESC" if by_date else f"id {'DESC' * newest_first}"
+            query = f"SELECT id FROM games WHERE {condition} ORDER BY {order} LIMIT ? OFFSET ?"
+            ids = [row[0] for row in database.execute(query, (*values, limit, offset))]
+        else:  # trusts no index, so that damage cannot hide a game
+            ids = sorted(game_ids(database), reverse=newest_first)
+        for game_id in ids:
+            rows = read_game(database, game_id)
+            if rows.header.is_deleted == deleted:
+                stored = decoded(database, rows)
+                if stored.is_damaged if stored else rows.is_damaged:
                     on_damage(game_id)
                 if stored:
                     yield stored
 
 
+def count_games(path: Path | None = None, *, search: str = "", deleted: bool = False) -> int:
+    condition, values = _filter(search, deleted)
+    with reading(path) as database:
+        query = f"SELECT count(*) FROM games WHERE {condition}"
+        return int(database.execute(query, values).fetchone()[0])
+
+
+def game_index(path: Path | None = None) -> list[IndexRow]:
+    """A row for each game that is not deleted, by id."""
+    columns = "id, series, began, first_name, second_name, plays, entries, lost, moves"
+    with reading(path) as database:
+        found = database.execute(
+            f"SELECT {columns} FROM games WHERE NOT is_deleted AND lost < entries ORDER BY id"
+        )
+        return [
+            IndexRow(
+                game_id,
+                series,
+                began,
+                (first, second),
+                plays,
+                f"{zlib.crc32(ascii(rest).encode()):x}",
+            )
+            for game_id, series, began, first, second, plays, *rest in found
+        ]
+
+
 def stored_game(game_id: int | None = None, path: Path | None = None) -> StoredGame:
-    """By default the latest."""
-    with _reading(path) as database:
-        return _readable_game(*_find(database, game_id))
+    """The game of this id, even if it is deleted. By default the latest that is not."""
+    with reading(path) as database:
+        return _readable_game(database, find_game(database, game_id).id)
 
 
 def match_record(game_id: int | None = None, path: Path | None = None) -> MatchRecord:
     """A game, by default the latest, with the rest of its match or series."""
-    with _reading(path) as database:
-        database, game_id = _find(database, game_id)
-        query = "SELECT id FROM games WHERE series = (SELECT series FROM games WHERE id = ?)"
-        ids = sorted(row[0] for row in database.execute(query, (game_id,)))
-        games = [_readable_game(database, each) for each in ids]
-    return record_of([stored.game for stored in games], ids, games[0].began[:10])
+    games = match_games(game_id, path)
+    record = record_of(
+        [stored.game for stored in games], [stored.id for stored in games], games[0].began[:10]
+    )
+    if record.length or record.uses_cube:
+        return record
+    # Single games can be deleted one by one, and their points then do not count.
+    scored = list(record.games[:1])
+    for game in record.games[1:]:
+        scored.append(replace(game, score=replace(record, games=(scored[-1],)).score))
+    return replace(record, games=tuple(scored))
+
+
+def match_games(game_id: int | None = None, path: Path | None = None) -> list[StoredGame]:
+    """The stored games behind `match_record`, in the order of play."""
+    with reading(path) as database:
+        header = find_game(database, game_id)
+        if header.is_deleted:
+            raise BadInput(
+                f"game {header.id} is deleted; 'bgref delete --undo {header.id}' brings it back"
+            )
+        _readable_game(database, header.id)
+        ids = [each.id for each in series_headers(database, header.series) if not each.is_deleted]
+        rows = [read_game(database, each) for each in dict.fromkeys((*ids, header.id))]
+        games = filter(None, (decoded(database, each) for each in rows))
+        return sorted(games, key=lambda stored: (stored.game.setup.number, stored.id))
 
 
 def warning_picture(game_id: int, index: int, path: Path | None = None) -> bytes | None:
     """The JPEG behind the warning `game.entries[index]`, unless it has made way for newer ones."""
-    with _reading(path) as database:
-        if database is None or max(abs(game_id), abs(index)) > _LARGEST_ID:
-            return None
-        query = "SELECT jpeg FROM pictures WHERE game = ? AND number = ?"
+    if max(abs(game_id), abs(index)) > _LARGEST_ID:
+        return None
+    with reading(path) as database:
+        query = "SELECT * FROM pictures WHERE game = ? AND number = ?"
         row = database.execute(query, (game_id, index)).fetchone()
-        return bytes(row[0]) if row else None
+        return row[4] if row and is_sound_picture(row) else None
 
 
 def check_database(path: Path | None = None) -> int:
-    """Checks every page of the file, and answers how many games it holds."""
-    with _reading(path, open_checked) as database:
-        return int(database.execute("SELECT count(*) FROM games").fetchone()[0]) if database else 0
+    """Checks every page of the file, and answers how many games it holds, deleted ones too."""
+    with reading(path) as database:
+        check_pages(path or database_path(), thoroughly=True)
+        return int(database.execute("SELECT count(*) FROM games").fetchone()[0])
 
 
 def damaged_games(path: Path | None = None) -> list[int]:
-    """Reads every game, and answers the ids of those that have a bad or missing row."""
-    damaged: list[int] = []
-    for _ in stored_games(path, on_damage=damaged.append):
-        pass
-    return damaged
+    """The ids of the games that have a bad or missing row, or a bad picture."""
+    with reading(path) as database:
+        return damaged_ids(database)
+
+
+def damaged_ids(database: sqlite3.Connection) -> list[int]:
+    ids = {game_id for game_id in game_ids(database) if read_game(database, game_id).is_damaged}
+    pictures = database.execute("SELECT * FROM pictures")
+    ids |= {
+        row[1] if isinstance(row[1], int) else 0 for row in pictures if not is_sound_picture(row)
+    }
+    return sorted(ids)
+
+
+def table_rows(database: sqlite3.Connection) -> GameRows | None:
+    """The latest game that was played at this table, unless it is deleted or wholly lost."""
+    for (game_id,) in database.execute("SELECT id FROM games ORDER BY id DESC"):
+        if not read_game(database, game_id, entries=False).header.is_aside:
+            rows = read_game(database, game_id)
+            if rows.texts or rows.is_damaged:
+                return None if rows.header.is_deleted else rows
+    return None
 
 
 def read_table_game(database: sqlite3.Connection) -> StoredGame | None:
-    """The latest game that is not set aside, and of which anything can be read."""
-    query = "SELECT id FROM games WHERE NOT instr(setup, ?) OR setup IS NULL ORDER BY id DESC"
-    ids = database.execute(query, (f'"{SET_ASIDE}":true',))
-    return next(filter(None, (_read_game(database, game_id) for (game_id,) in ids)), None)
+    """The game that the table goes on with."""
+    rows = table_rows(database)
+    return decoded(database, rows) if rows else None
 
 
-def entry_texts(database: sqlite3.Connection, game_id: int) -> dict[int, object]:
-    return dict(database.execute("SELECT number, entry FROM entries WHERE game = ?", (game_id,)))
+def find_game(database: sqlite3.Connection, game_id: int | None) -> Header:
+    """The header of this game, or of the latest. Raises `BadInput` if there is none."""
+    query = "SELECT id FROM games WHERE NOT is_deleted AND lost < entries ORDER BY id DESC LIMIT 1"
+    (latest,) = database.execute(query).fetchone() or (None,)
+    wanted = latest if game_id is None else game_id
+    query = "SELECT 1 FROM games WHERE id = ?1 UNION SELECT 1 FROM entries WHERE game = ?1"
+    if wanted and abs(wanted) <= _LARGEST_ID and database.execute(query, (wanted,)).fetchone():
+        return read_game(database, wanted, entries=False).header
+    if latest is None:
+        raise BadInput("no game is stored yet")
+    raise BadInput(f"there is no game {game_id}; the latest is {latest} (see 'bgref games')")
 
 
-def _read_game(database: sqlite3.Connection, game_id: int) -> StoredGame | None:
-    """None if nothing of it can be read."""
-    header, texts, pictures = None, {}, []
-    with _ignoring_damage():
-        query = "SELECT series, began, setup FROM games WHERE id = ?"
-        header = database.execute(query, (game_id,)).fetchone()
-        texts = entry_texts(database, game_id)
-        query = "SELECT CAST(number AS INTEGER) FROM pictures WHERE game = ?"
-        pictures = database.execute(query, (game_id,)).fetchall()
-    if header is None or (mended := mended_game(header[2], texts)) is None:
+def decoded(database: sqlite3.Connection, rows: GameRows) -> StoredGame | None:
+    """The game in these rows, or None if nothing of it can be read."""
+    header, pictures = rows.header, []
+    if (found := decode_game(header.setup, rows.texts)) is None:
         return None
-    numbers = frozenset(number for (number,) in pictures if number in range(mended.intact))
-    series, began, clock = header[0], str(header[1]), _clock_in(header[2])
-    return StoredGame(game_id, series, began, mended.game, numbers, not mended.is_whole, clock)
+    with ignoring_damage():
+        query = "SELECT number FROM pictures WHERE game = ?"
+        pictures = [row[0] for row in database.execute(query, (header.id,))]
+    in_place = {number for index, number in enumerate(found.numbers) if index == number}
+    is_damaged = rows.is_damaged or len(found.numbers) < len(rows.texts)
+    return StoredGame(
+        header.id,
+        header.series,
+        header.began,
+        found.game,
+        frozenset(in_place.intersection(pictures)),
+        _clock(header.clock),
+        is_imported=header.source == FILE,
+        is_deleted=bool(header.is_deleted),
+        is_damaged=is_damaged,
+        has_gaps=is_damaged or rows.has_gaps,
+    )
 
 
-def _clock_in(setup_text: object) -> Clock | None:
+def _filter(search: str, deleted: bool) -> tuple[str, list[object]]:
+    words = folded(search).split()[:_MOST_SEARCH_WORDS]
+    condition = "is_deleted = ? AND lost < entries" + " AND instr(words, ?)" * len(words)
+    return condition, [deleted, *words]
+
+
+def _clock(text: str) -> Clock | None:
     try:
-        return from_json(Clock, (parsed(setup_text) or {})[CLOCK])
+        return from_json(Clock, parsed(text)) if text else None
     except UNREADABLE:
         return None
 
 
 def _readable_game(database: sqlite3.Connection, game_id: int) -> StoredGame:
-    if (stored := _read_game(database, game_id)) is None:
+    if (stored := decoded(database, read_game(database, game_id))) is None:
         raise ValueError(f"game {game_id} cannot be read")
     return stored
-
-
-@contextlib.contextmanager
-def _ignoring_damage() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        if not is_damage(error):
-            raise
-
-
-def _find(
-    database: sqlite3.Connection | None, game_id: int | None
-) -> tuple[sqlite3.Connection, int]:
-    latest = database.execute("SELECT max(id) FROM games").fetchone()[0] if database else None
-    if database is None or latest is None:
-        raise BadInput("no game is stored yet")
-    if game_id is None:
-        return database, latest
-    query = "SELECT 1 FROM games WHERE id = ?"
-    if not 0 < game_id <= latest or not database.execute(query, (game_id,)).fetchone():
-        raise BadInput(f"there is no game {game_id}; the latest is {latest} (see 'bgref games')")
-    return database, game_id
-
-
-@contextlib.contextmanager
-def _reading(
-    path: Path | None, opener: Callable[[Path], sqlite3.Connection | None] = open_to_read
-) -> Iterator[sqlite3.Connection | None]:
-    path, database = path or database_path(), None
-    try:
-        database = opener(path)
-        yield database
-    except (StorageFailed, sqlite3.Error, OSError, *UNREADABLE) as error:
-        raise BadInput(str(StorageFailed.of(error, path))) from error
-    finally:
-        if database:
-            database.close()

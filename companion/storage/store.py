@@ -4,23 +4,37 @@ import contextlib
 import logging
 import sqlite3
 import time
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from companion.storage.codec import UNREADABLE, Json, entry_to_json, row_text, to_json
+from companion.storage.codec import entry_to_json, row_text, to_json
 from companion.storage.database import (
-    CLOCK,
-    SET_ASIDE,
+    FAILURES,
     StorageFailed,
     Trouble,
-    database_path,
-    is_damage,
+    check_pages,
     open_to_read,
     open_to_write,
 )
-from companion.storage.reading import StoredGame, read_table_game
-from companion.storage.salvage import UNKNOWN_BEGINNING, Salvage, salvage
+from companion.storage.editing import with_names
+from companion.storage.mending import AFTER_GAP, bridge
+from companion.storage.reading import StoredGame, decoded, table_rows
+from companion.storage.rows import (
+    GameRows,
+    Header,
+    is_damage,
+    next_id,
+    read_game,
+    series_headers,
+    write_entries,
+    write_game,
+    write_header,
+    write_picture,
+)
+from companion.storage.salvage import Salvage, salvage
+from companion.storage.summary import new_rows, summarised
+from companion.system.home import database_path
 from referee.match import Entry, Game
 from referee.match.clock import Clock
 from referee.match.events import GameBegun, Warned
@@ -29,23 +43,25 @@ log = logging.getLogger(__name__)
 
 _MOST_UNSAVED = 20_000  # entries, some hundred games; past this the oldest unsaved game is dropped
 _MOST_SALVAGES = 3  # a card that spoils every file must not be filled with them
-_FAILURES = (StorageFailed, sqlite3.Error, OSError, *UNREADABLE)
 
 
 @dataclass(frozen=True, slots=True)
 class _OpenGame:
-    """The game that entries are added to, with all that is needed to write it again."""
+    """A game that entries are added to, with all that is needed to write it again."""
 
-    id: int
-    series: int
-    began: str
-    setup: Json
-    entries: tuple[Entry, ...] = ()
-    clock: Clock | None = None
+    rows: GameRows
+    game: Game
+    needs_bridge: bool = False  # it has a gap, and nothing has been added since it was read
 
-    @property
-    def setup_text(self) -> str:
-        return row_text(self.setup | ({CLOCK: to_json(self.clock)} if self.clock else {}))
+    def extended(self, entry: Entry) -> "_OpenGame":
+        added = [entry_to_json(entry)]
+        if self.needs_bridge:
+            start = bridge(self.game, entry.event.t, self.game.standing)
+            added.insert(0, entry_to_json(start) | {AFTER_GAP: True})
+        header = self.rows.header
+        texts = {**self.rows.texts, **dict(enumerate(map(row_text, added), header.entries))}
+        header = header._replace(entries=header.entries + len(added))
+        return _OpenGame(GameRows(header, texts), self.game.with_entry(entry))
 
 
 class Store:
@@ -57,26 +73,25 @@ class Store:
     def __init__(self, path: Path | None = None, *, picture_bytes: int = 200_000_000) -> None:
         self.path = path or database_path()
         self.failure: StorageFailed | None = None
-        self.sets_aside = False
-        """Whether new games are only for the history, and are never resumed."""
         self.clock: Clock | None = None
-        """The open game's, as last resumed or given to `save`."""
-        self.began: str | None = None
-        """When new games began, as YYYY-MM-DDTHH:MM:SS, if that is not now."""
+        """The open game's clock, as last resumed or given to `save`."""
+        self.earlier: tuple[Game, ...] = ()
+        """The games that led up to the resumed one, as far as their results can still change."""
+        self._sets_aside = False
         self._picture_bytes = picture_bytes
         self._database: sqlite3.Connection | None = None
-        self._inode: int | None = None  # of the file that holds `_game`
-        self._game: _OpenGame | None = None
+        self._inode: int | None = None  # of the file that holds `_open`
+        self._open: _OpenGame | None = None
         self._last_warning: tuple[int, int] | None = None  # its game and number
-        self._unsaved: list[Entry] = []
+        self._unsaved: list[tuple[int, Entry]] = []  # each with how many games back it belongs
         self._salvages = 0
         self._untold: Salvage | None = None
         self.save(())
 
     @property
     def game_id(self) -> int | None:
-        """Of the game last saved or resumed."""
-        return self._game.id if self._game else None
+        """The id of the game last saved or resumed."""
+        return self._open.rows.header.id if self._open else None
 
     def take_salvage(self) -> Salvage | None:
         """The salvage since the last call, if there was one, for the players to hear of."""
@@ -85,23 +100,28 @@ class Store:
 
     def resume(self) -> Game | None:
         """The table's latest game, to which further entries are then added."""
-        if (stored := self._table_game()) is None:
+        if (found := self._table_game()) is None:
             return None
-        setup, entries, self.clock = to_json(stored.game.setup), stored.game.entries, stored.clock
-        self._game = _OpenGame(stored.id, stored.series, stored.began, setup, entries, self.clock)
+        rows, stored, self.earlier = found
+        self._open, self.clock = _OpenGame(rows, stored.game, rows.header.lost > 0), stored.clock
         return stored.game
 
     def keep_clear_of_table(self) -> None:
         """For games from elsewhere: sets them aside if they would displace unfinished play."""
-        stored = self._table_game()
-        self.sets_aside = stored is not None and stored.holds_table
+        found = self._table_game()
+        self._sets_aside = found is not None and found[1].holds_table
+
+    def amend(self, games_back: int, entries: Iterable[Entry]) -> None:
+        """Adds entries to an earlier game of the open series, as part of the next `save`."""
+        if not self._is_given_up:
+            self._unsaved += ((games_back, entry) for entry in entries)
 
     def save(self, entries: Iterable[Entry], clock: Clock | None = None) -> None:
         """One transaction, which is on the disk when this returns. With no entries, it retries."""
         self.clock = clock
         if self._is_given_up:
             return
-        self._unsaved += entries
+        self.amend(0, entries)
         try:
             try:
                 self._write()
@@ -110,13 +130,13 @@ class Store:
                     raise
                 self._salvage()
                 self._write()
-        except _FAILURES as error:
+        except FAILURES as error:
             self._fail(error)
         else:
             self.failure = None
 
     def save_picture(self, jpeg: bytes) -> None:
-        """For the warning just saved. The oldest pictures make way; no game ever does."""
+        """Keeps the picture of the warning just saved. The oldest pictures make way."""
         database, place, self._last_warning = self._database, self._last_warning, None
         if database is None or place is None or self.failure or len(jpeg) > self._picture_bytes:
             return
@@ -129,10 +149,7 @@ class Store:
                 WHERE total > ?)""",
                 (self._picture_bytes - len(jpeg),),
             )
-            database.execute(
-                "INSERT INTO pictures (game, number, bytes, jpeg) VALUES (?, ?, ?, ?)",
-                (*place, len(jpeg), jpeg),
-            )
+            write_picture(database, *place, jpeg)
 
     def close(self) -> None:
         if self._unsaved or self._is_replaced():
@@ -145,37 +162,36 @@ class Store:
     def _is_given_up(self) -> bool:
         return self.failure is not None and self.failure.trouble in (Trouble.DAMAGED, Trouble.NEWER)
 
-    def _table_game(self) -> StoredGame | None:
-        if self._is_given_up:
+    def _table_game(
+        self, *, may_salvage: bool = True
+    ) -> tuple[GameRows, StoredGame, tuple[Game, ...]] | None:
+        if self._is_given_up or not self.path.exists():
             return None
         try:
-            stored = self._read_table_game()
-            if stored and stored.is_damaged:  # new entries could not be numbered after its own
-                self._salvage(suspects=[stored.id])
-                stored = self._read_table_game()
-        except _FAILURES as error:
+            # Through a connection of its own, since a full disk can still be read.
+            with contextlib.closing(open_to_read(self.path)) as database:
+                self._inode = self.path.stat().st_ino
+                if (rows := table_rows(database)) is None:
+                    return None
+                if not (rows.is_damaged and may_salvage):
+                    stored = decoded(database, rows)
+                    return (rows, stored, _games_before(database, stored)) if stored else None
+            self._salvage()
+        except FAILURES as error:
             self._fail(error)
             return None
-        return stored
-
-    def _read_table_game(self) -> StoredGame | None:
-        # Through a connection of its own, since a full disk can still be read.
-        if (database := open_to_read(self.path)) is None:
-            return None
-        with contextlib.closing(database):
-            self._inode = self.path.stat().st_ino
-            return read_table_game(database)
+        return self._table_game(may_salvage=False)
 
     def _is_replaced(self) -> bool:
-        """As by a salvage, here or in another process. It may have lost some of the open game."""
+        """Whether a salvage, here or in another process, has put a new file in place."""
         try:
             return self._inode not in (None, self.path.stat().st_ino)
         except OSError:
             return self._inode is not None
 
-    def _salvage(self, suspects: Container[int] = ()) -> None:
+    def _salvage(self) -> None:
         self._disconnect()
-        self._untold = salvage(self.path, suspects)
+        self._untold = salvage(self.path)
         self._salvages += 1
 
     def _disconnect(self) -> None:
@@ -186,74 +202,101 @@ class Store:
     def _write(self) -> None:
         if is_replaced := self._is_replaced():
             self._disconnect()
-        database = self._database = self._database or open_to_write(self.path)
-        inode, game, warning = self.path.stat().st_ino, self._game, self._last_warning
-        if self._unsaved or is_replaced or self._has_new_reading(game):
+        if self._database is None:
+            check_pages(self.path)  # before any write, so that a damaged file stays as it is
+            self._database = open_to_write(self.path)
+        database, inode, game = self._database, self.path.stat().st_ino, self._open
+        warning = self._last_warning
+        reading = row_text(to_json(self.clock)) if self.clock else ""
+        if self._unsaved or is_replaced or (game and reading not in ("", game.rows.header.clock)):
             with database:
                 database.execute("BEGIN IMMEDIATE")
                 if game and is_replaced:
                     game = _rewrite(database, game)
                 game, warning = self._append(database, game)
-                if game and self._has_new_reading(game):
-                    game = replace(game, clock=self.clock)
-                    query = "UPDATE games SET setup = ? WHERE id = ?"
-                    database.execute(query, (game.setup_text, game.id))
-        self._inode, self._game, self._last_warning, self._unsaved = inode, game, warning, []
+                game = game and _flush(database, game, reading)
+        self._inode, self._open, self._last_warning, self._unsaved = inode, game, warning, []
 
     def _append(
         self, database: sqlite3.Connection, game: _OpenGame | None
     ) -> tuple[_OpenGame | None, tuple[int, int] | None]:
         warning = None
-        for entry in self._unsaved:
-            if isinstance(event := entry.event, GameBegun):
-                game_id = _next_id(database)
-                began = self.began or time.strftime("%Y-%m-%dT%H:%M:%S")
-                series = game.series if game and event.setup.number > 1 else game_id
-                setup = to_json(event.setup) | ({SET_ASIDE: True} if self.sets_aside else {})
-                game = _OpenGame(game_id, series, began, setup)
-                _insert_game(database, game)
-            if game:
-                warning = (game.id, len(game.entries)) if isinstance(event, Warned) else warning
-                game = _insert_entry(database, game, entry)
+        for games_back, entry in self._unsaved:
+            if isinstance(entry.event, GameBegun):
+                previous = game and _flush(database, game)
+                game = self._begin(database, Game.of(entry.event.setup, [entry]), previous)
+            elif game and games_back:
+                _amend(database, game.rows.header, games_back, entry)
+            elif game:
+                game = game.extended(entry)
+                if isinstance(entry.event, Warned):
+                    warning = game.rows.header.id, game.rows.header.entries - 1
         return game, warning
 
-    def _has_new_reading(self, game: _OpenGame | None) -> bool:
-        return game is not None and self.clock not in (None, game.clock)
+    def _begin(
+        self, database: sqlite3.Connection, game: Game, previous: _OpenGame | None
+    ) -> _OpenGame:
+        game_id, began = next_id(database), time.strftime("%Y-%m-%dT%H:%M:%S")
+        rows = new_rows(game, Header(game_id, game_id, began, is_aside=self._sets_aside))
+        if previous and game.setup.number > 1:
+            before = previous.rows.header
+            rows = replace(rows, header=rows.header._replace(series=before.series))
+            # The table keeps the names that it was given, though they may have been changed since.
+            if before.former_names and game.setup.terms.names == previous.game.setup.terms.names:
+                rows = with_names(rows, before.first_name, before.second_name)
+        write_game(database, rows)
+        return _OpenGame(rows, game)
 
     def _fail(self, error: Exception) -> None:
         self.failure = StorageFailed.of(error, self.path)
         self._last_warning = None
         if len(self._unsaved) > _MOST_UNSAVED:
-            kinds = [type(entry.event) for entry in self._unsaved]
+            kinds = [type(entry.event) for _, entry in self._unsaved]
             if GameBegun in kinds[1:]:
                 del self._unsaved[: kinds.index(GameBegun, 1)]
 
 
+def _flush(database: sqlite3.Connection, game: _OpenGame, clock: str = "") -> _OpenGame:
+    """Writes a game's new entries and its header, which keeps any rename or deletion."""
+    own = game.rows.header
+    stored = read_game(database, own.id, entries=False)
+    header, known = (stored.header, stored.header.entries) if stored.is_header_sound else (own, 0)
+    played = summarised(header, game.game)
+    header = header._replace(
+        clock=clock or own.clock, entries=own.entries, plays=played.plays, moves=played.moves
+    )
+    write_header(database, header)
+    write_entries(database, own.id, (row for row in game.rows.texts.items() if row[0] >= known))
+    return replace(game, rows=replace(game.rows, header=header))
+
+
+def _amend(database: sqlite3.Connection, latest: Header, games_back: int, entry: Entry) -> None:
+    for header in series_headers(database, latest.series):
+        if header.number == latest.number - games_back:
+            rows = read_game(database, header.id)
+            if rows.is_header_sound and (stored := decoded(database, rows)):
+                _flush(database, _OpenGame(rows, stored.game).extended(entry))
+
+
+def _games_before(database: sqlite3.Connection, stored: StoredGame) -> tuple[Game, ...]:
+    """The unbroken run of games before this one: all of a match, or one of an endless series."""
+    setup, games = stored.game.setup, list[Game]()
+    by_number = {header.number: header for header in series_headers(database, stored.series)}
+    for number in range(setup.number - 1, 0, -1)[: None if setup.terms.length else 1]:
+        earlier = number in by_number and decoded(
+            database, read_game(database, by_number[number].id)
+        )
+        if not earlier or earlier.has_gaps:
+            break
+        games.insert(0, earlier.game)
+    return tuple(games)
+
+
 def _rewrite(database: sqlite3.Connection, game: _OpenGame) -> _OpenGame:
     """Writes the open game afresh from memory: under its id, unless another game has that now."""
-    began = database.execute("SELECT began FROM games WHERE id = ?", (game.id,)).fetchone()
-    if began and began[0] not in (game.began, UNKNOWN_BEGINNING):
-        game_id = _next_id(database)
-        game = replace(game, id=game_id, series=game_id)
-    database.execute("DELETE FROM games WHERE id = ?", (game.id,))
-    database.execute("DELETE FROM entries WHERE game = ?", (game.id,))
-    _insert_game(database, game)
-    written = replace(game, entries=())
-    for entry in game.entries:
-        written = _insert_entry(database, written, entry)
-    return written
-
-
-def _next_id(database: sqlite3.Connection) -> int:
-    return int(database.execute("SELECT coalesce(max(id), 0) + 1 FROM games").fetchone()[0])
-
-
-def _insert_game(database: sqlite3.Connection, game: _OpenGame) -> None:
-    row = game.id, game.series, game.began, game.setup_text
-    database.execute("INSERT INTO games VALUES (?, ?, ?, ?)", row)
-
-
-def _insert_entry(database: sqlite3.Connection, game: _OpenGame, entry: Entry) -> _OpenGame:
-    row = game.id, len(game.entries), row_text(entry_to_json(entry))
-    database.execute("INSERT INTO entries VALUES (?, ?, ?)", row)
-    return replace(game, entries=(*game.entries, entry))
+    header = game.rows.header
+    if read_game(database, header.id, entries=False).header.uid not in ("", header.uid):
+        game_id = next_id(database)
+        header = header._replace(id=game_id, series=game_id)
+    write_game(database, rows := replace(game.rows, header=header))
+    return replace(game, rows=rows)

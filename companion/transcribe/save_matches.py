@@ -1,16 +1,16 @@
 """Keeps transcribed matches: as match files, and among the stored games."""
 
-import contextlib
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from companion.storage import Store, stored_games
 from companion.storage.export import export_match
-from companion.system.errors import BadInput
+from companion.storage.importing import store_transcript
 from companion.system.files import replace_file
+from companion.transcribe.cache import folder_of
+from companion.transcribe.recording import Recording
 from referee.match import Match
 from referee.match.game_record import match_record
 from referee.match.record import Comment, GameRecord
@@ -48,26 +48,8 @@ def write_match_files(texts: Sequence[str], output: Path | None) -> None:
 
 
 def store_matches(matches: Sequence[Match]) -> list[int]:
-    """The ids of the games. A match that is already stored, just as it is, is not stored again."""
-    ids: list[int] = []
-    with contextlib.closing(Store()) as store:
-        store.sets_aside = True
-        for match in matches:
-            if known := _ids_of(match):
-                ids += known
-                continue
-            for game in match.games:
-                store.save(game.entries)
-                if store.failure or store.game_id is None:
-                    raise BadInput(f"cannot store the games: {store.failure}")
-                ids.append(store.game_id)
-    return ids
-
-
-def _ids_of(match: Match) -> list[int]:
-    series: dict[int, dict[int, object]] = {}
-    for stored in stored_games():
-        if stored.game.setup.video:
-            series.setdefault(stored.series, {})[stored.id] = stored.game.entries
-    wanted = [game.entries for game in match.games]
-    return next(([*games] for games in series.values() if [*games.values()] == wanted), [])
+    """Answers the games' ids. They take the place of any earlier transcript of the same video."""
+    if not matches:
+        return []
+    recording = Recording([Path(part.path) for part in matches[0].game.setup.video])
+    return store_transcript([match.games for match in matches], folder_of(recording).name)

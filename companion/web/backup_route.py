@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from companion.storage.backup import backup_name, write_backup
+from companion.storage.backup.writing import backup_name, write_backup
 from companion.system.errors import BadInput
 from companion.web.responses import Refusal, storage_refusal
 

@@ -35,9 +35,7 @@ def is_game_on() -> bool:
 def _is_unfinished(*_fresh_while: float) -> bool:
     """Cached, since reading the game before each decision would itself slow it."""
     try:
-        if (database := open_to_read(database_path())) is None:
-            return False
-        with contextlib.closing(database):
+        with contextlib.closing(open_to_read(database_path())) as database:
             stored = read_table_game(database)
     except (StorageFailed, sqlite3.Error, OSError):
         return False

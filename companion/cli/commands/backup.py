@@ -1,11 +1,11 @@
-"""`bgref backup`: saves the games, the board and the settings as one file."""
+"""`bgref backup`: saves the games, and all else that a person made, as one file."""
 
 import argparse
 import sys
 from pathlib import Path
 
 from companion.cli.output import show
-from companion.storage.backup import backup_name, described, save_backup
+from companion.storage.backup.writing import backup_name, described, save_backup
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -15,21 +15,37 @@ from referee.rules.position import Side
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="write one JSON line for each game")
+    parser.add_argument(
+        "--search", default="", metavar="WORDS", help="only those with this name, event or date"
+    )
+    parser.add_argument(
+        "--by-date", action="store_true", help="the latest played first, instead of by id"
+    )
+    parser.add_argument("--deleted", action="store_true", help="the deleted games instead")
+    parser.epilog = (
+        "Turns include those with no move, which 'bgref check' leaves out of its plays. "
+        "Warnings were given at the table, and illegal plays are those that stood."
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     count = 0
-    for count, stored in enumerate(stored_games(on_damage=_warn), 1):
+    found = stored_games(
+        search=args.search, by_date=args.by_date, deleted=args.deleted, on_damage=_warn
+    )
+    for count, stored in enumerate(found, 1):
         if args.json:
             print(json.dumps(_as_json(stored)))
             continue
         if count == 1:
-            show(_row("id", "began", "game", "plays", "warnings", "state"))
+            show(_row("id", "began", "game", "turns", "warnings", "illegal", "state"))
         game = stored.game
         began = stored.began[:16].replace("T", " ")
-        show(_row(stored.id, began, _kind(game), game.plays, _warnings(game), _state(game)))
+        counts = game.plays, _warnings(game), game.illegal_plays
+        state = _state(game) + " (something is lost)" * stored.has_gaps
+        show(_row(stored.id, began, _kind(game), *counts, state))
     if not count and not args.json:
-        show("No game is stored yet.")
+        show("No such game is stored." if args.search or args.deleted else "No game is stored yet.")
     return 0
 
 
@@ -49,19 +65,22 @@ def _as_json(stored: StoredGame) -> dict[str, object]:
         "winner": standing.result and standing.result.winner,
         "points": standing.result and standing.result.points,
         "over": game.is_over,
-        "began": stored.began,
+        "began": stored.began or None,
         "series": stored.series,
         "match": game.setup.terms.length,
         "names": {side: game.setup.name(side) or None for side in Side},
         "score": {side: game.score(side) for side in Side},
         "cube": standing.cube,
         "warnings": _warnings(game),
+        "illegal": game.illegal_plays,
+        "event": game.setup.occasion.event or None,
         "damaged": stored.is_damaged,
+        "has_gaps": stored.has_gaps,
     }
 
 
 def _row(*cells: object) -> str:
-    return "{:>4}  {:16}  {:20}  {:>5}  {:>8}  {}".format(*cells)
+    return "{:>4}  {:16}  {:20}  {:>5}  {:>8}  {:>7}  {}".format(*cells)
 
 
 def _warnings(game: Game) -> int:

@@ -4,7 +4,7 @@ import argparse
 import json
 from datetime import date
 
-from companion.cli.output import show
+from companion.cli.output import game_numbers, show
 from companion.storage.importing import import_match
 from companion.storage.match_file import check_file
 from companion.system.errors import BadInput
@@ -45,9 +45,8 @@ def _import(name: str, *, as_json: bool) -> None:
         flaws = {"illegal": len(report.illegal), "damaged": len(report.damaged)}
         show(json.dumps({"file": name, "games": ids, "is_new": is_new} | flaws))
         return
-    where = f"games {ids[0]} to {ids[-1]}" if ids[1:] else f"game {ids[0]}"
     score = ", ".join(f"{record.name(person)} {record.score[person]}" for person in range(2))
-    show(f"{name}: {score}; {'stored' if is_new else 'already stored'} as {where}")
+    show(f"{name}: {score}; {'stored' if is_new else 'already stored'} as {game_numbers(ids)}")
     if report.illegal or report.damaged:
         show("It has an illegal play or is damaged in places; 'bgref check' says where.")
 

@@ -3,7 +3,7 @@
 import argparse
 
 from companion.cli.output import show
-from companion.storage import repair_database
+from companion.storage.salvage import repair_database
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,4 +13,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     salvage = repair_database()
     show(f"{salvage}." if salvage else "Nothing is damaged.")
+    if salvage and salvage.with_gaps:
+        show("To mend what is lost, restore a backup: bgref restore FILE")
     return 0

@@ -4,8 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from companion.cli.output import show
-from companion.storage.backup import described, restore
+from companion.cli.output import game_numbers, show
+from companion.storage.backup.restoring import restore
+from companion.storage.backup.writing import described
 from companion.system.home import home_folder
 
 
@@ -20,9 +21,17 @@ def run(args: argparse.Namespace) -> int:
     for whose, salvage in ("backup's", games.backup_salvage), ("stored", games.home_salvage):
         if salvage:
             print(f"bgref: the {whose} games were damaged: {salvage}", file=sys.stderr)
-    show(f"Restored {described(games.added + games.extended, restored.files)} to {home_folder()}.")
-    if games.present:
-        show(f"Left as stored already: {described(games.present, ())}.")
+    changed = games.added + games.extended + games.mended
+    show(f"Restored {described(changed, restored.files)} to {home_folder()}.")
+    for count, words in (
+        (games.mended, "Mended from the backup: {}."),
+        (games.present, "Left as stored already: {}."),
+        (games.deleted, "Left among the deleted games: {}. See 'bgref games --deleted'."),
+    ):
+        if count:
+            show(words.format(described(count, ())))
+    if games.with_gaps:
+        show(f"Something is still lost from {game_numbers(games.with_gaps)}.")
     for path in restored.set_aside:
         show(f"The file that was replaced is now {path}.")
     return 0

@@ -8,7 +8,8 @@ from companion.analysis.engine.process import EngineError, find_gnubg
 from companion.cli.doctor.findings import Finding, State
 from companion.settings import Settings, settings_path
 from companion.speech.voice import INSTALL_PIPER, piper_models, uses_piper
-from companion.storage import check_database, damaged_files, damaged_games, database_path
+from companion.storage import check_database, damaged_games, database_path
+from companion.storage.salvage import damaged_files
 from companion.system.errors import BadInput
 from companion.system.home import home_folder
 from hardware.events import PartFailed

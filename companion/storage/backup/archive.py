@@ -2,22 +2,29 @@
 
 import contextlib
 import json
+import re
 import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO
 
 from companion.system.errors import BadInput
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, GAMES = "bgref-backup.json", "games.sqlite"
+QUIZ, ANSWERS = "quiz.json", "answers.json"
 # The page's key is left out, since a backup gets mailed and shared.
-SMALL_FILES = ("board.json", "settings.toml", "menu-choices.json")
-LARGEST_SMALL_FILE = 20_000_000
+_PERSONAL = ("board.json", "settings.toml", "menu-choices.json", QUIZ)
+# Zipping an unzipped backup again puts its files in a folder.
+_MEMBER = re.compile(
+    rf"(?:.*/)?(transcripts/[0-9a-f]+/{re.escape(ANSWERS)}"
+    rf"|{'|'.join(map(re.escape, (MANIFEST, GAMES, *_PERSONAL)))})"
+)
+_LARGEST_PERSONAL_FILE = 20_000_000
 _SQLITE = b"SQLite format 3\0"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
 
@@ -36,7 +43,8 @@ class Backup:
 
     def extract(self, name: str, target: Path) -> None:
         member = self.members[name]
-        if not name.startswith(GAMES) and member.size > LARGEST_SMALL_FILE:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if not name.startswith(GAMES) and member.size > _LARGEST_PERSONAL_FILE:
             raise BadInput(f"{self.path} is damaged: its {name} is far too large")
         if 2 * member.size > shutil.disk_usage(target.parent).free:
             raise BadInput(f"restoring needs {2 * member.size // 10**6 + 1:,} MB of free space")
@@ -61,6 +69,12 @@ class Backup:
             raise BadInput(f"{self.path} is not a bgref backup, or is damaged") from error
 
 
+def personal_files(home: Path) -> list[str]:
+    """The files beside the games that belong in a backup, by their names in it."""
+    paths = *(home / name for name in _PERSONAL), *sorted(home.glob(f"transcripts/*/{ANSWERS}"))
+    return [path.relative_to(home).as_posix() for path in paths if path.is_file()]
+
+
 @contextlib.contextmanager
 def open_backup(path: Path) -> Iterator[Backup]:
     """Also takes one that a browser has unzipped, a home folder, and a bare copy of the games."""
@@ -71,7 +85,7 @@ def open_backup(path: Path) -> Iterator[Backup]:
             return Member(file.stat().st_size, lambda: stream)
 
         if path.is_dir():
-            names = (GAMES, f"{GAMES}-wal", *SMALL_FILES)
+            names = (GAMES, f"{GAMES}-wal", *personal_files(path))
             members = {name: plain(path / name) for name in names if (path / name).is_file()}
             if not members:
                 raise BadInput(f"{path} is a folder with no games, board or settings")
@@ -95,10 +109,8 @@ def _zipped(file: IO[bytes], path: Path, opened: contextlib.ExitStack) -> dict[s
         archive = opened.enter_context(zipfile.ZipFile(file))
     except _DAMAGE as error:
         raise BadInput(f"{path} is not a bgref backup, or only a part of one") from error
-    # Zipping an unzipped backup again puts its files in a folder.
-    entries = {PurePosixPath(entry.filename).name: entry for entry in archive.infolist()}
     return {
-        name: Member(entries[name].file_size, partial(archive.open, entries[name]))
-        for name in (MANIFEST, GAMES, *SMALL_FILES)
-        if name in entries
+        known[1]: Member(entry.file_size, partial(archive.open, entry))
+        for entry in archive.infolist()
+        if (known := _MEMBER.fullmatch(entry.filename.replace("\\", "/")))
     }

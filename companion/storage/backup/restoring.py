@@ -1,15 +1,14 @@
 """Puts a backup into the home folder, and destroys nothing that is there."""
 
 import contextlib
-import itertools
-import os
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.storage import Merged, merge_games
-from companion.storage.backup.archive import GAMES, MANIFEST, SMALL_FILES, open_backup
+from companion.storage.backup.archive import GAMES, MANIFEST, open_backup
 from companion.storage.backup.owner import as_owner_of
+from companion.storage.backup.personal_files import restore_file
+from companion.storage.merging import Merged, merge_games
 from companion.system.errors import BadInput
 from companion.system.home import home_folder, lock_path
 from hardware.system import AlreadyRunning, InstanceLock
@@ -18,7 +17,7 @@ from hardware.system import AlreadyRunning, InstanceLock
 @dataclass(frozen=True, slots=True)
 class Restored:
     games: Merged
-    files: tuple[str, ...]  # those of `SMALL_FILES` that the backup had
+    files: tuple[str, ...]  # the personal files that the backup had
     set_aside: tuple[Path, ...]  # where the files that they replaced are now
 
 
@@ -34,8 +33,8 @@ def restore(path: Path) -> Restored:
         for name in backup.members.keys() - {MANIFEST}:
             backup.extract(name, Path(scratch, name))
         games = merge_games(Path(scratch, GAMES), home / GAMES, str(path))
-        files = tuple(name for name in SMALL_FILES if name in backup.members)
-        set_aside = [_replace(home / name, Path(scratch, name)) for name in files]
+        files = tuple(name for name in backup.members if not name.startswith((GAMES, MANIFEST)))
+        set_aside = [restore_file(home / name, Path(scratch, name).read_bytes()) for name in files]
     return Restored(games, files, tuple(filter(None, set_aside)))
 
 
@@ -47,18 +46,3 @@ def _claim(home: Path) -> InstanceLock:
         raise BadInput(
             "the referee is running; stop it first (on the box, sudo bgref restore does that)"
         ) from None
-
-
-def _replace(present: Path, restored: Path) -> Path | None:
-    """Answers where the present file went, if there was one and it differed."""
-    aside = None
-    with restored.open("rb") as file:
-        os.fsync(file.fileno())
-        if present.exists() and present.read_bytes() != file.read():
-            names = (
-                f"{present.stem}.before-restore-{n}{present.suffix}" for n in itertools.count(1)
-            )
-            aside = next(path for path in map(present.with_name, names) if not path.exists())
-            present.rename(aside)
-    restored.replace(present)
-    return aside

@@ -1,7 +1,6 @@
 """Makes a backup. It only reads the home folder, so a game may be under way."""
 
 import json
-import os
 import tempfile
 import time
 import zipfile
@@ -10,25 +9,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from companion.storage import Salvage, copy_games
 from companion.storage.backup.archive import (
+    ANSWERS,
     FORMAT_VERSION,
     GAMES,
     MANIFEST,
-    SMALL_FILES,
+    QUIZ,
     open_backup,
+    personal_files,
 )
 from companion.storage.backup.owner import as_owner_of
+from companion.storage.reading import check_database
+from companion.storage.salvage import Salvage, copy_games
 from companion.system.errors import BadInput
+from companion.system.files import open_atomically
 from companion.system.home import home_folder
 
-_FILE_WORDS = {"board.json": "the board", "settings.toml": "the settings"}
+_FILE_WORDS = {"board.json": "the board", "settings.toml": "the settings", QUIZ: "the quiz"}
 
 
 @dataclass(frozen=True, slots=True)
 class Contents:
     games: int
-    files: tuple[str, ...]  # those of `SMALL_FILES` that there were
+    files: tuple[str, ...]  # the personal files that there were
     salvage: Salvage | None  # if the stored games were damaged
 
 
@@ -40,13 +43,15 @@ def described(games: int, files: Sequence[str]) -> str:
     """Such as "3 games, the board and the settings"."""
     parts = ["1 game" if games == 1 else f"{games} games"]
     parts += [words for name, words in _FILE_WORDS.items() if name in files]
+    if videos := sum(name.endswith(ANSWERS) for name in files):
+        parts.append(f"the answers about {videos} video{'s' * (videos != 1)}")
     return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
 
 
 def write_backup(file: IO[bytes], home: Path | None = None) -> Contents:
     """Raises `BadInput` if there is nothing to back up, or `OSError`."""
     home = home or home_folder()
-    files = tuple(name for name in SMALL_FILES if (home / name).is_file())
+    files = tuple(personal_files(home))
     if not files and not (home / GAMES).exists():
         raise BadInput(f"there is nothing to back up in {home}; is BGREF_HOME right?")
     with (
@@ -57,37 +62,32 @@ def write_backup(file: IO[bytes], home: Path | None = None) -> Contents:
         ) as archive,
     ):
         copy = Path(scratch, GAMES)
-        games, salvage = copy_games(home / GAMES, copy)
+        salvage = copy_games(home / GAMES, copy)
+        games = check_database(copy)
         manifest = {"version": FORMAT_VERSION, "made": time.strftime("%FT%T"), "games": games}
         Path(scratch, MANIFEST).write_text(json.dumps(manifest))
-        for path in Path(scratch, MANIFEST), copy, *(home / name for name in files):
-            archive.write(path, path.name)
+        for folder, names in (Path(scratch), (MANIFEST, GAMES)), (home, files):
+            for name in names:
+                archive.write(folder / name, name)
     return Contents(games, files, salvage)
 
 
 def save_backup(path: Path) -> Contents:
     """The file is whole or absent, and is on the disk when this returns."""
     earlier_games = _games_in_earlier_backup(path)
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        with unfinished.open("xb") as file:
+        with open_atomically(path) as file:
             with as_owner_of(home_folder()):
                 contents = write_backup(file)
-            file.flush()
-            os.fsync(file.fileno())
-        if earlier_games > contents.games:
-            raise BadInput(
-                f"{path} is a backup with more games ({earlier_games}) than are stored here "
-                f"({contents.games}); restore it first, or choose another name"
-            )
-        unfinished.replace(path)
+            if earlier_games > contents.games:
+                raise BadInput(
+                    f"{path} is a backup with more games ({earlier_games}) than are stored here "
+                    f"({contents.games}); restore it first, or choose another name"
+                )
     except OSError as error:
-        if error.filename not in (None, str(unfinished)):
+        if Path(error.filename or path).parent != path.parent:  # it is about the home folder
             raise
         raise BadInput(f"{path} cannot be written: {error.strerror or error}") from error
-    finally:
-        if unfinished.exists():
-            unfinished.unlink()
     return contents
 
 

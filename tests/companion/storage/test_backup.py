@@ -168,7 +168,7 @@ def with_manifest(backup, **fields):
         (lambda b: b.write_bytes(b.read_bytes()[:9000]), "only a part"),
         (lambda b: b.write_bytes((z := b.read_bytes())[:900] + bytes(9) + z[909:]), "damaged"),
         (lambda b: with_manifest(b), "not a bgref backup"),
-        (lambda b: with_manifest(b, version=2), "update bgref"),
+        (lambda b: with_manifest(b, version=3), "update bgref"),
         (lambda b: b.write_bytes(b"SQLite format 3\0" + bytes(5000)), "holds no game"),
     ],
 )

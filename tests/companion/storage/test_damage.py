@@ -14,12 +14,12 @@ from companion.storage import (
     Store,
     Trouble,
     check_database,
-    damaged_files,
     damaged_games,
     database_path,
     stored_game,
     warning_picture,
 )
+from companion.storage.salvage import damaged_files
 from referee.rules.position import START
 from simulation.players import Players
 from simulation.watched import Watched

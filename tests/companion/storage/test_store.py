@@ -114,7 +114,7 @@ def test_a_restart_on_a_full_disk_still_brings_the_game_back():
 def test_a_newer_database_is_named_and_left_untouched(capsys):
     with closing(Store()) as store:
         save(store, eventful_match()[0])
-    change("PRAGMA user_version = 3")
+    change("PRAGMA user_version = 4")
     before = database_path().read_bytes()
     with closing(Store()) as store:
         assert store.resume() is None
