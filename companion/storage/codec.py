@@ -36,7 +36,7 @@ def to_json(value: Any) -> Any:
         return value
     return {
         key: to_json(content)
-        for key, field in fields_by_key(type(value)).items()
+        for key, field in fields_by_key(cast(Any, type(value))).items()
         if (content := getattr(value, field.name)) or content != field.default
     }
 

@@ -39,23 +39,22 @@ class LoosePages:
     def rows(self, *, with_blobs: bool) -> Iterator[tuple[Any, ...]]:
         """Either the rows of pictures or all others, each as its table would give it."""
         for page in self._leaves:
-            query = f"SELECT rowid, * FROM page_{page} WHERE (typeof(c4) = 'blob') = {with_blobs}"
-            for rowid, first, *rest in self._readable(query):
+            for rowid, first, *rest in self._readable(
+                page, f"(typeof(c4) = 'blob') = {with_blobs}"
+            ):
                 while rest and rest[-1] is None:
                     rest.pop()
                 yield rowid if first is None else first, *rest  # an INTEGER PRIMARY KEY is NULL
 
-    def _readable(self, query: str) -> list[tuple[Any, ...]]:
+    def _readable(self, page: int, condition: str) -> list[tuple[Any, ...]]:
+        query = f"SELECT rowid, * FROM page_{page}"
         with contextlib.suppress(sqlite3.DatabaseError):
-            return self._database.execute(query).fetchall()
-        rows = []  # one bad row stops a query, so the page is read a row at a time
-        table = query.split()[4]
-        for offset in range(_MOST_ROWS):
+            return self._database.execute(f"{query} WHERE {condition}").fetchall()
+        rows: list[tuple[Any, ...]] = []
+        for offset in range(_MOST_ROWS):  # one bad row stops a query, so each gets its own
             with contextlib.suppress(sqlite3.DatabaseError):
-                one = f"(SELECT rowid, * FROM {table} LIMIT 1 OFFSET {offset})"
-                rows += self._database.execute(
-                    query.replace(f"rowid, * FROM {table}", f"* FROM {one}")
-                )
+                one_row = f"SELECT * FROM ({query} LIMIT 1 OFFSET {offset}) WHERE {condition}"
+                rows += self._database.execute(one_row)
         return rows
 
 

@@ -31,14 +31,14 @@ from companion.system.errors import BadInput
 class Merged:
     """What became of a backup's games."""
 
+    with_gaps: tuple[int, ...] = ()  # the ids of stored games that still lack something
+    backup_salvage: Salvage | None = None
+    home_salvage: Salvage | None = None
     added: int = 0
     extended: int = 0  # stored already, but the backup had more of them
     mended: int = 0
     present: int = 0
     deleted: int = 0  # present too, but deleted here since
-    with_gaps: tuple[int, ...] = ()  # the ids of stored games that still lack something
-    backup_salvage: Salvage | None = None
-    home_salvage: Salvage | None = None
 
 
 def merge_games(scratch_copy: Path, home: Path, backup_name: str) -> Merged:
@@ -58,10 +58,10 @@ def merge_games(scratch_copy: Path, home: Path, backup_name: str) -> Merged:
             counts = _Merge(backup, database).run()
             gaps = database.execute("SELECT id FROM games WHERE lost OR is_guessed ORDER BY id")
             return Merged(
-                *(counts[key] for key in ("added", "extended", "mended", "present", "deleted")),
                 tuple(game_id for (game_id,) in gaps),
                 backup_salvage and replace(backup_salvage, damaged_file=None),
                 home_salvage,
+                **counts,
             )
 
 

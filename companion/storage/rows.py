@@ -122,7 +122,8 @@ def game_rows(
     header = Header(
         game_id,
         previous_series or game_id if parsed(found.setup).get("number", 1) != 1 else game_id,
-        *(text if isinstance(text, str) else "" for text in (found.began, found.setup)),
+        found.began if isinstance(found.began, str) else "",
+        found.setup if isinstance(found.setup, str) else "",
         source=found.source if found.source == FILE else TABLE,
         is_aside=bool(found.is_aside),
         entries=max(texts, default=-1) + 1,

@@ -184,7 +184,7 @@ def _copy_pictures(
 ) -> None:
     deadline = time.monotonic() + _PICTURE_SECONDS
     for found in pages.rows(with_blobs=True):
-        row = (*found, None)[:6]
+        row: tuple[Any, ...] = (*found, None, None, None, None, None)[:6]
         if is_sound_picture(row) and row[1] in kept:
             write_picture(database, row[1], row[2], row[4])
         if time.monotonic() > deadline:
