@@ -136,7 +136,7 @@ def test_where_phones_can_reach_it_the_qr_code_fits_a_screen_of_80_by_24(monkeyp
         rig.begin()
     rows = re.sub(r"\x1b\[[\d;]*\w", "", screen.getvalue().rpartition("\x1b[H")[2]).splitlines()
     assert len(rows) < 24 and max(map(len, rows)) <= 80
-    assert sum("██" in row for row in rows) == 16 and "#key=" in rows[-2]
+    assert sum(bool({*"█▀▄"} & {*row}) for row in rows) == 16 and "#key=" in rows[-2]
 
 
 def test_a_page_that_comes_late_gets_the_whole_tour():
