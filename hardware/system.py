@@ -1,7 +1,6 @@
-"""The computer itself: systemd, the lock that allows one referee, and switching off."""
+"""The computer itself: systemd, and switching off."""
 
 import contextlib
-import fcntl
 import os
 import signal
 import socket
@@ -59,45 +58,6 @@ class Watchdog:
         with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sock:
             sock.setblocking(False)
             sock.sendto(message.encode(), address)
-
-
-class AlreadyRunning(Exception):
-    """Another process holds the lock."""
-
-
-class InstanceLock:
-    """Held until it is closed or the process ends, however it ends. Writes nothing to the disk."""
-
-    def __init__(self, path: Path, *, wait: float = 0.3) -> None:
-        """Raises `AlreadyRunning`, or `OSError`. It waits a little, since `is_held` also locks."""
-        self._file: int | None = os.open(path, os.O_RDONLY | os.O_CREAT, 0o664)
-        deadline = time.monotonic() + wait
-        while not _try_lock(self._file, fcntl.LOCK_EX):
-            if time.monotonic() >= deadline:
-                self.close()
-                raise AlreadyRunning(str(path))
-            time.sleep(0.02)
-
-    @staticmethod
-    def is_held(path: Path) -> bool:
-        try:
-            with path.open("rb") as file:
-                return not _try_lock(file.fileno(), fcntl.LOCK_SH)
-        except OSError:
-            return False
-
-    def close(self) -> None:
-        if self._file is not None:
-            os.close(self._file)
-            self._file = None
-
-
-def _try_lock(file: int, kind: int) -> bool:
-    try:
-        fcntl.flock(file, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
 
 
 def switch_off() -> bool:

@@ -9,8 +9,7 @@ from typing import IO, Any, Self, TextIO
 
 from companion.settings import Settings
 from companion.speech.voice import voice_of
-from companion.system.errors import BadInput
-from companion.system.home import home_folder, lock_path
+from companion.system.lock import claim_home
 from hardware.cameras.camera import LiveCamera, open_camera
 from hardware.cameras.frames import FrameSource
 from hardware.events import Event, Health, Held, Part, PartDown, Post, Pressed
@@ -18,8 +17,13 @@ from hardware.keyboard import Keyboard
 from hardware.lights import Display, Lights
 from hardware.pins import Pins
 from hardware.speaker import Speaker
-from hardware.system import AlreadyRunning, InstanceLock, Watchdog
+from hardware.system import Watchdog
 from hardware.terminal import Terminal
+
+_IN_USE = (
+    "another bgref is already using the camera and the pins; "
+    "stop it first (on the box: sudo systemctl stop bgref)"
+)
 
 
 class Box:
@@ -51,7 +55,9 @@ class Box:
         self._has_own_camera = source is None
         speech, source = settings.speech, source or self._open_camera
         with contextlib.ExitStack() as parts:
-            _claim(parts)
+            # A full or read-only disk must not stop the dice; storage announces it.
+            with contextlib.suppress(OSError):
+                parts.enter_context(claim_home(_IN_USE))
             self.pins = parts.enter_context(contextlib.closing(Pins(settings.pins, self._route)))
             self.lights = parts.enter_context(contextlib.closing(Lights(self.pins)))
             self.speaker = Speaker(
@@ -132,16 +138,3 @@ class Box:
             self.test_presses.add(event.button)
         else:
             self._post(event)
-
-
-def _claim(parts: contextlib.ExitStack) -> None:
-    try:
-        home_folder().mkdir(parents=True, exist_ok=True)
-        parts.callback(InstanceLock(lock_path()).close)
-    except AlreadyRunning:
-        raise BadInput(
-            "another bgref is already using the camera and the pins; "
-            "stop it first (on the box: sudo systemctl stop bgref)"
-        ) from None
-    except OSError:
-        pass  # a full or read-only disk must not stop the dice; storage announces it

@@ -81,7 +81,7 @@ class EventParser:
             return replace(self._event(value), rolls=rolls), end
         except (BadInput, RefereeError) as error:
             raise BadInput(f"{where}: {error}") from None
-        except (*UNREADABLE, OverflowError) as error:
+        except UNREADABLE as error:
             raise BadInput(f"{where}: the recorded game is damaged ({error!r:.80})") from None
 
     def _event(self, value: dict[str, Any]) -> FilmEvent:
@@ -137,9 +137,9 @@ class EventParser:
 
     def _switching_on(self, t: float, value: dict[str, Any], timing: Timing) -> FilmEvent:
         fields, self._is_journal = dict(value["table"]), True
-        joined = fields.pop("game", None)
-        game = game_from_json(joined["setup"], joined["entries"]) if joined else None
-        table = replace(from_json(TableStart, fields), game=game)
+        game = game_from_json(joined) if (joined := fields.pop("game", None)) else None
+        earlier = tuple(map(game_from_json, fields.pop("earlier", ())))
+        table = replace(from_json(TableStart, fields), game=game, earlier=earlier)
         picture = self._position(value) if "position" in value else None
         return FilmEvent(t, Tick(t), FilmStart(picture, timing, table))
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from companion.game import (
     Act,
     Advised,
+    Amended,
     Asked,
     CameraChanged,
     Console,
@@ -126,6 +127,7 @@ class TableLoop:
             self._roll_dice,
             terms=start.terms,
             game=start.game,
+            earlier=start.earlier,
             chosen=start.chosen,
             start=start.start,
             clock=clock,
@@ -262,6 +264,9 @@ class TableLoop:
             self.console.handle(CameraChanged(event.t, self._sees))
             self.viewer.read_afresh()
             return []
+        for output in outputs:
+            if isinstance(output, Amended) and self._store:
+                self._store.amend(output.games_back, output.entries)
         self._save([output.entry for output in outputs if isinstance(output, Recorded)], event.t)
         has_changed = True
         with self._surviving("the lights"):

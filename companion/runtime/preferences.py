@@ -1,8 +1,8 @@
 """The volume and language as last chosen from the menu, kept beside the settings."""
 
 import contextlib
-import json
-from typing import Any
+
+from pydantic import BaseModel, ValidationError
 
 from companion.settings.schema import SpeechSettings
 from companion.speech import languages
@@ -12,32 +12,44 @@ from companion.system.home import home_folder
 FORMAT_VERSION = 1
 
 
+class _Choice(BaseModel):
+    chosen: int | str
+    instead_of: int | str  # what the settings said then
+
+
+class _Version(BaseModel):
+    version: int = FORMAT_VERSION
+
+
+class _Choices(_Version):
+    """The keys of `menu-choices.json`."""
+
+    volume: _Choice | None = None
+    language: _Choice | None = None
+
+
 class Preferences:
     """A choice holds until the setting that it replaced is edited. Nothing here raises."""
 
     def __init__(self, settings: SpeechSettings) -> None:
-        self._settings = settings
+        self._settings, self._choices = settings, _Choices()
         self._path = home_folder() / "menu-choices.json"
-        self._content: dict[str, Any] = {"version": FORMAT_VERSION}
-        with contextlib.suppress(OSError, ValueError, RecursionError):
-            content = json.loads(self._path.read_bytes())
-            if isinstance(content, dict) and "version" in content:
-                self._content = content
-
-    @property
-    def refusal(self) -> str | None:
+        self.refusal: str | None = None
         """Why the file is neither used nor changed."""
-        if (version := self._content["version"]) == FORMAT_VERSION:
-            return None
-        return (
-            f"{self._path} has format version {version!r:.20}, and this bgref reads "
-            f"{FORMAT_VERSION}; the settings' volume and language are used"
-        )
+        with contextlib.suppress(OSError, ValidationError):
+            version = _Version.model_validate_json(content := self._path.read_bytes()).version
+            if version == FORMAT_VERSION:
+                self._choices = _Choices.model_validate_json(content)
+            else:
+                self.refusal = (
+                    f"{self._path} has format version {version}, and this bgref reads "
+                    f"{FORMAT_VERSION}; the settings' volume and language are used"
+                )
 
     @property
     def volume(self) -> int:
         chosen = self._chosen("volume")
-        return chosen if type(chosen) is int and 0 < chosen <= 100 else self._settings.volume
+        return chosen if isinstance(chosen, int) and 0 < chosen <= 100 else self._settings.volume
 
     @property
     def language(self) -> str:
@@ -47,16 +59,12 @@ class Preferences:
     def choose(self, name: str, value: int | str) -> None:
         if self.refusal:
             return
-        self._content[name] = {"chosen": value, "instead_of": getattr(self._settings, name)}
+        choice = _Choice(chosen=value, instead_of=getattr(self._settings, name))
+        setattr(self._choices, name, choice)
         with contextlib.suppress(OSError):
-            write_atomically(self._path, json.dumps(self._content).encode())
+            write_atomically(self._path, self._choices.model_dump_json(exclude_none=True).encode())
 
-    def _chosen(self, name: str) -> object:
-        choice = self._content.get(name)
-        if self.refusal or not isinstance(choice, dict):
-            return None
-        return (
-            choice.get("chosen")
-            if choice.get("instead_of") == getattr(self._settings, name)
-            else None
-        )
+    def _chosen(self, name: str) -> int | str | None:
+        choice: _Choice | None = getattr(self._choices, name)
+        is_current = choice and choice.instead_of == getattr(self._settings, name)
+        return choice.chosen if choice and is_current else None

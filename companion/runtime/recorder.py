@@ -62,13 +62,14 @@ class Recorder:
         self._video = FilmWriter(folder / "video.mp4")
         self._unwritten: list[Json] = []
         self._wants_any_picture = self._wants_start_picture = True
-        joined = {"game": game_to_json(table.game)} if table.game else {}
+        joined: Json = {"game": game_to_json(table.game)} if table.game else {}
+        joined["earlier"] = [*map(game_to_json, table.earlier)]
         header: Json = {
             "t": 0,
             "event": "start",
             "version": FORMAT_VERSION,
             "patience": timing.patience,
-            "table": to_json(replace(table, game=None)) | joined,
+            "table": to_json(replace(table, game=None, earlier=())) | joined,
         }
         self._unwritten.append(header | self._take_along(board))
         self._flush()

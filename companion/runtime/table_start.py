@@ -30,6 +30,7 @@ class TableStart:
     chosen: Terms | None = None
     start: StartingPoint | None = None
     game: Game | None = None
+    earlier: tuple[Game, ...] = ()
 
 
 def table_start(
@@ -37,24 +38,24 @@ def table_start(
 ) -> TableStart:
     """A restart never loses a game or a score, unless `new_game` asks for that."""
     terms, start = options.terms, options.start
-    game = store.resume() if store else None
+    game, earlier = (store.resume(), store.earlier) if store else (None, ())
     if store and game and options.new_game:
         _give_up(game, store)
     if game is None or game.ends_series or options.new_game:
         return TableStart(terms, None, start)
     if not (start or options.overrides_saved_game):
-        return TableStart(terms, game=game)
+        return TableStart(terms, game=game, earlier=earlier)
     if game.is_under_way:
         if start or terms != game.setup.terms:
             complain("a game or match is under way, and goes on; --new gives it up")
-        return TableStart(terms, game=game)
+        return TableStart(terms, game=game, earlier=earlier)
     if not game.setup.has_stakes_of(terms) or _are_other_people(terms, game.setup.terms):
         return TableStart(terms, None, start)
     if start and any(start.score or ()):
         complain("the series goes on at its own score; --new takes that of the position")
     names = terms.names if any(terms.names) else game.setup.terms.names
     return TableStart(
-        terms, replace(terms, names=names), start and replace(start, score=None), game
+        terms, replace(terms, names=names), start and replace(start, score=None), game, earlier
     )
 
 

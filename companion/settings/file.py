@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from companion.settings.schema import CHECKS, FORMAT_VERSION, GameSettings, Settings
-from companion.settings.values import BadValue, folded, nearest, spelled, whole
+from companion.settings.schema import FORMAT_VERSION, KINDS, GameSettings, Settings
+from companion.settings.values import BadValue, Whole, checked, folded, nearest, spelled
 from companion.system.errors import BadInput
 from companion.system.home import home_folder
 from hardware.system import is_appliance
@@ -28,7 +28,7 @@ TYPOGRAPHY = str.maketrans(
 )
 BARE_VALUE = re.compile(r"""(\s*[\w.-]+\s*=\s*)([^\s"'\[{#][^"'#]*?)(\s*(?:#.*)?)""")
 BARE_LIST = re.compile(r"""(\s*[\w.-]+\s*=\s*)\[([^"'#\[\]]+)\](\s*(?:#.*)?)""")
-SECTION_OF = {key: section for section, checks in CHECKS.items() for key in checks}
+SECTION_OF = {key: section for section, keys in KINDS.items() for key in keys}
 
 
 def settings_path() -> Path:
@@ -58,16 +58,16 @@ def read_settings(path: Path | None = None) -> tuple[Settings, list[str]]:
     except BadInput as error:
         return Settings(), [f"{path}: {error}"]
     problems: list[str] = []
-    chosen: dict[str, dict[str, Any]] = {section: {} for section in CHECKS}
+    chosen: dict[str, dict[str, Any]] = {section: {} for section in KINDS}
     for section, key, value in _entries(document, problems):
         try:
             if key in chosen[section]:
                 raise BadValue("is set twice")
-            chosen[section][key] = CHECKS[section][key](value)
+            chosen[section][key] = checked(KINDS[section][key], value)
         except BadValue as error:
             problems.append(f"{section}.{key} = {spelled(value)} {error}")
     defaults = Settings()
-    settings = Settings(**{s: replace(getattr(defaults, s), **chosen[s]) for s in CHECKS})
+    settings = Settings(**{s: replace(getattr(defaults, s), **chosen[s]) for s in KINDS})
     if clashes := list(_clashes(settings.pins)):
         problems += clashes
         settings = replace(settings, pins=defaults.pins)
@@ -129,7 +129,7 @@ def _check_version(document: dict[str, Any]) -> None:
     for key in [key for key in document if folded(key) == "version"]:
         value = document.pop(key)
         try:
-            version = whole(value, str(FORMAT_VERSION))
+            version = checked(Whole, value)
         except BadValue as error:
             raise BadInput(f"version = {spelled(value)} {error}") from None
         if version != FORMAT_VERSION:
@@ -145,12 +145,12 @@ def _entries(document: dict[str, Any], problems: list[str]) -> Iterator[tuple[st
         section = folded(heading)
         if not isinstance(content, dict):
             problems.append(_unknown(heading, None))
-        elif section not in CHECKS:
-            guess = nearest(section, CHECKS)
+        elif section not in KINDS:
+            guess = nearest(section, KINDS)
             problems.append(f"unknown section {spelled(heading)}; the nearest is [{guess}]")
         else:
             for key, value in content.items():
-                if folded(key) in CHECKS[section]:
+                if folded(key) in KINDS[section]:
                     yield section, folded(key), value
                 else:
                     problems.append(_unknown(key, section))
@@ -162,7 +162,7 @@ def _unknown(key: str, section: str | None) -> str:
         return f"{spelled(key)} belongs under [{SECTION_OF[word]}]"
     if word == "version":
         return '"version" belongs at the top, before the first section'
-    within = [*CHECKS[section]] if section else ["version", *SECTION_OF]
+    within = [*KINDS[section]] if section else ["version", *SECTION_OF]
     guess = (
         difflib.get_close_matches(word[:60], within, n=1)
         or difflib.get_close_matches(word[:60], SECTION_OF, n=1)

@@ -1,27 +1,46 @@
-"""Checks of one value each. A check answers the value to use, or raises `BadValue`."""
+"""The kinds of value that settings have. Pydantic parses each, and `checked` words any mistake."""
 
 import difflib
 import json
-import math
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection
+from functools import cache
+from typing import Annotated, Any
 
+from pydantic import AfterValidator, BeforeValidator, PlainValidator, TypeAdapter, ValidationError
+
+from companion.speech import languages
 from hardware.wiring import DIE_GROUPS, HEADER_PIN
 from referee.match.terms import LONGEST_MATCH, LONGEST_NAME
 
-Check = Callable[[object], object]
-
-YES, NO = ("true", "yes", "on"), ("false", "no", "off")
-LANGUAGES = {"english": "en", "no": "nb", "norsk": "nb", "norwegian": "nb", "bokmål": "nb"}
+_YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
+_LANGUAGES = {"english": "en", "no": "nb", "norsk": "nb", "norwegian": "nb", "bokmål": "nb"}
+_adapter = cache(TypeAdapter)
 
 
 class BadValue(Exception):
     """The message completes "KEY = VALUE ..." and says what would be valid."""
 
 
+def checked(kind: Any, value: object) -> Any:
+    """The value as this annotated type. Raises `BadValue`."""
+    try:
+        return _adapter(kind).validate_python(value)
+    except ValidationError as error:
+        fault = error.errors()[0]
+    if fault["type"].startswith("bool"):
+        guess = "true" if nearest(folded(str(value)), _YES + _NO) in _YES else "false"
+        raise BadValue(f"is neither true nor false; the nearest is {guess}")
+    if fault["type"] == "int_from_float":
+        raise BadValue(f"has a fraction; the nearest whole number is {round(fault['input'])}")
+    if fault["type"].startswith("dict"):
+        raise BadValue('must name a file for each language, as in { en = "voice.onnx" }')
+    raise BadValue("must be a whole number")
+
+
 def spelled(value: object) -> str:
-    """As it would stand in the file, kept short."""
+    """A value as it would stand in the file, kept short."""
     text = json.dumps(value, ensure_ascii=False, default=str)
     text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
     return text if len(text) <= 60 else text[:57] + "..."
@@ -35,68 +54,51 @@ def nearest(word: str, valid: Collection[str]) -> str:
     return difflib.get_close_matches(word[:60], valid, n=1, cutoff=0)[0]
 
 
-def flag(value: object) -> bool:
-    word = folded(str(value))
-    if word not in (*YES, *NO, "0", "1"):
-        guess = "true" if nearest(word, YES + NO) in YES else "false"
-        raise BadValue(f"is neither true nor false; the nearest is {guess}")
-    return word in (*YES, "1")
+def one_of(*choices: str) -> PlainValidator:
+    return PlainValidator(lambda value: _choice(value, choices))
 
 
-def text(value: object) -> str:
+def between(low: int, high: int) -> AfterValidator:
+    def check(number: int) -> int:
+        if number != (closest := min(max(number, low), high)):
+            raise BadValue(f"is not between {low} and {high}; the nearest is {closest}")
+        return number
+
+    return AfterValidator(check)
+
+
+def camera(value: object) -> str:
+    word = str(value).strip()
+    if word.isprintable() and (word.isdecimal() or word.startswith("/")):
+        return word
+    try:
+        return _choice(value, ("auto", "pi", "usb"))
+    except BadValue as error:
+        raise BadValue(f"{error} (a webcam's number or path will also do)") from None
+
+
+def _choice(value: object, choices: Collection[str]) -> str:
+    valid, word = {folded(choice): str(choice) for choice in choices}, folded(str(value))
+    if word not in valid:
+        guess = valid[nearest(word, valid)]
+        raise BadValue(f'is not one of {", ".join(choices)}; the nearest is "{guess}"')
+    return valid[word]
+
+
+def _text(value: object) -> str:
     if not isinstance(value, str) or not value.strip() or not value.isprintable():
         raise BadValue("must be one line of text in quotes")
     return value.strip()
 
 
-def one_of(choices: Callable[[], Collection[str]] | Collection[str]) -> Check:
-    def check(value: object) -> str:
-        valid = {folded(c): c for c in (choices() if callable(choices) else choices)}
-        word = folded(str(value))
-        if word not in valid:
-            others = ", ".join(valid.values())
-            raise BadValue(
-                f'is not one of {others}; the nearest is "{valid[nearest(word, valid)]}"'
-            )
-        return valid[word]
-
-    return check
+def _language(value: object) -> str:
+    word = folded(str(value))
+    plain = word.split("_")[0]  # as in nb_NO
+    is_known = word in map(folded, languages())
+    return _choice(word if is_known else _LANGUAGES.get(plain, plain), languages())
 
 
-def language(known: Callable[[], Collection[str]]) -> Check:
-    def check(value: object) -> object:
-        word = folded(str(value))
-        plain = word.split("_")[0]  # as in nb_NO
-        return one_of(known)(word if word in map(folded, known()) else LANGUAGES.get(plain, plain))
-
-    return check
-
-
-def whole(value: object, wanted: str) -> int:
-    try:
-        if isinstance(value, int | float | str) and not isinstance(value, bool):
-            number = float(value)
-            if number.is_integer():
-                return int(number)
-            if math.isfinite(number):
-                raise BadValue(f"must be {wanted}; the nearest whole number is {round(number)}")
-    except (ValueError, OverflowError):
-        pass
-    raise BadValue(f"must be {wanted}")
-
-
-def between(low: int, high: int) -> Check:
-    def check(value: object) -> int:
-        number = whole(value, f"a whole number from {low} to {high}")
-        if not low <= number <= high:
-            closest = min(max(number, low), high)
-            raise BadValue(f"is not between {low} and {high}; the nearest is {closest}")
-        return number
-
-    return check
-
-
-def names(value: object) -> tuple[str, str]:
+def _names(value: object) -> tuple[str, str]:
     """Two names, as a list or as "Ann, Bo". An empty list leaves the colours."""
     given = re.split(",|&| (?:and|og|vs?[.]?) ", value) if isinstance(value, str) else value
     if given in ([], [""]):
@@ -109,59 +111,49 @@ def names(value: object) -> tuple[str, str]:
     return light, dark
 
 
-def match_length(value: object) -> object:
-    return 0 if _absent(value) else between(0, LONGEST_MATCH)(value)
-
-
-def mains(value: object) -> int:
-    number = whole(value, "50 or 60")
+def _mains(number: int) -> int:
     if number not in (50, 60):
         raise BadValue(f"is neither 50 nor 60; the nearest is {50 if number < 55 else 60}")
     return number
 
 
-def camera(value: object) -> str:
-    word = str(value).strip()
-    if word.isprintable() and (word.isdecimal() or word.startswith("/")):
-        return word
-    try:
-        return str(one_of(("auto", "pi", "usb"))(value))
-    except BadValue as error:
-        raise BadValue(f"{error} (a webcam's number or path will also do)") from None
-
-
-def paths_by_language(value: object) -> Mapping[str, str]:
-    if not isinstance(value, dict):
-        raise BadValue('must name a file for each language, as in { en = "voice.onnx" }')
-    return {language.strip().lower(): text(path) for language, path in value.items()}
-
-
-def pin(value: object) -> int:
-    if _absent(value):
+def _pin(value: object) -> int:
+    if _is_absent(value):
         raise BadValue("must be a GPIO number: this pin cannot be left out")
-    if isinstance(value, str):
-        value = value.strip().upper().removeprefix("GPIO").removeprefix("BCM")
-    number = whole(value, "a GPIO number from 2 to 27")
+    number: int = checked(Whole, re.sub(r"(?i)^\s*(GPIO|BCM)", "", str(value)))
     if number not in HEADER_PIN:
         closest = min(HEADER_PIN, key=lambda valid: abs(valid - number))
-        hint = "".join(
-            f" (header pin {h} is GPIO {g})" for g, h in HEADER_PIN.items() if h == number
-        )
+        gpio = next((gpio for gpio, place in HEADER_PIN.items() if place == number), None)
+        hint = f" (header pin {number} is GPIO {gpio})" if gpio else ""
         raise BadValue(f"is not a GPIO number from 2 to 27; the nearest is {closest}{hint}")
     return number
 
 
-def optional_pin(value: object) -> int | None:
-    return None if _absent(value) else pin(value)
-
-
-def die_pins(value: object) -> tuple[int, ...] | None:
-    if _absent(value):
+def _die_pins(value: object) -> tuple[int, ...] | None:
+    if _is_absent(value):
         return None
     if not isinstance(value, list) or len(value) != len(DIE_GROUPS):
         raise BadValue("must be four GPIO numbers, as in [13, 16, 25, 26], or false")
-    return tuple(map(pin, value))
+    return tuple(map(_pin, value))
 
 
-def _absent(value: object) -> bool:
-    return value == [] or folded(str(value)) in (*NO, "none", "")
+def _is_absent(value: object) -> bool:
+    return value == [] or folded(str(value)) in (*_NO, "none", "")
+
+
+Flag = Annotated[bool, BeforeValidator(lambda value: folded(str(value)))]
+Whole = Annotated[int, BeforeValidator(lambda value: None if isinstance(value, bool) else value)]
+Text = Annotated[str, PlainValidator(_text)]
+Language = Annotated[str, PlainValidator(_language)]
+Names = Annotated[tuple[str, str], PlainValidator(_names)]
+MatchLength = Annotated[
+    Whole,
+    BeforeValidator(lambda value: 0 if _is_absent(value) else value),
+    between(0, LONGEST_MATCH),
+]
+Camera = Annotated[str, PlainValidator(camera)]
+Mains = Annotated[Whole, AfterValidator(_mains)]
+FilesByLanguage = dict[Annotated[str, AfterValidator(lambda code: code.strip().lower())], Text]
+Pin = Annotated[int, PlainValidator(_pin)]
+OptionalPin = Annotated[int | None, PlainValidator(lambda v: None if _is_absent(v) else _pin(v))]
+DiePins = Annotated[tuple[int, ...] | None, PlainValidator(_die_pins)]

@@ -5,7 +5,7 @@ A dataclass is stored field by field, under the keys in `stored_keys`. A new fie
 
 import dataclasses
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -80,9 +80,9 @@ def game_to_json(game: Game) -> Json:
     return {"setup": to_json(opening_setup(game)), "entries": [*map(entry_to_json, game.entries)]}
 
 
-def game_from_json(setup_value: Json, entry_values: Iterable[Json]) -> Game:
-    game = Game.of(setup_from_json(setup_value), ())
-    for stored in entry_values:
+def game_from_json(value: Json) -> Game:
+    game = Game.of(setup_from_json(value["setup"]), ())
+    for stored in value["entries"]:
         game = game.with_entry(entry_from_json(stored, game))
     if [n for n, entry in enumerate(game.entries) if isinstance(entry.event, GameBegun)] != [0]:
         raise ValueError("a game must have one beginning")

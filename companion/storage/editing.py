@@ -13,8 +13,8 @@ from companion.storage.reading import decoded, find_game, read_table_game
 from companion.storage.rows import GameRows, read_game, series_headers, write_header
 from companion.storage.summary import folded, summarised
 from companion.system.errors import BadInput
-from companion.system.home import database_path, lock_path
-from hardware.system import InstanceLock
+from companion.system.home import database_path
+from companion.system.lock import is_referee_running
 from referee.match import Terms
 
 
@@ -24,7 +24,7 @@ def delete_match(game_id: int, path: Path | None = None) -> list[int]:
     with editing(path) as database:
         ids, table = _ids_of_match(database, game_id), read_table_game(database)
         is_in_play = table is not None and table.id in ids and table.game.is_under_way
-        if is_in_play and InstanceLock.is_held(path.with_name(lock_path().name)):
+        if is_in_play and is_referee_running(path.parent):
             raise BadInput(f"game {game_id} is being played; end it or give it up first")
         mark_deleted(database, ids, True)
     return ids

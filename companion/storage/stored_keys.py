@@ -37,7 +37,7 @@ STORED_KEYS = {
     **dict.fromkeys(("ResignationDeclined", "Resigned", "TimeRanOut"), "t side"),
     **dict.fromkeys(("Redone", "Paused", "Resumed", "Abandoned", "Stopped"), "t"),
     # Only in recordings.
-    "TableStart": "terms chosen start game",
+    "TableStart": "terms chosen start game earlier",
     "StartingPoint": "position player dice cube cube_owner score is_crawford is_doubled",
     "Action": "act side number dice position bonus terms start text overrides_id game",
     "EngineAdvice": "question choice resigns play dice cube blunder sound_plays trouble detail",

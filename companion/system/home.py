@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 from companion.system.errors import BadInput
 
 
@@ -13,7 +15,9 @@ def home_folder() -> Path:
             return Path(chosen).expanduser()
         except RuntimeError:
             raise BadInput(f"BGREF_HOME is {chosen}, and there is no such user") from None
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "bgref"
+    # Earlier releases kept it here on every system.
+    earlier = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "bgref"
+    return earlier if earlier.is_dir() else user_data_path("bgref", appauthor=False)
 
 
 def database_path() -> Path:
@@ -22,8 +26,3 @@ def database_path() -> Path:
 
 def profile_path() -> Path:
     return home_folder() / "board.json"
-
-
-def lock_path() -> Path:
-    """Locked by the one referee that may run."""
-    return home_folder() / "running.lock"

@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import av
 from av.container import InputContainer
 
 from companion.system.errors import BadInput
 from companion.transcribe.colour import Converter
+from hardware.cameras.film import open_video_file
 from hardware.cameras.frames import Shot
 
 MOST_PIXELS = 8192 * 4352
@@ -23,8 +23,6 @@ _THREAD_PIXELS = 40_000_000  # each thread holds frames of its own
 _HELD = (0.45, 2.0)  # seconds: the shortest gap in which a frame is repeated, and for how long
 _REPEAT = 0.1
 _ENDS_EARLY = 1.5  # seconds
-# PyAV 18, the last for Python 3.11, refuses tags that are not UTF-8 unless it is told otherwise.
-_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__[:3] == "18." else {}
 
 
 def clock(seconds: float) -> str:
@@ -39,14 +37,6 @@ class VideoPart:
     path: Path
     start: float  # in the whole recording, in seconds
     seconds: float
-
-
-def _open(path: Path) -> InputContainer:
-    # A playlist may name other sources, and only files may be read.
-    options = {"protocol_whitelist": "file"}
-    container = av.open(f"file:{path.resolve()}", options=options, **_ANY_TAGS)
-    assert isinstance(container, InputContainer)
-    return container
 
 
 def _video_of(container: InputContainer) -> av.VideoStream | None:
@@ -66,7 +56,7 @@ def _length(path: Path) -> float:
     if not head:
         raise BadInput(f"{path} is empty")
     try:
-        with _open(path) as container:
+        with open_video_file(path) as container:
             video = _video_of(container)
             if video is None:
                 raise BadInput(f"{path} has no video in it")
@@ -147,7 +137,7 @@ class Recording:
     def _frames(
         self, part: VideoPart, rate: float, start: float
     ) -> Iterator[tuple[float, av.VideoFrame]]:
-        with _open(part.path) as container:
+        with open_video_file(part.path) as container:
             decoder = _Decoder(container, may_skip=rate * _LONGEST_SKIP <= 1.5)
             for timed in decoder.frames(start):
                 self._note_damage(part, decoder.damaged_at)

@@ -1,27 +1,33 @@
 """Frames from a video file, and frames to one."""
 
+import contextlib
 import itertools
-import math
 import os
 import queue
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
+import av
 import cv2
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
 
 from hardware.cameras.frames import FRAMES_PER_SECOND, Frame, Shot
 from hardware.events import Cause, PartFailed
 
 MAX_PIXELS = 4096 * 2304
 FRAGMENT_FRAMES = 2 * FRAMES_PER_SECOND  # the most that a killed recording loses
+# PyAV 18, the last for Python 3.11, refuses tags that are not UTF-8 unless it is told otherwise.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__[:3] == "18." else {}
 
 
-def silence_video_logs() -> None:
-    """OpenCV and FFmpeg would print pages about a failure that we name in one line."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.setLogLevel(0)
+def open_video_file(path: Path) -> InputContainer:
+    """Raises `av.FFmpegError`. A playlist may name other sources, and only files may be read."""
+    options = {"protocol_whitelist": "file"}
+    return av.open(f"file:{path.resolve()}", "r", options=options, **_ANY_TAGS)
 
 
 class Film:
@@ -30,26 +36,26 @@ class Film:
     def __init__(self, path: Path) -> None:
         if not path.is_file():
             raise PartFailed(Cause.MISSING, f"{path}: no such file")
-        silence_video_logs()
-        # An absolute path cannot be taken for a URL. More decoding threads only cost CPU.
-        self._video = cv2.VideoCapture(
-            str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1]
-        )
-        width = int(self._video.get(cv2.CAP_PROP_FRAME_WIDTH))
-        height = int(self._video.get(cv2.CAP_PROP_FRAME_HEIGHT))
+        damaged = PartFailed(Cause.BROKEN, f"{path}: not a video, or a damaged one")
+        try:
+            self._video = open_video_file(path)
+            stream = self._video.streams.video[0]
+            width, height = stream.codec_context.width, stream.codec_context.height
+        except (av.FFmpegError, IndexError, AttributeError):
+            raise damaged from None
         if width * height > MAX_PIXELS:
             self.close()
             raise PartFailed(
                 Cause.BROKEN, f"{path}: frames of {width}x{height} are past the limit of 4096x2304"
             )
-        rate = self._video.get(cv2.CAP_PROP_FPS)
-        self.fps = rate if math.isfinite(rate) and rate > 0 else float(FRAMES_PER_SECOND)
-        self.seconds = max(0.0, self._video.get(cv2.CAP_PROP_FRAME_COUNT)) / self.fps
-        self._last_t = -1 / self.fps
-        self._ahead = self._decode()
+        stream.codec_context.thread_count = 1  # more only cost CPU
+        self.fps = float(stream.guessed_rate or FRAMES_PER_SECOND)
+        self.seconds = (self._video.duration or 0) / av.time_base
+        self._shots = self._decode(stream)
+        self._ahead = next(self._shots, None)
         if self._ahead is None:
             self.close()
-            raise PartFailed(Cause.BROKEN, f"{path}: not a video, or a damaged one")
+            raise damaged
 
     @property
     def next_t(self) -> float | None:
@@ -59,21 +65,26 @@ class Film:
     def read(self) -> Shot | None:
         shot = self._ahead
         if shot is not None:
-            self._ahead = self._decode()
+            self._ahead = next(self._shots, None)
         return shot
 
     def close(self) -> None:
-        self._video.release()
+        self._shots = iter(())
+        self._video.close()
 
-    def _decode(self) -> Shot | None:
-        found, frame = self._video.read()
-        if not found:
-            return None
-        t = self._video.get(cv2.CAP_PROP_POS_MSEC) / 1000
-        if not t > self._last_t:  # some containers carry no timestamps
-            t = self._last_t + 1 / self.fps
-        self._last_t = t
-        return Shot(round(t, 6), cast(Frame, frame))
+    def _decode(self, stream: av.VideoStream) -> Iterator[Shot]:
+        """A packet that is damaged is skipped, and a file that is cut short simply ends."""
+        t, first, converter = -1 / self.fps, None, VideoReformatter()
+        with contextlib.suppress(av.FFmpegError):
+            for packet in self._video.demux(stream):
+                with contextlib.suppress(av.InvalidDataError):
+                    for frame in packet.decode():
+                        stamp = frame.time or 0.0  # some containers carry none
+                        first = stamp if first is None else first
+                        t = stamp - first if stamp - first > t else t + 1 / self.fps
+                        picture = converter.reformat(frame, format="bgr24", threads=1).to_ndarray()
+                        upright = np.rot90(picture, round(frame.rotation / 90))
+                        yield Shot(round(t, 6), cast(Frame, np.ascontiguousarray(upright)))
 
 
 class FilmWriter:
@@ -139,17 +150,15 @@ def _evenly_spaced(first: Shot, later: Iterator[Shot]) -> Iterator[Frame]:
 
 def _encode(frames: Iterator[Frame], path: Path) -> None:
     """As a fragmented MP4, which can be played up to its last whole fragment."""
-    import av  # loading FFmpeg takes time and memory that only a recording needs
-
     first = next(frames)
     height, width = (size // 2 * 2 for size in first.shape[:2])
     options = {"movflags": "frag_keyframe+empty_moov+default_base_moof", "flush_packets": "1"}
     with path.open("wb") as file, av.open(str(path.resolve()), "w", "mp4", options) as video:
         # MPEG-4 part 2 is cheap enough for a Pi. These settings keep the checkers' edges sharp.
         stream = video.add_stream("mpeg4", FRAMES_PER_SECOND, {"qmin": "3", "threads": "1"})
-        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
-        stream.bit_rate = width * height * FRAMES_PER_SECOND
-        stream.codec_context.gop_size = FRAGMENT_FRAMES
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
+        codec.bit_rate, codec.gop_size = width * height * FRAMES_PER_SECOND, FRAGMENT_FRAMES
         for number, frame in enumerate(itertools.chain([first], frames)):
             picture = av.VideoFrame.from_ndarray(frame[:height, :width], format="bgr24")
             picture.pts = number

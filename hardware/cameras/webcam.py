@@ -9,7 +9,6 @@ from typing import cast
 
 import cv2
 
-from hardware.cameras.film import silence_video_logs
 from hardware.cameras.frames import FRAMES_PER_SECOND, Frame, Shot
 from hardware.cameras.v4l2 import Controls
 from hardware.cameras.webcam_locks import WebcamLocks
@@ -46,7 +45,8 @@ class Webcam:
         if device is None:
             raise PartFailed(Cause.MISSING, "no USB webcam is connected")
         self._locks: WebcamLocks | None = None
-        silence_video_logs()
+        # OpenCV would print pages about a failure that we name in one line. Version 5 moved this.
+        getattr(cv2.utils, "logging", cv2).setLogLevel(0)
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
         if sys.platform == "linux":
             self._path: Path | None = (

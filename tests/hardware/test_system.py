@@ -1,13 +1,11 @@
 import os
 import signal
 import socket
-import subprocess
-import sys
 
 import pytest
 
 from hardware.events import PartFailed
-from hardware.system import AlreadyRunning, InstanceLock, Watchdog, switch_off
+from hardware.system import Watchdog, switch_off
 from tests.hardware.helpers import stand_in
 
 
@@ -34,23 +32,6 @@ def test_only_a_service_restarts_itself(tmp_path, monkeypatch):
     monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "notify"))
     Watchdog().restart()
     assert signals == [(os.getpid(), signal.SIGTERM)]
-
-
-def test_the_lock_admits_one_process_and_dies_with_it(tmp_path):
-    path = tmp_path / "lock"
-    code = (
-        "import sys, pathlib, hardware.system as s; s.InstanceLock(pathlib.Path(sys.argv[1]));"
-        "print(flush=True); input()"
-    )
-    command = [sys.executable, "-c", code, path]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as first:
-        first.stdout.readline()
-        assert InstanceLock.is_held(path)
-        with pytest.raises(AlreadyRunning):
-            InstanceLock(path, wait=0)
-        first.kill()
-    assert not InstanceLock.is_held(path)
-    InstanceLock(path).close()
 
 
 def test_only_the_installed_box_switches_off_and_a_refusal_is_named(tmp_path, monkeypatch):

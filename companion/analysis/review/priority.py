@@ -8,8 +8,7 @@ from functools import lru_cache
 from companion.storage import StorageFailed, database_path
 from companion.storage.database import open_to_read
 from companion.storage.reading import read_table_game
-from companion.system.home import lock_path
-from hardware.system import InstanceLock
+from companion.system.lock import is_referee_running
 
 QUIET_SECONDS = 180
 """The box is always on and a game may be left for days, so recent play is what counts."""
@@ -20,7 +19,7 @@ _REREAD_SECONDS = 5
 
 def is_game_on() -> bool:
     """Whether a referee is running, and has stored a roll or a play in the last few minutes."""
-    if not InstanceLock.is_held(lock_path()):
+    if not is_referee_running():
         return False
     database = database_path()
     for file in (database.with_name(f"{database.name}-wal"), database):

@@ -15,11 +15,11 @@ from companion.runtime.box import Box
 from companion.runtime.status import Report, Status
 from companion.settings import Settings
 from companion.system.errors import BadInput
-from companion.system.home import home_folder, lock_path, profile_path
+from companion.system.home import home_folder, profile_path
+from companion.system.lock import is_referee_running
 from hardware.events import Part
 from hardware.lights import TEST_SECONDS
 from hardware.pins import BUTTONS
-from hardware.system import InstanceLock
 
 Ask = Callable[[str], Report]
 
@@ -43,7 +43,7 @@ class Person:
 
 
 def examine(settings: Settings, person: Person | None) -> list[Finding]:
-    if InstanceLock.is_held(lock_path()):
+    if is_referee_running():
         running = Finding("referee", State.OK, "it is running, and makes the tests itself")
         try:
             return [running, *_test(_ask_referee, person)]

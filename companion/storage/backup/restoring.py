@@ -1,6 +1,5 @@
 """Puts a backup into the home folder, and destroys nothing that is there."""
 
-import contextlib
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +8,10 @@ from companion.storage.backup.archive import GAMES, MANIFEST, open_backup
 from companion.storage.backup.owner import as_owner_of
 from companion.storage.backup.personal_files import restore_file
 from companion.storage.merging import Merged, merge_games
-from companion.system.errors import BadInput
-from companion.system.home import home_folder, lock_path
-from hardware.system import AlreadyRunning, InstanceLock
+from companion.system.home import home_folder
+from companion.system.lock import claim_home
+
+_RUNNING = "the referee is running; stop it first (on the box, sudo bgref restore does that)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ def restore(path: Path) -> Restored:
     with (
         open_backup(path) as backup,
         as_owner_of(home),
-        contextlib.closing(_claim(home)),
+        claim_home(_RUNNING),
         tempfile.TemporaryDirectory(prefix="restoring-", dir=home) as scratch,
     ):
         for name in backup.members.keys() - {MANIFEST}:
@@ -36,13 +36,3 @@ def restore(path: Path) -> Restored:
         files = tuple(name for name in backup.members if not name.startswith((GAMES, MANIFEST)))
         set_aside = [restore_file(home / name, Path(scratch, name).read_bytes()) for name in files]
     return Restored(games, files, tuple(filter(None, set_aside)))
-
-
-def _claim(home: Path) -> InstanceLock:
-    home.mkdir(parents=True, exist_ok=True)
-    try:
-        return InstanceLock(lock_path())
-    except AlreadyRunning:
-        raise BadInput(
-            "the referee is running; stop it first (on the box, sudo bgref restore does that)"
-        ) from None

@@ -13,8 +13,7 @@ from companion.analysis.review.priority import QUIET_SECONDS, is_game_on
 from companion.analysis.review.stored import record_to_review, records_to_review
 from companion.cli.main import main
 from companion.storage import Store, database_path, match_record
-from companion.system.home import lock_path
-from hardware.system import InstanceLock
+from companion.system.lock import claim_home
 from referee import check_match, write_match
 from referee.match import match_record as record_of
 from referee.match.from_record import games_from_record
@@ -136,11 +135,11 @@ def test_a_kept_review_is_of_one_version_of_a_match_and_a_damaged_archive_is_no_
 def test_a_game_is_on_while_a_referee_runs_and_somebody_plays(capsys):
     store_table_game()
     assert not is_game_on()
-    lock = InstanceLock(lock_path())
+    lock = claim_home("in use").__enter__()
     assert is_game_on()
     imported(capsys, CASES / "review-this-file.mat")
     assert is_game_on()
     for file in database_path().parent.glob("games.sqlite*"):
         os.utime(file, (0, time.time() - QUIET_SECONDS - 1))
     assert not is_game_on()
-    lock.close()
+    lock.release()

@@ -17,9 +17,8 @@ from companion.runtime import status
 from companion.runtime.box import Box
 from companion.runtime.status import Report, Status
 from companion.settings import load_settings
-from companion.system.home import lock_path
+from companion.system.lock import claim_home
 from hardware.events import Cause, Part, Pressed
-from hardware.system import InstanceLock
 from tests.hardware.helpers import press
 
 pytestmark = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is absent")
@@ -170,7 +169,7 @@ def test_it_works_through_a_referee_that_holds_the_camera_and_the_pins(
 
 def test_a_referee_that_does_not_answer_is_named(doctor, monkeypatch):
     monkeypatch.setitem(status.ask.__kwdefaults__, "timeout", 0.1)
-    with contextlib.closing(InstanceLock(lock_path())):
+    with claim_home("in use"):
         assert "does not answer" in doctor()[0]["referee"]["detail"]
 
 

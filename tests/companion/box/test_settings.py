@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from companion.settings import Settings, load_settings, read_settings
-from companion.settings.schema import CHECKS
+from companion.settings.schema import KINDS
 from companion.speech import book
 from companion.system.errors import BadInput
 from hardware.wiring import Wiring
@@ -143,7 +143,7 @@ def test_the_installed_file_and_the_docs_show_every_setting_with_its_default(loa
     manual = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
     shown = re.findall(r"^# (\w+) = (.*?) *(?:#.*)?$", template, flags=re.M)
     keys = [key.name for section in fields(Settings) for key in fields(section.default_factory)]
-    assert [key for key, _ in shown] == keys == [key for part in CHECKS.values() for key in part]
+    assert [key for key, _ in shown] == keys == [key for part in KINDS.values() for key in part]
     assert load(re.sub(r"^# (?=\w+ = )", "", template, flags=re.M)) == Settings()
     assert read_settings()[1] == []
     for key, default in shown:
@@ -153,7 +153,7 @@ def test_the_installed_file_and_the_docs_show_every_setting_with_its_default(loa
 VALUES = st.sampled_from(
     ["1e999", "-0", "9" * 5000, "[]", "[[1]]", "{}", "{a=1}", "1979-05-27", "''", '"\\u0000"', "²"]
 ) | st.text(max_size=8)
-KEYS = st.sampled_from([f"{section}.{key}" for section in CHECKS for key in CHECKS[section]])
+KEYS = st.sampled_from([f"{section}.{key}" for section in KINDS for key in KINDS[section]])
 
 
 def test_no_value_ends_in_a_traceback(home):

@@ -12,8 +12,8 @@ import pytest
 
 from companion.cli.main import main
 from companion.storage import Store, database_path, stored_games, warning_picture
-from companion.system.home import home_folder, lock_path
-from hardware.system import InstanceLock
+from companion.system.home import home_folder
+from companion.system.lock import claim_home
 from referee.rules.position import START
 from simulation.players import Players
 from tests.companion.storage.helpers import (
@@ -182,7 +182,7 @@ def test_a_bad_backup_is_one_line_and_changes_nothing(backup, capfd, harm, named
 
 
 def test_restoring_waits_for_the_referee_to_be_stopped(backup, capsys):
-    with closing(InstanceLock(lock_path())):
+    with claim_home("in use"):
         assert restore(backup) == 2
     assert "the referee is running" in capsys.readouterr().err
 

@@ -1,6 +1,7 @@
 """Decoding video as phones make it, and as they damage it."""
 
 import io
+import re
 import time
 
 import av
@@ -161,13 +162,12 @@ def test_a_clip_shows_its_stretch_around_the_board(tmp_path):
     assert (time_shown(frames[0]), time_shown(frames[-1])) == (2, 4)
 
 
-def test_the_time_left_counts_only_this_run():
-    class Terminal(io.StringIO):
-        def isatty(self):
-            return True
-
-    terminal, times = Terminal(), iter([0, 0, 10])
-    progress = Progress(1200, terminal, lambda: next(times))
+def test_the_time_left_counts_only_this_run(monkeypatch, capsys):
+    now = [0.0]
+    monkeypatch.setattr("tqdm.std.time", lambda: now[0])
+    progress = Progress(1200)
     progress.show(300)
+    now[0] += 40
     progress.show(600)
-    assert terminal.getvalue() == "\r[############............]  50%  10:00 of 20:00, 0:20 left"
+    progress.close()
+    assert re.search(r"50% .* 10:00 of 20:00, 01:20 left", capsys.readouterr().err)
