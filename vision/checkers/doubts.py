@@ -5,8 +5,10 @@ import numpy as np
 
 from vision.board.pattern import obscured_points
 from vision.board.view import View
+from vision.checkers.marks import FAINTEST
+from vision.checkers.piles import LONG_ROW
 from vision.checkers.places import BAR, COLUMNS, PLACES
-from vision.checkers.reading import Reading
+from vision.checkers.reading import MOST_ON_A_PLACE, Reading
 from vision.checkers.regions import cells_in_each, hidden_places, place_of_cells, row_lengths
 from vision.checkers.strays import strays
 from vision.layers import Array, Reader
@@ -18,7 +20,11 @@ WELL_PLACED = 0.72  # a board with a worse fit may be a point or more out
 _CLOSE_CALL = 1.2
 _CLOSE_IN_A_FULL_SET = 0.3  # fifteen a side seldom comes of a misreading
 _CLOSE_IN_A_POOR_VIEW = 2.5
-_PERHAPS_COVERED = -1.5  # log-odds
+_TRACE_OF_A_MISSING_ONE = 3.0
+# Log-odds.
+_PERHAPS_COVERED = -1.5
+_HINT_OF_A_PILE = -1.0
+_PLAIN_PILE = 2.0
 
 
 def _near_cover(view: View) -> Array:
@@ -48,16 +54,45 @@ def _behind_a_rim(view: View) -> Array:
     return behind
 
 
+def _may_hide_checkers(reading: Reading, is_covered: bool) -> Array:
+    """Unclear piles, and the piles, long rows and blocked rows of a side that is short of fifteen.
+
+    A checker that lies exactly on another does not show, and may as well have been borne off.
+    Where the board `is_covered` in part, the missing ones are far likelier to be under the cover.
+    """
+    marks, places = reading.marks, reading.shares.argmax(1)
+    second_layer = np.full(PLACES, FAINTEST)
+    np.maximum.at(second_layer, places[marks.upper], marks.odds[marks.upper])
+    unclear = places[marks.upper & (np.abs(marks.odds) < _PLAIN_PILE) & reading.seen]
+    short = (reading.counts * (reading.counts.sum(0) < IN_A_SET)).max(1)
+    in_column = reading.counts[:BAR].reshape(2, COLUMNS, 2).sum((0, 2))
+    has_no_room = np.append(np.tile(in_column >= 2 * LONG_ROW, 2), False)
+    is_full = ((short >= LONG_ROW) | has_no_room) & (not is_covered)
+    hiding = (short > 0) & (is_full | (second_layer > _HINT_OF_A_PILE))
+    return np.asarray(hiding | np.isin(range(PLACES), unclear))
+
+
+def _may_camouflage_one(reading: Reading) -> Array:
+    """The places with a trace of one more checker, of a side that is short of fifteen."""
+    one_more = np.minimum(reading.counts + 1, MOST_ON_A_PLACE)[..., None]
+    costs = np.take_along_axis(reading.costs, one_more, -1)[..., 0]
+    is_short = np.isin(reading.counts.sum(0), range(1, IN_A_SET))
+    return np.asarray(((costs < _TRACE_OF_A_MISSING_ONE) & is_short).any(1))
+
+
 def unsure_places(reading: Reading) -> list[int]:
     view, totals = reading.view, reading.counts.sum(0)
     if view.fit < WELL_PLACED:
         return list(range(PLACES))
     regions = place_of_cells(view.cells, row_lengths(reading))
-    unsure, margin = hidden_places(view.cells, regions, view.cover), _CLOSE_IN_A_FULL_SET
+    hidden, margin = hidden_places(view.cells, regions, view.cover), _CLOSE_IN_A_FULL_SET
+    unsure = hidden | _may_hide_checkers(reading, hidden.any()) | _may_camouflage_one(reading)
     if (totals != IN_A_SET).any():
         rims = _behind_a_rim(view)
         unsure |= rims | covered_places(reading)
         margin = _CLOSE_IN_A_POOR_VIEW if rims.any() else _CLOSE_CALL
+    elif (reading.marks.upper & reading.seen).any():  # a fake can make up for a hidden checker
+        margin = _CLOSE_CALL
     unsure |= np.sort(reading.costs, -1)[..., 1].min(1) < margin
     unsure |= (reading.counts * (totals > IN_A_SET)).any(1)
     unsure[:BAR] |= reading.counts[:BAR].min(1) > 0

@@ -27,6 +27,7 @@ class Marks:
     on_bar: Array  # log-odds
     dark: Array  # log-odds, from the reader alone
     looks: Array  # what its colour is told by
+    compared: Array  # whether its odds allow for how this board's points and checkers look
 
     def __len__(self) -> int:
         return len(self.odds)
@@ -90,4 +91,5 @@ def find_marks(view: View) -> Marks:
         values[:, Reader.ON_BAR],
         values[:, Reader.DARK],
         looks_of(view.canvas, places, values),
+        np.zeros(len(odds), bool),
     )

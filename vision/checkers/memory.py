@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.board.change import Appearance
 from vision.checkers.marks import FAINTEST
-from vision.checkers.piles import with_unseen
+from vision.checkers.piles import LONG_ROW, with_unseen
 from vision.checkers.places import PLACES
 from vision.checkers.reading import MOST_ON_A_PLACE, Reading, count_costs
 from vision.checkers.regions import cells_in_each, hidden_places, place_of_cells, row_lengths
@@ -24,7 +24,6 @@ _SAME_ODDS = 4.0
 _SAME_SPOT = 7  # pixels
 _PLAIN = 4.0  # log-odds
 _PLAIN_UPPER = 1.0
-_LONG_ROW = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +46,7 @@ def _missing(reading: Reading, costs: Array) -> Array:
 def _with_piles(reading: Reading, costs: Array, unseen: Array, traces: Array) -> Array:
     """`unseen` is for each place and colour, and `traces` for each mark."""
     costs, places = costs.copy(), reading.shares.argmax(1)
-    for place, colour in np.argwhere((reading.counts >= _LONG_ROW) | (unseen > 0)):
+    for place, colour in np.argwhere((reading.counts >= LONG_ROW) | (unseen > 0)):
         here = reading.seen & (places == place) & ((reading.dark_odds > 0) == colour)
         is_piled = bool(unseen[place, colour] or reading.marks.upper[here].any())
         row = traces[here]
@@ -87,7 +86,7 @@ def _real_marks(reading: Reading, held: Array) -> Array:
         likeliest = np.argsort(-chances[:, place] * ~real)[: held[place].sum()]
         real[likeliest[reading.shares[likeliest, place] > 0.02]] = True
     # In a long row, a checker that is missing lies on another; it is not a smudge further on.
-    in_long_row = held.sum(1)[reading.shares.argmax(1)] > _LONG_ROW + 1
+    in_long_row = held.sum(1)[reading.shares.argmax(1)] > LONG_ROW + 1
     return np.asarray(real & usable & ~(in_long_row & (reading.marks.odds < -2)))
 
 

@@ -45,7 +45,7 @@ def _without_fakes(reading: Reading) -> Reading:
     if not reading.seen.any():
         return reading
     line = np.clip(0.5 * quantile(marks.odds[reading.seen], 0.2) - 1.5, 0, _STRICTEST)
-    return replace(reading, marks=replace(marks, odds=marks.odds - line))
+    return replace(reading, marks=replace(marks, odds=marks.odds - line * ~marks.compared))
 
 
 def settle(reading: Reading) -> Reading:

@@ -8,13 +8,14 @@ import numpy as np
 
 from vision.layers import Array, quantile
 
+LONG_ROW = 4  # people seldom start a second layer on a shorter one
 # The log-odds of a trace on a checker, and what it then costs to say that one was put on or lifted.
 _TRACE = (-6.0, -3.0, 0.0, 2.0)
 _COST = (7.0, 4.2, 1.3, 0.2)
 # The same for a gain: one checker of a quiet row looks new, and something must have done it.
 _LONE_TRACE = (0.0, 2.0, 8.0)
 _LONE_GAIN = (0.0, 1.0, 2.1)
-_MOST_GAIN = 0.8
+_MOST_GAIN = 0.7
 _NO_TRACE = 7.0
 _PILING = {5: 1.1, 4: 2.8}  # people start a second layer when a row is this long
 _PILING_EARLY = 5.0

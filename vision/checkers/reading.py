@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from vision.board.view import View
+from vision.checkers.bare_points import compared_with_bare_points
 from vision.checkers.colours import Colours, guess_colours
 from vision.checkers.marks import Marks, find_marks
 from vision.checkers.places import BAR, PLACES, place_shares
@@ -40,7 +41,7 @@ class Reading:
 
     @classmethod
     def of(cls, view: View, known: Colours | None = None) -> "Reading":
-        marks = find_marks(view)
+        marks = compared_with_bare_points(view, find_marks(view))
         _, measured = view.placement.measure(marks.places)
         plain = (marks.odds > 0) & (np.abs(measured - (3, 0)) < (3.6, 1.05)).all(1)
         if known:

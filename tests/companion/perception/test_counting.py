@@ -29,7 +29,7 @@ def test_a_pile_that_looks_as_it_did_keeps_its_hidden_checkers():
 
 def test_one_changed_checker_lets_a_pile_grow_or_shrink_by_one_only():
     costs = with_unseen(FIVE_IN_SIGHT, 2, ONE_TOUCHED, is_piled=True)
-    assert max(costs[6], costs[8]) < 1.5
+    assert max(costs[6], costs[8]) < 1
     assert min(costs[5], costs[9]) > 5
 
 

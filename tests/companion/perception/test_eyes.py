@@ -88,7 +88,7 @@ def test_players_may_change_sides_between_games():
 
 
 def test_dice_a_cube_and_a_cup_are_never_checkers():
-    table = Table(107)
+    table = Table()
     watcher = calibrated(table.picture())
     light, dark = (material.colour for material in table.studio.scene.look.materials)
     x, depth = table.studio.scene.build.column_x, table.studio.scene.build.depth
@@ -170,7 +170,7 @@ def test_a_position_that_is_vouched_for_outweighs_one_misread_checker():
 
 
 def test_a_set_up_that_lacks_a_checker_is_not_taken_for_the_start(profile):
-    picture = Table(107).picture(Position.of({24: 1, 13: 5, 8: 3, 6: 5}, OPENING))
+    picture = Table().picture(Position.of({24: 1, 13: 5, 8: 3, 6: 5}, OPENING))
     assert not shows(Watcher(BoardEyes(profile)).show(picture, between_games=True), START)
     assert not profile.exists()
 

@@ -1,12 +1,15 @@
 """What `read` does with the kinds of photo that mislead it."""
 
+from collections import Counter
 from dataclasses import replace
+from itertools import islice
 
 import cv2
 import numpy as np
 import pytest
 
 from benchmarks.photos import outcome, take_photo
+from benchmarks.piles import photos_with_piles, tally
 from benchmarks.staged.screening import screen
 from benchmarks.staged.script import stage
 from tests.companion.perception.boards import BOTTOM, CORNERS, TOP, start_picture
@@ -68,3 +71,12 @@ def test_what_an_arm_or_a_low_camera_hides_is_listed(kind, number):
 def test_colours_that_are_much_alike_are_told_apart(number, light, dark):
     colours = tuple((np.float32(colour) / 255) ** 2.2 for colour in (light, dark))
     assert [each.kind for each in screen(stage(number, 4, {}, colours))] == ["right"] * 4
+
+
+@pytest.mark.parametrize(
+    "board", [35, 68, 90], ids=["emblem ends a row", "checker matches its point", "blocked row"]
+)
+def test_no_point_of_a_board_with_piles_is_wrong_in_silence(board):
+    total = sum(map(tally, islice(photos_with_piles(board), 3)), Counter())
+    assert total["points"] > 0
+    assert total["wrong in silence"] == 0
