@@ -32,7 +32,11 @@ class FaceReading:
     cocked: float
     place: Array  # where the reader would have centred the crop
     size: float
-    colour: tuple[float, float, float]
+    crop: Picture  # the first that was read
+
+    @property
+    def colour(self) -> tuple[float, float, float]:
+        return body_colour(self.crop)
 
     def odds_of(self, faces: slice) -> float:
         others = np.concatenate([self.scores[: faces.start], self.scores[faces.stop :]])
@@ -43,7 +47,8 @@ class FaceReading:
         return flattened(chances, unreadable)
 
 
-def _body_colour(crop: Picture) -> tuple[float, float, float]:
+def body_colour(crop: Picture) -> tuple[float, float, float]:
+    """In CIELAB."""
     pixels = np.sort(crop[_BODY, _BODY].reshape(-1, 3), axis=0)
     middle = pixels[len(pixels) // 2] * np.float32(1 / 255)
     lightness, red, yellow = cv2.cvtColor(middle[None, None], cv2.COLOR_BGR2Lab).ravel().tolist()
@@ -77,5 +82,5 @@ def read_face(
         float(mean[Fit.COCKED]),
         place + sum(steps) / crops,
         size,
-        _body_colour(pictures[0]),
+        pictures[0],
     )

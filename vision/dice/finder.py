@@ -27,6 +27,10 @@ class Candidate:
     def is_at(self, other: "Candidate") -> bool:
         return bool(math.dist(self.place, other.place) < _SAME_PIECE * other.size)
 
+    def matters(self, plane: Plane) -> bool:
+        """Beside the playing area only the cube does."""
+        return self.cube_odds > -2 or bool((np.abs(self.place) < plane.extent + 0.8).all())
+
 
 def find(
     picture: Picture,

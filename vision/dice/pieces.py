@@ -1,7 +1,7 @@
 """The dice and cubes that a picture shows, and pooling several pictures of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -36,6 +36,7 @@ class Piece:
     colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # CIELAB
     logo: float = -10.0  # odds that a cube shows no number, which flatten the costs
     finder_odds: tuple[float, float] = (0.0, 0.0)  # its share of `odds` and `cocked`, for rereading
+    crop: bytes = field(default=b"", repr=False, compare=False)  # the face reader's picture of it
 
     @property
     def faces(self) -> tuple[int, ...]:
@@ -96,6 +97,7 @@ def _pooled(views: Sequence[Piece]) -> Piece:
         cocked=cocked,
         logo=logo,
         colour=(lightness, red, yellow),
+        crop=views[int(weights.argmax())].crop,
     )
 
 

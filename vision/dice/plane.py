@@ -43,6 +43,9 @@ class Plane:
     def from_picture(self) -> Array:
         return np.asarray(np.linalg.inv(self.to_picture))
 
+    def place_of(self, pixel: tuple[float, float]) -> Array:
+        return project(self.from_picture, np.array(pixel))
+
     def slant(self, place: Array) -> Array:
         """The step from where a top of unit height appears to its foot."""
         return np.asarray((self.camera[:2] - place) / self.camera[2])

@@ -1,23 +1,21 @@
-"""Searches a photo, or one camera's frames, for dice and the cube."""
+"""Searches one camera's frames for dice and the cube."""
 
 from collections import deque
 from collections.abc import Iterable
 from statistics import median
 from typing import NamedTuple
 
-import numpy as np
-
 from vision.board.geometry import Placement, project
-from vision.dice.examining import (
+from vision.dice.classify import (
     CUBE_CROPS,
     PLAINLY_THERE,
     UNLIKELY,
     Sizes,
+    classified,
     distinct,
-    examined,
-    examined_again,
+    reclassified,
 )
-from vision.dice.faces import CUBE, DIE, MOST_CROPS, read_face
+from vision.dice.faces import CUBE, DIE, read_face
 from vision.dice.finder import REACH, Candidate, find
 from vision.dice.likeness import Likeness
 from vision.dice.pieces import Piece, Pieces
@@ -35,10 +33,8 @@ class _Known(NamedTuple):
 _WORTH_A_CROP = -0.5  # the finder's odds
 _NOT_COCKED = -4.0
 _FIELD_ONLY = (0.35, 0.3)  # the reach, in points
-_WHOLE_TABLE = (9.0, 7.0)
 _QUICKER = 0.86  # a zoom that saves a quarter of the search, but would lose small dice
 _LARGE_DIE = 0.37  # points
-_CLOSER = 1.35  # the zoom of a photo's second search
 _CANDIDATES = 8
 _NEAR_CANDIDATES = 3
 _LARGER_THAN_A_DIE = 1.4
@@ -46,23 +42,6 @@ _WIDE_EVERY = 6  # readings
 _DECOYS_KEPT_FOR = 5 * _WIDE_EVERY
 _FAINT = 2.0  # the finder's odds
 _STRONGER = 1.5  # a decoy's mark must gain this much to be read again
-
-
-def _matters(candidate: Candidate, plane: Plane) -> bool:
-    """Beside the playing area only the cube does."""
-    return candidate.cube_odds > -2 or bool((np.abs(candidate.place) < plane.extent + 0.8).all())
-
-
-def read_pieces(picture: Picture, placement: Placement) -> Pieces:
-    """Reads one photo, with time to look more than once, and for the cube far from the board."""
-    plane = plane_of(placement, picture.shape)
-    pieces = [
-        examined(picture, plane, candidate, MOST_CROPS, Sizes())
-        for reach, zoom in ((_WHOLE_TABLE, 1), (REACH, _CLOSER))
-        for candidate in find(picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP - 3, reach, zoom)
-        if _matters(candidate, plane)
-    ]
-    return Pieces(distinct(pieces))
 
 
 class DiceReader:
@@ -100,15 +79,15 @@ class DiceReader:
         is_wide = self._readings % _WIDE_EVERY == 0
         self._readings, self._is_cube_in_place = self._readings + 1, False
         if self._cube:
-            cube = self._recalled_or_examined(picture, plane, self._cube)
+            cube = self._cached_or_classified(picture, plane, self._cube)
             if cube.is_cube and cube.odds > PLAINLY_THERE:
                 found[self._cube], self._is_cube_in_place = cube, cube.is_sure
             is_wide = is_wide or not found
         reach = REACH if is_wide else _FIELD_ONLY
         zoom = _QUICKER if self._die_sizes and self._sizes.die > _LARGE_DIE else 1
         marked = find(picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP, reach, zoom)
-        new = [it for it in marked if _matters(it, plane) and not self._is_accounted_for(it, found)]
-        found |= {it: self._recalled_or_examined(picture, plane, it) for it in new[:_CANDIDATES]}
+        new = [it for it in marked if it.matters(plane) and not self._is_accounted_for(it, found)]
+        found |= {it: self._cached_or_classified(picture, plane, it) for it in new[:_CANDIDATES]}
         pieces = Pieces(distinct(list(found.values())))
         likeliest = pieces.cube
         for candidate, piece in found.items():
@@ -134,16 +113,16 @@ class DiceReader:
             mark = Candidate(reading.place, reading.size, UNLIKELY, cube_odds, _NOT_COCKED)
             if reading.odds_of(kind) > UNLIKELY and not any(map(mark.is_at, marks)):
                 marks.append(mark)
-        found = [examined(picture, plane, it, 2, sizes) for it in marks[:_NEAR_CANDIDATES]]
+        found = [classified(picture, plane, it, 2, sizes) for it in marks[:_NEAR_CANDIDATES]]
         return Pieces(distinct(found))
 
-    def _recalled_or_examined(self, picture: Picture, plane: Plane, candidate: Candidate) -> Piece:
+    def _cached_or_classified(self, picture: Picture, plane: Plane, candidate: Candidate) -> Piece:
         """What looks just as it did is not read again."""
         for known in reversed(self._known):
             is_there = known.plane is plane and candidate.is_at(known.candidate)
             if is_there and known.likeness.is_unchanged(picture, known.piece):
                 return known.piece
-        piece = examined(picture, plane, candidate, 1, self._sizes)
+        piece = classified(picture, plane, candidate, 1, self._sizes)
         self._known.append(_Known(plane, candidate, piece, Likeness(picture, piece)))
         return piece
 
@@ -154,4 +133,4 @@ class DiceReader:
     def reread(self, picture: Picture, placement: Placement, known: Pieces) -> Pieces:
         """Each known piece, in order, as a later picture shows it in the same pixels."""
         plane = plane_of(placement, picture.shape)
-        return Pieces(tuple(examined_again(picture, plane, piece) for piece in known.all))
+        return Pieces(tuple(reclassified(picture, plane, piece) for piece in known.all))

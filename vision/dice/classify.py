@@ -51,13 +51,14 @@ def _with_reading(piece: Piece, reading: FaceReading) -> Piece:
     """The piece as the face reader sees it now. An old mark cannot vouch that it is still there."""
     prior, leaning = piece.finder_odds
     odds = reading.odds_of(CUBE if piece.is_cube else DIE) + min(prior, 0)
+    piece = replace(piece, odds=odds, colour=reading.colour, crop=reading.crop.tobytes())
     if piece.is_cube:
         logo = float(reading.scores[Face.LOGO] - np.logaddexp.reduce(reading.scores[NUMBERS]))
         costs = reading.costs(NUMBERS, logo)
-        return replace(piece, odds=odds, costs=costs, logo=logo, colour=reading.colour)
+        return replace(piece, costs=costs, logo=logo)
     cocked = _COCKED.reader * reading.cocked + leaning
     costs = reading.costs(DIE, cocked)
-    return replace(piece, odds=odds, costs=costs, cocked=cocked, colour=reading.colour)
+    return replace(piece, costs=costs, cocked=cocked)
 
 
 def _piece(candidate: Candidate, reading: FaceReading, plane: Plane, sizes: Sizes) -> Piece:
@@ -109,7 +110,7 @@ def _centred(
     return _piece(candidate, reading, plane, sizes)
 
 
-def examined(
+def classified(
     picture: Picture, plane: Plane, candidate: Candidate, crops: int, sizes: Sizes
 ) -> Piece:
     piece = _centred(picture, plane, candidate, crops, sizes)
@@ -121,9 +122,9 @@ def examined(
     return die if die.is_sure and not die.is_cube else piece
 
 
-def examined_again(picture: Picture, plane: Plane, piece: Piece) -> Piece:
+def reclassified(picture: Picture, plane: Plane, piece: Piece) -> Piece:
     """In the same pixels of a later picture."""
-    place = project(plane.from_picture, np.array(piece.centre))
+    place = plane.place_of(piece.centre)
     size = piece.size / plane.pixels_in_a_point(place)
     crops = _CROPS_IN_DOUBT if piece.lead < _CLEAR and not piece.is_cube else 1
     return _with_reading(piece, read_face(picture, plane, place, size, piece.is_cube, crops))
