@@ -44,7 +44,8 @@ def fit(recipe: Recipe[Pool], pool: Pool, checkpoint: Path, seed: int, steps: in
     hidden = {
         p: p.ndim == 4 and not name.startswith("head") for name, p in network.named_parameters()
     }
-    muon = Muon(parameter for parameter, kernel in hidden.items() if kernel)
+    precision = torch.bfloat16 if recipe.bfloat16 else torch.float32
+    muon = Muon((parameter for parameter, kernel in hidden.items() if kernel), precision)
     adam = torch.optim.Adam([p for p, kernel in hidden.items() if not kernel], betas=(0.9, 0.98))
     totals: Counter[str] = Counter()
     for step in range(done + 1, steps + 1):

@@ -24,7 +24,8 @@ def _orthogonal(matrix: Tensor) -> Tensor:
 class Muon:
     """For kernels that batch normalisation follows. Their size is held, so `rate` is relative."""
 
-    def __init__(self, kernels: Iterable[nn.Parameter]) -> None:
+    def __init__(self, kernels: Iterable[nn.Parameter], precision: torch.dtype) -> None:
+        self._precision = precision
         self._velocities = {kernel: torch.zeros_like(kernel) for kernel in kernels}
 
     def step(self, rate: float) -> None:
@@ -34,4 +35,4 @@ class Muon:
                 velocity.mul_(_MOMENTUM).add_(kernel.grad)
                 ahead = (kernel.grad + _MOMENTUM * velocity).flatten(1)
                 kernel.mul_(len(kernel) ** 0.5 / torch.linalg.vector_norm(kernel))
-                kernel.sub_(_orthogonal(ahead).view(kernel.shape), alpha=rate)
+                kernel.sub_(_orthogonal(ahead.to(self._precision)).view(kernel.shape), alpha=rate)
