@@ -21,11 +21,14 @@ from vision.layers import FINDER_FILL, FINDER_SIDE, Array, Finder, Maps, Picture
 from vision.networks import run_finder
 
 LEAST_FIT = 0.4  # below this, what was found is not a backgammon board
+_ANOTHER_BOARD = 0.6
 _GOOD_FIT = 0.75
 _SURE_FIT = 0.9
 _SEARCH_SIDES = (192, 288, 144, 448)
 _UPRIGHT = (rectangle(-1, -1, 1, 1) * FINDER_FILL + 1) * FINDER_SIDE / 2
 _USUAL_BAR = 0.9
+_INNER = 0.7  # of the way from the middle of a board to its edge
+_LEAST_CORE = 6  # cells
 # On the canvas, for the four corners: one of them, or two neighbours, to the left or the right.
 _NUDGES = [
     np.isin(range(4), corners)[:, None] * np.array([way * 36, 0])
@@ -39,9 +42,23 @@ def _patches(maps: Maps) -> list[Array]:
     field = maps[Finder.FIELD] > -0.5
     bridged = cv2.dilate(field.astype(np.uint8), np.ones((3, 3), np.uint8))
     count, labels = cv2.connectedComponents(bridged)
-    return sorted(
-        (field & (labels == label) for label in range(1, count)), key=np.sum, reverse=True
+    middles = (maps[Finder.ACROSS] < _INNER) & (maps[Finder.ALONG] < _INNER)
+    patches = (
+        field & board
+        for label in range(1, count)
+        for board in _boards_in(labels == label, middles, field)
     )
+    return sorted(patches, key=np.sum, reverse=True)
+
+
+def _boards_in(patch: Array, middles: Array, field: Array) -> list[Array]:
+    """Boards that touch do so at their outer edges, so each still has a middle of its own."""
+    count, labels = cv2.connectedComponents((patch & middles).astype(np.uint8), connectivity=4)
+    cores = [labels == n for n in range(1, count) if (field & (labels == n)).sum() >= _LEAST_CORE]
+    if len(cores) < 2:
+        return [patch]
+    distances = [cv2.distanceTransform((~core).astype(np.uint8), cv2.DIST_L2, 3) for core in cores]
+    return [patch & (np.argmin(distances, 0) == index) for index in range(len(cores))]
 
 
 def _fit_patch(maps: Maps, patch: Array) -> Placement | None:
@@ -136,7 +153,8 @@ def find_near(picture: Picture, placement: Placement) -> View | None:
     return view if view and view.fit >= LEAST_FIT else None
 
 
-def find_board(picture: Picture) -> View | None:
+def find_boards(picture: Picture) -> list[View]:
+    """The most prominent first. Those after it lie apart from it, and plainly are boards."""
     views: list[View] = []
     for side in _SEARCH_SIDES:
         for guess in _rough_guesses(picture, side):
@@ -149,10 +167,20 @@ def find_board(picture: Picture) -> View | None:
                 views.append(view)
         if side != _SEARCH_SIDES[0] and any(view.fit > _GOOD_FIT for view in views):
             break
-    if not views:
-        return None
-    placement = _trimmed(picture, max(views, key=_prominence)).placement
-    # Of the two upright views, the one that is nearer to how the picture is held.
+    boards: list[View] = []
+    for view in sorted(views, key=_prominence, reverse=True):
+        is_apart = not any(view.placement.overlaps(it.placement.corners) for it in boards)
+        if not boards or (is_apart and view.fit > _ANOTHER_BOARD):
+            boards.append(view)
+    return [_upright(picture, _trimmed(picture, view).placement) for view in boards]
+
+
+def find_board(picture: Picture) -> View | None:
+    return next(iter(find_boards(picture)), None)
+
+
+def _upright(picture: Picture, placement: Placement) -> View:
+    """Of the two upright views, the one that is nearer to how the picture is held."""
     rightwards = (placement.corners[1] - placement.corners[0]) @ (1, -0.2)
     return View.of(picture, placement if rightwards > 0 else placement.turned())
 

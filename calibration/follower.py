@@ -1,12 +1,13 @@
-"""Keeps hold of the board from one still view to the next, with as little searching as will do."""
+"""Keeps hold of the board from one view to the next, with as little searching as will do."""
 
-from calibration.finder import LEAST_FIT, find_board, find_near
+from calibration.finder import LEAST_FIT, find_boards, find_near
+from calibration.rivals import Rivals
 from vision.board.geometry import Placement
 from vision.board.tracking import Landmarks
 from vision.board.view import View
 from vision.camera.tone import ColourTone
 from vision.checkers.doubts import WELL_PLACED
-from vision.layers import Picture, brightening
+from vision.layers import Array, Picture, brightening
 from vision.networks import run_reader
 
 # Points repeat, so landmarks that seem to have gone further than this may be their neighbours.
@@ -35,6 +36,29 @@ class Follower:
         self._is_lost = False
         self._is_provisional = False  # the board was first found under a hand, or fits poorly
         self._provisional_views = 0
+        self._rivals = Rivals()
+        self.board_number = 0
+        """It grows when the follower turns to another board in the picture."""
+
+    @property
+    def other_boards(self) -> tuple[Array, ...]:
+        """The corners of the boards at which nobody plays."""
+        return self._rivals.ignored
+
+    def ignore(self, boards: tuple[Array, ...]) -> None:
+        self._rivals = Rivals(boards)
+
+    def turn_to_the_players(self, frame: Picture, t: float) -> bool:
+        """Takes every frame. True if hands play at another board than this one."""
+        other = None if self.stays_near else self._rivals.with_hands(frame, t, self.placement)
+        if other:
+            self.hold(other.placement, other.canvas, other.fit)
+            self._is_provisional, self._provisional_views = True, 0
+            self.board_number += 1
+        return other is not None
+
+    def _find(self, frame: Picture) -> View | None:
+        return self._rivals.choose(find_boards(frame))
 
     def hold(self, placement: Placement, canvas: Picture, fit: float = 0.9) -> None:
         """Later canvases are lined up with this one, and given its tone."""
@@ -52,7 +76,7 @@ class Follower:
 
     def search_afresh(self) -> None:
         """The next view is of the best board in the whole picture, wherever the last one was."""
-        self.stays_near, self._is_lost = False, True
+        self.stays_near, self._is_lost, self._rivals = False, True, Rivals()
 
     def _lined_up(self, frame: Picture, placement: Placement, flips: int) -> tuple[View, bool]:
         """The view near `placement`, and whether the landmarks were found close by."""
@@ -71,7 +95,7 @@ class Follower:
     def _search(self, frame: Picture, here: View | None, flips: int) -> View | None:
         found = find_near(frame, here.placement) if here else None
         if not self.stays_near and (found is None or found.fit < _AS_GOOD * self._usual_fit):
-            found = max(filter(None, (found, find_board(frame))), key=lambda v: v.fit, default=None)
+            found = max(filter(None, (found, self._find(frame))), key=lambda v: v.fit, default=None)
         if found is None or self.placement is None:
             return found
         lined_up, _ = self._lined_up(frame, found.placement.facing_like(self.placement), flips)
@@ -89,7 +113,7 @@ class Follower:
         if not is_clear and (here.fit > WELL_PLACED or self._provisional_views not in _RETRIES):
             return here
         self._is_provisional = not is_clear
-        found = find_board(frame)
+        found = self._find(frame)
         if found is None or found.fit < here.fit + (-_BETTER if is_clear else _BETTER):
             return here
         view = View.of(frame, found.placement.facing_like(here.placement))
@@ -104,11 +128,19 @@ class Follower:
 
         `near` is where the board is thought to be, if the camera has moved since the last view.
         """
+        view = self._view(frame, search, near, flips)
+        if view:
+            self._rivals.note(view)
+        return view
+
+    def _view(
+        self, frame: Picture, search: bool, near: Placement | None, flips: int
+    ) -> View | None:
         near = None if self._is_lost else near or self.placement
         here, is_close = self._lined_up(frame, near, flips) if near else (None, False)
         if here:
             least = _AS_GOOD * self._usual_fit if is_close else 0.97 * self._usual_fit
-            if here.fit >= least or (is_close and _covered(here) > _MOSTLY_COVERED):
+            if here.fit >= least or (is_close and (not search or _covered(here) > _MOSTLY_COVERED)):
                 self.placement = here.placement
                 is_due = search and self._is_provisional and not self.stays_near
                 return self._placed_better(frame, here) if is_due else here
@@ -118,6 +150,8 @@ class Follower:
         # A hand or a shadow can spoil the fit of a board that has not moved at all.
         if here and (not self._beats(found, here, is_close) if found else here.fit >= LEAST_FIT):
             found = here
+            if is_close:  # so the next view in this light needs no search
+                self._usual_fit = min(self._usual_fit, max(here.fit / 0.95, WELL_PLACED))
         if found and self._landmarks is None:
             self.hold(found.placement, found.canvas, found.fit)
             self._is_provisional = found.fit < _PLAIN_FIT or _covered(found) > 0

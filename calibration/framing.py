@@ -10,7 +10,7 @@ from vision.camera.focus import edge_width
 from vision.checkers.doubts import LOW_CAMERA, WELL_PLACED, covered_places
 from vision.checkers.memory import Impression
 from vision.checkers.reading import Reading
-from vision.checkers.regions import place_of_cells, row_lengths
+from vision.checkers.regions import cells_in_each, place_of_cells, row_lengths
 from vision.layers import READER_STRIDE, Array, Picture, brightest_channel, quantile
 
 _DARKEST = 40  # the grey level that the brightest parts must reach
@@ -79,9 +79,11 @@ def advice_on(view: View, reading: Reading | None = None) -> list[Advice]:
     reading, cells = reading or Reading.of(view), view.cells
     is_blurred = edge_width(view.canvas) > _WIDEST_EDGE
     covered = np.empty(0) if is_blurred else np.flatnonzero(covered_places(reading))
+    regions = place_of_cells(cells, row_lengths(reading))
+    is_cut_off = cells_in_each(regions, ~cells.shown) > 0
     # A corner that is covered is a guess, and may be guessed outside the picture.
-    aim = _on_aim(view) if len(covered) < _LARGE_COVER else []
-    under = _whiteness(view)[np.isin(place_of_cells(cells, row_lengths(reading)), covered)]
+    aim = _on_aim(view) if np.count_nonzero(~is_cut_off[covered.astype(int)]) < _LARGE_COVER else []
+    under = _whiteness(view)[np.isin(regions, covered)]
     has_glare = _has_burnt_patch(view) or (len(under) > 0 and quantile(under, 0.7) > _WASHED_OUT)
     found = {
         Advice.TOO_DARK: is_too_dark(view.as_shot),
@@ -114,10 +116,13 @@ class ViewAdviser:
         is_steady: bool,
         between_games: bool = False,
     ) -> tuple[Advice, ...]:
-        """A view that is not steady, with a hand in it or a passing blur, changes nothing."""
+        """A hand or a passing blur changes nothing, but a board that leaves the picture does."""
         is_hidden = impression is not None and bool(impression.hidden.any())
         is_due = between_games or is_hidden or self._advice or self._is_stale(view, t)
-        if self._checked is None or (is_steady and is_due):
+        is_due = is_due or is_too_dark(view.as_shot)
+        if self._checked and not is_steady and self._has_moved(view) and (aim := _on_aim(view)):
+            self._advice = tuple(aim)
+        elif self._checked is None or (is_steady and is_due):
             advice = advice_on(view, impression.reading if impression else None)
             if is_hidden and not advice:
                 advice.append(Advice.COVERED)
@@ -125,6 +130,8 @@ class ViewAdviser:
         return self._advice
 
     def _is_stale(self, view: View, t: float) -> bool:
-        when, corners = self._checked or (-np.inf, view.placement.corners)
-        moved = np.abs(corners - view.placement.corners).max() / view.placement.pitch
-        return bool(t - when > _CHECK_EVERY or moved > _ROOM)
+        return self._checked is None or t - self._checked[0] > _CHECK_EVERY or self._has_moved(view)
+
+    def _has_moved(self, view: View) -> bool:
+        corners = self._checked[1] if self._checked else view.placement.corners
+        return bool(np.abs(corners - view.placement.corners).max() > _ROOM * view.placement.pitch)

@@ -12,10 +12,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.setup import Home, Setup
+from calibration.setup import Home
 from vision.board.geometry import Placement
 from vision.board.view import View
 from vision.checkers.colours import Colours, looks_of
+from vision.checkers.reading import Reading
 from vision.layers import CANVAS, Array, Picture, cell_of
 from vision.networks import run_reader
 
@@ -38,11 +39,10 @@ class Profile:
     by_hand: bool = False  # the players gave the corners
 
     @classmethod
-    def of(cls, setup: Setup, *, by_hand: bool = False) -> "Profile":
-        reading = setup.reading
+    def of(cls, reading: Reading, home: Home, *, by_hand: bool = False) -> "Profile":
         places, dark = reading.marks.places[reading.seen], reading.dark_odds[reading.seen] > 0
         place = cls.of_place(reading.view, by_hand=by_hand)
-        return replace(place, home=setup.home, light=places[~dark], dark=places[dark])
+        return replace(place, home=home, light=places[~dark], dark=places[dark])
 
     @classmethod
     def of_place(cls, view: View, *, by_hand: bool) -> "Profile":
@@ -83,7 +83,14 @@ class Profile:
         try:
             if path.stat().st_size > _LARGEST_FILE:
                 raise ProfileError("is too large to be a board's profile")
-            content = json.loads(path.read_bytes())
+            return cls.from_bytes(path.read_bytes())
+        except OSError as error:
+            raise ProfileError(f"cannot be read: {error.strerror}") from error
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Profile":
+        try:
+            content = json.loads(data)
             if content["format"] not in (1, FORMAT):
                 raise ProfileError(
                     f"has format {content['format']}, and this release reads 1 and {FORMAT}"
@@ -112,7 +119,5 @@ class Profile:
             )
         except ProfileError:
             raise
-        except OSError as error:
-            raise ProfileError(f"cannot be read: {error.strerror}") from error
         except (ValueError, KeyError, TypeError, OverflowError, RecursionError, cv2.error) as error:
             raise ProfileError("is damaged") from error

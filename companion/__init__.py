@@ -1,1 +1,1 @@
-"""Joins the rules, the eyes and the box: the table loop, storage, commands and the page."""
+"""Joins the rules, perception and the box: the table loop, storage, commands and the page."""

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageOps
 from playwright.sync_api import ViewportSize, sync_playwright
 
 from companion.replay.demo_run import DemoRun
-from companion.replay.film_folder import DEMO_FILM, film_eyes
+from companion.replay.film_folder import DEMO_FILM, film_perception
 from companion.runtime.outlets import Outlet
 from companion.web.keys import Keys
 from companion.web.server import PageServer
@@ -59,7 +59,7 @@ def rounded(size: tuple[int, int], radius: int, fineness: int = 4) -> Image.Imag
 
 def main() -> None:
     with (
-        film_eyes(DEMO_FILM) as eyes,
+        film_perception(DEMO_FILM) as eyes,
         contextlib.closing(DemoRun(eyes, Outlet())) as demo,
         PageServer(demo.loop.handle, Keys(), "127.0.0.1", 0, complain=print) as page,
     ):

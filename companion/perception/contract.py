@@ -1,7 +1,7 @@
-"""What the table loop asks of its eyes, and what they answer."""
+"""What the table loop asks of perception, and what it answers."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from calibration.framing import Advice as Advice
 from referee.rules.position import Position, Side
 from referee.tracking.evidence import Evidence
+from referee.tracking.observation import Observation, Occlusion, SeenCube, SeenDie
 
 Frame = NDArray[np.uint8]  # height x width x (blue, green, red)
 Pixel = tuple[float, float]
@@ -23,14 +24,20 @@ class SeenChecker:
     point: int  # in its own side's numbers; 25 is the bar
 
 
+class SeenPieces(NamedTuple):
+    dice: tuple[SeenDie, ...] = ()
+    cube: SeenCube | None = None
+    occlusion: Occlusion = Occlusion()
+
+
 @dataclass(frozen=True, slots=True)
-class Stirred:
+class MotionStarted:
     """Something moves over the board, so the last `Sight` no longer holds."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Sight:
-    """A view of the table at rest. It holds until the next `Stirred` or `Sight`."""
+    """A view of the table. It holds until the next `MotionStarted` or `Sight`."""
 
     t: float
     frame: Frame
@@ -40,25 +47,35 @@ class Sight:
     checkers: tuple[SeenChecker, ...] = ()
     corners_by_hand: bool = False
     corners_moved: bool = False  # corners set by hand have just followed the board to a new place
+    pieces: SeenPieces = field(default_factory=SeenPieces)  # only while dice are watched
+
+    def observation(self, number: int, t: float) -> Observation | None:
+        return Observation(number, t, self.evidence, *self.pieces) if self.evidence else None
 
 
-class Eyes(Protocol):
+class Perceiver(Protocol):
     """Used from one thread. A `Sight` never changes, so any thread may read it."""
 
-    def watch(self, frame: Frame, t: float, *, between_games: bool) -> Sight | Stirred | None:
+    def watch_dice(self, is_on: bool, last_known: Evidence | None = None) -> None:
+        """With thrown dice it also reads those and the cube, and reads past moving hands.
+
+        `last_known` is the board as an unfinished game left it, which tells the direction of play.
+        """
+
+    def watch(self, frame: Frame, t: float, *, between_games: bool) -> Sight | MotionStarted | None:
         """Takes every frame, and answers None when there is no news.
 
         Between games, a start position teaches it the colours, seats and direction of play anew.
         A set-up that is nearly right is reported as evidence, and teaches it nothing.
         """
 
-    def look(self) -> Sight | Stirred | None:
+    def look(self) -> Sight | MotionStarted | None:
         """The best that can be said of the latest frame. Free when the last `Sight` holds.
 
         Call it at a press, just before the game hears of the press.
         """
 
-    def look_again(self) -> Sight | Stirred | None:
+    def look_again(self) -> Sight | MotionStarted | None:
         """Reads the latest frame even if nothing moved. Call it after `watch` while in doubt."""
 
     def accept(self, position: Position) -> None:

@@ -1,4 +1,4 @@
-"""What the eyes have learned of the board: its colours, its direction of play and its corners."""
+"""What has been learned of the board: its colours, its direction of play and its corners."""
 
 import logging
 from dataclasses import replace
@@ -9,13 +9,14 @@ from calibration.profile import Profile, ProfileError
 from calibration.setup import Home, Setup, match_setup
 from companion.perception.contract import Corners, Frame
 from companion.perception.locating import locate, view_by_hand
-from companion.perception.numbering import by_lights_points
+from companion.perception.numbering import by_lights_points, nearest_start
 from companion.system.errors import BadInput
 from companion.system.files import write_atomically
 from referee.rules.position import START, Position
 from vision.board.geometry import Placement
 from vision.board.view import View
 from vision.checkers.reader import BoardReader
+from vision.checkers.reading import Reading
 
 _log = logging.getLogger(__name__)
 _NEARLY_SET_UP = 12  # checkers too many and too few
@@ -35,9 +36,13 @@ class KnownBoard:
         self.follower = Follower()
         self.known: tuple[BoardReader, Home] | None = None
         if self._profile:
-            self.follower.stays_near = self._profile.by_hand
-            if self._profile.home:
-                self.known = BoardReader(self._profile.colours()), self._profile.home
+            self.adopt(self._profile)
+
+    def adopt(self, profile: Profile) -> None:
+        """Before the first frame."""
+        self._profile, self.follower.stays_near = profile, profile.by_hand
+        if profile.home:
+            self.known = BoardReader(profile.colours()), profile.home
 
     @property
     def has_corners_by_hand(self) -> bool:
@@ -56,7 +61,9 @@ class KnownBoard:
     ) -> tuple[BoardReader, Home] | None:
         """Between games, the set-up may show new colours or another direction of play."""
         self._unconfirmed = None
-        setup = match_setup(view, by_lights_points(START)) if between_games else None
+        setup = None
+        if between_games:
+            setup = match_setup(view, nearest_start(Reading.of(view).counts.sum(1))[0])
         if setup is None or setup.differences > _NEARLY_SET_UP:
             return self.known
         if not (setup.is_exact and may_learn):
@@ -65,12 +72,13 @@ class KnownBoard:
         self._learn_or_warn(setup)
         return self.known
 
-    def confirm_setup(self) -> bool:
-        """The referee took the last view for the start position. True if that taught something."""
+    def confirm_setup(self, position: Position) -> bool:
+        """The referee took the last view for `position`. True if that was a set-up to learn."""
         setup, self._unconfirmed = self._unconfirmed, None
-        if setup:
-            self._learn_or_warn(setup)
-        return setup is not None
+        if setup is None or (setup.home.lay_out(by_lights_points(position)) != setup.held).any():
+            return False
+        self._learn_or_warn(setup)
+        return True
 
     def calibrate(self, frame: Frame, position: Position | None, corners: Corners | None) -> None:
         found = view_by_hand(frame, corners) if corners else locate(frame, None)
@@ -133,7 +141,7 @@ class KnownBoard:
         self.known = reader, setup.home
         self.follower.hold(view.placement, view.canvas, view.fit)
         if self._is_news(setup.home, view.placement):
-            self._save(Profile.of(setup, by_hand=self.has_corners_by_hand))
+            self._save(Profile.of(setup.reading, setup.home, by_hand=self.has_corners_by_hand))
             self._is_from_this_run = True
 
     def _is_news(self, home: Home, placement: Placement) -> bool:

@@ -1,15 +1,20 @@
 """Between the camera's places and the players' point numbers."""
 
+import cv2
 import numpy as np
 
 from calibration.setup import Home
-from companion.perception.contract import Corners, SeenChecker
+from companion.perception.contract import Corners, SeenChecker, SeenPieces
 from referee.match.seating import Seat, Seating
 from referee.rules.position import BAR, Position, Side
+from referee.rules.variants import VARIANTS
 from referee.tracking.evidence import NO_IDEA, Evidence
+from referee.tracking.observation import Occlusion, Place, SeenCube, SeenDie
 from vision.board.geometry import Placement, project
 from vision.checkers.memory import Impression
 from vision.checkers.reading import Reading
+from vision.dice.table.picture import TablePicture
+from vision.dice.table.pieces import KnownPieces
 from vision.layers import Array
 
 _RADIUS = 0.46  # of a checker, in points
@@ -51,3 +56,37 @@ def checkers_of(reading: Reading, home: Home) -> tuple[SeenChecker, ...]:
         own = BAR - point if dark and point != BAR else point
         checkers.append(SeenChecker((x, y), radius, Side.DARK if dark else Side.LIGHT, own))
     return tuple(checkers)
+
+
+def pieces_of(known: KnownPieces, picture: TablePicture, home: Home) -> SeenPieces:
+    """The upright view's x and y become those of the table, which go by light's home."""
+    across, down = 1 if home.is_on_right else -1, 1 if home.is_at_bottom else -1
+
+    def on_table(place: Place) -> Place:
+        return across * place[0], down * place[1]
+
+    dice = tuple(
+        SeenDie(on_table(it.place), it.costs, it.odds, it.colour, it.cocked)
+        for it in known.in_sight
+        if not it.is_cube
+    )
+    cubes = (SeenCube(on_table(it.place), it.costs, it.odds) for it in known.in_sight if it.is_cube)
+    size = (Occlusion.SIDE, Occlusion.SIDE)  # the grid reaches as far as the canvas does
+    cells = cv2.resize(picture.unseen * np.uint8(2), size, interpolation=cv2.INTER_AREA) > 1
+    bits = int.from_bytes(np.packbits(cells[::down, ::across], bitorder="little"), "little")
+    bits |= Occlusion.at(on_table(it.place) for it in known.hidden).bits
+    return SeenPieces(dice, next(cubes, None), Occlusion(bits))
+
+
+def nearest_start(totals: Array) -> tuple[Array, int]:
+    """The set-up that is nearest to these totals for each place, whichever way round.
+
+    As `by_lights_points` gives it, and with the checkers too many and too few.
+    """
+    options = (
+        (counts, int(np.abs(totals[home.places] - counts.sum(1)).sum()))
+        for variant in VARIANTS.values()
+        if (counts := by_lights_points(variant.start)).any()
+        for home in Home
+    )
+    return min(options, key=lambda option: option[1])

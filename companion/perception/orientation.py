@@ -1,20 +1,28 @@
 """Which colour is which and which way they move, learned from a start position or from play."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from calibration.setup import Home, Setup, match_setup
-from companion.perception.numbering import by_lights_points
+from companion.perception.numbering import by_lights_points, nearest_start
 from referee.match.seating import Seat, Seating
-from referee.rules.position import START
-from referee.tracking.observation import Place
+from referee.rules.position import Position
+from referee.tracking.evidence import Evidence
+from vision.board.cells import reaching_in
+from vision.board.geometry import Placement
 from vision.board.view import View
+from vision.checkers.memory import Impression
 from vision.checkers.reader import BoardReader
 from vision.checkers.reading import Reading
 from vision.layers import Array
 
-_START = by_lights_points(START)
 _NEARLY_SET_UP = 5  # checkers too many and too few, whatever their colour
 _WELL_PLACED = 0.6  # a fit; with less, only the start position can show that the points are right
+_NEARLY_CLEAR = 0.02  # of the playing area, under an arm
+_UNDER_AN_ARM = 0.15  # the same, when there is no better view
+_PATIENCE = 4  # views
+_JUMP = 1.0  # points
 # The share of a side's checkers on each of its points from 1 to 24, over whole games, in percent.
 _USUAL = np.log(
     [
@@ -37,88 +45,103 @@ _HALF_TURN = {
     Home.TOP_RIGHT: Home.BOTTOM_LEFT,
     Home.TOP_LEFT: Home.BOTTOM_RIGHT,
 }
+# The same while the checkers of Acey-Deucey enter an empty board.
+_ENTERING = np.log([0.2] * 12 + [3.0] * 6 + [13.0] * 6)
 
 
-def _typicality(counts: Array, home: Home) -> float:
-    """How like a real game the position is, with light's home there, in nats."""
-    light, dark = counts[home.places[:-1]].T
-    return float(light @ _USUAL + dark @ _USUAL[::-1])
+class OrientationState(NamedTuple):
+    is_from_setup: bool = False
+    is_turned: bool = False  # the camera has gone round to the other side of the table
+    is_filling: bool = False  # the board was empty, and has not had all its checkers since
 
 
-class Bearings:
-    """`reader` and `home` are None until the board has shown checkers of two colours."""
+class Orientation:
+    """`known` is None until the board has shown checkers of two colours."""
 
-    def __init__(self, known: tuple[BoardReader, Home] | None = None) -> None:
-        self.reader: BoardReader | None = known[0] if known else None
-        self.home: Home | None = known[1] if known else None
-        self._is_filling = False  # the board was empty, and has not had all its checkers since
-        self.is_from_setup = False
-        self._is_turned = False  # the camera has gone round to the other side of the table
+    def __init__(self, known: tuple[BoardReader, Home] | None, last_known: Evidence | None) -> None:
+        """`last_known` is the board as an earlier run left it."""
+        self.known, self.state = None if last_known else known, OrientationState()
+        self._profile, self._resumed = known, last_known
         self._support = dict.fromkeys(Home, 0.0)
         self._counts: Array | None = None  # of the latest clear view, by light's points
+        self._placement: Placement | None = None  # in that view
+        self._covered_views = 0  # since then
 
     @property
     def seating(self) -> Seating:
-        assert self.home
-        home = _HALF_TURN[self.home] if self._is_turned else self.home
+        assert self.known
+        home = _HALF_TURN[self.known[1]] if self.state.is_turned else self.known[1]
         return Seating(Seat.NEAR if home.is_at_bottom else Seat.FAR, home.is_on_right)
 
-    def on_table(self, place: Place) -> Place:
-        """From the upright view's x and y to an observation's."""
-        assert self.home
-        x, y = place
-        return x if self.home.is_on_right else -x, y if self.home.is_at_bottom else -y
+    def confirm(self) -> None:
+        """The game makes sense this way round, however unusual its position."""
+        self._support = dict.fromkeys(Home, 0.0)
 
-    def resume(self, reading: Reading, seating: Seating, counts: Array) -> None:
-        """Goes on from an earlier run, in which the board held `counts` by light's points."""
+    def learn(self, view: View, impression: Impression | None, motion: Array) -> bool:
+        """True if the colours are new, so that the view must be read again."""
+        arms = reaching_in(view.cover) | motion
+        covered = float(arms[view.cells.in_field].mean())
+        self._covered_views = 0 if covered <= _NEARLY_CLEAR else self._covered_views + 1
+        if self._covered_views and (covered > _UNDER_AN_ARM or self._covered_views < _PATIENCE):
+            return False
+        reading = impression.reading if impression else Reading.of(view)
+        if self._resumed:
+            self._resume(reading, self._resumed)
+        before, self._placement = self._placement, view.placement
+        total, state = reading.counts.sum(), self.state
+        is_filling = total == 0 or (state.is_filling and total < _NEARLY_ALL)
+        self.state = state._replace(is_filling=is_filling)
+        if setup := self._start_position(reading):
+            self._adopt(setup)
+            return True
+        if self.known is None:
+            return self._guess(reading)
+        if not is_filling:  # being set up, or Acey-Deucey, whose checkers seem to face backwards
+            has_jumped = before is not None and before.distance_to(view.placement) > _JUMP
+            self._check_direction(reading, *self.known, has_jumped=has_jumped)
+        return False
+
+    def _resume(self, reading: Reading, last: Evidence) -> None:
+        self.known, self._resumed = self._profile, None
         if reading.colours is None:
             return
+        light, dark = (np.argmin(costs, 1).tolist() for costs in (last.light, last.dark))
+        counts = by_lights_points(Position(tuple(light), tuple(dark)))
         options = [
             (int(np.abs(reading.counts[home.places][:, ::order] - counts).sum()), order, home)
             for home in Home
             for order in (1, -1)
         ]
         differences, order, home = min(options, key=lambda option: (option[0], -option[1]))
-        if differences > _SAME_GAME:
-            return
-        self.home = home
-        self.reader = BoardReader(reading.colours if order > 0 else reading.colours.swapped())
-        self._is_turned = self.home.is_at_bottom != (seating.light is Seat.NEAR)
-
-    def confirm(self) -> None:
-        """The game makes sense this way round, however unusual its position."""
-        self._support = dict.fromkeys(Home, 0.0)
-
-    def learn(self, reading: Reading, *, has_jumped: bool = False) -> bool:
-        """From a clear view. True if the colours are new, so that it must be read again."""
-        total = reading.counts.sum()
-        self._is_filling = total == 0 or (self._is_filling and total < _NEARLY_ALL)
-        if setup := self._start_position(reading):
-            self._adopt(setup)
-            return True
-        if self._is_filling:  # being set up, or Acey-Deucey, whose checkers seem to face backwards
-            return False
-        if self.reader is None:
-            return self._guess(reading)
-        assert self.home
-        if has_jumped and self._counts is not None:
-            known = self._counts
-            turned = _HALF_TURN[self.home]
-            same, other = (
-                np.abs(reading.counts[h.places] - known).sum() for h in (self.home, turned)
+        if differences <= _SAME_GAME:
+            colours = reading.colours if order > 0 else reading.colours.swapped()
+            is_turned = home.is_at_bottom != (last.seating.light is Seat.NEAR)
+            self.known, self.state = (
+                (BoardReader(colours), home),
+                OrientationState(False, is_turned),
             )
+
+    def _check_direction(
+        self, reading: Reading, reader: BoardReader, home: Home, *, has_jumped: bool
+    ) -> None:
+        if has_jumped and self._counts is not None:
+            turned, known = _HALF_TURN[home], self._counts
+            same, other = (np.abs(reading.counts[h.places] - known).sum() for h in (home, turned))
             if 2 * other < same:
-                self.home, self._is_turned = turned, not self._is_turned
+                home, self.state = turned, self.state._replace(is_turned=not self.state.is_turned)
                 self.confirm()
         best = self._weigh(reading)
-        needed = _LEAD_OVER_A_SETUP if self.is_from_setup else _LEAD_OVER_A_GUESS
-        if self._support[best] - self._support[self.home] > needed:
-            self.home, self.is_from_setup = best, False
-        self._counts = reading.counts[self.home.places]
-        return False
+        needed = _LEAD_OVER_A_SETUP if self.state.is_from_setup else _LEAD_OVER_A_GUESS
+        if self._support[best] - self._support[home] > needed:
+            home, self.state = best, self.state._replace(is_from_setup=False)
+        self.known, self._counts = (reader, home), reading.counts[home.places]
 
     def _weigh(self, reading: Reading) -> Home:
-        scores = {home: _typicality(reading.counts, home) for home in Home}
+        """By how like a real game the position is, with light's home in each corner."""
+        usual, scores = _ENTERING if self.state.is_filling else _USUAL, {}
+        for home in Home:
+            light, dark = reading.counts[home.places[:-1]].T
+            scores[home] = float(light @ usual + dark @ usual[::-1])
         for home, score in scores.items():
             lag = min(max(scores.values()) - score, _MOST_FROM_A_VIEW)
             self._support[home] = _FADING * self._support[home] - lag
@@ -132,39 +155,40 @@ class Bearings:
         best = self._weigh(reading)
         if self._support[best] - sorted(self._support.values())[-2] < _LEAD_TO_BEGIN:
             return False
-        self.reader, self.home = BoardReader(reading.colours), best
+        self.known = BoardReader(reading.colours), best
         return True
 
     def _start_position(self, reading: Reading) -> Setup | None:
         """A start position that is not the one seen last."""
-        totals = reading.counts.sum(1)
-        if min(np.abs(totals[h.places] - _START.sum(1)).sum() for h in Home) > _NEARLY_SET_UP:
+        start, differences = nearest_start(reading.counts.sum(1))
+        if differences > _NEARLY_SET_UP:
             return None
-        if self.is_from_setup and self.home and self._counts is not None:
-            counts = reading.counts[self.home.places]
-            if max(np.abs(known - _START).sum() for known in (counts, self._counts)) == 0:
+        home = self.known[1] if self.known and self.state.is_from_setup else None
+        if home and self._counts is not None:
+            counts = reading.counts[home.places]
+            if max(np.abs(known - start).sum() for known in (counts, self._counts)) == 0:
                 return None
-        setup = match_setup(reading.view, _START)
+        setup = match_setup(reading.view, start)
         if setup is None or setup.differences > _MOSTLY_SET_UP:
             return None
-        setup = self._in_known_colours(setup, reading)
+        if home:
+            setup = _in_known_colours(setup, reading, start)
         # One that is misread, or played from already, still shows the colours and the direction.
-        is_news = not self.is_from_setup or setup.home is not self.home
-        return setup if setup.is_exact or is_news else None
-
-    def _in_known_colours(self, setup: Setup, reading: Reading) -> Setup:
-        """Two colours of about the same grey must not change names with the light."""
-        swapped = np.abs(reading.counts[:, ::-1] - setup.held).sum()
-        if not self.is_from_setup or swapped > _NEARLY_SET_UP:
-            return setup
-        held = setup.held[:, ::-1]
-        home = next(home for home in Home if (home.lay_out(_START) == held).all())
-        return Setup(setup.reading, setup.colours.swapped(), home, held, setup.misfit)
+        return setup if setup.is_exact or setup.home is not home else None
 
     def _adopt(self, setup: Setup) -> None:
-        view: View = setup.reading.view
-        self.reader = BoardReader(setup.colours)
+        reader = BoardReader(setup.colours)
         if setup.is_exact:
-            self.reader.accept(self.reader.read(view), setup.held)
-        self.home, self.is_from_setup, self._counts = setup.home, True, _START
+            reader.accept(reader.read(setup.reading.view), setup.held)
+        self.known, self._counts = (reader, setup.home), setup.held[setup.home.places]
+        self.state = self.state._replace(is_from_setup=True)
         self.confirm()
+
+
+def _in_known_colours(setup: Setup, reading: Reading, start: Array) -> Setup:
+    """Two colours of about the same grey must not change names with the light."""
+    if np.abs(reading.counts[:, ::-1] - setup.held).sum() > _NEARLY_SET_UP:
+        return setup
+    held = setup.held[:, ::-1]
+    home = next(home for home in Home if (home.lay_out(start) == held).all())
+    return Setup(setup.reading, setup.colours.swapped(), home, held, setup.misfit)

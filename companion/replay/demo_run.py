@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from companion.game import Call, Press, TableState
-from companion.perception.contract import Eyes
+from companion.perception.contract import Perceiver
 from companion.replay.demo_guide import DemoFilm, DemoGuide, DemoStep
 from companion.replay.film_files import read_events
 from companion.replay.film_folder import DEMO_FILM, learn_board, open_video
@@ -69,16 +69,27 @@ class DemoRun:
     """With a `guide` it keeps to the film's speed, and waits where the guide does."""
 
     def __init__(
-        self, eyes: Eyes, outlet: Outlet, guide: DemoGuide | None = None, store: Store | None = None
+        self,
+        perception: Perceiver,
+        outlet: Outlet,
+        guide: DemoGuide | None = None,
+        store: Store | None = None,
     ) -> None:
         self._events, self._reel = read_events(DEMO_FILM / "events.jsonl"), _Reel(self._wait)
-        learn = partial(learn_board, eyes, DEMO_FILM)
-        self._run = FilmRun(self._reel, eyes, outlet, learn, store=store, roll=fair_dice)
+        learn = partial(learn_board, perception, DEMO_FILM)
+        self._run = FilmRun(
+            self._reel,
+            perception,
+            outlet,
+            learn,
+            store=store,
+            roll=fair_dice,
+            with_dice=self._with_dice,
+        )
         self._guide = guide
         self._coming: Press | None = None
         self._due = time.monotonic()
         self.loop = self._run.loop
-        self.loop.with_dice = self._with_dice
 
     def showing(self) -> Iterator[Reply]:
         """The events of the film with the button in turn, until it ends or is broken off."""

@@ -1,4 +1,4 @@
-"""A film folder: its video, its events, and eyes that know its board."""
+"""A film folder: its video, its events, and a perception that knows its board."""
 
 import contextlib
 import shutil
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 
-from companion.perception.contract import Eyes
+from companion.perception.contract import Perceiver
 from companion.runtime.film_events import FilmStart
 from companion.runtime.recorder import PROFILE, START_PICTURE, BoardFile
 from companion.system.errors import BadInput
@@ -18,12 +18,12 @@ from hardware.events import PartFailed
 DEMO_FILM = Path(__file__).resolve().parent / "demo_film"
 
 
-def open_eyes(profile: Path | None) -> Eyes:
+def open_perception(profile: Path | None) -> Perceiver:
     """Imported late, so that a bad argument is answered without loading the networks."""
-    from companion.perception.eyes import BoardEyes
+    from companion.perception.perception import Perception
 
     cv2.setNumThreads(1)  # more threads cost more CPU than they save time
-    return BoardEyes(profile)
+    return Perception(profile)
 
 
 def open_video(folder: Path) -> Film:
@@ -45,18 +45,18 @@ def file_in(folder: Path, name: str) -> Path:
 
 
 @contextlib.contextmanager
-def film_eyes(folder: Path) -> Iterator[Eyes]:
-    """They save nothing, in the film's folder or at home."""
+def film_perception(folder: Path) -> Iterator[Perceiver]:
+    """It saves nothing, in the film's folder or at home."""
     profile = file_in(folder, PROFILE)
     if not profile.is_file():
-        yield open_eyes(None)
+        yield open_perception(None)
         return
     with tempfile.TemporaryDirectory(prefix="bgref-") as scratch:
         try:
-            eyes = open_eyes(Path(shutil.copyfile(profile, Path(scratch, PROFILE))))
+            perception = open_perception(Path(shutil.copyfile(profile, Path(scratch, PROFILE))))
         except (BadInput, OSError) as error:
             raise BadInput(str(error).replace(scratch, str(folder))) from error
-        yield eyes
+        yield perception
 
 
 def board_file(folder: Path, start: FilmStart) -> BoardFile:
@@ -67,7 +67,7 @@ def board_file(folder: Path, start: FilmStart) -> BoardFile:
     return BoardFile(file_in(folder, START_PICTURE), start.picture)
 
 
-def learn_board(eyes: Eyes, folder: Path, start: FilmStart) -> None:
+def learn_board(perception: Perceiver, folder: Path, start: FilmStart) -> None:
     """From `start.jpg`, unless the film brings a profile or shows the set-up itself."""
     from companion.perception.pictures import load_picture
 
@@ -76,6 +76,6 @@ def learn_board(eyes: Eyes, folder: Path, start: FilmStart) -> None:
         return
     path, picture = board.path, load_picture(board.path)
     try:
-        eyes.calibrate(picture, board.position)
+        perception.calibrate(picture, board.position)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from error

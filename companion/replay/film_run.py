@@ -19,9 +19,9 @@ from companion.game import (
     Tick,
     Verdict,
 )
-from companion.perception.contract import Eyes
+from companion.perception.contract import Perceiver
 from companion.runtime.film_events import FILM_TIMING, FilmEvent, FilmStart
-from companion.runtime.loop import TableLoop
+from companion.runtime.loop import Controls, TableLoop
 from companion.runtime.outlets import Outlet
 from companion.runtime.table_start import TableStart
 from companion.speech import Book, word_in_full
@@ -71,13 +71,14 @@ class FilmRun:
     def __init__(
         self,
         video: Video,
-        eyes: Eyes,
+        perception: Perceiver,
         outlet: Outlet,
         learn_board: Callable[[FilmStart], None],
         *,
         store: Store | None = None,
         paced: bool = False,
         roll: Callable[[], Dice | None] = lambda: None,
+        with_dice: Callable[[Press], Press] = lambda press: press,
     ) -> None:
         self._video, self._outlet, self._paced = video, outlet, paced
         self._learn_board: Callable[[FilmStart], None] | None = learn_board
@@ -88,15 +89,15 @@ class FilmRun:
         self._start = FilmStart(None)
         self.loop = TableLoop(
             TableStart(),
-            eyes,
+            perception,
             outlet,
             roll=lambda: self._rolls.popleft() if self._rolls else roll(),
             timing=FILM_TIMING,
             clock=lambda: self.now,
             store=store,
+            controls=Controls(with_dice=with_dice),
+            consults_engine=paced,
         )
-        if not paced:
-            self.loop.adviser = None
 
     @property
     def is_broken_off(self) -> bool:

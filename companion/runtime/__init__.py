@@ -1,1 +1,1 @@
-"""The table loop, which joins the eyes, the game, storage and the box."""
+"""The table loop, which joins perception, the game, storage and the box."""

@@ -101,7 +101,7 @@ class Request:
     action: Action | None = None
     revision: int | None = None
     corners: Corners | None = None
-    sets_corners: bool = False  # with no `corners`, the eyes are to search for the board again
+    sets_corners: bool = False  # with no `corners`, perception searches for the board again
 
 
 class TableHandle:
@@ -149,7 +149,7 @@ class TableHandle:
         return self._send(Request(Future(), action, expected_revision))
 
     def use_corners(self, corners: Corners | None) -> "Future[RequestResult]":
-        """Tells the eyes where the board is, in the pixels of `frame`. None lets them search."""
+        """Tells perception where the board is, in the pixels of `frame`. None lets it search."""
         return self._send(Request(Future(), corners=corners, sets_corners=True))
 
     def publish(self, snapshot: Snapshot) -> None:

@@ -22,7 +22,12 @@ class Complaint:
     line: str
 
 
-Event = Input | Shot | Request | Stop | Complaint | parts.Event
+@dataclass(frozen=True, slots=True)
+class Perceived:
+    """Perception's thread has finished a job."""
+
+
+Event = Input | Shot | Perceived | Request | Stop | Complaint | parts.Event
 
 
 class Inbox:

@@ -8,11 +8,11 @@ import time
 from collections.abc import Callable, Iterator
 from typing import IO, Any, TextIO
 
-from companion.game import Tick, Timing
-from companion.perception.contract import Eyes
+from companion.game import Press, Tick, Timing
+from companion.perception.contract import Perceiver
 from companion.runtime.box import Box
 from companion.runtime.inbox import Inbox, Stop
-from companion.runtime.loop import TableLoop
+from companion.runtime.loop import Controls, TableLoop
 from companion.runtime.outlets import BoxOutlet
 from companion.runtime.recorder import BoardFile, Recorder
 from companion.runtime.status import Status
@@ -41,7 +41,7 @@ class LiveTable:
     def __init__(
         self,
         settings: Settings,
-        eyes: Eyes,
+        perception: Perceiver,
         options: PlayOptions,
         *,
         source: Callable[[], FrameSource] | None = None,
@@ -50,6 +50,7 @@ class LiveTable:
         clock: Callable[[], float] = time.monotonic,
         roll: Callable[[], Dice] = fair_dice,
         board_file: BoardFile | None = None,
+        with_dice: Callable[[Press], Press] = lambda press: press,
     ) -> None:
         self._clock = clock
         inbox = Inbox(clock)
@@ -67,7 +68,7 @@ class LiveTable:
                 recorder = Recorder(options.record, clock(), start, Timing(), board)
             self.loop = TableLoop(
                 start,
-                eyes,
+                perception,
                 self.outlet,
                 roll=roll,
                 timing=Timing(),
@@ -75,10 +76,11 @@ class LiveTable:
                 store=store,
                 recorder=recorder,
                 inbox=inbox,
+                controls=Controls(
+                    box.camera.take, settings.pins.second_button is not None, with_dice
+                ),
             )
             opened.callback(self.loop.close)
-            self.loop.take_frame = box.camera.take
-            self.loop.has_two_buttons = settings.pins.second_button is not None
             self._opened = opened.pop_all()
         self.handle = self.loop.handle
 

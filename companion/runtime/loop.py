@@ -6,6 +6,7 @@ console answers it, what it recorded is stored, and only then do lights, speech 
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from companion.game import (
     Act,
@@ -28,18 +29,17 @@ from companion.game import (
     Timing,
 )
 from companion.game.dice import Roll
-from companion.perception.contract import Eyes
+from companion.perception.contract import Perceiver
 from companion.runtime.adviser import Adviser
 from companion.runtime.box_actions import run_box_action
 from companion.runtime.faults import Faults
 from companion.runtime.handle import Request, RequestResult, TableHandle
-from companion.runtime.inbox import Complaint, Event, Inbox, Stop
+from companion.runtime.inbox import Complaint, Event, Inbox, Perceived, Stop
 from companion.runtime.outlets import Outlet
 from companion.runtime.presenter import Presenter
 from companion.runtime.publisher import Publisher
 from companion.runtime.recorder import Recorder
 from companion.runtime.table_start import TableStart
-from companion.runtime.thrown_viewer import OpenDiceEyes, ThrownViewer, last_known, open_dice_eyes
 from companion.runtime.viewer import Viewer
 from companion.speech import languages
 from companion.storage import Store
@@ -54,13 +54,22 @@ from referee.rules.position import Dice
 STORAGE_RETRY_SECONDS = 5.0
 
 
+@dataclass(frozen=True, slots=True)
+class Controls:
+    """The camera and the buttons of a table."""
+
+    take_frame: Callable[[], Shot | None] | None = None  # None if frames come as events
+    has_two_buttons: bool = False
+    with_dice: Callable[[Press], Press] = lambda press: press  # a film gives its own rolls
+
+
 class TableLoop:
     """Used from one thread, but for `inbox` and `handle`."""
 
     def __init__(
         self,
         start: TableStart,
-        eyes: Eyes,
+        perception: Perceiver,
         outlet: Outlet,
         *,
         roll: Roll,
@@ -69,22 +78,22 @@ class TableLoop:
         store: Store | None = None,
         recorder: Recorder | None = None,
         inbox: Inbox | None = None,
-        dice_eyes: OpenDiceEyes = open_dice_eyes,
+        controls: Controls | None = None,
+        consults_engine: bool = True,
     ) -> None:
+        """A replay `consults_engine` only where its recording does not have the answers."""
         self.inbox = inbox or Inbox(clock)
+        self._controls = controls or Controls()
         self.handle = TableHandle(self.inbox.post)
-        self.adviser: Adviser | None = Adviser(lambda it: self.inbox.post(Advised(clock(), it)))
-        """None in a replay, where the recording has its answers."""
+        post = self.inbox.post
+        self.adviser = Adviser(lambda it: post(Advised(clock(), it))) if consults_engine else None
         self._start, self._roll = start, roll
         self._rolls: list[Dice] = []  # made since the recorder last heard of them
         self.console = self._new_console(start, timing, store.clock if store else None)
         self.faults = Faults(outlet)
-        self.viewer = Viewer(eyes, self.faults, outlet)
-        self.dice_eyes = dice_eyes
+        on_news = (lambda: post(Perceived())) if self._controls.take_frame else None
+        self.viewer = Viewer(perception, self.faults, outlet, on_news)
         self.presenter = Presenter(outlet)
-        self.take_frame: Callable[[], Shot | None] = lambda: None
-        self.with_dice: Callable[[Press], Press] = lambda press: press
-        self.has_two_buttons = False
         self.is_stopped = self.switches_off = False
         self._outlet, self._clock = outlet, clock
         self._store, self._recorder = store, recorder
@@ -115,6 +124,7 @@ class TableLoop:
 
     def close(self) -> None:
         self.handle.close()
+        self.viewer.close()
         if self.adviser:
             self.adviser.close()
         if self._recorder:
@@ -145,10 +155,12 @@ class TableLoop:
             case Shot():
                 outputs += self._watch(event)
             case parts.FrameReady():
-                if shot := self.take_frame():
+                if self._controls.take_frame and (shot := self._controls.take_frame()):
                     outputs += self._watch(shot)
+            case Perceived():
+                outputs += self._tell_news(t) or []
             case parts.Pressed():
-                outputs += self._act(self.with_dice(Press(t, self._button(event.button))))
+                outputs += self._press(Press(t, self._button(event.button)))
             case parts.Held():
                 outputs += self._tell(Hold(t, self._button(event.button)))
             case parts.PartDown():
@@ -183,7 +195,7 @@ class TableLoop:
                 outputs += self._tell(event)
 
     def _button(self, button: int) -> int | None:
-        return button if self.has_two_buttons else None
+        return button if self._controls.has_two_buttons else None
 
     def _watch(self, shot: Shot) -> list[Output]:
         if not self._camera_works:
@@ -192,22 +204,24 @@ class TableLoop:
         if self._recorder:
             self._record(lambda recorder: recorder.add_frame(shot))
         game = self.console.game
-        if self.console.has_thrown_dice != isinstance(self.viewer, ThrownViewer):
-            self._change_viewer()
-        news = self.viewer.watch(
+        if self.console.has_thrown_dice != self.viewer.sees_dice:
+            self.viewer.watch_dice(self.console.has_thrown_dice, game)
+        self.viewer.watch(
             shot, between_games=game is None or game.is_over, in_doubt=self.console.is_in_doubt
         )
-        return self._follow_camera(shot.t) + self._tell(news or Tick(shot.t))
+        outputs = self._tell_news(shot.t)
+        return self._tell(Tick(shot.t)) if outputs is None else outputs
 
-    def _change_viewer(self) -> None:
-        console, eyes = self.console, self.viewer.eyes
-        self._outlet.see_dice(console.has_thrown_dice)
-        if console.has_thrown_dice:
-            dice_eyes = self.dice_eyes(last_known(console.game))
-            self.viewer = ThrownViewer(eyes, dice_eyes, self.faults, self._outlet)
-        else:
-            self.viewer = Viewer(eyes, self.faults, self._outlet)
-            self.viewer.forget()
+    def _tell_news(self, t: float) -> list[Output] | None:
+        """Tells the console what perception has found by now. None if that is nothing."""
+        outputs = None
+        while True:
+            news = self.viewer.collect(t)
+            if changed := self._follow_camera(t):
+                outputs = (outputs or []) + changed
+            if news is None:
+                return outputs
+            outputs = (outputs or []) + self._tell(news)
 
     def _follow_camera(self, t: float) -> list[Output]:
         sees = self._camera_works and "eyes" not in self.faults.current
@@ -216,11 +230,18 @@ class TableLoop:
         self._sees = sees
         return self._tell(CameraChanged(t, sees))
 
+    def _press(self, press: Press) -> list[Output]:
+        """With thrown dice the last sight may be from half way through the play, so it waits."""
+        if not (self.viewer.sees_dice and self._camera_works):
+            return self._act(self._controls.with_dice(press))
+        self.viewer.look(then=press)
+        return self._tell_news(press.t) or []
+
     def _act(self, event: Press | Asked) -> list[Output]:
-        """What the players do is judged on the very latest frame."""
-        news = self.viewer.look(event.t) if self._camera_works else None
-        outputs = self._follow_camera(event.t)
-        return outputs + (self._tell(news) if news else []) + self._tell(event)
+        """If the board is in motion, the console waits for the look that is asked for here."""
+        if self._camera_works:
+            self.viewer.look()
+        return (self._tell_news(event.t) or []) + self._tell(event)
 
     def _answer(self, request: Request, t: float) -> list[Output]:
         if request.answer.done() or not request.answer.set_running_or_notify_cancel():
@@ -234,7 +255,7 @@ class TableLoop:
                 answer = RequestResult("stale")
             else:
                 action, press = request.action, Press(t, is_remote=True)
-                outputs = self._act(Asked(t, action) if action else self.with_dice(press))
+                outputs = self._act(Asked(t, action) if action else self._controls.with_dice(press))
                 if self.console is console:  # otherwise it raised, and was replaced
                     refusal = next((o for o in outputs if isinstance(o, Refused)), None)
                     answer = (
@@ -300,7 +321,7 @@ class TableLoop:
             self.presenter.speak(self.console, outputs)
         self._publisher.follow(outputs, self.console.objection, self.viewer)
         for output in outputs:
-            with self._surviving("the eyes" if isinstance(output, Learn | Forget) else "the box"):
+            with self._surviving("the box"):
                 self._carry_out(output)
         if self._recorder:
             rolls, self._rolls = self._rolls, []

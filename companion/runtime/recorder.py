@@ -35,7 +35,7 @@ _HALF_FRAME = 0.5 / FRAMES_PER_SECOND  # the video rounds a frame's time by up t
 
 @dataclass(frozen=True, slots=True)
 class BoardFile:
-    """The file that the eyes know the board from: a profile, or a picture of `position`."""
+    """The file that perception knows the board from: a profile, or a picture of `position`."""
 
     path: Path
     position: Position | None = None
@@ -110,7 +110,7 @@ class Recorder:
             self._video.close()
 
     def _take_along(self, board: BoardFile) -> Json:
-        """So that a replay's eyes begin as these did."""
+        """So that a replay's perception begins as this one did."""
         if not board.path.is_file():
             return {}
         name = PROFILE if board.path.suffix.lower() == ".json" else START_PICTURE

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from companion.game import Finish, Output, Recorded, Settled, Timing
-from companion.perception.eyes import BoardEyes
+from companion.perception.contract import Perceiver
+from companion.perception.perception import Perception
 from companion.runtime.loop import TableLoop
 from companion.runtime.outlets import Outlet
 from companion.runtime.table_start import TableStart
-from companion.runtime.thrown_viewer import OpenDiceEyes, open_dice_eyes
 from hardware.cameras.frames import Shot
 from referee.match import DiceKind, Entry, Game, GameSetup, Match, StartingPoint
 from referee.match.events import GameBegun, Warned
@@ -20,19 +20,18 @@ Json = dict[str, Any]
 class ThrownRun:
     """`setup` is that of the first game. Nothing is stored, shown or spoken."""
 
-    def __init__(self, setup: GameSetup, dice_eyes: OpenDiceEyes = open_dice_eyes) -> None:
+    def __init__(self, setup: GameSetup, perception: Perceiver | None = None) -> None:
         terms = replace(setup.terms, dice=DiceKind.THROWN, variant=setup.variant)
         start = StartingPoint(setup.variant.start, score=setup.score, is_crawford=setup.is_crawford)
         self._t = 0.0
         self._games: list[Game] = []
         self.loop = TableLoop(
             TableStart(terms, start=start),
-            BoardEyes(None),
+            perception or Perception(),
             Outlet(),
             roll=lambda: None,
             timing=Timing(),
             clock=lambda: self._t,
-            dice_eyes=dice_eyes,
         )
 
     @property

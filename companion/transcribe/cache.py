@@ -5,15 +5,15 @@ Whatever follows the last bookmark, such as a line torn by a kill, is read from 
 """
 
 import contextlib
-import fcntl
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from importlib.metadata import version
+from dataclasses import asdict, dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import BinaryIO
+
+from filelock import FileLock, Timeout
 
 from companion.system.errors import BadInput
 from companion.system.home import home_folder
@@ -21,7 +21,8 @@ from companion.transcribe.codec import Json, observation_from_json, observation_
 from companion.transcribe.recording import Recording
 from referee.tracking.observation import Observation
 
-FORMAT = 1
+FORMAT = 2
+_WHAT_SEES = ("vision", "calibration", "referee", "companion.perception", "companion.transcribe")
 _SAMPLE = 1 << 18  # bytes
 
 
@@ -31,6 +32,8 @@ class Bookmark:
     is_end: bool = False
     corners: tuple[tuple[float, ...], ...] = ()  # for each place of the board: since when, 4 x, y
     faults: tuple[str, ...] = ()
+    speed: float | None = None  # above 1 for a time-lapse; None until the survey has been made
+    checkpoint: Json | None = None  # what is known of the board by then
 
 
 def folder_of(recording: Recording) -> Path:
@@ -47,13 +50,13 @@ def folder_of(recording: Recording) -> Path:
 
 
 def _heading() -> Json:
-    """Another release, or other weights, may see the same video differently."""
+    """Other code, or other weights, may see the same video differently."""
     digest = hashlib.sha256()
-    for package in ("vision", "vision.dice"):
-        for weights in sorted((files(package) / "weights").iterdir(), key=lambda file: file.name):
-            digest.update(weights.read_bytes() if weights.is_file() else b"")
-    release = version("backgammon-referee")
-    return {"format": FORMAT, "release": release, "weights": digest.hexdigest()[:16]}
+    for package in _WHAT_SEES:
+        for path in sorted(Path(str(files(package))).rglob("*")):
+            if path.is_file() and "__pycache__" not in path.parts:
+                digest.update(path.read_bytes())
+    return {"format": FORMAT, "code": digest.hexdigest()[:16]}
 
 
 class Cache:
@@ -64,15 +67,15 @@ class Cache:
         self.bookmark = Bookmark()
         self.failure: str | None = None
         self._path = folder / "observations.jsonl"
+        self._lock = FileLock(folder / "lock")
         self._file: BinaryIO | None = None
         with self._surviving_the_disk():
             folder.mkdir(parents=True, exist_ok=True)
-            self._file = file = self._path.open("a+b")
             try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                file.close()
+                self._lock.acquire(timeout=0)
+            except Timeout:
                 raise BadInput("another bgref is transcribing this video") from None
+            self._file = file = self._path.open("a+b")
             good = 0 if afresh else self._load(file)
             file.truncate(good)
             if not good:
@@ -94,6 +97,7 @@ class Cache:
         if file:
             with contextlib.suppress(OSError):
                 file.close()
+        self._lock.release()
 
     def _load(self, file: BinaryIO) -> int:
         """Answers how many bytes are worth keeping."""
@@ -109,7 +113,7 @@ class Cache:
                     continue
                 mark = Bookmark(**content["bookmark"])
                 corners = tuple(map(tuple, mark.corners))
-                self.bookmark = Bookmark(float(mark.t), mark.is_end, corners, tuple(mark.faults))
+                self.bookmark = replace(mark, corners=corners, faults=tuple(mark.faults))
                 good, kept = file.tell(), len(self.observations)
         del self.observations[kept:]
         return good

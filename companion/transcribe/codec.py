@@ -1,11 +1,16 @@
-"""Observations as JSON, rounded so that an hour of them is small on disk and in memory."""
+"""Observations and checkpoints as JSON, rounded so that an hour of them is small."""
 
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
+from calibration.profile import Profile
+from companion.perception.orientation import OrientationState
+from companion.perception.perception import Checkpoint
 from referee.match.seating import Seat, Seating
 from referee.tracking.evidence import Costs, Evidence
-from referee.tracking.observation import Observation, SeenCube, SeenDie
+from referee.tracking.observation import Observation, Occlusion, SeenCube, SeenDie
 
 Json = dict[str, Any]
 _STEPS = 10  # to a nat
@@ -31,7 +36,6 @@ def _piece_to_json(piece: SeenDie | SeenCube) -> Json:
         "place": [round(part, 3) for part in piece.place],
         "costs": _steps(piece.costs),
         "odds": round(piece.odds, 1),
-        "hidden": piece.hidden,
     }
 
 
@@ -45,7 +49,7 @@ def observation_to_json(observation: Observation) -> Json:
     return {
         "id": observation.id,
         "t": observation.t,
-        "is_still": observation.is_still,
+        "occlusion": f"{observation.occlusion.bits:x}",
         "light": list(map(_steps, evidence.light)),
         "dark": list(map(_steps, evidence.dark)),
         "hidden": sorted(evidence.hidden),
@@ -54,7 +58,7 @@ def observation_to_json(observation: Observation) -> Json:
         "missing": _steps(evidence.missing),
         "dice": [
             _piece_to_json(die)
-            | {"id": die.id, "cocked": round(die.cocked, 1), "colour": list(map(round, die.colour))}
+            | {"cocked": round(die.cocked, 1), "colour": list(map(round, die.colour))}
             for die in observation.dice
         ],
         "cube": observation.cube and _piece_to_json(observation.cube),
@@ -75,4 +79,21 @@ def observation_from_json(content: Json) -> Observation:
     )
     dice = (SeenDie(**_piece_fields(die)) for die in content["dice"])
     cube = content["cube"] and SeenCube(**_piece_fields(content["cube"]))
-    return Observation(content["id"], content["t"], evidence, (*dice,), cube, content["is_still"])
+    occlusion = Occlusion(int(content["occlusion"], 16))
+    return Observation(content["id"], content["t"], evidence, (*dice,), cube, occlusion)
+
+
+def checkpoint_to_json(checkpoint: Checkpoint) -> Json:
+    return {
+        "profile": checkpoint.profile.to_bytes().decode(),
+        "orientation": checkpoint.orientation,
+        "other_boards": [corners.round().tolist() for corners in checkpoint.other_boards],
+    }
+
+
+def checkpoint_from_json(content: Json) -> Checkpoint:
+    return Checkpoint(
+        Profile.from_bytes(content["profile"].encode()),
+        OrientationState(*content["orientation"]),
+        tuple(map(np.array, content["other_boards"])),
+    )

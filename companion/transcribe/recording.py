@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import av
@@ -22,6 +23,7 @@ _HEAVY = 2_000_000  # bits a second; below this, more decoding threads only cost
 _THREAD_PIXELS = 40_000_000  # each thread holds frames of its own
 _HELD = (0.45, 2.0)  # seconds: the shortest gap in which a frame is repeated, and for how long
 _REPEAT = 0.1
+_NO_CLOCK = 1990  # a camera whose clock was never set gives 1904, 1970 or 1980
 _ENDS_EARLY = 1.5  # seconds
 
 
@@ -109,6 +111,20 @@ class Recording:
         if not self.parts:
             raise BadInput("; ".join(self.faults))
 
+    @property
+    def date(self) -> str:
+        """The day on which it was filmed, as YYYY-MM-DD, or empty if its file does not say."""
+        with open_video_file(self.parts[0].path) as container:
+            tags = container.metadata
+        # An iPhone's own tag has the local time, and the usual one is in UTC.
+        stamp = tags.get("com.apple.quicktime.creationdate") or tags.get("creation_time", "")
+        try:
+            when = datetime.fromisoformat(stamp)
+        except ValueError:
+            return ""
+        day = (when.astimezone() if stamp.endswith("Z") else when).date()
+        return day.isoformat() if day.year > _NO_CLOCK else ""
+
     def part_at(self, t: float) -> VideoPart:
         return next((part for part in reversed(self.parts) if part.start <= t), self.parts[0])
 
@@ -127,18 +143,18 @@ class Recording:
         """About `rate` frames a second from `start` on, and twice that while `wants_more`."""
         converter = converter or Converter()
         for part in self.parts[self.parts.index(self.part_at(start)) :]:
-            due = start - part.start
-            for t, frame in self._frames(part, rate, max(due, 0)):
-                if t >= due:
-                    step = 1 / rate / (1 + wants_more())
-                    due = max(due + step, t + 0.6 * step)
+            first, slot = start - part.start - 1e-3, -1
+            for t, frame in self._frames(part, rate, max(first, 0)):
+                # Which frames are taken must not depend on where the run began.
+                if t >= first and (now := int(2 * rate * t + 0.1)) >= slot:
+                    slot = now + 1 if wants_more() else now + 2 - now % 2
                     yield Shot(round(part.start + t, 3), converter.picture(frame))
 
     def _frames(
         self, part: VideoPart, rate: float, start: float
     ) -> Iterator[tuple[float, av.VideoFrame]]:
         with open_video_file(part.path) as container:
-            decoder = _Decoder(container, may_skip=rate * _LONGEST_SKIP <= 1.5)
+            decoder = _FileReader(container, may_skip=rate * _LONGEST_SKIP <= 1.5)
             for timed in decoder.frames(start):
                 self._note_damage(part, decoder.damaged_at)
                 yield timed
@@ -156,7 +172,7 @@ class Recording:
             self.faults.append(fault)
 
 
-class _Decoder:
+class _FileReader:
     """Decodes one file, past any damage. Frames that no other depends on may be left out."""
 
     def __init__(self, container: InputContainer, *, may_skip: bool) -> None:

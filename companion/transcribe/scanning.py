@@ -1,29 +1,43 @@
-"""Watches a recording from where the cache ends, and adds what it sees."""
+"""Watches a recording from where the cache ends, and adds what it sees.
+
+What is cached depends on the video alone. Perception learns from a decoder that is told nothing
+about the match, and begins anew at each bookmark, just as a run that is resumed there does.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
-from companion.perception.thrown import ThrownDiceEyes
-from companion.transcribe.ahead import DelayedWish, decoded_ahead
+from companion.perception.contract import Sight
+from companion.perception.perception import Perception
 from companion.transcribe.cache import Bookmark, Cache
+from companion.transcribe.codec import Json, checkpoint_from_json, checkpoint_to_json
+from companion.transcribe.prefetch import FrameRequests, prefetched
 from companion.transcribe.progress import Progress
 from companion.transcribe.recording import Recording
-from referee.tracking.hindsight import Hindsight
+from referee.match import GameSetup
+from referee.rules.position import BAR, START
+from referee.rules.variants import BACKGAMMON
+from referee.tracking.decoder import LIVE, Decoder
+from referee.tracking.evidence import Evidence
 from referee.tracking.observation import Observation
+from referee.tracking.pace import Pace
 
-RATE = 5  # frames a second; a rest between two turns lasts for several of them
-_BOOKMARK_EVERY = (5.0, 60.0)  # seconds of video: between two turns, and at the latest
+RATE = 5  # frames a second at the table
+_SURVEY_RATE = 2.5
+_SURVEY_SPEED = 5.0  # a survey takes its frames to lie this much further apart, and reads most
+_BOOKMARK_EVERY = (10.0, 180.0)  # seconds at the table, at first and at most
 _MOVED = 0.05  # of the board's size
+_NOTHING = Evidence.exactly(START, hidden=range(1, BAR + 1))
 
 
-def scan(recording: Recording, cache: Cache, tracker: Hindsight, progress: Progress) -> None:
-    """`tracker` sees every observation, and tells the eyes which views they may learn from."""
+def scan(recording: Recording, cache: Cache, progress: Progress) -> None:
     for fault in cache.bookmark.faults:
         recording.note(fault)
-    for observation in cache.observations:
-        tracker.see(observation)
-        progress.show(observation.t)
+    if cache.bookmark.speed is None:
+        cache.mark(_survey(recording, progress))
     if not cache.bookmark.is_end:
-        _Scan(recording, cache, tracker).run(progress)
+        _Scan(recording, cache).run(progress)
 
 
 def corners_at(bookmark: Bookmark, t: float) -> tuple[float, ...]:
@@ -32,43 +46,101 @@ def corners_at(bookmark: Bookmark, t: float) -> tuple[float, ...]:
     return (earlier or bookmark.corners[:1] or [()])[-1][1:]
 
 
+def _perception(checkpoint: Json | None) -> Perception:
+    perception = Perception()
+    perception.watch_dice(True)
+    if checkpoint:
+        perception.take_over(checkpoint_from_json(checkpoint))
+    return perception
+
+
+def _survey(recording: Recording, progress: Progress) -> Bookmark:
+    """A quick look at the first turns, for their pace and for what the first frames cannot tell.
+
+    That is the colours on a board that begins empty, and which of two boards is played at.
+    """
+    perception, pace, checkpoint, has_board = _perception(None), Pace(), None, False
+    unknown_views = 0
+    with prefetched(recording.shots(_SURVEY_RATE)) as shots:
+        for shot in shots:
+            sight = perception.watch(shot.frame, shot.t * _SURVEY_SPEED)
+            if isinstance(sight, Sight) and (observation := sight.observation(0, shot.t)):
+                pace.see(observation)
+                found = perception.checkpoint()
+                if found and not checkpoint and (unknown_views or found.other_boards):
+                    checkpoint = checkpoint_to_json(found)
+            if isinstance(sight, Sight) and sight.outline:
+                has_board, unknown_views = True, unknown_views + (sight.evidence is None)
+            pace.wait(shot.t)
+            progress.show(shot.t)
+            if pace.is_known:
+                break
+    faults = tuple(recording.faults)
+    return Bookmark(is_end=not has_board, faults=faults, speed=pace.speed, checkpoint=checkpoint)
+
+
 class _Scan:
-    def __init__(self, recording: Recording, cache: Cache, tracker: Hindsight) -> None:
-        self._recording, self._cache, self._tracker = recording, cache, tracker
-        self._eyes = ThrownDiceEyes(cache.observations)
-        self._corners = cache.bookmark.corners
+    def __init__(self, recording: Recording, cache: Cache) -> None:
+        self._recording, self._cache = recording, cache
+        self._speed, self._corners = cache.bookmark.speed or 1.0, cache.bookmark.corners
+        self._perception = _perception(cache.bookmark.checkpoint)
+        self._teacher = Decoder(GameSetup(variant=BACKGAMMON), LIVE)
+        for observation in cache.observations:
+            self._teach(observation)
+        self._checkpoint: Json | None = None  # for a bookmark at the next frame
 
     def run(self, progress: Progress) -> None:
-        start = self._cache.bookmark.t
+        recording, start = self._recording, self._cache.bookmark.t
         progress.restart()
-        part, more_frames = self._recording.part_at(start), DelayedWish()
-        wanted = self._recording.shots(RATE, start, wants_more=more_frames.receive)
-        with decoded_ahead(wanted) as shots:
+        part, more_frames = recording.part_at(start), FrameRequests()
+        wanted = recording.shots(RATE * self._speed, start, wants_more=more_frames.receive)
+        with prefetched(wanted) as shots:
             for shot in shots:
-                if shot.t - self._cache.bookmark.t >= _BOOKMARK_EVERY[not self._eyes.is_idle]:
+                if self._checkpoint:
                     self._mark(shot.t)
-                if part is not (part := self._recording.part_at(shot.t)):
-                    self._take(self._eyes.interrupt())
-                self._take(self._eyes.watch(shot.frame, shot.t))
-                more_frames.send(self._eyes.wants_more_frames)
-                self._note_corners()
+                if part is not (part := recording.part_at(shot.t)):
+                    self._lose_sight(shot.t)
+                    self._perception.interrupt()
+                self._take(self._perception.watch(shot.frame, shot.t * self._speed))
+                more_frames.send(self._perception.wants_more_frames)
                 progress.show(shot.t)
-        self._take(self._eyes.look())
-        self._mark(self._recording.seconds, is_end=True)
+        self._take(self._perception.look())
+        self._mark(recording.seconds, is_end=True)
 
-    def _take(self, observation: Observation | None) -> None:
-        if observation:
-            self._tracker.see(self._cache.add(observation))
-            if lesson := self._tracker.lesson:
-                self._eyes.accept(*lesson)
+    def _take(self, sight: object) -> None:
+        if not isinstance(sight, Sight):
+            return
+        t = round(sight.t / self._speed, 3)
+        self._note_corners(sight, t)
+        observation = sight.observation(len(self._cache.observations) + 1, t)
+        if observation is None:
+            self._lose_sight(t)
+            return
+        self._teach(self._cache.add(observation))
+        if lesson := self._teacher.lesson:
+            self._perception.accept(lesson[1])
+        marked = self._cache.bookmark.t * self._speed
+        waited = (sight.t - marked) / min(max(marked, _BOOKMARK_EVERY[0]), _BOOKMARK_EVERY[1])
+        is_between_turns = lesson and not (observation.dice or observation.evidence.hidden)
+        if waited >= (1 if is_between_turns else 3) and (found := self._perception.checkpoint()):
+            self._checkpoint = checkpoint_to_json(found)
 
-    def _note_corners(self) -> None:
-        sight = self._eyes.sight
-        if sight and sight.outline:
+    def _lose_sight(self, t: float) -> None:
+        seen = self._cache.observations
+        if seen and len(seen[-1].evidence.hidden) < BAR:
+            nothing = replace(_NOTHING, seating=seen[-1].evidence.seating)
+            self._teach(self._cache.add(Observation(len(seen) + 1, t, nothing)))
+
+    def _teach(self, observation: Observation) -> None:
+        self._teacher.see(replace(observation, t=observation.t * self._speed))
+
+    def _note_corners(self, sight: Sight, t: float) -> None:
+        if sight.outline:
             now, size = np.ravel(sight.outline), np.ptp(sight.outline, axis=0).max()
             if not self._corners or np.abs(now - self._corners[-1][1:]).max() > _MOVED * size:
-                self._corners += ((sight.t, *now.round().tolist()),)
+                self._corners += ((t, *now.round().tolist()),)
 
     def _mark(self, t: float, *, is_end: bool = False) -> None:
-        faults = tuple(self._recording.faults)
-        self._cache.mark(Bookmark(t, is_end, self._corners, faults))
+        faults, checkpoint = tuple(self._recording.faults), self._checkpoint
+        self._cache.mark(Bookmark(t, is_end, self._corners, faults, self._speed, checkpoint))
+        self._perception, self._checkpoint = _perception(checkpoint), None

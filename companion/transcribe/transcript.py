@@ -1,4 +1,4 @@
-"""What happened in a recording: the tracker's account of it, with a person's answers."""
+"""What happened in a recording: the decoder's account of it, with a person's answers."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -11,11 +11,10 @@ from companion.transcribe.recording import Recording
 from companion.transcribe.save_matches import match_files
 from companion.transcribe.scanning import corners_at
 from companion.transcribe.wording import Names, doubt_words
-from referee.match.game import Game
-from referee.match.match import Match
+from referee.match import Game, GameSetup, Match
 from referee.rules.position import Side
-from referee.tracking.hindsight import Hindsight
 from referee.tracking.lines import Answer, Line, LineKind
+from referee.tracking.offline_decoder import Account, OfflineDecoder
 
 _SAME_MOMENT = 1.0  # seconds
 
@@ -24,11 +23,22 @@ class Transcript:
     """Each answer is saved at once, and everything that follows it is worked out again."""
 
     def __init__(
-        self, recording: Recording, cache: Cache, seen: Hindsight, kept: AnswerFile
+        self, recording: Recording, cache: Cache, setup: GameSetup, kept: AnswerFile
     ) -> None:
         self.recording, self._cache, self._kept = recording, cache, kept
-        self._hindsight = seen
-        self._account = self._hindsight.account(_latest_of(self.answers))
+        self._speed = cache.bookmark.speed or 1.0
+        self.set_up(setup)
+
+    def set_up(self, setup: GameSetup) -> None:
+        """Works everything out again, with this setup for the first game."""
+        self.setup = setup
+        self._decoder = OfflineDecoder(setup, self._cache.observations, self._speed)
+        self.first_lines = self._decoder.account().lines
+        """As they were before any answer."""
+        self._account = self._account_with(self.answers)
+
+    def _account_with(self, answers: Sequence[Answer]) -> Account:
+        return self._decoder.account(_latest_of(answers, _SAME_MOMENT / self._speed))
 
     @property
     def answers(self) -> Sequence[Answer]:
@@ -63,7 +73,7 @@ class Transcript:
     def answer(self, answer: Answer) -> float:
         """Answers the time of the line. Raises `BadInput` if no game could have gone that way."""
         answers = (*self.answers, answer)
-        account = self._hindsight.account(_latest_of(answers))
+        account = self._account_with(answers)
         if answer.happened and not any(_meets(line, answer) for line in account.lines):
             raise BadInput("that does not fit with the turns before it; correct those first")
         self._kept.save(answers)
@@ -76,7 +86,7 @@ class Transcript:
             return None
         *answers, last = self.answers
         self._kept.save(answers)
-        self._account = self._hindsight.account(_latest_of(answers))
+        self._account = self._account_with(answers)
         return last.t
 
     def match_files(self) -> list[str]:
@@ -89,18 +99,18 @@ class Transcript:
         return f"In doubt at {self.recording.moment(line.t)}: {words}"
 
 
-def _is_about_same_line(one: Answer, other: Answer) -> bool:
+def _is_about_same_line(one: Answer, other: Answer, seconds: float) -> bool:
     """A game's end can share its moment with a play or a drop."""
     is_same_sort = (one.kind is LineKind.END) == (other.kind is LineKind.END)
-    return is_same_sort and abs(one.t - other.t) < _SAME_MOMENT
+    return is_same_sort and abs(one.t - other.t) < seconds
 
 
-def _latest_of(answers: Sequence[Answer]) -> tuple[Answer, ...]:
+def _latest_of(answers: Sequence[Answer], seconds: float) -> tuple[Answer, ...]:
     """A later answer about a line replaces an earlier one, which an undo brings back."""
     return tuple(
         answer
         for index, answer in enumerate(answers, 1)
-        if not any(_is_about_same_line(answer, later) for later in answers[index:])
+        if not any(_is_about_same_line(answer, later, seconds) for later in answers[index:])
     )
 
 

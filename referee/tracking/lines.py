@@ -56,7 +56,7 @@ class Line:
 
     def as_json(self) -> dict[str, Any]:
         line: dict[str, Any] = {
-            "t": round(self.t, 1),
+            "t": round(self.t, 2),
             "event": self.kind.value,
             "game": self.game,
             "player": self.player.value,

@@ -1,6 +1,8 @@
-"""What one view of the table shows: checkers, dice and the cube."""
+"""What one view of the table shows: checkers, dice and the cube, with nothing decided."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from referee.tracking.evidence import Evidence
 
@@ -15,14 +17,12 @@ The first number grows towards the home boards, and the second towards light's s
 
 @dataclass(frozen=True, slots=True)
 class SeenDie:
-    """A die on the playing area. Its costs are pooled over every view of it so far."""
+    """A detection on the playing area. Which die it is, is for the decoder to say."""
 
     place: Place
     costs: tuple[float, ...]  # how badly each top face from 1 to 6 fits, in nats; the best costs 0
     odds: float = 10.0  # that it is a die at all, in nats
     colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # CIELAB, to tell two pairs apart
-    id: int = 0  # the same while it lies untouched; a die that is pushed or thrown gets a new one
-    hidden: bool = False  # covered now, and listed until its place is seen to be empty
     cocked: float = -10.0  # odds that it leans, or lies on a checker
 
 
@@ -31,16 +31,38 @@ class SeenCube:
     place: Place
     costs: tuple[float, ...]  # for each of `CUBE_FACES`
     odds: float = 10.0
-    hidden: bool = False  # covered now; the rest is as it was last seen
+
+
+@dataclass(frozen=True, slots=True)
+class Occlusion:
+    """Where a hand or a cup could hide a die: a bit for each cell of a grid, row by row."""
+
+    SIDE: ClassVar[int] = 40  # cells
+    REACH: ClassVar[float] = 1.15  # a place beyond this shares the nearest cell's fate
+
+    bits: int = 0
+
+    @classmethod
+    def at(cls, places: Iterable[Place]) -> "Occlusion":
+        return cls(sum({1 << cls._cell(place) for place in places}))
+
+    def covers(self, place: Place) -> bool:
+        return bool(self.bits >> self._cell(place) & 1)
+
+    @classmethod
+    def _cell(cls, place: Place) -> int:
+        steps = (int((part / cls.REACH + 1) / 2 * cls.SIDE) for part in place)
+        column, row = (min(max(step, 0), cls.SIDE - 1) for step in steps)
+        return row * cls.SIDE + column
 
 
 @dataclass(frozen=True, slots=True)
 class Observation:
-    """`id` ties a verdict to its picture, and tells the reader which view it may learn from."""
+    """It holds until the next one. `id` ties a verdict, or a lesson, to its picture."""
 
     id: int
     t: float
     evidence: Evidence
     dice: tuple[SeenDie, ...] = ()
     cube: SeenCube | None = None
-    is_still: bool = True  # false for a glimpse past a moving hand
+    occlusion: Occlusion = Occlusion()

@@ -18,7 +18,7 @@ from companion.web.keys import key_path, stored_key
 from referee import ACEY_DEUCEY, Position, Side, check_match, legal_results
 from referee.match import Terms
 from simulation.players import Players
-from simulation.sketches import SketchEyes
+from simulation.sketches import SketchPerception
 from simulation.watched import Watched
 from tests.companion.runtime.conftest import home, sound_card  # noqa: F401
 
@@ -106,7 +106,9 @@ def test_its_unfinished_match_goes_on(stored, capsys):
 
 @pytest.mark.parametrize("name", ["own-dice-v1", "acey-deucey-v1", "match-v1"])
 def test_its_recordings_replay_to_the_games_that_were_played(name, capsys, monkeypatch):
-    monkeypatch.setattr("companion.replay.film_folder.open_eyes", lambda profile: SketchEyes())
+    monkeypatch.setattr(
+        "companion.replay.film_folder.open_perception", lambda profile: SketchPerception()
+    )
     assert main(["replay", str(HERE / name), "--save"]) == 0
     unnumbered = ("id", "series", "began")
     played = [{k: v for k, v in game.items() if k not in unnumbered} for game in LISTED[name]]

@@ -26,7 +26,7 @@ from companion.transcribe.cache import folder_of
 from companion.transcribe.recording import Recording
 from companion.web.keys import key_path, stored_key
 from referee import check_match
-from simulation.sketches import SketchEyes
+from simulation.sketches import SketchPerception
 from tests.companion.runtime.conftest import home, sound_card  # noqa: F401
 from tests.release.test_first_release import listed
 
@@ -94,7 +94,9 @@ def test_its_terms_count_as_applied_and_its_key_holds(old_home):
 
 
 def test_its_recording_replays_to_the_match_that_was_played(capsys, monkeypatch):
-    monkeypatch.setattr("companion.replay.film_folder.open_eyes", lambda profile: SketchEyes())
+    monkeypatch.setattr(
+        "companion.replay.film_folder.open_perception", lambda profile: SketchPerception()
+    )
     assert main(["replay", str(HERE / "match-v2"), "--save"]) == 0
     played = [{k: v for k, v in game.items() if k not in ("id", "series")} for game in GAMES[5:]]
     assert listed(capsys, played) == played

@@ -1,6 +1,6 @@
 """The time from the button's release to the lights, when the board has come to rest.
 
-The demo film runs through the live loop with the real eyes, real storage and mock pins. The time
+The demo film runs through the live loop with real perception, real storage and mock pins. The time
 includes storing the play and the next roll, so run it on the disk in question (TMPDIR).
 """
 
@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager
 
 from companion.game import Begin, Press
 from companion.replay.film_files import read_events
-from companion.replay.film_folder import DEMO_FILM, film_eyes, learn_board, open_video
+from companion.replay.film_folder import DEMO_FILM, film_perception, learn_board, open_video
 from companion.runtime.film_events import FilmStart
 from companion.runtime.handle import TableHandle
 from referee.rules.position import START
@@ -30,10 +30,10 @@ def one_showing(company: Company) -> list[float]:
     with contextlib.ExitStack() as opened:
         opened.enter_context(scratch_home())
         video = opened.enter_context(contextlib.closing(open_video(DEMO_FILM)))
-        eyes = opened.enter_context(film_eyes(DEMO_FILM))
-        learn_board(eyes, DEMO_FILM, FilmStart(START))
+        perception = opened.enter_context(film_perception(DEMO_FILM))
+        learn_board(perception, DEMO_FILM, FilmStart(START))
         dice = [(1, 2)]
-        rig = opened.enter_context(Rig(eyes, roll=lambda: dice[0]))
+        rig = opened.enter_context(Rig(perception, roll=lambda: dice[0]))
         opened.enter_context(company(rig.table.handle))
         for event in events:
             while video.next_t is not None and video.next_t <= event.t and (shot := video.read()):

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from companion.perception.contract import Frame, Sight
-from companion.perception.eyes import BoardEyes
+from companion.perception.perception import Perception
 from companion.perception.pictures import load_picture
 from companion.replay.film_folder import DEMO_FILM
 from referee import BACKGAMMON, Side, legal_results
@@ -41,18 +41,18 @@ def _milliseconds(work: Callable[[], object]) -> float:
 
 
 def _time_one_reading(film: Path) -> None:
-    frame, eyes, start = load_picture(film / "start.jpg"), BoardEyes(None), BACKGAMMON.start
-    eyes.calibrate(frame)
+    frame, perception, start = load_picture(film / "start.jpg"), Perception(None), BACKGAMMON.start
+    perception.calibrate(frame)
     results, clock = legal_results(BACKGAMMON, start, Side.LIGHT, (4, 2)), iter(range(10**6))
     blank = np.zeros_like(frame)
 
     def watch(picture: Frame = frame) -> object:
-        return eyes.watch(picture, next(clock), between_games=False)
+        return perception.watch(picture, next(clock), between_games=False)
 
     def read() -> object:
         """From a stirred board to a weighed position: two quiet frames and one reading."""
         watch(blank), watch()
-        sight = eyes.watch(frame, next(clock), between_games=False)
+        sight = perception.watch(frame, next(clock), between_games=False)
         assert isinstance(sight, Sight) and sight.evidence
         weigh(sight.evidence, start, Side.LIGHT, results)
         return sight.outline

@@ -1,6 +1,6 @@
 """Plays game after game through one live loop, and watches memory, threads and open files.
 
-Storage, pins, lights and speech are the real ones. The eyes are sketch eyes, so the reader's own
+Storage, pins, lights and speech are the real ones. The frames are sketches, so the reader's own
 memory is not measured here. Needs Linux's /proc.
 """
 

@@ -1,7 +1,7 @@
 """Follows generated matches with thrown dice through the table loop, and counts its mistakes.
 
 By default the loop is shown simulated observations, with a reader's usual faults. With --pictures
-each view is rendered on a board and with dice of its own, and read by the real eyes.
+each view is rendered on a board and with dice of its own, and read by the real perception.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from simulation.thrown.camera import Noise, observed
 from simulation.thrown.moments import Habits, Script
 from simulation.thrown.players import played_match
 from simulation.thrown.scoring import Json, Score, score
-from simulation.thrown.table import ScriptedEyes
+from simulation.thrown.table import ScriptedPerception
 from training.pictures.chance import Chance
 
 FIRST_SEED = 73_000  # the method was tuned on lower ones
@@ -58,9 +58,9 @@ def follow(seed: int, *, in_pictures: bool) -> Score:
         script = first_turns(script, _TURNS_ON_A_BOARD)
         run, shots = ThrownRun(setup), ThrowingFilm(Chance(BOARD_SEED, seed)).shots(script.moments)
     else:
-        eyes = ScriptedEyes()
-        run = ThrownRun(setup, eyes.opened)
-        shots = eyes.shots(observed(script.moments, seed, Noise()))
+        perception = ScriptedPerception()
+        run = ThrownRun(setup, perception)
+        shots = perception.shots(observed(script.moments, seed, Noise()))
     lines = list(run.follow(shots))
     # Of two colours that are about as bright, the generator's "light" may look the darker.
     namings = (lines, [_renamed(line) for line in lines]) if in_pictures else (lines,)

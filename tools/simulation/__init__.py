@@ -1,1 +1,1 @@
-"""Stand-ins for players, eyes and hardware, shared by the tests and the benchmarks."""
+"""Stand-ins for players, perception and hardware, shared by the tests and the benchmarks."""

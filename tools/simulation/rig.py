@@ -15,7 +15,7 @@ from gpiozero import Device
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from companion.game import Act, Action
-from companion.perception.contract import Eyes, Frame
+from companion.perception.contract import Frame, Perceiver
 from companion.runtime.handle import Snapshot
 from companion.runtime.live import LiveTable, fair_dice
 from companion.runtime.table_start import PlayOptions
@@ -24,7 +24,7 @@ from companion.settings.schema import SpeechSettings
 from hardware.cameras.frames import Shot
 from referee.rules.plays import legal_results
 from referee.rules.position import Dice, Position
-from simulation.sketches import SketchEyes, sketch
+from simulation.sketches import SketchPerception, sketch
 
 SILENT = Settings(speech=SpeechSettings(device="null"))  # speech is rendered, and played nowhere
 _TIMEOUT = 30.0
@@ -82,7 +82,7 @@ class Rig:
 
     def __init__(
         self,
-        eyes: Eyes | None = None,
+        perception: Perceiver | None = None,
         options: PlayOptions | None = None,
         *,
         settings: Settings = SILENT,
@@ -98,7 +98,7 @@ class Rig:
             Device.pin_factory = self.pins
             self.table = LiveTable(
                 settings,
-                eyes or SketchEyes(),
+                perception or SketchPerception(),
                 options or PlayOptions(),
                 source=lambda: self.camera,
                 screen=screen or opened.enter_context(Path(os.devnull).open("w")),
@@ -130,7 +130,11 @@ class Rig:
 
     def settle(self) -> None:
         """A request that is sure to be stale does nothing, and is answered in its turn."""
-        self.table.handle.submit(None, expected_revision=-1).result(_TIMEOUT)
+        deadline, calm = time.monotonic() + _TIMEOUT, 0
+        while calm < 2 and time.monotonic() < deadline:
+            self.table.handle.submit(None, expected_revision=-1).result(_TIMEOUT)
+            calm = 0 if self.table.loop.viewer.is_busy else calm + 1
+            time.sleep(0 if calm else 0.001)
 
     def feed(self, frame: Frame, seconds: float = 0.1) -> None:
         self.t = round(self.t + seconds, 6)
@@ -141,7 +145,7 @@ class Rig:
         self.settle()
 
     def show(self, position: Position) -> None:
-        """For sketch eyes: a hand comes and goes, and leaves this."""
+        """With sketches: a hand comes and goes, and leaves this."""
         self.feed(sketch(None))
         self.feed(sketch(position), 1.0)
 
@@ -155,10 +159,13 @@ class Rig:
         return released
 
     def ask(self, act: Act, **fields: Any) -> str | None:
-        return self.table.handle.submit(Action(act, **fields)).result(_TIMEOUT).reason
+        answer = self.table.handle.submit(Action(act, **fields)).result(_TIMEOUT)
+        if act is not Act.SWITCH_OFF:
+            self.settle()
+        return answer.reason
 
     def take_a_turn(self, chance: random.Random, *, slips: float = 0.0) -> None:
-        """For sketch eyes: whatever comes next, from setting up to a random legal play."""
+        """With sketches: whatever comes next, from setting up to a random legal play."""
         game = self.snapshot.game
         if game is None or game.is_over:
             self.show(self.snapshot.next_start)

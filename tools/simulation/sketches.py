@@ -1,11 +1,11 @@
-"""Frames that spell out a position in shades of grey, and eyes that read them without fail.
+"""Frames that spell out a position in shades of grey, and a reader that never fails.
 
 They let the loop, storage and films be driven through whole games at no cost in vision.
 """
 
 import numpy as np
 
-from companion.perception.contract import Corners, Frame, Sight, Stirred
+from companion.perception.contract import Corners, Frame, MotionStarted, Sight
 from companion.system.errors import BadInput
 from referee.rules.position import BAR, Position
 from referee.tracking.evidence import Evidence
@@ -25,7 +25,7 @@ def sketch(position: Position | None) -> Frame:
     return np.dstack([grey] * 3)
 
 
-class SketchEyes:
+class SketchPerception:
     def __init__(self) -> None:
         self.accepted: Position | None = None
         self.corners: Corners | None = None
@@ -33,18 +33,20 @@ class SketchEyes:
         self._shown: list[list[int]] | None = None
         self._latest: tuple[Frame, float] | None = None
 
-    def watch(self, frame: Frame, t: float, *, between_games: bool) -> Sight | Stirred | None:
+    def watch_dice(self, is_on: bool, last_known: Evidence | None = None) -> None: ...
+
+    def watch(self, frame: Frame, t: float, *, between_games: bool) -> Sight | MotionStarted | None:
         self._latest = frame, t
         shades = frame[_ROW // 2 :: _ROW, _CELL // 2 :: _CELL, 1]
         shown, self._shown = self._shown, (shades // _SHADE).tolist()
         return None if shown == self._shown else self.look_again()
 
-    def look(self) -> Sight | Stirred | None:
+    def look(self) -> Sight | MotionStarted | None:
         return None
 
-    def look_again(self) -> Sight | Stirred | None:
+    def look_again(self) -> Sight | MotionStarted | None:
         if self._shown is None or self._latest is None or self._shown[0][0]:
-            return Stirred()
+            return MotionStarted()
         self.readings += 1
         frame, t = self._latest
         light, dark = map(tuple, self._shown)

@@ -4,7 +4,7 @@ import random
 from functools import partial
 
 from companion.game import Act, Action, CameraChanged, Timing
-from companion.runtime.loop import TableLoop
+from companion.runtime.loop import Controls, TableLoop
 from companion.runtime.outlets import Outlet
 from companion.runtime.recorder import BoardFile, Recorder
 from companion.runtime.table_start import TableStart
@@ -14,7 +14,7 @@ from hardware.events import Held, Pressed
 from referee import Position, Side, legal_results
 from referee.rules.position import START
 from simulation.players import EMPTY, moved
-from simulation.sketches import SketchEyes, sketch
+from simulation.sketches import SketchPerception, sketch
 
 # One ends the loop, one only changes the words, and these sketches have no dice to read.
 _NOT_ASKED = {Act.SWITCH_OFF, Act.LANGUAGE, Act.THROWN_DICE}
@@ -32,15 +32,15 @@ class RandomTable:
         video.write = partial(video.write, wait=True)  # this table is faster than any camera
         self.loop = TableLoop(
             start,
-            SketchEyes(),
+            SketchPerception(),
             Outlet(),
             roll=lambda: self.chance.choice(_ROLLS),
             timing=Timing(),
             clock=lambda: self.t,
             store=Store(self.path),
             recorder=recorder,
+            controls=Controls(has_two_buttons=seed % 3 == 0),
         )
-        self.loop.has_two_buttons = seed % 3 == 0
         self.film_frames(self.console.next_start, 2)
 
     @property

@@ -183,5 +183,9 @@ class Placement:
         """How far the outer corners are from the other's at most, in points."""
         return float(np.linalg.norm(self.corners - other.corners, axis=1).max()) / self.pitch
 
+    def overlaps(self, corners: Array) -> bool:
+        outlines = (self.corners.astype(np.float32), corners.astype(np.float32))
+        return bool(cv2.intersectConvexConvex(*outlines)[0] > 0.2 * min(map(area, outlines)))
+
     def facing_like(self, other: "Placement") -> "Placement":
         return min(self, self.turned(), key=other.distance_to)

@@ -1,30 +1,24 @@
 """Tells a board at rest from one with something moving over it, and gives the best picture of it.
 
-Shake, noise, flicker, drifting exposure and a hunting focus are not motion.
+Shake, noise, flicker, drifting exposure, a hunting focus and a fidgeting arm are not motion.
 """
 
-import cv2
 import numpy as np
 
 from vision.board.geometry import Placement, homography, project, rectangle
+from vision.camera.activity import Activity, is_on_the_board
 from vision.camera.flicker import Deflicker
 from vision.camera.focus import SOFTER, Focus
 from vision.camera.pool import FramePool
 from vision.camera.shake import Steadier
 from vision.camera.thumbnail import Thumbnail, sampler
 from vision.camera.tone import ColourTone
-from vision.layers import MARGIN, READER_STRIDE, Array, Picture
+from vision.layers import Array, Picture
 
 REST = 0.29  # seconds without motion; quick players leave no more
-_EDGE = MARGIN // READER_STRIDE - 1  # fingers drumming on the rim are not a move
-_LEAST_CELLS = 5
 _NOISY = 1.3  # levels of a brightened thumbnail
 _NOISE_EVERY = 5  # frames of a board at rest, between two measurements
 _LONGEST_SHAKE = 0.07  # of the board's diagonal; further than this, the camera is being aimed
-
-
-def _is_motion(changed: Array) -> bool:
-    return bool(np.count_nonzero(changed[_EDGE:-_EDGE, _EDGE:-_EDGE]) >= _LEAST_CELLS)
 
 
 class _Target:
@@ -58,13 +52,14 @@ class Stillness:
 
         Dice need that, but a faint checker that has moved can then linger where it was.
         """
-        self._pools_past_motion = pools_past_motion
+        self.pools_past_motion = pools_past_motion
         self._deflicker, self._focus, self._pool = Deflicker(), Focus(), FramePool()
         self._target: _Target | None = None
         self._frames: tuple[Picture, Picture] | None = None  # the latest, as given and levelled
         self._thumbnails: tuple[Thumbnail, ...] = ()  # where the rest began, and the latest two
         self._rested_at: Array = np.zeros((4, 2))
-        self._since = 0.0
+        self._activity: Activity | None = None
+        self._since = self._t = 0.0
         self._compared = 0
         self._noise: float | None = None
         self.is_noisy = False  # frames are being averaged
@@ -86,8 +81,10 @@ class Stillness:
             self._focus, self._noise, self.is_blurred = Focus(), None, False
             self._pool.clear()
             self._pool.add(self._frames[1], corners, is_noisy=False)
-            self.has_sharp_picture = True
+            self.has_sharp_picture, self._activity = True, None
         self._target = _Target(self._frames[1], corners)
+        self._activity = self._activity or Activity(self._target.first)
+        self._activity.skip(self._target.first)
         self._thumbnails, self._rested_at = (self._target.first,) * 3, corners
 
     def has_moved(self, frame: Picture, t: float) -> bool:
@@ -96,14 +93,18 @@ class Stillness:
         self._frames, target = (frame, levelled), self._target
         if target is None or frame.shape != target.shape:
             self.aim(frame, None)
-            self._since = t
+            self._since = self._t = t
             return True
         (at_rest, _, previous), now = self._thumbnails, target.follow(levelled)
         self.is_blurred = self._focus.is_lost(now.sharpness, t)
         has_moved = self._differs(now, at_rest, previous) or target.has_left(self._rested_at)
+        if has_moved or not self.activity.is_calm:
+            self.activity.update(now, self._noise or 0, t - self._t)
+        self.activity.skip(now)
+        self._t = t
         if has_moved:
             self._since, self._rested_at, self.has_sharp_picture = t, target.corners, False
-            if not self._pools_past_motion:
+            if not self.pools_past_motion:
                 self._pool.clear()
         if has_moved or at_rest.sharpness < SOFTER * now.sharpness:
             at_rest = now
@@ -117,11 +118,18 @@ class Stillness:
     def is_still(self, t: float) -> bool:
         return t - self._since >= REST
 
-    def motion(self) -> Array:
-        """The cells in which the last two frames differ."""
-        _, earlier, later = self._thumbnails
-        moving = self._changed(later, earlier) | self._changed(earlier, later)
-        return np.asarray(cv2.blur(moving.astype(np.float32), (5, 5)) > 0.15)
+    def has_just_come_to_rest(self, t: float) -> bool:
+        return REST <= t - self._since < 2 * REST
+
+    @property
+    def activity(self) -> Activity:
+        assert self._activity, "there is no activity before the first frame"
+        return self._activity
+
+    @property
+    def gain(self) -> float:
+        """By how much the latest frame must be brightened to be read."""
+        return self._thumbnails[-1].gain
 
     def steadied(self, placement: Placement) -> Placement:
         """The placement that was aimed at, moved to where the board is in the latest frame."""
@@ -139,24 +147,22 @@ class Stillness:
         """Compared with where the rest began, so that a creeping hand is noticed too."""
         self._compared += 1
         may_skip = self._compared % _NOISE_EVERY != 2 and at_rest is not previous
-        if may_skip and not _is_motion(self._changed(now, at_rest)):
+        if may_skip and not self._has_changed(now, at_rest):
             return False
         relit = now.lit_like(previous)
         noise = previous.noise_beside(relit)
         # Whatever else happens only adds to the difference, so this falls at once and rises slowly.
         if not np.array_equal(now.pixels, previous.pixels):  # a repeated frame tells nothing
             self._noise = min(noise, 3.0 if self._noise is None else self._noise * 1.1 + 0.02)
-        if not _is_motion(self._changed(now, at_rest, relit if at_rest is previous else None)):
+        if not self._has_changed(now, at_rest, relit if at_rest is previous else None):
             return False
-        if at_rest is previous or _is_motion(self._changed(now, previous, relit)):
+        if at_rest is previous or self._has_changed(now, previous, relit):
             return True
         # The change came slowly, and may be the exposure's.
         retoned = Thumbnail(ColourTone(at_rest.pixels).applied_to(now.pixels))
         retoned.sharpness = now.sharpness
-        return _is_motion(self._changed(retoned, at_rest))
+        return self._has_changed(retoned, at_rest)
 
-    def _changed(self, now: Thumbnail, then: Thumbnail, relit: Array | None = None) -> Array:
-        softer, sharper = sorted((now.sharpness, then.sharpness))
-        if softer < SOFTER * sharper:
-            now, then, relit = now.softened, then.softened, None
-        return then.rejects(now.lit_like(then) if relit is None else relit, self._noise or 0)
+    def _has_changed(self, now: Thumbnail, then: Thumbnail, relit: Array | None = None) -> bool:
+        changed = now.changed_since(then, self._noise or 0, relit)
+        return is_on_the_board(changed & ~self.activity.fidgeting)

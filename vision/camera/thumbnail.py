@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.board.geometry import CANVAS_CORNERS, Rectifier
+from vision.camera.focus import SOFTER
 from vision.layers import CANVAS, READER_STRIDE, Array, Picture, brightening
 
 SIZE = (CANVAS[0] // READER_STRIDE, CANVAS[1] // READER_STRIDE)
@@ -63,6 +64,17 @@ class Thumbnail:
         counts = np.bincount(cv2.absdiff(relit[::4], self.pixels[::4]).ravel(), minlength=16)
         below = np.concatenate([[0], np.cumsum(counts[:16])])
         return float(np.interp(counts.sum() / 2, below, _LEVELS.clip(0)))
+
+    def changed_since(self, then: "Thumbnail", noise: float, relit: Array | None = None) -> Array:
+        """The cells that `then` does not explain. `relit` is this one, lit like it."""
+        now, (softer, sharper) = self, sorted((self.sharpness, then.sharpness))
+        if softer < SOFTER * sharper:
+            now, then, relit = now.softened, then.softened, None
+        return then.rejects(now.lit_like(then) if relit is None else relit, noise)
+
+    def differs_from(self, other: "Thumbnail", noise: float) -> Array:
+        """The cells in which something has come or gone."""
+        return np.asarray(self.changed_since(other, noise) | other.changed_since(self, noise))
 
     def rejects(self, relit: Array, noise: float) -> Array:
         """The cells of `relit` that neither noise nor a shake of one cell explains."""

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from companion.perception.contract import Frame
-from companion.perception.eyes import BoardEyes
 from companion.perception.locating import add_corners_option, parse_corners
+from companion.perception.perception import Perception
 from companion.perception.pictures import load_picture
 from companion.perception.shots import settled_shots
 from companion.runtime.box import Box
@@ -46,12 +46,13 @@ def _take_picture() -> Frame:
 
 def run(args: argparse.Namespace) -> int:
     corners = None if args.corners is None else parse_corners(args.corners)
-    eyes = BoardEyes(profile_path(), afresh=True)
-    eyes.calibrate(load_picture(args.image) if args.image else _take_picture(), corners=corners)
+    perception = Perception(profile_path(), afresh=True)
+    perception.calibrate(
+        load_picture(args.image) if args.image else _take_picture(), corners=corners
+    )
     if args.json:
-        print(json.dumps({"profile": str(profile_path()), "light_1_point": eyes.home}))
+        print(json.dumps({"profile": str(profile_path()), "light_1_point": perception.home}))
     else:
-        print(
-            f"Learned the board. Light's 1-point is at the {eyes.home}. Saved in {profile_path()}"
-        )
+        home = perception.home
+        print(f"Learned the board. Light's 1-point is at the {home}. Saved in {profile_path()}")
     return 0

@@ -10,7 +10,7 @@ from pathlib import Path
 from companion.game import Call
 from companion.replay.demo_guide import DemoGuide
 from companion.replay.demo_run import DemoRun
-from companion.replay.film_folder import DEMO_FILM, film_eyes
+from companion.replay.film_folder import DEMO_FILM, film_perception
 from companion.replay.film_run import Reply
 from companion.runtime.board_text import board_lines
 from companion.runtime.live import stopping_on_signals
@@ -36,15 +36,15 @@ def run(args: argparse.Namespace) -> int:
     terminal.is_screen &= not args.fast  # a screen that is redrawn at full speed shows nothing
     outlet = TerminalOutlet(terminal, None, args.language or settings.speech.language)
     with contextlib.ExitStack() as opened:
-        eyes = opened.enter_context(film_eyes(DEMO_FILM))
+        perception = opened.enter_context(film_perception(DEMO_FILM))
         if args.fast:
-            with contextlib.closing(DemoRun(eyes, outlet)) as demo:
+            with contextlib.closing(DemoRun(perception, outlet)) as demo:
                 _show(demo, terminal)
             return 0
         # The page can look back at the demo's game, which stays out of the user's own.
         games = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="bgref-")), "games")
         guide = DemoGuide()
-        demo = DemoRun(eyes, outlet, guide, Store(games))
+        demo = DemoRun(perception, outlet, guide, Store(games))
         opened.callback(demo.close)
         outlet.speaker = Speaker(
             voice_of(settings),

@@ -5,27 +5,25 @@ import contextlib
 import sys
 import time
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from companion.cli.commands.coach_options import add_coach_options
 from companion.cli.game_options import add_game_options, options_from
 from companion.game import Begin
-from companion.perception.contract import Eyes
+from companion.perception.contract import Perceiver
 from companion.replay.film_camera import FilmCamera
 from companion.replay.film_files import read_events
 from companion.replay.film_folder import (
     board_file,
     file_in,
-    film_eyes,
+    film_perception,
     learn_board,
-    open_eyes,
+    open_perception,
     open_video,
 )
 from companion.runtime.live import LiveTable
 from companion.runtime.recorder import check_folder
 from companion.runtime.table_start import PlayOptions
-from companion.runtime.thrown_viewer import open_dice_eyes
 from companion.settings import Settings, load_settings
 from companion.settings.changes import has_new_terms, note_terms_applied
 from companion.settings.values import BadValue, camera
@@ -81,22 +79,21 @@ def _with_camera(settings: Settings, choice: str | None) -> Settings:
         raise BadInput(f"--camera {choice} {error}") from error
 
 
-def _eyes() -> Eyes:
+def _perception() -> Perceiver:
     try:
-        return open_eyes(profile_path())
+        return open_perception(profile_path())
     except BadInput as error:
         if not is_appliance():
             raise
         # Nobody would see the box refuse to start. It learns the board anew, and keeps the file.
         print(f"bgref: {error}", file=sys.stderr)
-        return open_eyes(None)
+        return open_perception(None)
 
 
 def _camera_table(settings: Settings, options: PlayOptions) -> LiveTable:
     if has_new_terms(settings.game):
         options = replace(options, overrides_saved_game=True)
-    table = LiveTable(settings, _eyes(), options, keys=sys.stdin)
-    table.loop.dice_eyes = partial(open_dice_eyes, profile=profile_path())
+    table = LiveTable(settings, _perception(), options, keys=sys.stdin)
     game = table.loop.console.game
     if game is None or not game.is_under_way:
         note_terms_applied(settings.game)
@@ -111,19 +108,19 @@ def _film_table(
     first = next((event for event in events if event.start), None)
     if first is None or first.start is None:
         raise BadInput(f"{folder}: the film has no start event")
-    eyes = opened.enter_context(film_eyes(folder))
-    learn_board(eyes, folder, first.start)
+    perception = opened.enter_context(film_perception(folder))
+    learn_board(perception, folder, first.start)
     film, board = FilmCamera(video, events), board_file(folder, first.start)
     table = LiveTable(
         settings,
-        eyes,
+        perception,
         options,
         source=lambda: film,
         keys=sys.stdin,
         roll=film.roll,
+        with_dice=film.with_dice,
         board_file=board,
     )
-    table.loop.with_dice = film.with_dice
     if isinstance(first.input, Begin):
         setup = film_setup(first.input.setup, options)
         table.loop.inbox.post(replace(first.input, t=time.monotonic(), setup=setup))

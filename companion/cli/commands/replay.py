@@ -11,7 +11,7 @@ from pathlib import Path
 
 from companion.cli.output import show
 from companion.replay.film_files import read_events, stream_events
-from companion.replay.film_folder import file_in, film_eyes, learn_board, open_video
+from companion.replay.film_folder import file_in, film_perception, learn_board, open_video
 from companion.replay.film_run import FilmRun, Reply
 from companion.runtime.board_text import board_lines
 from companion.runtime.film_events import FilmEvent
@@ -46,12 +46,14 @@ def run(args: argparse.Namespace) -> int:
     with contextlib.ExitStack() as opened:
         video = opened.enter_context(contextlib.closing(open_video(args.film)))
         events = _events(args.film, args.events)
-        eyes = opened.enter_context(film_eyes(args.film))
+        perception = opened.enter_context(film_perception(args.film))
         store = None
         if args.save:
             store = Store(picture_bytes=load_settings().storage.pictures_mb * 10**6)
             store.keep_clear_of_table()
-        film = FilmRun(video, eyes, outlet, partial(learn_board, eyes, args.film), store=store)
+        film = FilmRun(
+            video, perception, outlet, partial(learn_board, perception, args.film), store=store
+        )
         opened.callback(film.loop.close)
         for event, next_t in events:
             reply = film.play(event, next_t)

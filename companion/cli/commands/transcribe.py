@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 
 import cv2
@@ -13,9 +14,9 @@ import cv2
 from companion.cli.output import show
 from companion.runtime.thrown_run import ThrownRun
 from companion.system.errors import BadInput
-from companion.transcribe.ahead import decoded_ahead
 from companion.transcribe.answers import AnswerFile
 from companion.transcribe.cache import Cache, folder_of
+from companion.transcribe.prefetch import prefetched
 from companion.transcribe.progress import Progress
 from companion.transcribe.recording import Recording
 from companion.transcribe.report import findings, listing
@@ -31,9 +32,8 @@ from companion.transcribe.wording import counted, live_words
 from companion.web.opening import add_page_options
 from hardware.cameras.frames import FRAMES_PER_SECOND
 from referee.match import Match
-from referee.match.terms import DiceKind, GameSetup, Terms, VideoPart
-from referee.rules.variants import BACKGAMMON
-from referee.tracking.hindsight import Hindsight
+from referee.match.terms import DiceKind, GameSetup, Occasion, Terms, VideoPart
+from referee.rules.variants import BACKGAMMON, VARIANTS
 
 Matches = Sequence[Match]
 
@@ -64,7 +64,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     match.add_argument(
         "--crawford", action="store_true", help="the first game is the Crawford game"
     )
+    match.add_argument("--variant", choices=[*VARIANTS], help="by default, as the board tells")
+    match.add_argument("--event", metavar="NAME", help="the tournament, for the match file")
+    match.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="by default, the video's")
     add_page_options(parser)
+
+
+def _date(text: str) -> str:
+    try:
+        return date.fromisoformat(text.strip()).isoformat()
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r:.30} is no date like 2026-03-31") from None
 
 
 def run(args: argparse.Namespace) -> int:
@@ -85,10 +95,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _transcribe(recording: Recording, setup: GameSetup, args: argparse.Namespace) -> Matches:
     folder = folder_of(recording)
-    answers, tracker = AnswerFile(folder), Hindsight(setup)
+    answers = AnswerFile(folder)
     with contextlib.closing(Cache(folder, afresh=args.afresh)) as cache:
-        _read(recording, cache, tracker)
-        transcript = Transcript(recording, cache, tracker, answers)
+        _read(recording, cache)
+        transcript = Transcript(recording, cache, setup, answers)
         if not transcript.lines:
             raise _nothing_found(recording, has_board=bool(cache.bookmark.corners))
         if args.review:
@@ -115,7 +125,7 @@ def _review(transcript: Transcript, args: argparse.Namespace) -> None:
 
 def _follow_live(recording: Recording, setup: GameSetup, args: argparse.Namespace) -> Matches:
     table, remarks = ThrownRun(setup), []
-    with decoded_ahead(recording.shots(FRAMES_PER_SECOND)) as shots:
+    with prefetched(recording.shots(FRAMES_PER_SECOND)) as shots:
         for line in table.follow(shots):
             words = f"{recording.moment(line['t'])} {live_words(line)}"
             if args.json:
@@ -135,9 +145,10 @@ def _follow_live(recording: Recording, setup: GameSetup, args: argparse.Namespac
 def _first_setup(args: argparse.Namespace, recording: Recording) -> GameSetup:
     length, (light, dark) = args.match or 0, args.score or (0, 0)
     first, second = (name.strip() for name in args.names or ("", ""))
+    variant = VARIANTS.get(args.variant)
     try:
         terms = Terms(
-            variant=BACKGAMMON,
+            variant=variant,
             length=length,
             money=not length,
             dice=DiceKind.THROWN,
@@ -153,7 +164,8 @@ def _first_setup(args: argparse.Namespace, recording: Recording) -> GameSetup:
             "--crawford needs --match, and a --score with one player a point from winning"
         )
     return GameSetup(
-        variant=BACKGAMMON,
+        variant=variant or BACKGAMMON,
+        occasion=Occasion(date=args.date or recording.date, event=args.event or ""),
         terms=terms,
         score=(light, dark),
         is_crawford=args.crawford,
@@ -174,12 +186,12 @@ def _check_output(output: Path | None, videos: list[Path]) -> None:
         raise BadInput(f"cannot write {output}: {why}")
 
 
-def _read(recording: Recording, cache: Cache, tracker: Hindsight) -> None:
+def _read(recording: Recording, cache: Cache) -> None:
     if cache.bookmark.t and not cache.bookmark.is_end:
         print(f"Going on from {recording.moment(cache.bookmark.t)}.", file=sys.stderr)
     try:
         with contextlib.closing(Progress(recording.seconds)) as progress:
-            scan(recording, cache, tracker, progress)
+            scan(recording, cache, progress)
     except KeyboardInterrupt:
         if not cache.failure:
             at = recording.moment(cache.bookmark.t)

@@ -74,13 +74,13 @@ def _ask_referee(test: str) -> Report:
 
 
 def _look(box: Box) -> Sight | None:
-    from companion.perception.eyes import BoardEyes  # loading the networks takes a while
+    from companion.perception.perception import Perception  # loading the networks takes a while
 
-    eyes = None
+    perception = None
     for shot in settled_shots(box):
-        eyes = eyes or BoardEyes(profile_path())
+        perception = perception or Perception(profile_path())
         # Between games it would learn the board anew, and change the stored profile.
-        if isinstance(seen := eyes.watch(shot.frame, shot.t, between_games=False), Sight):
+        if isinstance(seen := perception.watch(shot.frame, shot.t, between_games=False), Sight):
             return seen
     return None
 

@@ -1,4 +1,4 @@
-"""Follows the match by sight: stores what the tracker finds, and says faults and results."""
+"""Follows the match by sight: stores what the decoder finds, and says faults and results."""
 
 from companion.game.board_view import BoardView
 from companion.game.cues import Cue
@@ -15,10 +15,10 @@ from referee.match.record import Acceptance
 from referee.match.refusal import require
 from referee.match.seating import Seat
 from referee.rules.faults import judge
-from referee.rules.position import BAR, Dice, Position
+from referee.rules.position import Dice, Position
 from referee.rules.possible import is_possible
 from referee.rules.variants import BACKGAMMON
-from referee.tracking.following import LIVE, Objection, SightTracker
+from referee.tracking.decoder import LIVE, Decoder, Objection
 from referee.tracking.observation import Observation
 
 _LOOKS_AGAIN = (0.3, 1.3)  # seconds between two looks in doubt, and for how long
@@ -32,11 +32,11 @@ class Following:
         self, scorebook: Scorebook, view: BoardView, narrator: Narrator, outbox: Outbox
     ) -> None:
         self._book, self._view, self._narrator, self._outbox = scorebook, view, narrator, outbox
-        self._tracker = SightTracker(GameSetup(variant=BACKGAMMON), LIVE)
+        self._decoder = Decoder(GameSetup(variant=BACKGAMMON), LIVE)
         self._mirror = Mirror(scorebook)
         self.questions, self.verdicts = Questions(), Verdicts()
         self._basis: tuple[object, ...] = ()  # how the record stood when this last wrote to it
-        self._stored_game: int | None = None  # the tracker's number for the game on record
+        self._stored_game: int | None = None  # the decoder's number for the game on record
         self._before_fault = 0  # how many of the written events came before the faulty turn
         self._observation: Observation | None = None
         self._doubted_at = 0.0
@@ -48,7 +48,7 @@ class Following:
     @property
     def is_lost(self) -> bool:
         """Whether the board has for a while shown something other than the game."""
-        since = self._tracker.best.lost_since
+        since = self._decoder.best.lost_since
         return bool(self._book.live) and since is not None and self._now - since > _LOST_FOR_LONG
 
     @property
@@ -58,7 +58,7 @@ class Following:
     @property
     def dice(self) -> Dice | None:
         """Those that lie on the board, also before it is known whose they are."""
-        return self._tracker.lying_roll if self.is_on else None
+        return self._decoder.lying_roll if self.is_on else None
 
     @property
     def awaits_a_given_start(self) -> bool:
@@ -82,37 +82,30 @@ class Following:
 
     def take(self, seen: Seen) -> None:
         observation = seen.observation
-        if observation is None or (
-            len(observation.evidence.hidden) == BAR and not observation.dice
-        ):
-            self._view.see(None, seen.advice)
-            self.lose_sight()
-            return
-        if observation.is_still:
-            self._view.see(observation, seen.advice)
+        self._view.see(observation, seen.advice)
+        if observation:
+            self._follow(observation)
         else:
-            self._view.stir()
-        self._follow(observation)
+            self.lose_sight()
 
     def _follow(self, observation: Observation, *, is_pressed: bool = False) -> None:
-        game, tracker, self._observation = self._book.live, self._tracker, observation
+        game, decoder, self._observation = self._book.live, self._decoder, observation
         if (game and game.standing.is_interrupted) or self.awaits_a_given_start:
             return
         if game is None and self._book.next_terms.box_opens:
             return  # a press starts that game
-        self._outbox.add(*map(Settled, self.questions.see(tracker, observation, is_pressed)))
-        if observation.is_still:
-            verdict = self.verdicts.update(tracker, observation.id)
-            if verdict and verdict.call is Call.UNSURE:
-                self._doubted_at = observation.t
-            self._outbox.add(*filter(None, [verdict]))
+        self._outbox.add(*map(Settled, self.questions.see(decoder, observation, is_pressed)))
+        verdict = self.verdicts.update(decoder, observation.id)
+        if verdict and verdict.call is Call.UNSURE:
+            self._doubted_at = observation.t
+        self._outbox.add(*filter(None, [verdict]))
         self._write()
-        if lesson := tracker.lesson:
+        if lesson := decoder.lesson:
             self._outbox.add(Learn(*lesson))
 
     def lose_sight(self) -> None:
         self._observation = None
-        self._tracker.lose_sight(self._now)
+        self._decoder.lose_sight(self._now)
 
     def press(self, game: Game) -> None:
         """Ends the turn, or says what the referee thinks."""
@@ -124,7 +117,7 @@ class Following:
             self._say_the_fault()
         elif (verdict and not verdict.ruling) or self.questions.open:
             self._narrator.say(Cue.NOT_SURE)
-        elif not game.is_over and self._tracker.best.lost_since is not None:
+        elif not game.is_over and self._decoder.best.lost_since is not None:
             self._narrator.say(Cue.DIFFERS)
             if seen := self._view.clear:
                 self._narrator.difference(game.standing.position, seen.position)
@@ -138,27 +131,27 @@ class Following:
         choices = self.questions.open.choices if self.questions.open else ()
         if number is None or not 0 < number <= len(choices):
             raise NotAllowed(Reason.BAD_VALUE, f"the answer must be from 1 to {len(choices)}")
-        self._tracker = self.questions.answer(self._tracker, choices[number - 1])
+        self._decoder = self.questions.answer(self._decoder, choices[number - 1])
         self._write()
 
     def overrule(self) -> None:
         """The players say it was legal, so the dice or the board were misread."""
-        objection, tracker = self._objection(), self._tracker
-        dice, position = tracker.likeliest_legal(objection)
-        ruling = judge(tracker.setup.variant, objection.before, objection.player, dice, position)
+        objection, decoder = self._objection(), self._decoder
+        dice, position = decoder.likeliest_legal(objection)
+        ruling = judge(decoder.setup.variant, objection.before, objection.player, dice, position)
         self._end_faulty_turn(objection, dice, position, Acceptance.OVERRULED)
         self._narrator.say(Cue.TAKEN_AS, ruling=ruling)
 
     def let_stand(self) -> None:
         objection = self._objection()
-        if not is_possible(self._tracker.setup.variant, objection.seen):
+        if not is_possible(self._decoder.setup.variant, objection.seen):
             raise NotAllowed(Reason.IMPOSSIBLE)
         self._end_faulty_turn(objection, objection.dice, objection.seen, Acceptance.LET_STAND)
         self._narrator.say(Cue.STANDS)
 
     def finish(self) -> None:
         """There will be no more views."""
-        self._outbox.add(*map(Settled, self._tracker.finish()))
+        self._outbox.add(*map(Settled, self._decoder.finish()))
         self._write()
 
     @property
@@ -171,17 +164,17 @@ class Following:
         return book.standing, book.game and book.game.setup, book.next_terms, book.start
 
     def _go_on_from_the_record(self, *, is_misread: bool = False) -> None:
-        book, tracker = self._book, self._tracker
+        book, decoder = self._book, self._decoder
         self._basis, self._stored_game = self._present_basis(), None
         self.questions.forget()
         self.verdicts.withdraw()
         if book.live and self.is_on:
             match, roll = self._mirror.start()
             dice = roll.dice if roll else None
-            tracker.go_on_from(match, self._now, dice, is_misread=is_misread)
-            self._stored_game = tracker.best.game_number
+            decoder.go_on_from(match, self._now, dice, is_misread=is_misread)
+            self._stored_game = decoder.best.game_number
         elif self.is_on:
-            tracker.begin_with(self._next_setup(self._view.seating.light), self._now)
+            decoder.begin_with(self._next_setup(self._view.seating.light), self._now)
 
     def _next_setup(self, light_seat: Seat) -> GameSetup:
         variant = self._book.next_variants[0]
@@ -208,10 +201,10 @@ class Following:
     def _write(self) -> None:
         """Brings the record up to the best hypothesis, game by game."""
         try:
-            for number, game in self._tracker.games_from(self._stored_game):
+            for number, game in self._decoder.games_from(self._stored_game):
                 if not (self._is_stored(number, game) or self._begin(number, game)):
                     break
-                self._write_game(game, is_latest=number == self._tracker.best.game_number)
+                self._write_game(game, is_latest=number == self._decoder.best.game_number)
             self._basis = self._present_basis()
         except NotAllowed:
             self._go_on_from_the_record()
@@ -223,7 +216,7 @@ class Following:
 
     def _begin(self, number: int, game: Game) -> bool:
         """Until its dice are thrown the players may still choose terms, or change a concession."""
-        book, first, best = self._book, game.entries[0].standing, self._tracker.best
+        book, first, best = self._book, game.entries[0].standing, self._decoder.best
         has_thrown = best.lost_since is None and best.turn.throws and game.is_at_opening
         was_conceded = book.game and isinstance(book.game.line[-1].event, ev.Conceded)
         if not (game.plays or best.objection or (has_thrown and not was_conceded)):
@@ -240,14 +233,14 @@ class Following:
         return True
 
     def _write_game(self, game: Game, *, is_latest: bool) -> None:
-        tracker, was_over = self._tracker, self._book.match.game.is_over
+        decoder, was_over = self._decoder, self._book.match.game.is_over
         wanted = self._mirror.news_in(game)
-        objection = tracker.warning or tracker.best.objection
+        objection = decoder.warning or decoder.best.objection
         if is_latest and objection and objection is self.verdicts.objection:
-            self._before_fault = len(wanted) if tracker.best.turn.slip else _last_turn(wanted)
-            if tracker.warning:
+            self._before_fault = len(wanted) if decoder.best.turn.slip else _last_turn(wanted)
+            if decoder.warning:
                 self._warn(objection, wanted[: self._before_fault])
-        if is_latest and (roll := tracker.roll_in_play):
+        if is_latest and (roll := decoder.roll_in_play):
             wanted.append(roll)
         added = self._mirror.show(wanted)
         stored = self._book.match.game

@@ -1,15 +1,15 @@
-"""The latest line that the tracker is unsure of, and the views needed to act on an answer."""
+"""The latest line that the decoder is unsure of, and the views needed to act on an answer."""
 
 from collections import deque
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
 
-from referee.tracking.following import SightTracker
+from referee.tracking.decoder import Decoder
 from referee.tracking.lines import SURE_LEAD, Answer, Line, LineKind
 from referee.tracking.observation import Observation
 
-_KEPT_VIEWS = 40
+_KEPT_VIEWS = 100
 _OPEN_FOR = 2  # further lines; then the players have ignored it
 _BEFORE_A_LINE = 3.0  # seconds
 _MOST_CHOICES = 4
@@ -23,7 +23,7 @@ class Question:
 class Questions:
     def __init__(self) -> None:
         self.open: Question | None = None
-        self._views: deque[tuple[SightTracker, Observation, bool]] = deque(maxlen=_KEPT_VIEWS)
+        self._views: deque[tuple[Decoder, Observation, bool]] = deque(maxlen=_KEPT_VIEWS)
         self._settled: deque[Line] = deque(maxlen=_OPEN_FOR + 1)
 
     def forget(self) -> None:
@@ -31,23 +31,22 @@ class Questions:
         self._views.clear()
         self._settled.clear()
 
-    def see(self, tracker: SightTracker, observation: Observation, is_pressed: bool) -> list[Line]:
-        """Shows the tracker a view, and answers the lines that this settles."""
-        self._views.append((copy(tracker), observation, is_pressed))
-        lines = tracker.see(observation, is_pressed=is_pressed)
+    def see(self, decoder: Decoder, observation: Observation, is_pressed: bool) -> list[Line]:
+        """Shows the decoder a view, and answers the lines that this settles."""
+        self._views.append((copy(decoder), observation, is_pressed))
+        lines = decoder.see(observation, is_pressed=is_pressed)
         self._settled += lines
-        if observation.is_still:
-            self._ask_about([*self._settled, *tracker.open_lines])
+        self._ask_about([*self._settled, *decoder.open_lines])
         return lines
 
-    def answer(self, tracker: SightTracker, choice: Line) -> SightTracker:
-        """The tracker as it would be, had it known this all along."""
+    def answer(self, decoder: Decoder, choice: Line) -> Decoder:
+        """The decoder as it would be, had it known this all along."""
         views, self.open = list(self._views), None
         since = sum(observation.t < choice.t - _BEFORE_A_LINE for _, observation, _ in views)
         if since == len(views):
-            return tracker
+            return decoder
         again = copy(views[since][0])
-        again.answers = sorted([*tracker.answers[-3:], Answer.of(choice)], key=lambda a: a.t)
+        again.answers = sorted([*decoder.answers[-3:], Answer.of(choice)], key=lambda a: a.t)
         self.forget()
         self._views += views[:since]
         for _, observation, is_pressed in views[since:]:

@@ -1,4 +1,4 @@
-"""Keeps the stored game equal to the tracker's best hypothesis, by new events and by undoing."""
+"""Keeps the stored game equal to the decoder's best hypothesis, by new events and by undoing."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ def _deed(event: ev.Event) -> ev.Event:
 
 
 class Mirror:
-    """For one game. The tracker's times are the camera's, and `offset` makes them the record's."""
+    """For one game. The decoder's times are the camera's, and `offset` makes them the record's."""
 
     def __init__(self, scorebook: Scorebook) -> None:
         self._book = scorebook
@@ -27,7 +27,7 @@ class Mirror:
         return [event for event, _ in self._written]
 
     def start(self) -> tuple[Match, ev.Rolled | None]:
-        """The record for the tracker to go on from, and a seen roll that it may yet change."""
+        """The record for the decoder to go on from, and a seen roll that it may yet change."""
         game = self._book.match.game
         self._written, self._known = [], game.entries
         index, roll = next(
@@ -47,7 +47,7 @@ class Mirror:
         return Match((before,)), roll
 
     def news_in(self, game: Game) -> list[ev.Event]:
-        """The events of the tracker's game that did not come from the record."""
+        """The events of the decoder's game that did not come from the record."""
         known = {id(entry) for entry in self._known}
         return [entry.event for entry in game.entries[1:] if id(entry) not in known]
 

@@ -15,7 +15,7 @@ from referee.match import DiceKind, Phase, Terms
 from referee.match import events as ev
 from referee.match.assistance import Coaching, Level
 from referee.match.record import Acceptance
-from simulation.sketches import SketchEyes
+from simulation.sketches import SketchPerception
 from simulation.walk import RandomTable
 from tests.companion.game.test_walk import log
 
@@ -82,6 +82,8 @@ def test_the_box_alone_decides_never_hangs_and_replays_the_same(seed, tmp_path, 
             adviser.answer()
         assert table.loop.faults.mishaps == 0
     table.loop.close()
-    monkeypatch.setattr("companion.replay.film_folder.open_eyes", lambda profile: SketchEyes())
+    monkeypatch.setattr(
+        "companion.replay.film_folder.open_perception", lambda profile: SketchPerception()
+    )
     assert main(["replay", str(table.film), "--save"]) == 0
     assert log(None) == log(table.path)

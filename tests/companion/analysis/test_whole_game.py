@@ -20,7 +20,7 @@ from referee.match import Phase, StartingPoint, Terms
 from referee.match.assistance import Coaching, Level
 from referee.rules.position import START
 from simulation.players import DARK, LIGHT, moved
-from simulation.sketches import SketchEyes
+from simulation.sketches import SketchPerception
 from simulation.watched import Watched
 from tests.companion.runtime.conftest import sound_card  # noqa: F401
 from tests.companion.runtime.test_films import Recording, deeds
@@ -142,7 +142,9 @@ def test_a_recording_holds_the_engines_answers_and_replays_without_it(
         live = thought(table).game
     shutil.rmtree(home)
     fake_gnubg()
-    monkeypatch.setattr("companion.replay.film_folder.open_eyes", lambda profile: SketchEyes())
+    monkeypatch.setattr(
+        "companion.replay.film_folder.open_perception", lambda profile: SketchPerception()
+    )
     assert main(["replay", str(tmp_path / "film"), "--save"]) == 0
     assert deeds(stored_game().game) == deeds(live)
     assert live.entries[-1].event.kind == "helped"

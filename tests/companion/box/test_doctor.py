@@ -35,8 +35,8 @@ def _brisk(home, monkeypatch):
 
 
 @pytest.fixture
-def eyes(monkeypatch):
-    class BoardEyes:
+def perception(monkeypatch):
+    class Perception:
         sight = READ
 
         def __init__(self, profile_path):
@@ -46,9 +46,9 @@ def eyes(monkeypatch):
             assert not between_games, "that would change the stored profile"
             return self.sight
 
-    module = types.SimpleNamespace(BoardEyes=BoardEyes)
-    monkeypatch.setitem(sys.modules, "companion.perception.eyes", module)
-    return BoardEyes
+    module = types.SimpleNamespace(Perception=Perception)
+    monkeypatch.setitem(sys.modules, "companion.perception.perception", module)
+    return Perception
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ def test_with_no_hardware_each_missing_part_is_named(rig, no_pins, sound_card, c
     )
 
 
-def test_a_sound_box_passes(factory, rig, eyes, doctor, sound_card):
+def test_a_sound_box_passes(factory, rig, perception, doctor, sound_card):
     failed, checks = doctor()
     assert not failed
     assert {"camera", "view", "button", "red LED", "speaker", "storage"} <= checks.keys()
@@ -115,8 +115,8 @@ def test_a_damaged_profile_fails_the_view_alone(factory, rig, doctor, home):
     assert "board.json" in failed["view"]["detail"]
 
 
-def test_a_poor_view_and_a_busy_pin_get_their_cures(factory, rig, eyes, doctor):
-    eyes.sight = Sight(0, READ.frame, None, (Advice.TOO_DARK, Advice.MOVE_AWAY))
+def test_a_poor_view_and_a_busy_pin_get_their_cures(factory, rig, perception, doctor):
+    perception.sight = Sight(0, READ.frame, None, (Advice.TOO_DARK, Advice.MOVE_AWAY))
     with gpiozero.LED(9):
         failed, _ = doctor()
     assert list(failed) == ["view", "die 2"]
@@ -196,13 +196,15 @@ def test_a_test_press_never_reaches_the_game_but_the_next_does(factory, rig, pos
         assert posted.of(Pressed)
 
 
-def test_what_only_a_person_can_notice_fails_too(factory, rig, eyes, monkeypatch):
+def test_what_only_a_person_can_notice_fails_too(factory, rig, perception, monkeypatch):
     monkeypatch.setattr(status, "BUTTON_SECONDS", 1)
     found = examine.examine(load_settings(), Tester(None, ("every LED", "amber", "speaker")))
     assert [f.part for f in found if f.state == "failed"] == ["button", "amber LED", "speaker"]
 
 
-def test_settings_the_voice_and_a_damaged_database_are_named(factory, rig, eyes, doctor, home):
+def test_settings_the_voice_and_a_damaged_database_are_named(
+    factory, rig, perception, doctor, home
+):
     (home / "settings.toml").write_text("camera.source='pi'\nspeech.voice='piper'\npage.prot=1")
     (home / "games.sqlite").write_bytes(b"not a database" * 100)
     failed, _ = doctor()

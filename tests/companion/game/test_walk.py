@@ -12,7 +12,7 @@ from referee.match import DiceKind, StartingPoint, Terms
 from referee.match import events as ev
 from referee.rules.possible import check_possible
 from simulation.players import LIGHT, Players
-from simulation.sketches import SketchEyes
+from simulation.sketches import SketchPerception
 from simulation.walk import RandomTable
 
 ENDING = StartingPoint(Position.of({3: 1, 5: 1}, {2: 1, 6: 1}), LIGHT)
@@ -123,6 +123,8 @@ def walk(seed, folder):
 def test_a_random_walk_keeps_every_invariant_and_replays_the_same(seed, tmp_path, monkeypatch):
     table = walk(seed, tmp_path)
     monkeypatch.setenv("BGREF_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr("companion.replay.film_folder.open_eyes", lambda profile: SketchEyes())
+    monkeypatch.setattr(
+        "companion.replay.film_folder.open_perception", lambda profile: SketchPerception()
+    )
     assert main(["replay", str(table.film), "--save"]) == 0
     assert log(None) == log(table.path)

@@ -47,16 +47,16 @@ class Table:
 
 
 class Watcher:
-    """Shows eyes one picture after another, each until it has come to rest."""
+    """Shows perception one picture after another, each until it has come to rest."""
 
-    def __init__(self, eyes):
-        self.eyes, self.t = eyes, 0.0
+    def __init__(self, perception):
+        self.perception, self.t = perception, 0.0
 
     def show(self, frame, between_games=False):
         news = []
         for picture in (np.zeros_like(frame), *[frame] * 5):
             self.t += 0.1
-            news.append(self.eyes.watch(picture, self.t, between_games=between_games))
+            news.append(self.perception.watch(picture, self.t, between_games=between_games))
         (sight,) = [item for item in news if isinstance(item, Sight)]
         return sight
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from companion.perception.contract import Sight
-from companion.perception.eyes import BoardEyes
+from companion.perception.perception import Perception
 from referee.rules.position import START
 from tests.companion.perception.boards import CORNERS, shows, start_picture
 from training.pictures.chance import Chance
@@ -119,17 +119,17 @@ def test_another_board_keeps_its_own_tone():
 
 
 def test_a_board_is_learned_from_one_picture_taken_in_the_dark():
-    eyes = BoardEyes(None)
-    eyes.calibrate(dimmed(Chance(1), start_picture(), 0.3, 9))
-    assert eyes.home == "bottom-right"
+    perception = Perception(None)
+    perception.calibrate(dimmed(Chance(1), start_picture(), 0.3, 9))
+    assert perception.home == "bottom-right"
 
 
 def test_a_board_that_came_to_rest_in_a_blur_is_read_again_when_the_focus_is_back():
-    eyes, sharp = BoardEyes(None), start_picture()
-    eyes.calibrate(sharp)
+    perception, sharp = Perception(None), start_picture()
+    perception.calibrate(sharp)
     arm = cv2.rectangle(start_picture(), (420, 300), (540, 720), (120, 150, 200), -1)
     frames = [sharp] * 12 + [arm] + [defocused(sharp, 5, 5)] * 5 + [sharp]
-    news = [eyes.watch(frame, n / 10, between_games=False) for n, frame in enumerate(frames)]
+    news = [perception.watch(frame, n / 10, between_games=False) for n, frame in enumerate(frames)]
     sights = [each for each in news if isinstance(each, Sight)]
     assert [sight.evidence.is_blurred for sight in sights] == [False, True, False]
     assert shows(sights[-1], START)

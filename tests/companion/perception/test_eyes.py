@@ -9,7 +9,7 @@ import pytest
 
 from companion.cli.main import main
 from companion.perception.contract import Advice
-from companion.perception.eyes import BoardEyes
+from companion.perception.perception import Perception
 from companion.system.errors import BadInput
 from referee import Position
 from referee.match.seating import Seat, Seating
@@ -36,9 +36,9 @@ def profile(tmp_path, monkeypatch):
 
 
 def calibrated(picture):
-    eyes = BoardEyes(None)
-    eyes.calibrate(picture)
-    return Watcher(eyes)
+    perception = Perception(None)
+    perception.calibrate(picture)
+    return Watcher(perception)
 
 
 @pytest.mark.parametrize(
@@ -51,33 +51,35 @@ def calibrated(picture):
     ],
 )
 def test_the_start_position_teaches_seats_and_direction(flip, seating):
-    sight = Watcher(BoardEyes(None)).show(np.flip(start_picture(), flip).copy(), between_games=True)
+    sight = Watcher(Perception(None)).show(
+        np.flip(start_picture(), flip).copy(), between_games=True
+    )
     assert sight.evidence.seating == seating
     assert shows(sight, START)
 
 
 def test_the_board_is_remembered_and_known_when_empty(profile):
     table = Table()
-    Watcher(BoardEyes(profile)).show(table.picture(), between_games=True)
-    sight = Watcher(BoardEyes(profile)).show(table.picture(ALL_WAITING), between_games=True)
+    Watcher(Perception(profile)).show(table.picture(), between_games=True)
+    sight = Watcher(Perception(profile)).show(table.picture(ALL_WAITING), between_games=True)
     assert shows(sight, ALL_WAITING)
 
 
 def test_an_unknown_empty_board_asks_for_the_set_up():
-    sight = Watcher(BoardEyes(None)).show(Table().picture(ALL_WAITING), between_games=True)
+    sight = Watcher(Perception(None)).show(Table().picture(ALL_WAITING), between_games=True)
     assert sight.evidence is None
     assert Advice.UNKNOWN_BOARD in sight.advice
 
 
 def test_a_wrong_set_up_is_reported_and_not_learned(profile):
-    sight = Watcher(BoardEyes(profile)).show(Table().picture(WRONG_SETUP), between_games=True)
+    sight = Watcher(Perception(profile)).show(Table().picture(WRONG_SETUP), between_games=True)
     assert shows(sight, WRONG_SETUP)
     assert not profile.exists()
 
 
 def test_calibrating_on_a_wrong_set_up_says_where():
     with pytest.raises(BadInput, match=r"start position: light's [78]-point has"):
-        BoardEyes(None).calibrate(Table().picture(WRONG_SETUP))
+        Perception(None).calibrate(Table().picture(WRONG_SETUP))
 
 
 def test_players_may_change_sides_between_games():
@@ -134,12 +136,12 @@ def test_calibrate_stores_a_profile_over_a_damaged_one(profile, capsys):
     profile.write_text("{")
     assert main(["calibrate", str(START_JPG), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["light_1_point"] == "bottom-right"
-    assert shows(Watcher(BoardEyes(profile)).show(start_picture()), START)
+    assert shows(Watcher(Perception(profile)).show(start_picture()), START)
 
 
 def test_a_profile_of_format_1_opens_even_for_frames_of_another_size(profile):
     shutil.copy(PROFILE_V1, profile)
-    assert shows(Watcher(BoardEyes(profile)).show(cv2.resize(start_picture(), (1600, 900))), START)
+    assert shows(Watcher(Perception(profile)).show(cv2.resize(start_picture(), (1600, 900))), START)
 
 
 @pytest.mark.parametrize(
@@ -156,32 +158,32 @@ def test_a_profile_that_cannot_be_used_is_named_and_left_alone(profile, change, 
     text = json.dumps(json.loads(PROFILE_V1.read_text()) | change)
     profile.write_text(text)
     with pytest.raises(BadInput, match=cause):
-        BoardEyes(profile)
+        Perception(profile)
     assert profile.read_text() == text
 
 
 def test_a_position_that_is_vouched_for_outweighs_one_misread_checker():
     picture = Table().picture(Position.of({24: 1, 13: 5, 8: 3, 6: 5}, OPENING))
-    eyes = BoardEyes(None)
+    perception = Perception(None)
     with pytest.raises(BadInput, match="does not show the start position"):
-        eyes.calibrate(picture)
-    eyes.calibrate(picture, START)
-    assert eyes.home
+        perception.calibrate(picture)
+    perception.calibrate(picture, START)
+    assert perception.home
 
 
 def test_a_set_up_that_lacks_a_checker_is_not_taken_for_the_start(profile):
     picture = Table().picture(Position.of({24: 1, 13: 5, 8: 3, 6: 5}, OPENING))
-    assert not shows(Watcher(BoardEyes(profile)).show(picture, between_games=True), START)
+    assert not shows(Watcher(Perception(profile)).show(picture, between_games=True), START)
     assert not profile.exists()
 
 
 def test_a_set_up_that_was_pressed_over_before_it_came_to_rest_is_learned(profile):
-    watcher, table = Watcher(BoardEyes(profile)), Table()
+    watcher, table = Watcher(Perception(profile)), Table()
     watcher.show(table.picture(ALL_WAITING), between_games=True)
     picture = table.picture()
     for step in (0.1, 0.2):
-        watcher.eyes.watch(picture, watcher.t + step, between_games=True)
-    assert shows(watcher.eyes.look(), START)
+        watcher.perception.watch(picture, watcher.t + step, between_games=True)
+    assert shows(watcher.perception.look(), START)
     assert not profile.exists()
-    watcher.eyes.accept(START)
+    watcher.perception.accept(START)
     assert profile.exists()

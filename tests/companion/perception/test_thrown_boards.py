@@ -1,4 +1,4 @@
-"""The eyes for thrown dice, on generated boards that are hard to start on."""
+"""Perception with thrown dice, on generated boards that are hard to start on."""
 
 import numpy as np
 import pytest
@@ -6,9 +6,9 @@ import pytest
 from benchmarks.staged.throwing import ThrowingFilm
 from benchmarks.thrown import BOARD_SEED
 from companion.perception.contract import Advice
-from companion.perception.thrown import ThrownDiceEyes
 from referee.rules.position import START, Position
 from simulation.thrown.moments import Die, Moment
+from tests.companion.perception.thrown import sights, watching_dice
 from training.pictures.chance import Chance
 
 SET_UP = [Moment(t, START, (), None) for t in (1, 5, 9)]
@@ -22,10 +22,13 @@ def throws(*lying):
     return [Moment(1 + 2 * n, START, dice, None) for n, dice in enumerate(lying)]
 
 
-def observations(seed, moments=SET_UP, eyes=None):
+def filmed(seed, moments):
     """Each moment is first seen with a hand over it."""
-    eyes, shots = eyes or ThrownDiceEyes(), ThrowingFilm(Chance(BOARD_SEED, seed)).shots(moments)
-    return [seen for shot in shots if (seen := eyes.watch(shot.frame, shot.t))]
+    return [(s.t, s.frame) for s in ThrowingFilm(Chance(BOARD_SEED, seed)).shots(moments)]
+
+
+def observations(seed, moments=SET_UP):
+    return [s.observation(0, s.t) for s in sights(watching_dice(), filmed(seed, moments))]
 
 
 def misread(observation):
@@ -54,17 +57,17 @@ def test_a_set_up_in_which_glare_bleaches_a_whole_point_is_learned(seed):
 
 
 def test_dice_are_missed_even_if_no_frame_showed_the_hand_that_took_them():
-    shots = list(ThrowingFilm(Chance(BOARD_SEED, 71033)).shots(throws((), (), pair(1, 0), ())))
-    eyes, without_the_hand = ThrownDiceEyes(), shots[:-6] + shots[-5:]
-    seen = [o for shot in without_the_hand if (o := eyes.watch(shot.frame, shot.t))]
-    assert [len(observation.dice) for observation in seen[-2:]] == [2, 0]
+    shots = filmed(71033, throws((), (), pair(1, 0), ()))
+    seen = sights(watching_dice(), shots[:-6] + shots[-5:])
+    assert [len(sight.pieces.dice) for sight in seen[-2:]] == [2, 0]
 
 
 @pytest.mark.parametrize(("seed", "is_told"), [(71070, True), (71033, False)])
 def test_the_players_are_told_when_their_dice_are_often_unreadable(seed, is_told):
-    eyes, pairs = ThrownDiceEyes(), [pair(2 * n, 0.07 * n - 0.3) for n in range(5)]
-    observations(seed, throws((), *(dice for thrown in pairs for dice in (thrown, ()))), eyes)
-    assert (Advice.DICE_UNREADABLE in eyes.sight.advice) == is_told
+    pairs = [pair(2 * n, 0.07 * n - 0.3) for n in range(5)]
+    moments = throws((), *(dice for thrown in pairs for dice in (thrown, ())))
+    last = sights(watching_dice(), filmed(seed, moments))[-1]
+    assert (Advice.DICE_UNREADABLE in last.advice) == is_told
 
 
 def test_a_medallion_that_looks_like_a_cup_hides_neither_the_board_nor_the_dice_on_it():
@@ -76,8 +79,5 @@ def test_a_medallion_that_looks_like_a_cup_hides_neither_the_board_nor_the_dice_
 def test_a_board_with_faint_points_keeps_its_shape_when_the_checkers_leave_them():
     home = [Position.of({6: 4, 5: 3, 13: left}, {6: 4, 4: 3, 13: left}) for left in (3, 2, 1, 0)]
     moments = [*SET_UP, *(Moment(13 + 4 * n, few, (), None) for n, few in enumerate(home))]
-    film, eyes, shapes = ThrowingFilm(Chance(BOARD_SEED, 72055)), ThrownDiceEyes(), []
-    for shot in film.shots(moments):
-        if eyes.watch(shot.frame, shot.t) and shot.t > 8:
-            shapes.append(eyes._board.follower.placement.halves)
-    assert np.ptp(shapes, axis=0).max() < 10
+    seen = sights(watching_dice(), filmed(72055, moments))
+    assert np.ptp([sight.outline for sight in seen if sight.t > 8], axis=0).max() < 10

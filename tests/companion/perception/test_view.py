@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from companion.perception.contract import Advice
-from companion.perception.eyes import BoardEyes
+from companion.perception.perception import Perception
 from companion.system.errors import BadInput
 from referee.rules.position import START
 from tests.companion.perception.boards import CORNERS, Watcher, shows, start_picture
@@ -33,9 +33,9 @@ def covered(frame, colour):
 
 @pytest.fixture
 def watcher():
-    eyes = BoardEyes(None)
-    eyes.calibrate(start_picture())
-    return Watcher(eyes)
+    perception = Perception(None)
+    perception.calibrate(start_picture())
+    return Watcher(perception)
 
 
 def test_a_good_view_gets_no_advice(watcher):
@@ -61,13 +61,15 @@ def test_a_good_view_gets_no_advice(watcher):
 )
 def test_a_poor_view_gets_advice(spoil, advice):
     frame = np.ascontiguousarray(spoil(start_picture()))
-    assert advice in Watcher(BoardEyes(None)).show(frame).advice
+    assert advice in Watcher(Perception(None)).show(frame).advice
 
 
 def test_advice_goes_when_the_focus_is_mended_with_nothing_moving(watcher):
     blurred = cv2.GaussianBlur(start_picture(), (0, 0), 5)
     frames = [start_picture()] * 5 + [blurred] * 90 + [start_picture()] * 40
-    sights = [watcher.eyes.watch(f, 0.1 * n, between_games=True) for n, f in enumerate(frames)]
+    sights = [
+        watcher.perception.watch(f, 0.1 * n, between_games=True) for n, f in enumerate(frames)
+    ]
     advice = [sight.advice for sight in sights if hasattr(sight, "advice")]
     assert (Advice.OUT_OF_FOCUS,) in advice
     assert advice[0] == advice[-1] == ()
@@ -87,20 +89,20 @@ def as_corners(array):
 @pytest.mark.parametrize("is_learned", [True, False])
 def test_corners_last_over_a_restart_until_the_search_is_handed_back(tmp_path, is_learned):
     (frame, corners), profile = two_boards(), tmp_path / "board.json"
-    first = Watcher(BoardEyes(profile))
+    first = Watcher(Perception(profile))
     assert not first.show(frame, between_games=is_learned).corners_by_hand
-    first.eyes.use_corners(as_corners(corners + 6))
+    first.perception.use_corners(as_corners(corners + 6))
 
-    restarted = Watcher(BoardEyes(profile))
+    restarted = Watcher(Perception(profile))
     sight = restarted.show(frame, between_games=True)
     assert sight.corners_by_hand
     assert np.array(sight.outline) == pytest.approx(corners, abs=10)
     assert shows(sight, START)
 
-    restarted.eyes.use_corners(None)
+    restarted.perception.use_corners(None)
     sight = restarted.show(frame)
     assert np.array(sight.outline) == pytest.approx(CORNERS - (200, 0), abs=10)
-    assert not (sight.corners_by_hand or Watcher(BoardEyes(profile)).show(frame).corners_by_hand)
+    assert not (sight.corners_by_hand or Watcher(Perception(profile)).show(frame).corners_by_hand)
 
 
 @pytest.mark.parametrize(
@@ -110,21 +112,22 @@ def test_corners_round_a_part_of_the_board_are_refused(watcher, part):
     watcher.show(start_picture())
     corners = project(homography(rectangle(0, 0, 1, 1), CORNERS), rectangle(*part))
     with pytest.raises(BadInput, match="corners"):
-        watcher.eyes.use_corners(as_corners(corners))
+        watcher.perception.use_corners(as_corners(corners))
     sight = watcher.show(start_picture())
     assert shows(sight, START)
     assert not sight.corners_by_hand
 
 
 def test_corners_follow_a_nudge_and_say_so_but_never_jump_to_another_board():
-    (frame, corners), watcher = two_boards(), Watcher(BoardEyes(None))
+    (frame, corners), watcher = two_boards(), Watcher(Perception(None))
     watcher.show(frame)
-    watcher.eyes.use_corners(as_corners(corners))
+    watcher.perception.use_corners(as_corners(corners))
     assert not watcher.show(frame).corners_moved
     nudged = np.roll(frame, 35, axis=0)
     assert [watcher.show(nudged).corners_moved for _ in range(2)] == [True, False]
     nudged[:, 800:] = 120
     news = [
-        watcher.eyes.watch(nudged, watcher.t + n / 2, between_games=False) for n in range(1, 10)
+        watcher.perception.watch(nudged, watcher.t + n / 2, between_games=False)
+        for n in range(1, 10)
     ]
     assert [each for each in news if each][-1].advice == (Advice.CHECK_CORNERS,)

@@ -15,7 +15,7 @@ from companion.storage import Store, stored_game
 from hardware.events import Pressed
 from referee.match import Terms
 from simulation.players import DARK, LIGHT
-from simulation.sketches import SketchEyes
+from simulation.sketches import SketchPerception
 from simulation.walk import RandomTable
 from tests.companion.runtime.test_play_command import options
 
@@ -56,7 +56,7 @@ def test_a_power_cut_in_a_long_think_gives_back_at_most_five_seconds(tmp_path):
     store = Store(tmp_path / "cut.sqlite")
     start, timing = table_start(PlayOptions(), store, print), table.console.timing
     loop = TableLoop(
-        start, SketchEyes(), Outlet(), roll=list, timing=timing, clock=float, store=store
+        start, SketchPerception(), Outlet(), roll=list, timing=timing, clock=float, store=store
     )
     with closing(loop):
         face = loop.console.timekeeper.face
@@ -68,7 +68,9 @@ def test_a_loss_on_time_is_stored_and_replays_the_same(tmp_path, monkeypatch):
     table.loop.close()
     live = stored_game(path=table.path).game
     assert live.lost_on_time in (LIGHT, DARK)
-    monkeypatch.setattr("companion.replay.film_folder.open_eyes", lambda profile: SketchEyes())
+    monkeypatch.setattr(
+        "companion.replay.film_folder.open_perception", lambda profile: SketchPerception()
+    )
     assert main(["replay", str(table.film), "--save"]) == 0
     replayed = stored_game().game
     assert [e.standing for e in replayed.entries] == [e.standing for e in live.entries]

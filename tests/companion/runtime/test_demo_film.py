@@ -1,4 +1,4 @@
-"""The whole path, with the real eyes and the film that ships."""
+"""The whole path, with the real perception and the film that ships."""
 
 import contextlib
 import json
@@ -9,7 +9,7 @@ import sys
 from companion.cli.main import main
 from companion.game import Press
 from companion.replay.film_files import read_events
-from companion.replay.film_folder import DEMO_FILM, film_eyes, learn_board, open_video
+from companion.replay.film_folder import DEMO_FILM, film_perception, learn_board, open_video
 from simulation.watched import Watched
 from tests.hardware.helpers import eventually
 
@@ -19,9 +19,12 @@ def test_plays_own_loop_lights_and_speaks_a_legal_play_an_illegal_one_and_its_co
     presses = [event.input for event in events if isinstance(event.input, Press)]
     opening = (6, 1) if start.input.standing.player == "light" else (1, 6)
     dice, steps = [opening], []
-    with contextlib.closing(open_video(DEMO_FILM)) as video, film_eyes(DEMO_FILM) as eyes:
-        learn_board(eyes, DEMO_FILM, start.start)
-        with Watched(eyes=eyes, roll=lambda: dice[0]) as rig:
+    with (
+        contextlib.closing(open_video(DEMO_FILM)) as video,
+        film_perception(DEMO_FILM) as perception,
+    ):
+        learn_board(perception, DEMO_FILM, start.start)
+        with Watched(perception=perception, roll=lambda: dice[0]) as rig:
 
             def run_film(*, to=0.0):
                 while video.next_t is not None and (video.next_t <= to or rig.snapshot.is_deciding):

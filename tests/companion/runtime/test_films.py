@@ -22,7 +22,7 @@ from referee.match import Terms
 from referee.rules.position import START, Position
 from referee.rules.variants import ACEY_DEUCEY
 from simulation.players import DARK, LIGHT, moved
-from simulation.sketches import SketchEyes, sketch
+from simulation.sketches import SketchPerception, sketch
 from simulation.watched import Watched
 
 POINT_MADE = moved(START, LIGHT, "8/5 6/5")
@@ -33,7 +33,9 @@ BEGIN = {"t": 0, "event": "start", "variant": "backgammon", "first": "light"}
 
 @pytest.fixture(autouse=True)
 def _sketch_eyes(monkeypatch):
-    monkeypatch.setattr("companion.replay.film_folder.open_eyes", lambda profile: SketchEyes())
+    monkeypatch.setattr(
+        "companion.replay.film_folder.open_perception", lambda profile: SketchPerception()
+    )
 
 
 def press(t, *dice):
@@ -257,11 +259,11 @@ def test_a_recorded_session_replays_to_the_same_games(tmp_path, home, replay, te
 def test_a_recording_that_joins_a_game_takes_the_profile_along(tmp_path, home, replay):
     with Watched((5, 3), (3, 1)) as rig:
         rig.begin()
-    (home / "board.json").write_text("what the eyes know")
+    (home / "board.json").write_text("what perception know")
     with Recording(tmp_path / "film", Terms(), 1) as rig:
         rig.show(POINT_MADE)
         rig.press()
-    assert (tmp_path / "film" / "board.json").read_text() == "what the eyes know"
+    assert (tmp_path / "film" / "board.json").read_text() == "what perception know"
     assert [line["verdict"] for line in replay(tmp_path / "film")] == [None, "legal", None]
 
 

@@ -7,7 +7,7 @@ from companion.runtime.handle import MOST_WAITING, TableHandle
 from referee.match import Terms
 from referee.rules.position import START
 from simulation.players import DARK, LIGHT, moved
-from simulation.sketches import SketchEyes, sketch
+from simulation.sketches import SketchPerception, sketch
 from simulation.watched import Watched
 
 ROLLS = ((5, 3), (3, 1), (6, 2))
@@ -65,19 +65,19 @@ def test_a_page_starts_a_match_with_names():
 
 
 def test_corners_reach_the_eyes():
-    eyes, corners = SketchEyes(), ((0, 0), (9, 0), (9, 9), (0, 9))
-    with Watched(eyes=eyes) as rig:
+    perception, corners = SketchPerception(), ((0, 0), (9, 0), (9, 9), (0, 9))
+    with Watched(perception=perception) as rig:
         refused = rig.table.handle.use_corners(((0, 0),) * 4).result(15)
         assert rig.table.handle.use_corners(corners).result(15).accepted
-    assert (refused.detail, eyes.corners) == ("two corners are the same", corners)
+    assert (refused.detail, perception.corners) == ("two corners are the same", corners)
 
 
 def test_a_change_to_the_corners_is_said():
-    eyes = SketchEyes()
-    with Watched(eyes=eyes) as rig:
+    perception = SketchPerception()
+    with Watched(perception=perception) as rig:
         for corners in (((0, 0), (9, 0), (9, 9), (0, 9)), None):
             assert rig.table.handle.use_corners(corners).result(15).accepted
-    assert eyes.corners is None
+    assert perception.corners is None
     assert rig.spoken[-2:] == ["I will use those corners.", "I will find the corners myself."]
 
 

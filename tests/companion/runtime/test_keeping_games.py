@@ -16,7 +16,7 @@ from hardware.events import Held
 from referee.match import StartingPoint, Terms
 from referee.rules.position import START
 from simulation.players import DARK, LIGHT, moved
-from simulation.sketches import SketchEyes, sketch
+from simulation.sketches import SketchPerception, sketch
 from simulation.watched import Watched
 from tests.companion.runtime.test_films import BEGIN, Recording, deeds, make_film, press
 
@@ -25,7 +25,9 @@ POINT_MADE = moved(START, LIGHT, "8/5 6/5")
 
 @pytest.fixture
 def sketch_eyes(monkeypatch):
-    monkeypatch.setattr("companion.replay.film_folder.open_eyes", lambda profile: SketchEyes())
+    monkeypatch.setattr(
+        "companion.replay.film_folder.open_perception", lambda profile: SketchPerception()
+    )
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from referee.match import Terms
 from referee.rules.position import START
 from simulation.players import DARK, LIGHT, moved
 from simulation.rig import SILENT
-from simulation.sketches import SketchEyes, sketch
+from simulation.sketches import SketchPerception, sketch
 from simulation.watched import Watched
 from tests.hardware.helpers import BRISK, eventually
 
@@ -32,8 +32,8 @@ ROLLS = ((5, 3), (3, 1), (6, 2))
 
 
 def test_a_legal_play_an_illegal_one_and_its_correction():
-    eyes = SketchEyes()
-    with Watched(*ROLLS, eyes=eyes) as rig:
+    perception = SketchPerception()
+    with Watched(*ROLLS, perception=perception) as rig:
         rig.begin()
         assert rig.spoken == [
             "Ready.",
@@ -51,7 +51,7 @@ def test_a_legal_play_an_illegal_one_and_its_correction():
         rig.expect_lamp("red")
         rig.expect_dice((6, 2))
         assert rig.spoken[-1].endswith("is three. You have a two.")
-        assert eyes.accepted == POINT_MADE
+        assert perception.accepted == POINT_MADE
         rig.show(moved(wrong, DARK, "10/11"))
         rig.expect_lamp("green")
     (index,) = stored_game().pictures
@@ -217,9 +217,9 @@ def fail(*_, **__):
 
 
 def test_a_callback_that_raises_is_named_and_survived():
-    eyes = SketchEyes()
-    with Watched(*ROLLS, eyes=eyes, mishaps=1) as rig:
-        eyes.accept = rig.table.handle.pairing = fail
+    perception = SketchPerception()
+    with Watched(*ROLLS, perception=perception, mishaps=1) as rig:
+        perception.accept = rig.table.handle.pairing = fail
         rig.begin()
         rig.ask(Act.PAIR)
         assert rig.turn == (LIGHT, (3, 1))
@@ -227,13 +227,13 @@ def test_a_callback_that_raises_is_named_and_survived():
 
 
 def test_eyes_that_raise_count_as_a_camera_that_is_down():
-    eyes = SketchEyes()
-    with Watched(*ROLLS, eyes=eyes) as rig:
+    perception = SketchPerception()
+    with Watched(*ROLLS, perception=perception) as rig:
         rig.begin()
-        eyes.watch = eyes.look_again = fail
+        perception.watch = perception.look_again = fail
         rig.show(POINT_MADE)
         rig.expect_lamp("amber")
-        del eyes.watch, eyes.look_again
+        del perception.watch, perception.look_again
         rig.show(POINT_MADE)
         rig.expect_lamp("green")
     assert sum("cannot read the board" in words for words in rig.spoken) == 1

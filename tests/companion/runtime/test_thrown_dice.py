@@ -11,12 +11,11 @@ from companion.storage import Store, stored_game
 from referee.formats.json_values import position_to_json
 from referee.match import DiceKind, GameSetup, Terms
 from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
-from simulation.sketches import SketchEyes
 from simulation.thrown.camera import PERFECT, observed
 from simulation.thrown.moments import Habits
 from simulation.thrown.players import played_match
 from simulation.thrown.scoring import score
-from simulation.thrown.table import ScriptedEyes
+from simulation.thrown.table import ScriptedPerception
 
 HABITS = Habits(hides_a_die=0, has_two_pairs=True, slips=0.25)
 
@@ -44,19 +43,18 @@ class Watching(Outlet):
 
 
 def play(views, path):
-    store, eyes, outlet = Store(path), ScriptedEyes(), Watching(path)
+    store, perception, outlet = Store(path), ScriptedPerception(), Watching(path)
     options = PlayOptions(terms=Terms(length=7, dice=DiceKind.THROWN))
     outlet.loop = loop = TableLoop(
         table_start(options, store, print),
-        SketchEyes(),
+        perception,
         outlet,
         roll=lambda: None,
         timing=Timing(),
         clock=lambda: 0.0,
         store=store,
-        dice_eyes=eyes.opened,
     )
-    for shot in eyes.shots(views):
+    for shot in perception.shots(views):
         loop.step(shot)
     loop.close()
     assert outlet.showings
@@ -77,9 +75,9 @@ def test_each_change_is_stored_before_it_is_shown_and_a_restart_goes_on(tmp_path
 
 def live_counts(variant, habits):
     views, truth = first_minutes(2, habits)
-    eyes = ScriptedEyes()
-    run = ThrownRun(GameSetup(variant=variant), eyes.opened)
-    return score(truth, list(run.follow(eyes.shots(views))), live=True).counts
+    perception = ScriptedPerception()
+    run = ThrownRun(GameSetup(variant=variant), perception)
+    return score(truth, list(run.follow(perception.shots(views))), live=True).counts
 
 
 def test_every_illegal_play_gets_one_warning_in_time():

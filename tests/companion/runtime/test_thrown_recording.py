@@ -1,11 +1,11 @@
-"""A game with thrown dice, recorded and replayed through the real eyes."""
+"""A game with thrown dice, recorded and replayed through the real perception."""
 
 from contextlib import closing
 from functools import partial
 
 from companion.cli.main import main
 from companion.game import Timing
-from companion.replay.film_folder import DEMO_FILM, open_eyes
+from companion.replay.film_folder import DEMO_FILM, open_perception
 from companion.runtime.loop import TableLoop
 from companion.runtime.outlets import Outlet
 from companion.runtime.recorder import BoardFile, Recorder
@@ -22,7 +22,7 @@ def test_a_recording_with_thrown_dice_replays_to_the_same_game(tmp_path):
     now = [0.0]
     loop = TableLoop(
         start,
-        open_eyes(None),
+        open_perception(None),
         Outlet(),
         roll=lambda: None,
         timing=Timing(),

@@ -29,7 +29,6 @@ def observations(turns=TURNS, seconds=4.0):
             SeenDie(
                 (x + 0.2 * n, 0.05 * number),
                 tuple(9.0 * (face != top) for face in range(1, 7)),
-                id=2 * number + n + 1,
             )
             for n, top in enumerate(roll or ())
         )
@@ -48,6 +47,5 @@ def note_as_read(video, seen):
     with contextlib.closing(Cache(folder_of(recording))) as cache:
         for observation in seen:
             cache.add(observation)
-        cache.mark(
-            Bookmark(recording.seconds, True, ((0, 250, 110, 1250, 150, 1250, 970, 250, 950),))
-        )
+        corners = ((0, 250, 110, 1250, 150, 1250, 970, 250, 950),)
+        cache.mark(Bookmark(recording.seconds, True, corners, speed=1.0))

@@ -31,6 +31,10 @@ def transcribe(capsys):
     return run
 
 
+def cached():
+    return (folder_of(Recording([DEMO])) / "observations.jsonl").read_text()
+
+
 def plays(lines):
     return [(n["player"], n["dice"], n["verdict"]) for n in lines if n["event"] == "play"]
 
@@ -40,7 +44,7 @@ def test_after_ctrl_c_and_a_torn_line_it_goes_on_where_it_stopped(transcribe, mo
 
     def show(progress, t):
         shown.append(t)
-        if t > stop:
+        if t > stop and min(shown[1:]) <= shown[0]:  # in the scan, which follows a survey
             raise KeyboardInterrupt
 
     monkeypatch.setattr("companion.transcribe.progress.Progress.show", show)
@@ -50,9 +54,13 @@ def test_after_ctrl_c_and_a_torn_line_it_goes_on_where_it_stopped(transcribe, mo
         cache.write('{"id": 99, "t": 1')
     shown, stop = [], 99
     status, lines, said = transcribe(DEMO)
-    assert status == 0 and plays(lines) == DEMO_PLAYS and len(shown) < 80
+    assert status == 0 and plays(lines) == DEMO_PLAYS
+    assert 10 <= shown[0] <= 18 and f"Going on from 0:{int(shown[0])}" in said
+    resumed = cached()
     shown.clear()
-    assert transcribe(DEMO)[1] == lines and len(shown) < 15
+    assert transcribe(DEMO)[1] == lines and not shown
+    transcribe(DEMO, "--afresh", "--match", 3)
+    assert cached() == resumed
 
 
 def test_live_warns_of_the_slip_in_time(transcribe):
@@ -155,10 +163,10 @@ def test_answers_of_format_1_hold(transcribe):
     assert (line["dice"], line["sure"]) == ([4, 1], True)
 
 
-def test_a_cache_of_another_format_is_dropped_and_one_in_use_is_refused(transcribe):
+def test_a_cache_that_other_code_wrote_is_dropped_and_one_in_use_is_refused(transcribe):
     note_as_read(DEMO, observations())
     path = folder_of(Recording([DEMO])) / "observations.jsonl"
-    path.write_text(path.read_text().replace('"format":1', '"format":2', 1))
+    path.write_text(path.read_text().replace('"code":"', '"code":"0', 1))
     with contextlib.closing(Cache(path.parent)) as cache:
         assert not cache.observations and not cache.bookmark.is_end
         assert "another bgref is transcribing" in transcribe(DEMO)[2]
@@ -168,7 +176,7 @@ def test_a_cache_of_another_format_is_dropped_and_one_in_use_is_refused(transcri
 def test_a_start_in_mid_game_and_a_blackout_spoil_nothing_else(transcribe, monkeypatch):
     folder, shots = SHARED / "videos" / "video-13", Recording.shots
 
-    def stretch(recording, rate, start, wants_more):
+    def stretch(recording, rate, start=0, wants_more=None):
         for shot in shots(recording, rate, 104.5):
             if shot.t > 206:
                 return

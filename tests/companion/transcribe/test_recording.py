@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from companion.system.errors import BadInput
-from companion.transcribe.ahead import DelayedWish, decoded_ahead
 from companion.transcribe.clips import clip
+from companion.transcribe.prefetch import FrameRequests, prefetched
 from companion.transcribe.progress import Progress
 from companion.transcribe.recording import Recording
 from tests.companion.transcribe.videos import write_video
@@ -61,8 +61,8 @@ def test_a_slow_reader_gets_the_same_frames_as_a_quick_one(tmp_path):
     recording = Recording([write_video(tmp_path / "a.mp4", timed(4))])
 
     def times_read(pause):
-        wish, times = DelayedWish(), []
-        with decoded_ahead(recording.shots(5, wants_more=wish.receive)) as shots:
+        wish, times = FrameRequests(), []
+        with prefetched(recording.shots(5, wants_more=wish.receive)) as shots:
             for shot in shots:
                 times.append(shot.t)
                 time.sleep(pause)

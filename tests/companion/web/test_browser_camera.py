@@ -15,7 +15,7 @@ def test_dragged_corners_reach_the_eyes_and_pictures_stop_when_nobody_looks(tabl
     tap(page, "Use these corners")
     expect(page.locator(".knob")).to_have_count(0)
     height, width = table.table.handle.frame.shape[:2]
-    first, _, third, _ = table.table.loop.viewer.eyes.corners
+    first, _, third, _ = table.table.loop.viewer.perception.corners
     assert first == pytest.approx((0.1 * width, 0.5 * height), abs=3)
     assert third == pytest.approx((0.8 * width, 0.8 * height))
     tap(page, "Table")
@@ -30,7 +30,7 @@ def test_a_refusal_covers_no_handle_and_a_failing_camera_leaves_a_way_out(table,
     def refuse(corners):
         raise BadInput("there is no backgammon board within those corners")
 
-    table.table.loop.viewer.eyes.use_corners = refuse
+    table.table.loop.viewer.perception.use_corners = refuse
     page = phone(table.page.link)
     tap(page, "Camera", "Set the corners by hand", "Use these corners")
     complains(page, "There is no backgammon board within those corners.")

@@ -8,7 +8,7 @@ import time
 from companion.replay import demo_run
 from companion.replay.demo_guide import DemoGuide
 from companion.replay.demo_run import DemoRun
-from companion.replay.film_folder import DEMO_FILM, film_eyes
+from companion.replay.film_folder import DEMO_FILM, film_perception
 from companion.runtime.inbox import Stop
 from companion.runtime.outlets import Outlet
 from companion.storage import Store
@@ -41,8 +41,8 @@ def demo_table(games):
             demo.wait_for_rewind()
 
     guide = DemoGuide()
-    with film_eyes(DEMO_FILM) as eyes:
-        demo = DemoRun(eyes, Outlet(), guide, Store(games))
+    with film_perception(DEMO_FILM) as perception:
+        demo = DemoRun(perception, Outlet(), guide, Store(games))
         handle = demo.loop.handle
         thread = threading.Thread(target=show)
         thread.start()

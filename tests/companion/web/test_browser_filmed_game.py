@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.game import Act
 from companion.replay.film_files import read_events
-from companion.replay.film_folder import DEMO_FILM, film_eyes, learn_board, open_video
+from companion.replay.film_folder import DEMO_FILM, film_perception, learn_board, open_video
 from tests.companion.web.phone import complains, expect, shows, tap
 from tests.companion.web.served import Served
 from tests.hardware.helpers import eventually
@@ -17,9 +17,12 @@ from tests.hardware.helpers import eventually
 def test_pair_follow_a_filmed_game_see_its_fault_and_look_back(phone):
     start, *presses = read_events(DEMO_FILM / "events.jsonl")
     dice = [None]
-    with contextlib.closing(open_video(DEMO_FILM)) as video, film_eyes(DEMO_FILM) as eyes:
-        learn_board(eyes, DEMO_FILM, start.start)
-        with Served(eyes=eyes, roll=lambda: dice[0]) as table:
+    with (
+        contextlib.closing(open_video(DEMO_FILM)) as video,
+        film_perception(DEMO_FILM) as perception,
+    ):
+        learn_board(perception, DEMO_FILM, start.start)
+        with Served(perception=perception, roll=lambda: dice[0]) as table:
 
             def run_film_to(press):
                 dice[0] = press.input.dice

@@ -1,14 +1,13 @@
 """Thrown dice, on the page."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
 from referee.rules.position import START
 from simulation.players import DARK, LIGHT
 from simulation.thrown.by_hand import Hands
-from simulation.thrown.table import ScriptedEyes
+from simulation.thrown.table import ScriptedPerception
 from tests.companion.web.phone import expect, shows, tap
 
 
@@ -17,11 +16,11 @@ class Throwers(Hands):
 
     def __init__(self, table):
         super().__init__(START)
-        self.table, self.eyes, self.t = table, ScriptedEyes(), table.t
-        table.table.loop.dice_eyes = self.eyes.opened
+        self.table, self.perception, self.t = table, ScriptedPerception(), table.t
+        table.table.loop.viewer.perception = self.perception
 
     def look(self, observation):
-        for shot in self.eyes.shots([observation]):
+        for shot in self.perception.shots([observation]):
             self.table.feed(shot.frame, shot.t - self.table.t)
 
 
@@ -58,13 +57,10 @@ def test_a_game_with_no_button_its_question_and_a_result_to_change(new_table, pl
     expect(page.locator("h2")).to_contain_text(["Seen by the camera"])
 
 
-def test_the_camera_tab_warns_of_small_dice_and_sets_the_dice_eyes_corners(
-    new_table, players, phone
-):
+def test_the_camera_tab_warns_of_small_dice_and_sets_the_corners(new_table, players, phone):
     def frame_the_board(width):
-        outline = (0, 0), (width, 0), (width, width), (0, width)
-        players.eyes.sight = replace(players.eyes.sight, outline=outline)
-        new_table.feed(new_table.table.handle.frame)
+        players.perception.outline = (0, 0), (width, 0), (width, width), (0, width)
+        players.show(START)
 
     new_table.act("start", terms={"thrown_dice": True})
     players.show(START)
@@ -77,4 +73,4 @@ def test_the_camera_tab_warns_of_small_dice_and_sets_the_dice_eyes_corners(
     expect(page.locator(".summary .good")).to_be_visible()
     tap(page, "Set the corners by hand", "Use these corners")
     expect(page.locator(".knob")).to_have_count(0)
-    assert players.eyes.corners == players.eyes.sight.outline
+    assert players.perception.corners == players.perception.outline

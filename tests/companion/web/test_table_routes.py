@@ -101,7 +101,7 @@ def test_corners_are_put_clockwise_and_bad_ones_are_explained(table):
 
     for corners in [[0, 0], [9, 0], [9, 5], [0, 5]], [[9, 0], [0, 0], [0, 5], [9, 5]]:
         assert send(corners).is_success
-        assert table.table.loop.viewer.eyes.corners == ((0, 0), (9, 0), (9, 5), (0, 5))
+        assert table.table.loop.viewer.perception.corners == ((0, 0), (9, 0), (9, 5), (0, 5))
     assert send([[1, 1]] * 4).json()["error"] == "two corners are the same"
     assert {send(bad).status_code for bad in ("none", [[1, 1]] * 3, [["1", 1]] * 4)} == {400}
 

@@ -12,7 +12,7 @@ from benchmarks.staged.script import StagedBoard, Take
 from calibration.setup import Home
 from companion.game import Act, Action, Asked, Begin, Call, Press
 from companion.perception.contract import Frame
-from companion.perception.eyes import BoardEyes
+from companion.perception.perception import Perception
 from companion.replay.film_run import FilmRun, Reply
 from companion.runtime.film_events import FilmEvent, FilmStart
 from companion.runtime.outlets import Outlet
@@ -93,14 +93,14 @@ def screen(board: StagedBoard) -> Iterator[Outcome]:
 
     Raises `BadInput` if the board cannot be calibrated as the script has it.
     """
-    eyes, projector = BoardEyes(None), Projector(board)
+    perception, projector = Perception(None), Projector(board)
 
     def calibrate(_: object) -> None:
-        eyes.calibrate(projector.start, START)
-        if eyes.home and _runs_clockwise(eyes.home) != _runs_clockwise(board.home):
+        perception.calibrate(projector.start, START)
+        if perception.home and _runs_clockwise(perception.home) != _runs_clockwise(board.home):
             raise BadInput("the script's light is taken for dark, so no play can be scored")
 
-    film = FilmRun(projector, eyes, Outlet(), calibrate)
+    film = FilmRun(projector, perception, Outlet(), calibrate)
     for game in board.games:
         first, t = game.takes[0].play, projector.feed([(game.opening, 1)])
         film.play(

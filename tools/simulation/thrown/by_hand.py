@@ -42,9 +42,9 @@ class Hands:
         dice = []
         for face in faces:
             number = next(self._ids)
-            place = (0.5 if side is Side.LIGHT else -0.5, number % 23 / 30 - 0.4)
+            place = (0.5 if side is Side.LIGHT else -0.5, number % 23 / 25 - 0.45)
             costs = tuple(lead * (other != face) for other in range(1, 7))
-            dice.append(SeenDie(place, costs, odds, id=number))
+            dice.append(SeenDie(place, costs, odds))
         self._dice = (*(self._dice if keep else ()), *dice)
         self.show(self.position)
 

@@ -32,7 +32,7 @@ PERFECT = Noise(0, 0, 0, 0, 0, 0, 0, 0)
 
 
 def observed(moments: Iterable[Moment], seed: int, noise: Noise) -> list[Observation]:
-    camera = _Camera(Random(seed), noise)
+    camera = Camera(Random(seed), noise)
     kept = [moment for moment in moments if camera.chance.random() >= noise.missed_view]
     return [camera.observe(number, moment) for number, moment in enumerate(kept)]
 
@@ -48,7 +48,7 @@ def blacked_out(views: Iterable[Observation], start: float, end: float) -> list[
     ]
 
 
-class _Camera:
+class Camera:
     def __init__(self, chance: Random, noise: Noise) -> None:
         self.chance, self._noise = chance, noise
         self._counts: dict[tuple[Side, int], tuple[int, Costs]] = {}
@@ -67,7 +67,7 @@ class _Camera:
         if self.chance.random() < self._noise.false_die:
             place = (self.chance.uniform(-1, 1), self.chance.uniform(-1, 1))
             faces = self._faces(self.chance.randrange(6), 2.0)
-            dice.append(SeenDie(place, faces, self.chance.uniform(0.2, 3), id=-1 - number))
+            dice.append(SeenDie(place, faces, self.chance.uniform(0.2, 3)))
         cube = None
         if moment.cube and self.chance.random() >= self._noise.missed_cube:
             lead = self.chance.uniform(1, 8) if self._noise.missed_cube else 8
@@ -106,7 +106,7 @@ class _Camera:
         elif luck < noise.wrong_die + noise.faint_die:
             costs[rival] = self.chance.uniform(0, 6)
         cocked = self.chance.gauss(1 if die.is_cocked else -6, 2)
-        return SeenDie(die.place, tuple(costs), 8.0, _COLOURS[die.owner], die.id, cocked=cocked)
+        return SeenDie(die.place, tuple(costs), 8.0, _COLOURS[die.owner], cocked)
 
     def _faces(self, best: int, lead: float) -> Costs:
         return tuple(0.0 if n == best else lead * self.chance.uniform(0.9, 1.4) for n in range(6))

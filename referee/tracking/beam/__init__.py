@@ -1,0 +1,1 @@
+"""The beam search behind the decoder: its hypotheses, what may happen next, and at what cost."""

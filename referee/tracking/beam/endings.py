@@ -1,0 +1,216 @@
+"""How a turn ends: the dice are lifted, the button is pressed, or the opponent carries on."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf
+
+from referee.match import Phase
+from referee.match.order import is_closed_out
+from referee.rules.position import BAR, Position
+from referee.rules.possible import is_possible
+from referee.tracking.beam import costs
+from referee.tracking.beam.board_fit import PLACES, side_of
+from referee.tracking.beam.plays import Ranked
+from referee.tracking.beam.record import GUESS, play_line, record_play, with_alternatives
+from referee.tracking.beam.state import BeamHypothesis, Objection, OpenTurn, TurnProgress
+from referee.tracking.beam.turns import has_cube_moved, slip_cost, unseen_throw
+from referee.tracking.beam.view_context import ViewContext
+
+_HAS_MOVED = 2.5  # a misfit of the opponent's checkers
+_USUAL_TURN = 6.0  # seconds
+_LONG_GAP = 12.0
+_RIVAL_ROLL = 7.0
+
+
+def waiting(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHypothesis]:
+    """The ways in which the turn is still open after this view."""
+    turn, board = hypothesis.turn, scene.board
+    if turn.placed and not turn.slip and hypothesis.match.game.setup.variant.winner(turn.placed):
+        hypothesis = hypothesis.plus(2 * costs.FINAL_VIEW * board.span)
+    if not _is_called(hypothesis, scene):
+        yield hypothesis
+    elif turn.progress is TurnProgress.UNMOVED:
+        yield hypothesis.in_turn(turn._replace(is_overdue=turn.is_overdue or scene.is_open))
+    elif turn.placed and turn.slip:
+        # A mended play needs no second signal.
+        is_mended = bool(scene.plays(hypothesis).legal_rolls(turn.placed))
+        if is_mended and turn.placed != turn.slip:
+            yield hypothesis.plus(costs.CHANGED_MIND)
+        else:
+            yield from _objecting(hypothesis, scene, turn.placed)
+    elif turn.slip or (turn.is_overdue and not scene.is_pressed):
+        yield hypothesis.plus(costs.CHECKER_UNDER_WAY * board.span)
+    else:
+        overdue = turn._replace(is_overdue=board.is_clear)
+        if turn.placed is None:
+            throw = scene.throw_of(hypothesis)
+            cost = 2.5 + (throw.odds if throw else costs.ILLEGAL)
+            yield hypothesis.in_turn(overdue, cost * (1 if scene.is_open else 0.3 * board.span))
+            return
+        if scene.plays(hypothesis).cost(turn.placed, inf) <= hypothesis.outlook:
+            yield hypothesis.in_turn(
+                overdue, costs.CHANGED_AFTER_LIFTING if board.is_clear else board.span
+            )
+        yield from _objecting(hypothesis, scene, turn.placed)
+
+
+def ended(hypothesis: BeamHypothesis, scene: ViewContext, bound: float) -> Iterator[BeamHypothesis]:
+    """The ways in which the turn is over, at a cost below `bound`."""
+    standing, turn, after = hypothesis.standing, hypothesis.turn, hypothesis.shown
+    if turn.progress is TurnProgress.MOVING or standing.phase is Phase.DOUBLED:
+        return
+    variant = hypothesis.match.game.setup.variant
+    news = scene.board.news(after, hypothesis.charged, turn.player.opponent)
+    if turn.placed and after.counts(turn.player.opponent)[BAR]:  # who may have failed to enter
+        news += scene.board.news(after, hypothesis.charged, turn.player)
+    goes_on = hypothesis.owes_throw or news > _HAS_MOVED or has_cube_moved(hypothesis, scene)
+    if turn.placed is None and not _has_dice(hypothesis):
+        if not goes_on or standing.phase is Phase.TO_OPEN:
+            return
+        if is_closed_out(standing):
+            line = play_line(hypothesis, max(turn.began, scene.t - _USUAL_TURN), after)
+            yield record_play(hypothesis, scene, line)
+            return
+        if news <= _HAS_MOVED and not after.counts(turn.player)[BAR]:
+            return
+    plays = scene.plays(hypothesis)
+    is_due = _is_called(hypothesis, scene) or (variant.winner(after) and scene.is_open)
+    if standing.phase is not Phase.OWES_DOUBLE:
+        is_due = is_due or any(variant.earns_bonus(roll) for _, roll in plays.legal_rolls(after))
+    if not (is_due or goes_on):
+        return
+    if legal := ended_legally(hypothesis, scene, bound):
+        yield legal
+    if goes_on and is_possible(variant, after):
+        for objecting in _objecting(hypothesis, scene, after):
+            rolls = plays.illegal_rolls(after)
+            stood = objecting.plus(costs.LEFT_TO_STAND)
+            if stood.total < bound and stood.objection:
+                yield _played(stood, scene, rolls, is_safe=stood.objection.is_safe)
+
+
+def ended_legally(
+    hypothesis: BeamHypothesis, scene: ViewContext, bound: float = inf
+) -> BeamHypothesis | None:
+    rolls = scene.plays(hypothesis).legal_rolls(hypothesis.shown)
+    if not rolls or hypothesis.cost + rolls[0][0] > bound:
+        return None
+    played = _played(hypothesis, scene, rolls)
+    return replace(played, objection=None) if hypothesis.turn.slip else played
+
+
+def _has_dice(hypothesis: BeamHypothesis) -> bool:
+    turn = hypothesis.turn
+    return bool(turn.throws or turn.roll) or hypothesis.standing.phase is Phase.OWES_DOUBLE
+
+
+def _is_called(hypothesis: BeamHypothesis, scene: ViewContext) -> bool:
+    """Whether the player has shown that the turn is over."""
+    has_slipped = hypothesis.turn.slip is not None
+    return scene.is_pressed or has_slipped or scene.are_dice_lifted(hypothesis)
+
+
+def _objecting(
+    hypothesis: BeamHypothesis, scene: ViewContext, seen: Position
+) -> Iterator[BeamHypothesis]:
+    turn, plays = hypothesis.turn, scene.plays(hypothesis)
+    if not (rolls := plays.illegal_rolls(seen)):
+        return
+    cost, dice = rolls[0]
+    outlook = cost + unseen_throw(hypothesis, scene)
+    if turn.slip == seen:
+        yield replace(hypothesis, outlook=outlook)
+        return
+    is_safe = not (turn.follows_a_guess or _rests_on_a_misreading(hypothesis, seen))
+    is_safe &= not turn.is_overdue or turn.slip is not None or scene.is_pressed
+    is_safe &= not _was_in_the_dark(turn, scene)
+    t = _end_time(hypothesis, scene)
+    needs_a_roll = not hypothesis.standing.is_playing
+    objection = Objection(
+        t, turn.player, plays.before, dice, seen, plays.is_read, needs_a_roll, is_safe
+    )
+    yield replace(
+        hypothesis,
+        turn=turn._replace(slip=seen),
+        objection=objection,
+        cost=hypothesis.cost + slip_cost(turn) + costs.ILLEGAL * _was_in_the_dark(turn, scene),
+        outlook=outlook,
+    )
+
+
+def _was_in_the_dark(turn: OpenTurn, scene: ViewContext) -> bool:
+    """Whether some of the turn, from its throw on, fell in a gap."""
+    (start, end), throw = scene.last_gap, scene.throws.by_id.get(min(turn.throws, default=0))
+    if throw and throw.t < start and (throw.lifted_at or inf) > end:
+        return False  # the same dice lay there before and after
+    began = throw.t if throw else turn.began
+    return began <= end and end - start > _USUAL_TURN * 2 / 3
+
+
+def _rests_on_a_misreading(hypothesis: BeamHypothesis, seen: Position) -> bool:
+    """Whether the position that the turn began from was in doubt where it matters."""
+    before, turn = hypothesis.standing.position, hypothesis.turn
+    was, now = before.light + before.dark, seen.light + seen.dark
+    own = sum(side_of(slot) is turn.player for slot in turn.misread)
+    touched = (s for slot in turn.misread for s in (slot, 2 * PLACES - 1 - slot))
+    return own > 1 or any(was[slot] != now[slot] for slot in touched)
+
+
+def _played(
+    hypothesis: BeamHypothesis,
+    scene: ViewContext,
+    rolls: Ranked,
+    *,
+    is_safe: bool = True,
+) -> BeamHypothesis:
+    turn, plays = hypothesis.turn, scene.plays(hypothesis)
+    is_bonus = hypothesis.standing.phase is Phase.OWES_DOUBLE
+    throw = None if is_bonus else scene.throw_of(hypothesis)
+    (cost, dice), *others = rolls
+    is_seen = not is_bonus and plays.is_read and dice == plays.likeliest_roll
+    line = play_line(hypothesis, _end_time(hypothesis, scene), hypothesis.shown)
+    line = replace(line, dice=dice, inferred=not is_seen)
+    rivals = [replace(line, dice=roll, lead=more - cost) for more, roll in others[:5]]
+    line = with_alternatives(line, [rival for rival in rivals if rival.lead < _RIVAL_ROLL])
+    is_long_gap = scene.last_gap[1] - scene.last_gap[0] > _LONG_GAP
+    is_safe &= not (is_long_gap and _ended_in_the_dark(hypothesis, scene))
+    if not is_safe or (is_long_gap and turn.began < scene.last_gap[1] - _USUAL_TURN):
+        line = replace(line, lead=min(line.lead, GUESS))
+    cost += unseen_throw(hypothesis, scene)
+    is_hurried = turn.placed and turn.placed_at == scene.t and scene.blind_since is None
+    if is_hurried and not _has_dice(hypothesis):
+        cost += costs.UNSEEN_PLAY
+    if plays.variant.winner(hypothesis.shown):  # no later view will be held against it
+        cost += min(scene.board.news(hypothesis.shown, hypothesis.charged, turn.player), costs.LOST)
+    if turn.placed is None and throw and throw.is_spoilt:
+        cost += costs.SPOILT_THROW
+    if dice[0] == dice[1] and hypothesis.standing.phase is Phase.TO_OPEN:
+        cost += costs.OPENING_DOUBLE
+    return record_play(hypothesis.plus(cost), scene, line, throw)
+
+
+def _end_time(hypothesis: BeamHypothesis, scene: ViewContext) -> float:
+    turn, throw = hypothesis.turn, scene.throw_of(hypothesis)
+    if turn.slip and turn.slip == hypothesis.shown and hypothesis.objection:
+        return hypothesis.objection.t
+    if throw and throw.lifted_at is not None:
+        t = max(throw.lifted_at, turn.placed_at)
+    elif scene.is_pressed or (throw and hypothesis.owes_throw) or not turn.placed:
+        t = scene.t
+    else:
+        t = turn.placed_at
+    return t if not _ended_in_the_dark(hypothesis, scene) else _some_time_in_the_gap(turn, scene)
+
+
+def _ended_in_the_dark(hypothesis: BeamHypothesis, scene: ViewContext) -> bool:
+    """Whether neither the play nor its end was seen."""
+    (start, end), turn, throw = scene.last_gap, hypothesis.turn, scene.throw_of(hypothesis)
+    was_seen_later = throw is not None and (throw.lifted_at is None or throw.lifted_at > end)
+    was_seen_later &= scene.t > end
+    was_placed = turn.placed is not None and not start < turn.placed_at <= end
+    return _was_in_the_dark(turn, scene) and not (was_seen_later or was_placed)
+
+
+def _some_time_in_the_gap(turn: OpenTurn, scene: ViewContext) -> float:
+    start, end = scene.last_gap
+    return max(turn.began + 0.45 * (end - turn.began), start + 1)

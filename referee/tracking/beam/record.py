@@ -1,0 +1,156 @@
+"""Adds a play, a cube action or a result to a hypothesis: its match events, and its line."""
+
+from dataclasses import replace
+
+from referee.match import Phase
+from referee.match import events as ev
+from referee.match.record import Acceptance
+from referee.rules.faults import judge
+from referee.rules.position import Position, Side
+from referee.tracking.beam import costs
+from referee.tracking.beam.concessions import likely_outcomes
+from referee.tracking.beam.plays import results
+from referee.tracking.beam.state import BeamHypothesis, Noted, OpenTurn
+from referee.tracking.beam.throws import Throw
+from referee.tracking.beam.view_context import ViewContext, larger_first
+from referee.tracking.lines import SURE_LEAD, Answer, Line, LineKind
+
+GUESS = SURE_LEAD / 3
+"""The lead of a line that no rival was weighed against, and that a person should check."""
+
+_MISREAD = 3.0
+_SAME_LINE = {LineKind.END: 60.0, None: 2.5}  # seconds between a line and an answer about it
+_MOST_ALTERNATIVES = 5
+
+
+def leeway(kind: LineKind) -> float:
+    return _SAME_LINE.get(kind, _SAME_LINE[None])
+
+
+def line_for(hypothesis: BeamHypothesis, t: float, kind: LineKind, player: Side) -> Line:
+    began = hypothesis.turn.began
+    return Line(max(t, began), kind, hypothesis.game_number, player, began)
+
+
+def play_line(hypothesis: BeamHypothesis, t: float, after: Position) -> Line:
+    line = line_for(hypothesis, t, LineKind.PLAY, hypothesis.turn.player)
+    return replace(line, before=hypothesis.standing.position, position=after)
+
+
+def with_alternatives(line: Line, others: list[Line]) -> Line:
+    """The `lead` of each of `others` is what it trails by."""
+    ranked = sorted((*line.alternatives, *others), key=lambda other: other.lead)
+    distinct = {other.content: other for other in reversed(ranked)}
+    kept = sorted(distinct.values(), key=lambda other: other.lead)[:_MOST_ALTERNATIVES]
+    lead = min([line.lead, *(other.lead for other in kept)])
+    return replace(line, lead=lead, alternatives=tuple(kept))
+
+
+def record_play(
+    hypothesis: BeamHypothesis, scene: ViewContext, line: Line, throw: Throw | None = None
+) -> BeamHypothesis:
+    """Also judges the play. The next turn begins, or the game ends."""
+    standing, variant = hypothesis.standing, hypothesis.match.game.setup.variant
+    if (answer := _answer_about(hypothesis, scene, line)) and answer.happened:
+        dice = larger_first(answer.dice) if answer.dice else line.dice
+        line = replace(line, dice=dice, position=answer.position or line.position)
+    before, after, dice, player = standing.position, line.position, line.dice, line.player
+    assert after is not None
+    events: list[ev.Event] = []
+    if dice and standing.phase is not Phase.OWES_DOUBLE and not standing.dice:
+        source = ev.Source.INFERRED if line.inferred else ev.Source.SEEN
+        events.append(ev.Rolled(throw.t if throw else line.t, player, dice, source))
+    acceptance = Acceptance.LEGAL
+    if dice and after not in results(variant, before, player, dice):
+        acceptance = Acceptance.UNCHECKED if line.unseen else Acceptance.LET_STAND
+    if acceptance is Acceptance.LET_STAND and dice:
+        line = replace(
+            line, is_legal=False, fault=judge(variant, before, player, dice, after).fault
+        )
+    events.append(ev.Played(line.t, player, dice, after, acceptance))
+    return _next_turn(_note(hypothesis.then(*events), scene, line, throw), scene, line.t)
+
+
+def record_cube(
+    hypothesis: BeamHypothesis,
+    scene: ViewContext,
+    kind: LineKind,
+    t: float,
+    lead: float | None = None,
+) -> BeamHypothesis:
+    standing = hypothesis.standing
+    event = {LineKind.DOUBLE: ev.Doubled, LineKind.TAKE: ev.Took, LineKind.DROP: ev.Dropped}[kind]
+    value = standing.cube if kind is LineKind.DROP else 2 * standing.cube
+    line = replace(line_for(hypothesis, t, kind, standing.actor), cube=value)
+    line = line if lead is None else replace(line, lead=lead)
+    after = _note(hypothesis.then(event(line.t, standing.actor)), scene, line)
+    return _next_turn(replace(after, cube_charged=0.0), scene, line.t)
+
+
+def record_concession(
+    hypothesis: BeamHypothesis, scene: ViewContext, t: float, *, is_seen: bool = True
+) -> BeamHypothesis:
+    standing, variant = hypothesis.standing, hypothesis.match.game.setup.variant
+    if standing.phase is Phase.DOUBLED:
+        return record_cube(hypothesis, scene, LineKind.DROP, t, None if is_seen else GUESS)
+    lines: list[tuple[Line, BeamHypothesis]] = []
+    for outcome in likely_outcomes(variant, standing.position, standing.player)[:4]:
+        over = hypothesis.then(ev.Conceded(t, outcome.winner.opponent, outcome.level))
+        lines.append((replace(_end_line(over, t), conceded=True, lead=outcome.cost), over))
+    line, over = lines[0]
+    answer = _answer_about(hypothesis, scene, line)
+    if answer and answer.happened:
+        level = max((answer.points or line.points or 1) // standing.cube, 1)
+        level = min(level, variant.points(variant.start, answer.player))
+        over = hypothesis.then(ev.Conceded(t, answer.player.opponent, level))
+    line = replace(_end_line(over, t), conceded=True)
+    others = [other for other, _ in lines if other.content != line.content]
+    line = with_alternatives(line if is_seen else replace(line, lead=GUESS), others)
+    return replace(_note(over, scene, line), lost_since=t, outlook=0.0, objection=None)
+
+
+def fresh_turn(hypothesis: BeamHypothesis, t: float) -> OpenTurn:
+    standing = hypothesis.standing
+    plain = (old for old in hypothesis.charged.values() if old.cost > _MISREAD)
+    misread = frozenset(old.slot for old in plain if not old.is_beside_the_board)
+    return OpenTurn(standing.player, t, roll=standing.dice, misread=misread)
+
+
+def _next_turn(hypothesis: BeamHypothesis, scene: ViewContext, t: float) -> BeamHypothesis:
+    if hypothesis.is_idle:
+        over = _note(hypothesis, scene, _end_line(hypothesis, t))
+        return replace(over, lost_since=t, outlook=0.0, turn=OpenTurn(hypothesis.turn.player, t))
+    last = hypothesis.noted[-1].line
+    turn = fresh_turn(hypothesis, t)._replace(follows_a_guess=not (last.sure or last.is_legal))
+    if hypothesis.standing.phase is Phase.OWES_DOUBLE:
+        turn = turn._replace(throws=hypothesis.turn.throws)  # lifting them ends the double
+    return replace(hypothesis, turn=turn, outlook=0.0)
+
+
+def _end_line(over: BeamHypothesis, t: float) -> Line:
+    result = over.standing.result
+    assert result is not None
+    return replace(line_for(over, t, LineKind.END, result.winner), points=result.points)
+
+
+def _answer_about(hypothesis: BeamHypothesis, scene: ViewContext, line: Line) -> Answer | None:
+    for answer in scene.answers:
+        is_about_it = answer.kind is line.kind and abs(answer.t - line.t) <= leeway(line.kind)
+        is_open = not answer.happened or answer.t > hypothesis.answered
+        if is_about_it and is_open and (answer.player is line.player or line.kind is LineKind.END):
+            return answer
+    return None
+
+
+def _note(
+    hypothesis: BeamHypothesis, scene: ViewContext, line: Line, throw: Throw | None = None
+) -> BeamHypothesis:
+    answer = _answer_about(hypothesis, scene, line)
+    if answer and not answer.happened:
+        hypothesis = hypothesis.plus(costs.AGAINST_AN_ANSWER)
+    elif answer:
+        is_followed = answer.player is line.player and answer.points in (None, line.points)
+        line = replace(line, answered=is_followed)
+        hypothesis = replace(hypothesis, answered=max(answer.t, hypothesis.answered))
+    noted = Noted(line, throw, hypothesis.events)
+    return replace(hypothesis, noted=(*hypothesis.noted, noted), events=())

@@ -1,0 +1,176 @@
+"""What may have happened within one turn since the last view: a throw, the cube, moved checkers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from referee.match import Phase
+from referee.match import events as ev
+from referee.rules.position import BAR, Position
+from referee.tracking.beam import costs
+from referee.tracking.beam.cube import cube_misfit, is_with
+from referee.tracking.beam.record import GUESS, record_cube
+from referee.tracking.beam.state import BeamHypothesis, OpenTurn, TurnProgress
+from referee.tracking.beam.throws import disagreement
+from referee.tracking.beam.view_context import ViewContext, larger_first
+from referee.tracking.lines import LineKind
+
+_SOMETHING_NEW = 1.5  # a misfit that is worth explaining
+_SAME_MOMENT = 8.0  # seconds
+
+
+def within_the_turn(
+    hypothesis: BeamHypothesis, scene: ViewContext, bound: float
+) -> Iterator[BeamHypothesis]:
+    """The ways on that do not end the turn: no change, and others that may cost under `bound`."""
+    for after_cube in _cube_actions(hypothesis, scene):
+        if after_cube.is_idle or after_cube.standing.phase is Phase.DOUBLED:
+            yield after_cube
+            continue
+        for after_throw in _throws(after_cube, scene):
+            for after_moves in _moves(after_throw, scene, bound):
+                yield with_outlook(after_moves, scene)
+
+
+def with_outlook(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
+    turn, outlook = hypothesis.turn, 0.0
+    if turn.progress is not TurnProgress.UNMOVED:
+        outlook = unseen_throw(hypothesis, scene)
+    elif hypothesis.standing.phase is Phase.TO_ROLL and scene.are_dice_lifted(hypothesis):
+        throw = scene.throw_of(hypothesis)
+        outlook = costs.SPOILT_THROW if throw and throw.is_spoilt else costs.PUT_BACK
+    if turn.placed:
+        outlook += scene.plays(hypothesis).cost(turn.placed, slip_cost(turn))
+    return hypothesis if outlook == hypothesis.outlook else replace(hypothesis, outlook=outlook)
+
+
+def unseen_throw(hypothesis: BeamHypothesis, scene: ViewContext) -> float:
+    turn = hypothesis.turn
+    needs_none = turn.throws or turn.roll or hypothesis.standing.phase is Phase.OWES_DOUBLE
+    if needs_none:
+        return 0.0
+    if scene.throws.latest is None:
+        return min(scene.habits.unseen_throw, costs.THROWN_OUT_OF_VIEW)
+    if max(turn.began, scene.throws.latest.t) <= scene.last_gap[1]:
+        return min(scene.habits.unseen_throw, costs.THROWN_IN_THE_DARK)
+    has_just_begun = turn.began == scene.t
+    return scene.habits.unseen_throw + costs.THROWN_AT_ONCE * has_just_begun
+
+
+def slip_cost(turn: OpenTurn) -> float:
+    """Of ending this turn on an illegal play. Whoever has slipped once may mend it wrongly."""
+    if turn.slip is None:
+        return costs.ILLEGAL
+    return 0.0 if turn.slip == turn.placed else costs.ILLEGAL / 2
+
+
+def least_misfit(hypothesis: BeamHypothesis, scene: ViewContext, played: Position) -> float:
+    """What this view costs at least after that play, though the next may be under way in it."""
+    player = hypothesis.turn.player
+    has_bonus = hypothesis.match.game.setup.variant.earns_bonus((1, 2))
+    plays_on = has_bonus or played.counts(player.opponent)[BAR]
+    movers = (player.opponent, player) if plays_on else (player.opponent,)
+    return min(scene.board.charge(played, hypothesis.charged, mover)[0] for mover in movers)
+
+
+def has_cube_moved(hypothesis: BeamHypothesis, scene: ViewContext) -> bool:
+    misfit = cube_misfit(scene.cube, hypothesis.standing)
+    return misfit > _SOMETHING_NEW and hypothesis.match.game.setup.uses_cube
+
+
+def _cube_actions(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHypothesis]:
+    yield hypothesis
+    turn, t = hypothesis.turn, scene.t
+    lead = GUESS if scene.seconds_blind > _SAME_MOMENT else None
+    if hypothesis.standing.phase is Phase.DOUBLED:
+        yield record_cube(hypothesis, scene, LineKind.TAKE, t, lead).plus(costs.TAKE)
+        yield record_cube(hypothesis, scene, LineKind.DROP, t, lead).plus(costs.DROP)
+    elif (
+        turn.progress is TurnProgress.UNMOVED
+        and (not turn.throws or scene.are_dice_lifted(hypothesis))
+        and has_cube_moved(hypothesis, scene)
+        and ev.Doubled in hypothesis.match.allowed()
+    ):
+        cost = costs.DOUBLE + costs.THROWN_AGAIN * bool(turn.throws)
+        is_taken = is_with(scene.cube, turn.player.opponent, 2 * hypothesis.standing.cube)
+        if is_taken and scene.cube_sighting.came_unseen:
+            lead = GUESS  # that may have happened turns ago
+        doubled = record_cube(hypothesis, scene, LineKind.DOUBLE, t, lead).plus(cost)
+        yield doubled
+        yield record_cube(doubled, scene, LineKind.TAKE, t, lead).plus(costs.UNSEEN_OFFER)
+
+
+def _throws(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHypothesis]:
+    """The new throw may be this player's. If not, it is left for the next turn to explain."""
+    yield hypothesis
+    turn, new, phase = hypothesis.turn, scene.throws.new, hypothesis.standing.phase
+    old, is_unmoved = scene.throw_of(hypothesis), turn.progress is TurnProgress.UNMOVED
+    if not (new and hypothesis.owes_throw):
+        return
+
+    def claiming(throws: tuple[int, ...], cost: float, slip: Position | None) -> BeamHypothesis:
+        claimed = turn._replace(throws=throws, is_overdue=False, slip=slip)
+        return replace(hypothesis, turn=claimed, owes_throw=False, cost=hypothesis.cost + cost)
+
+    if old and scene.seconds_blind < _SAME_MOMENT:
+        was_lifted = old.lifted_at is not None and old.lifted_at < scene.t
+        cost = (costs.PUT_BACK if was_lifted else costs.PUSHED) + disagreement(old, new)
+        yield claiming((*turn.throws[-2:], new.id), cost, turn.slip)
+    if phase is Phase.OWES_DOUBLE:
+        return
+    cost = 0.0 if phase is Phase.TO_OPEN else scene.thrower_costs[turn.player]
+    if turn.roll:
+        misfit = min(new.rolls[larger_first(turn.roll)], costs.THROWN_AFTER_MOVING)
+        yield claiming((new.id,), cost + misfit, None)
+        if is_unmoved and not hypothesis.standing.dice:
+            again = claiming((new.id,), cost + costs.THROWN_AGAIN, None)
+            yield again.in_turn(again.turn._replace(roll=None))
+        return
+    if not is_unmoved:
+        cost += costs.THROWN_AFTER_MOVING if turn.throws else costs.NOTICED_LATE
+    elif old and phase is not Phase.TO_OPEN:
+        cost += costs.SPOILT_THROW if old.is_spoilt else costs.THROWN_AGAIN
+    yield claiming((new.id,), cost, None)
+
+
+def _moves(
+    hypothesis: BeamHypothesis, scene: ViewContext, bound: float
+) -> Iterator[BeamHypothesis]:
+    yield hypothesis
+    turn, board, before = hypothesis.turn, scene.board, hypothesis.standing.position
+    news = board.news(hypothesis.shown, hypothesis.charged, turn.player)
+    is_lifted = scene.are_dice_lifted(hypothesis)
+    is_ending = (is_lifted and not turn.is_overdue) or (hypothesis.owes_throw and turn.throws)
+    may_be_hidden = is_ending and (turn.progress is TurnProgress.UNMOVED or not board.is_clear)
+    if news < _SOMETHING_NEW and turn.progress is not TurnProgress.MOVING and not may_be_hidden:
+        has_other_news = board.news(hypothesis.shown, hypothesis.charged, turn.player.opponent)
+        if not (is_ending and has_other_news > _SOMETHING_NEW):
+            return
+    if turn.progress is TurnProgress.UNMOVED and turn.is_overdue and turn.slip is None:
+        # The dice were taken away before any move: they are played from memory, or thrown unseen.
+        unseen = hypothesis.in_turn(turn._replace(throws=(), is_overdue=False), costs.SPOILT_THROW)
+        yield from _placements(unseen, scene, bound)
+        is_bonus = hypothesis.standing.phase is Phase.OWES_DOUBLE
+        hypothesis = hypothesis.plus(0.0 if is_bonus else costs.PUT_BACK)
+    elif turn.progress is TurnProgress.PLACED:
+        # With no dice to go by, a play that has rested for long was probably finished.
+        rested = 0.0 if turn.throws else min((scene.t - turn.placed_at) / 2, costs.RESTED)
+        hypothesis = hypothesis.plus(costs.MENDED if turn.slip else costs.CHANGED_MIND + rested)
+    if turn.progress is not TurnProgress.UNMOVED and board.misfit(before) < costs.LOST:
+        yield hypothesis.in_turn(turn._replace(progress=TurnProgress.UNMOVED, placed=None))
+    yield from _placements(hypothesis, scene, bound)
+
+
+def _placements(
+    hypothesis: BeamHypothesis, scene: ViewContext, bound: float
+) -> Iterator[BeamHypothesis]:
+    turn, before = hypothesis.turn, hypothesis.standing.position
+    cost = hypothesis.cost + unseen_throw(hypothesis, scene)
+    if cost > bound:
+        return
+    if turn.progress is not TurnProgress.MOVING:
+        yield hypothesis.in_turn(turn._replace(progress=TurnProgress.MOVING, placed=None))
+    for after in scene.candidates(hypothesis):
+        is_new = after not in (before, turn.placed)
+        if is_new and cost + least_misfit(hypothesis, scene, after) < bound:
+            placed = turn._replace(progress=TurnProgress.PLACED, placed=after, placed_at=scene.t)
+            yield hypothesis.in_turn(placed)

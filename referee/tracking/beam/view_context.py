@@ -1,0 +1,130 @@
+"""One view, with all that the hypotheses ask of it worked out once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import inf
+
+from referee.match import GameSetup, Phase
+from referee.rules.position import Dice, Position, Side
+from referee.tracking.beam.board_fit import BoardFit
+from referee.tracking.beam.cube import CubeSighting
+from referee.tracking.beam.plays import Plays, bonus_rolls, plays_from
+from referee.tracking.beam.state import BeamHypothesis
+from referee.tracking.beam.throws import (
+    ANY_ROLL,
+    RollCosts,
+    Throw,
+    ThrowingHabits,
+    Throws,
+    pooled,
+)
+from referee.tracking.lines import Answer
+from referee.tracking.observation import Observation, SeenCube
+
+_AFTER_ONE_TWO = 14  # plays tried, since the double may have been played already
+
+
+@dataclass(frozen=True, slots=True)
+class Breadth:
+    """How much a decoder keeps open."""
+
+    hypotheses: int
+    beam: float  # nats behind the best
+    plays: int  # tried for each view of a turn
+    open_lines: int  # before the oldest is settled
+    bridges: int  # paths kept while unseen turns are worked out
+
+
+@dataclass(frozen=True)
+class ViewContext:
+    observation: Observation
+    board: BoardFit
+    throws: Throws
+    habits: ThrowingHabits
+    first_setup: GameSetup
+    breadth: Breadth
+    blind_since: float | None = None  # if nothing could be seen just before this view
+    last_gap: tuple[float, float] = (-inf, -inf)  # the start and end of the latest such stretch
+    lately: float = -inf  # dice that came or went since this time did so just now
+    is_open: bool = True  # no more is hidden than has been all the while, as by a resting arm
+    is_pressed: bool = False
+    answers: Sequence[Answer] = ()
+    cube_sighting: CubeSighting = field(default_factory=CubeSighting)
+    known_start: Position | None = None  # of a first game whose beginning was not seen
+    _plays: dict[tuple[object, ...], Plays] = field(default_factory=dict)
+    _candidates: dict[tuple[object, ...], list[Position]] = field(default_factory=dict)
+
+    @property
+    def t(self) -> float:
+        return self.observation.t
+
+    @property
+    def cube(self) -> SeenCube | None:
+        return self.cube_sighting.cube
+
+    @property
+    def seconds_blind(self) -> float:
+        """At least: the clock may not run between the parts of a recording."""
+        return 0.0 if self.blind_since is None else self.t - self.blind_since
+
+    @property
+    def just_lifted(self) -> Throw | None:
+        """The latest throw, if it has only just gone."""
+        latest = self.throws.latest
+        is_gone = latest and latest.lifted_at is not None and latest.lifted_at > self.lately
+        return latest if is_gone and self.blind_since is None else None
+
+    @property
+    def just_thrown(self) -> Throw | None:
+        """The latest throw, if it lies there and has only just landed."""
+        latest = self.throws.latest
+        return latest if latest and latest.lifted_at is None and latest.t > self.lately else None
+
+    @cached_property
+    def thrower_costs(self) -> dict[Side, float]:
+        """Of the throw that is new in this view."""
+        if self.throws.new is None:
+            return dict.fromkeys(Side, 0.0)
+        return self.habits.thrower_costs(self.throws.new, self.observation.evidence.seating)
+
+    def throw_of(self, hypothesis: BeamHypothesis) -> Throw | None:
+        """The dice of its turn, where they were last seen."""
+        numbers = hypothesis.turn.throws
+        return self.throws.by_id.get(numbers[-1]) if numbers else None
+
+    def are_dice_lifted(self, hypothesis: BeamHypothesis) -> bool:
+        if not hypothesis.turn.throws:
+            return False
+        throw = self.throw_of(hypothesis)
+        return throw is None or throw.lifted_at is not None
+
+    def plays(self, hypothesis: BeamHypothesis) -> Plays:
+        standing, turn = hypothesis.standing, hypothesis.turn
+        key = (standing.position, turn.player, turn.throws, turn.roll, standing.phase)
+        if (plays := self._plays.get(key)) is None:
+            variant, rolls = hypothesis.match.game.setup.variant, self.rolls(hypothesis)
+            plays = self._plays[key] = plays_from(variant, standing.position, turn.player, rolls)
+        return plays
+
+    def candidates(self, hypothesis: BeamHypothesis) -> list[Position]:
+        """Where the checkers may rest after this turn."""
+        plays, misread = self.plays(hypothesis), hypothesis.turn.misread
+        if (plays, misread) not in self._candidates:
+            has_bonus = plays.is_read and plays.variant.earns_bonus(plays.likeliest_roll)
+            most = _AFTER_ONE_TWO if has_bonus else self.breadth.plays
+            self._candidates[plays, misread] = plays.candidates(self.board, misread, most)
+        return self._candidates[plays, misread]
+
+    def rolls(self, hypothesis: BeamHypothesis) -> RollCosts:
+        standing, turn = hypothesis.standing, hypothesis.turn
+        if turn.roll:
+            return {larger_first(turn.roll): 0.0}
+        if standing.phase is Phase.OWES_DOUBLE:
+            return bonus_rolls(hypothesis.match.game.setup.variant, standing.position, turn.player)
+        throws = [self.throws.by_id[n] for n in turn.throws if n in self.throws.by_id]
+        return pooled(throws) if throws else ANY_ROLL
+
+
+def larger_first(dice: Dice) -> Dice:
+    return max(dice), min(dice)

@@ -1,0 +1,247 @@
+"""Follows a match from observations alone: no dice are given, and no turn is announced."""
+
+from dataclasses import replace
+from math import inf
+
+from referee.match import DiceKind, Game, GameSetup, Match, Phase
+from referee.match.events import Event, Rolled, Source
+from referee.rules.position import Dice, Position, Side
+from referee.tracking.beam import costs, recovery
+from referee.tracking.beam.answers import agreeing, deadline
+from referee.tracking.beam.board_fit import BoardFit, code_of
+from referee.tracking.beam.cube import CubeSighting
+from referee.tracking.beam.endings import ended_legally
+from referee.tracking.beam.plays import results
+from referee.tracking.beam.pruning import merged, settle, with_doubts_from
+from referee.tracking.beam.record import fresh_turn, leeway
+from referee.tracking.beam.state import BeamHypothesis, Objection, TurnProgress
+from referee.tracking.beam.step import explained
+from referee.tracking.beam.throws import ThrowingHabits, Throws
+from referee.tracking.beam.view_context import Breadth, ViewContext
+from referee.tracking.dice_tracks import DiceTracks
+from referee.tracking.lines import Answer, Line, LineKind
+from referee.tracking.observation import Observation
+from referee.tracking.policy import WarningPolicy, lesson_in, past_its_objection
+from referee.tracking.routes import ROLLS
+from referee.tracking.segments import Segments
+
+__all__ = ["LIVE", "WIDE", "Breadth", "Decoder", "Objection"]
+
+LIVE = Breadth(hypotheses=10, beam=12.0, plays=4, open_lines=3, bridges=3)
+WIDE = Breadth(hypotheses=16, beam=13.0, plays=6, open_lines=12, bridges=5)
+
+_MISREAD_DIE = 15.0  # the most that it counts, when the players say so
+_BEFORE_A_ROLL = (Phase.TO_OPEN, Phase.TO_ROLL)
+_MOSTLY_HIDDEN = 20  # places
+_BEING_CLEARED = 10  # differences from the last position
+
+
+class Decoder:
+    """It holds only immutable values, so `copy.copy` makes a checkpoint."""
+
+    def __init__(self, setup: GameSetup, breadth: Breadth, start: Position | None = None) -> None:
+        """`setup` is that of the first game to be seen, and `start` where it was, if known."""
+        self.breadth, self._start = breadth, start
+        self.answers: list[Answer] = []
+        """In the order of their times."""
+        self.hypotheses = [BeamHypothesis(Match())]
+        self.warning: Objection | None = None
+        """The illegal play that this view made sure of. Each turn gets at most one."""
+        self.lesson: tuple[int, Position] | None = None
+        """The id of this view and what it showed, if that is sure enough to learn from."""
+        self.settled_events: tuple[Event, ...] = ()
+        """The match events behind the lines that were answered last."""
+        self._scene: ViewContext | None = None
+        self._throws, self._habits = Throws(), ThrowingHabits()
+        self._blind_since: float | None = None
+        self._tracks, self._sighting, self._segments = DiceTracks(), CubeSighting(), Segments()
+        self._policy = WarningPolicy()
+        self._confirmed: Position | None = None
+        self.begin_with(setup, 0.0)
+
+    @property
+    def best(self) -> BeamHypothesis:
+        return self.hypotheses[0]
+
+    @property
+    def scene(self) -> ViewContext | None:
+        """The last view in which the board could be seen."""
+        return self._scene
+
+    @property
+    def open_lines(self) -> list[Line]:
+        """Those of the best hypothesis that are not settled, with the doubts that others raise."""
+        best, *others = self.hypotheses
+        for other in others:
+            best = with_doubts_from(best, other) if other.lost_since is None else best
+        return [noted.line for noted in best.noted]
+
+    @property
+    def lying_roll(self) -> Dice | None:
+        """What the dice on the board show, if that can be read."""
+        throw = self._throws.latest
+        return throw.roll if throw and throw.lifted_at is None else None
+
+    @property
+    def roll_in_play(self) -> Rolled | None:
+        """The roll of the turn that is under way, once it is known, unless the match has it."""
+        best, scene = self.best, self._scene
+        if best.is_idle or scene is None or best.standing.phase not in _BEFORE_A_ROLL:
+            return None
+        turn, throw, objection = best.turn, scene.throw_of(best), best.objection
+        if turn.slip and objection:
+            source = Source.SEEN if objection.is_roll_read else Source.INFERRED
+            return Rolled(objection.t, turn.player, objection.dice, source)
+        is_unmoved = turn.progress is TurnProgress.UNMOVED
+        if is_unmoved and (turn.is_overdue or best.standing.phase is Phase.TO_OPEN):
+            return None
+        roll = turn.roll or (throw and throw.roll)
+        return (
+            Rolled(throw.t if throw else scene.t, turn.player, roll, Source.SEEN) if roll else None
+        )
+
+    def games_from(self, number: int | None) -> list[tuple[int, Game]]:
+        """The best hypothesis's games with their numbers, from this one on; for None, the last."""
+        best = self.best
+        games = [game for match in (*best.earlier[-1:], best.match) for game in match.games[-2:]]
+        numbered = enumerate(games, best.game_number - len(games) + 1)
+        return [(n, game) for n, game in numbered if n >= (number or best.game_number)]
+
+    def likeliest_legal(self, objection: Objection) -> tuple[Dice, Position]:
+        """The roll and result that fit best, if the play was legal after all."""
+        assert self._scene
+        board, variant, before = self._scene.board, self.setup.variant, objection.before
+        throw = self._scene.throw_of(self.best) if self.best.turn.slip else None
+        rolls = throw.rolls if throw else {objection.dice: 0.0}
+        choices = (
+            (min(rolls.get(roll, inf), _MISREAD_DIE) + board.misfit(after), roll, after)
+            for roll in (ROLLS if objection.needs_a_roll else (objection.dice,))
+            for after in results(variant, before, objection.player, roll)
+        )
+        return min(choices, key=lambda choice: choice[0])[1:]
+
+    def go_on_from(
+        self, match: Match, t: float, roll: Dice | None = None, *, is_misread: bool = False
+    ) -> None:
+        """The game in `match` is as the players say, though the board may not show it yet.
+
+        `roll` was seen, and may yet be thrown again. With `is_misread` the board does show it.
+        """
+        self.setup = match.game.setup
+        known = BeamHypothesis(match, game_number=max(self.best.game_number, 1))
+        known = replace(known, cube_charged=costs.LOST)  # nor need the cube have been moved yet
+        if is_misread and self._scene:
+            known = replace(known, charged=self._scene.board.charge(known.shown, {})[1])
+        turn = fresh_turn(known, t)._replace(follows_a_guess=not match.game.is_at_opening)
+        turn, latest = turn._replace(roll=turn.roll or roll), self._throws.latest
+        if turn.roll and latest and latest.lifted_at is None:
+            turn = turn._replace(throws=(latest.id,))
+        sides = Side if known.standing.phase is Phase.TO_OPEN else (turn.player,)
+        following = [known.in_turn(turn._replace(player=side)) for side in sides]
+        self.hypotheses = [*following, replace(following[0], lost_since=t, cost=costs.BLINDED)]
+        self.warning, self._policy = None, WarningPolicy()
+        self._segments = self._segments.broken()
+
+    def begin_with(self, setup: GameSetup, t: float) -> None:
+        """No game is under way, and the next one has this setup."""
+        self.setup = replace(setup, terms=replace(setup.terms, dice=DiceKind.THROWN))
+        number = self.best.game_number
+        self.hypotheses = [BeamHypothesis(Match(), lost_since=t, game_number=number)]
+        self._segments = self._segments.broken()
+
+    def lose_sight(self, t: float) -> None:
+        """Anything may happen before the next view."""
+        self._blind_since = t if self._blind_since is None else self._blind_since
+
+    def see(self, observation: Observation, *, is_pressed: bool = False) -> list[Line]:
+        """The lines that this view settles. With `is_pressed`, the player says the turn is over."""
+        self.warning, self.lesson, self.settled_events = None, None, ()
+        if len(observation.evidence.hidden) >= _MOSTLY_HIDDEN:
+            self.lose_sight(observation.t)
+            return []
+        self._tracks = self._tracks.after(observation)
+        self._sighting = self._sighting.after(observation, self._is_denied(observation.t))
+        self._segments = self._segments.after(
+            observation,
+            self._tracks.lying,
+            self._sighting.cube,
+            is_forced=is_pressed or self._blind_since is not None,
+        )
+        if not self._segments.is_new and self._scene:
+            self._decide(self._scene, observation.t)
+            return []
+        last = self._scene
+        self._scene = scene = self._scene_of(observation, is_pressed)
+        self._blind_since = None
+        self._follow_answers(scene, last.t if last else -inf, scene.t)
+        self.hypotheses = explained(self.hypotheses, scene)
+        self._decide(scene, scene.t)
+        if position := lesson_in(self.hypotheses, scene):
+            self.lesson, self._confirmed = (observation.id, position), position
+        return self._settle(self.breadth.open_lines)
+
+    def _scene_of(self, observation: Observation, is_pressed: bool) -> ViewContext:
+        since, last, t = self._blind_since, self._scene, observation.t
+        if last and last.observation.evidence.seating != observation.evidence.seating:
+            self._habits = replace(self._habits, recent=())
+        gap = last.last_gap if last else (-inf, -inf)
+        self._throws = self._throws.after(self._tracks.lying, t, since)
+        return ViewContext(
+            observation,
+            BoardFit(observation.evidence, self._confirmed, self._segments.span),
+            self._throws,
+            self._habits,
+            self.setup,
+            self.breadth,
+            since,
+            gap if since is None else (since, t),
+            last.t if last and last.is_open else last.lately if last else -inf,
+            self._segments.is_open,
+            is_pressed,
+            [answer for answer in self.answers if abs(answer.t - t) < 600],
+            self._sighting,
+            self._start,
+        )
+
+    def _is_denied(self, t: float) -> bool:
+        """Whether a person has said that the double which was seen now did not happen."""
+        denied = (a for a in self.answers if a.kind is LineKind.DOUBLE and not a.happened)
+        return any(abs(t - answer.t) <= leeway(answer.kind) for answer in denied)
+
+    def _decide(self, scene: ViewContext, t: float) -> None:
+        self._policy, self.warning = self._policy.after(self.hypotheses, scene, t)
+        self.hypotheses = [past_its_objection(h, scene, t) for h in self.hypotheses]
+
+    def finish(self) -> list[Line]:
+        """The remaining lines, now that there is nothing more to see."""
+        self.warning = None
+        if scene := self._scene:
+            self._follow_answers(scene, scene.t, inf)
+            best, *others = merged(self._closed(h, scene) for h in self.hypotheses)
+            for other in others:
+                best = with_doubts_from(best, other)
+            self.hypotheses = [best]
+        return self._settle(0)
+
+    def _follow_answers(self, scene: ViewContext, since: float, until: float) -> None:
+        for answer in self.answers:
+            if answer.happened and since <= deadline(answer) < until:
+                self.hypotheses = merged(agreeing(h, scene, answer) for h in self.hypotheses)
+
+    def _closed(self, hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
+        if hypothesis.is_idle:
+            return hypothesis
+        differences = scene.board.differences(code_of(hypothesis.shown))
+        if hypothesis.lost_since is not None and differences >= _BEING_CLEARED:
+            return recovery.given_up(hypothesis, scene)
+        played = hypothesis.turn.placed and ended_legally(hypothesis, scene, hypothesis.total + 1)
+        is_behind = hypothesis.turn.throws and scene.are_dice_lifted(hypothesis)
+        return played or hypothesis.plus(costs.ILLEGAL if is_behind else 0.0)
+
+    def _settle(self, open_lines: int) -> list[Line]:
+        settled, self.hypotheses = settle(self.hypotheses, open_lines)
+        self.settled_events = tuple(event for noted in settled for event in noted.events)
+        for line, throw, _ in settled:
+            if line.kind is LineKind.PLAY and line.dice and not line.unseen:
+                self._habits = self._habits.with_turn(line.player, throw, line.t - line.began)
+        return [noted.line for noted in settled]

@@ -1,0 +1,73 @@
+"""Cuts the stream of views into segments in which the table looks the same.
+
+The beam takes one step for each segment, so neither the frame rate nor a repeated view changes what
+it makes of a match.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+from referee.tracking.dice_tracks import KnownDie
+from referee.tracking.evidence import Costs
+from referee.tracking.observation import Observation, SeenCube
+
+# In seconds.
+_SHORTEST, _LONGEST = 0.25, 2.5
+_CHARGED_FOR = 1.0  # looking at the same thing for longer does not make it truer
+_LASTING_COVER = 6.0
+_MOST_UNDER_AN_ARM = 7  # places
+_PLAIN = 3.0  # nats
+
+
+def _gist(costs: Costs) -> tuple[int, bool]:
+    """The likeliest value, and whether it is plain."""
+    return costs.index(min(costs)), sorted(costs)[1] > _PLAIN
+
+
+@dataclass(frozen=True, slots=True)
+class Segments:
+    """The present segment, as one view leaves it."""
+
+    is_new: bool = False  # it began with this view
+    span: float = 1.0  # the share that it pays of what is charged by the second
+    _began: float = -inf
+    _content: tuple[object, ...] = ()
+    _hidden: tuple[tuple[float, int], ...] = ()  # how many places recent segments hid, and when
+
+    @property
+    def is_open(self) -> bool:
+        """Whether no more is hidden than has been all the while, as by a resting arm."""
+        (began, _), (t, now) = self._hidden[0], self._hidden[-1]
+        least = min(count for _, count in self._hidden)
+        is_lasting = least > 0 and t - began >= _LASTING_COVER / 2
+        return now == 0 or (is_lasting and now <= min(least + 1, _MOST_UNDER_AN_ARM))
+
+    def broken(self) -> "Segments":
+        """The next view begins a new segment, whatever it shows."""
+        return replace(self, _began=-inf)
+
+    def after(
+        self,
+        observation: Observation,
+        dice: Sequence[KnownDie],
+        cube: SeenCube | None,
+        *,
+        is_forced: bool,
+    ) -> "Segments":
+        t, evidence = observation.t, observation.evidence
+        seconds = t - self._began
+        if seconds < _SHORTEST and not is_forced:
+            return replace(self, is_new=False)
+        content = (
+            evidence.seating,
+            evidence.hidden,
+            *map(_gist, evidence.light + evidence.dark),
+            frozenset((die.id, _gist(die.costs)) for die in dice),
+            cube and (_gist(cube.costs), round(cube.place[0], 1), round(cube.place[1], 1)),
+        )
+        if content == self._content and seconds < _LONGEST and not is_forced:
+            return replace(self, is_new=False)
+        recent = sum(when > t - _LASTING_COVER for when, _ in self._hidden)
+        hidden = (*self._hidden[-recent - 1 :], (t, len(evidence.hidden)))
+        return Segments(True, min(seconds / _CHARGED_FOR, 1), t, content, hidden)

@@ -1,1 +1,0 @@
-"""The steps by which a hypothesis explains one more view of players who throw their own dice."""

@@ -1,0 +1,1 @@
+"""The dice and the cube on one table, from picture to picture."""
