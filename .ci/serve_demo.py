@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import time
+import urllib.error
 import urllib.request
 
 with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -22,6 +23,8 @@ with subprocess.Popen(command, env=os.environ | {"BGREF_KEY": key}, **quiet) as 
             try:
                 assert json.load(direct.open(request, timeout=30))
                 break
+            except urllib.error.HTTPError:
+                raise
             except OSError:
                 time.sleep(0.2)
         else:

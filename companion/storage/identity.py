@@ -49,7 +49,8 @@ class _Copy:
 
     @property
     def date(self) -> str:
-        return self.games[0].header.began[:10]
+        header = self.games[0].header
+        return str(parsed(header.setup).get("occasion", {}).get("date") or header.began[:10])
 
     @property
     def is_deleted(self) -> bool:

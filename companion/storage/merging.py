@@ -53,9 +53,9 @@ def merge_games(scratch_copy: Path, home: Path, backup_name: str) -> Merged:
     with contextlib.closing(backup):
         home_salvage = repair_database(home)
         with editing(home) as database:
-            _replace_guessed_headers(database, backup)
+            found_again = _replace_guessed_headers(database, backup)
             _replace_guessed_headers(backup, database)
-            counts = _Merge(backup, database).run()
+            counts = _Merge(backup, database, found_again).run()
             gaps = database.execute("SELECT id FROM games WHERE lost OR is_guessed ORDER BY id")
             return Merged(
                 tuple(game_id for (game_id,) in gaps),
@@ -66,8 +66,11 @@ def merge_games(scratch_copy: Path, home: Path, backup_name: str) -> Merged:
 
 
 class _Merge:
-    def __init__(self, backup: sqlite3.Connection, home: sqlite3.Connection) -> None:
-        self._backup, self._home = backup, home
+    def __init__(
+        self, backup: sqlite3.Connection, home: sqlite3.Connection, mended: set[int]
+    ) -> None:
+        """`mended` has the ids of the stored games whose headers the backup has given back."""
+        self._backup, self._home, self._mended = backup, home, mended
         self._last_id = next_id(home) - 1
         self._counts: Counter[str] = Counter()
         self._unmatched: defaultdict[str, list[Header]] = defaultdict(list)  # at home, by uid
@@ -135,7 +138,7 @@ class _Merge:
         for game in games:
             if ours := twins.get(game.header.id):
                 united = _united(ours, game)
-                is_mended = united.header.lost < ours.header.lost
+                is_mended = united.header.lost < ours.header.lost or ours.header.id in self._mended
                 outcome = (
                     "mended" if is_mended else "extended" if united.texts != ours.texts else ""
                 )
@@ -190,8 +193,9 @@ def _united(ours: GameRows, theirs: GameRows) -> GameRows:
     return GameRows(header, texts)
 
 
-def _replace_guessed_headers(database: sqlite3.Connection, other: sqlite3.Connection) -> None:
-    """Gives each game whose header was lost that of the game in `other` with the same entries."""
+def _replace_guessed_headers(database: sqlite3.Connection, other: sqlite3.Connection) -> set[int]:
+    """Gives each game whose header was lost that of its twin in `other`. Answers their ids."""
+    replaced = set()
     for guess in [header for header in _headers(database) if header.is_guessed]:
         game = read_game(database, guess.id)
         query = "SELECT id, series FROM games WHERE uid = ?"
@@ -206,7 +210,9 @@ def _replace_guessed_headers(database: sqlite3.Connection, other: sqlite3.Connec
             header = header._replace(lost=entries - len(game.texts))
             found = decode_game(header.setup, game.texts)
             write_header(database, summarised(header, found.game) if found else header)
+            replaced.add(guess.id)
             break
+    return replaced
 
 
 def _with_same_entries(database: sqlite3.Connection, game: GameRows) -> Iterator[Header]:

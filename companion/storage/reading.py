@@ -30,10 +30,11 @@ from companion.system.home import database_path
 from referee.match import Game
 from referee.match import match_record as record_of
 from referee.match.clock import Clock
-from referee.match.record import MatchRecord
+from referee.match.record import Comment, GameRecord, MatchRecord
 
 _LARGEST_ID = 2**63 - 1
 _MOST_SEARCH_WORDS = 20
+_GAP_COMMENT = "The stored game was damaged, and something is lost from it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,13 +144,15 @@ def match_record(game_id: int | None = None, path: Path | None = None) -> MatchR
     record = record_of(
         [stored.game for stored in games], [stored.id for stored in games], games[0].began[:10]
     )
-    if record.length or record.uses_cube:
-        return record
-    # Single games can be deleted one by one, and their points then do not count.
-    scored = list(record.games[:1])
-    for game in record.games[1:]:
-        scored.append(replace(game, score=replace(record, games=(scored[-1],)).score))
-    return replace(record, games=tuple(scored))
+    listed: list[GameRecord] = []
+    for game, stored in zip(record.games, games, strict=True):
+        if stored.has_gaps:
+            game = replace(game, comments=(Comment(-1, _GAP_COMMENT), *game.comments))
+        if listed and not (record.length or record.uses_cube):
+            # Single games can be deleted one by one, and their points then do not count.
+            game = replace(game, score=replace(record, games=(listed[-1],)).score)
+        listed.append(game)
+    return replace(record, games=tuple(listed))
 
 
 def match_games(game_id: int | None = None, path: Path | None = None) -> list[StoredGame]:

@@ -42,7 +42,8 @@ STORED_KEYS = {
     "Action": "act side number dice position bonus terms start text overrides_id game",
     "EngineAdvice": "question choice resigns play dice cube blunder sound_plays trouble detail",
     "EngineQuestion": "variant situation phase side uses_cube bonus offered level seed",
-    "Situation": "position player dice cube cube_owner score length is_crawford jacoby is_doubled",
+    "Situation": """position player dice cube cube_owner score length is_crawford jacoby is_doubled
+        beavers""",
 }
 
 

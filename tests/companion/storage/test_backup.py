@@ -222,3 +222,29 @@ def test_the_page_gives_a_backup_to_the_players_only(table, tmp_path, new_home):
     (tmp_path / "b.zip").write_bytes(answer.content)
     new_home()
     assert (restore(tmp_path / "b.zip"), games()) == (0, before)
+
+
+def write_json(name, **content):
+    (path := home_folder() / name).parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps({"format": 1} | content))
+
+
+@pytest.mark.parametrize("is_unzipped", [False, True])
+def test_answers_and_quiz_progress_are_backed_up_and_merged(tmp_path, new_home, is_unzipped):
+    answers, backup = "transcripts/0a1b/answers.json", tmp_path / "b.zip"
+    write_json(answers, answers=[{"t": 5.0, "dice": [1, 2]}, {"t": 60.0}], details={"length": 5})
+    write_json("quiz.json", questions={"a": {"t": 1, "streak": 1}, "b": {"t": 9, "streak": 2}})
+    assert main(["backup", str(backup)]) == 0
+    if is_unzipped:
+        shutil.unpack_archive(backup, backup := tmp_path / "unzipped")
+    new_home()
+    write_json(answers, answers=[{"t": 5.2, "dice": [6, 6]}])
+    write_json("quiz.json", questions={"a": {"t": 2, "streak": 0}, "b": {"t": 3, "streak": 0}})
+    assert restore(backup) == restore(backup) == 0
+    merged, quiz = (json.loads((home_folder() / n).read_text()) for n in (answers, "quiz.json"))
+    assert merged["answers"] == [{"t": 60.0}, {"t": 5.2, "dice": [6, 6]}]
+    assert merged["details"] == {"length": 5}
+    assert {key: result["streak"] for key, result in quiz["questions"].items()} == {"a": 0, "b": 2}
+    (home_folder() / answers).write_text("{")
+    assert restore(backup) == 0
+    assert len(json.loads((home_folder() / answers).read_text())["answers"]) == 2

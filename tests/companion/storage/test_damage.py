@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.damage import outcomes
 from companion.cli.doctor import software
 from companion.cli.main import main
 from companion.storage import (
@@ -17,9 +18,11 @@ from companion.storage import (
     damaged_games,
     database_path,
     stored_game,
+    stored_games,
     warning_picture,
 )
 from companion.storage.salvage import damaged_files
+from referee.match import game_record
 from referee.rules.position import START
 from simulation.players import Players
 from simulation.watched import Watched
@@ -186,6 +189,7 @@ def test_the_players_are_told(capsys):
     assert "3 games were salvaged" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_whatever_is_spoilt_saving_goes_on_and_only_its_own_entries_are_lost():
     store_games()
     sound, before, chance = database_path().read_bytes(), games(), random.Random(7)
@@ -202,3 +206,62 @@ def test_whatever_is_spoilt_saving_goes_on_and_only_its_own_entries_are_lost():
         assert (store.failure, new) == (None, table.game), offset
         lost = sum(len(game.entries) for game in before) - sum(len(game.entries) for game in old)
         assert lost <= sound[offset // PAGE * PAGE :][:PAGE].count(b'{"kind"'), offset
+
+
+CHANGED_DIE = "UPDATE entries SET entry = replace(entry, '[3,1]', '[3,2]') WHERE game = 1"
+LAST_MOVES = "DELETE FROM entries WHERE game = 3 AND number > 40"
+
+
+@pytest.mark.parametrize("repaired", [False, True])
+@pytest.mark.parametrize(
+    "statement",
+    [CHANGED_DIE, LAST_MOVES, *BAD_ROWS[3:], "DELETE FROM games WHERE id = 2"],
+)
+def test_a_good_copy_mends_a_bad_one(statement, repaired, tmp_path, capsys):
+    store_games()
+    before = list(stored_games())
+    assert main(["backup", str(tmp_path / "b.zip")]) == 0
+    change(statement)
+    assert len(damaged_games()) == 1
+    assert not repaired or main(["repair"]) == 0
+    assert main(["restore", str(tmp_path / "b.zip")]) == 0
+    assert (list(stored_games()), damaged_games()) == (before, [])
+    assert "Mended from the backup: 1 game" in capsys.readouterr().out
+
+
+def test_a_changed_die_accuses_nobody(tmp_path):
+    table = Players.at(START, (3, 1))
+    for _ in range(4):
+        table.play_legally()
+    with closing(Store()) as store:
+        save(store, table)
+    change(CHANGED_DIE)
+    assert main(["export", "-o", str(tmp_path / "m.mat")]) == 0
+    assert "was damaged" in (tmp_path / "m.mat").read_text()
+    assert main(["check", str(tmp_path / "m.mat")]) == 0
+
+
+def test_a_salvage_says_when_the_last_moves_are_lost(capsys):
+    store_games()
+    change(LAST_MOVES)
+    assert main(["repair"]) == 0
+    assert "the last moves of game 3 are lost" in capsys.readouterr().out
+
+
+def test_a_gap_is_filled_after_the_table_has_played_on(tmp_path):
+    table = store_games()
+    assert main(["backup", str(tmp_path / "b.zip")]) == 0
+    change("DELETE FROM entries WHERE game = 3 AND number BETWEEN 10 AND 20")
+    with closing(Store()) as store:
+        store.resume()
+        table.play_legally()
+        save(store, table)
+    assert main(["restore", str(tmp_path / "b.zip")]) == 0
+    assert game_record(stored_game(3).game) == game_record(table.game)
+    assert (len(games()), stored_game(3).has_gaps) == (3, False)
+
+
+@pytest.mark.slow
+def test_single_changed_bytes_are_harmless_or_reported_and_mended():
+    found = set(outcomes(changes=150, seed=2))
+    assert found == {"harmless", "reported, and mended", "reported, and no game lost anything"}

@@ -25,6 +25,7 @@ from companion.system.errors import BadInput
 from referee.match.record import Result
 from referee.rules.position import START
 from simulation.players import DARK, LIGHT, Players, moved
+from simulation.watched import Watched
 from tests.companion.storage.helpers import change, eventful_match, save, store_version_1
 
 
@@ -163,8 +164,17 @@ def test_reading_creates_nothing():
     assert not database_path().parent.exists()
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing():
     command = [sys.executable, "-m", "benchmarks.kills", "--kills", "20"]
     done = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "0 were lost; 0 rolls changed" in done.stdout
+
+
+def test_a_changed_result_of_an_earlier_game_is_stored_after_a_restart():
+    with closing(Store()) as store:
+        save(store, eventful_match()[0])
+    with Watched() as rig:
+        assert rig.ask(Act.CHANGE_RESULT, side=LIGHT, number=2, game=1) is None
+    assert [game.score for game in match_record().games] == [(0, 0), (4, 0)]
