@@ -55,7 +55,7 @@ class Spoken:
 
 @dataclass(frozen=True, slots=True)
 class PartDown:
-    """Posted once for each change of cause, however often the part is retried."""
+    """A part has failed. It is posted once for each cause, however often the part is retried."""
 
     part: Part
     cause: Cause

@@ -46,7 +46,7 @@ TEST_SECONDS = len(TEST_STEPS) * TEST_STEP_SECONDS
 
 
 class Lights:
-    """Each call changes the pins at once and returns; a thread carries on the blinking."""
+    """Shows a `Display` on the LEDs. Each call returns at once; a thread does the blinking."""
 
     def __init__(self, pins: Pins, *, clock: Callable[[], float] = time.monotonic) -> None:
         self._pins = pins

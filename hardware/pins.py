@@ -20,7 +20,7 @@ BOUNCE_SECONDS = 0.02  # lgpio drops any press shorter than this
 
 
 class Pins:
-    """Any thread may call it. No call raises or waits, whatever is wrong with the pins."""
+    """The buttons, LEDs and buzzer, for any thread. No call raises or waits, whatever is wrong."""
 
     def __init__(
         self, wiring: Wiring, post: Post, *, retry: float = 5.0, hold: float = HOLD_SECONDS

@@ -33,7 +33,10 @@ class _Utterance:
 
 
 class Speaker:
-    """`language` and `volume` (0 to 100) may be changed at any time. No call raises or waits."""
+    """Speaks sentences in turn, on a thread of its own. No call raises or waits.
+
+    `language` and `volume` (0 to 100) may be changed at any time.
+    """
 
     def __init__(
         self,
@@ -68,7 +71,7 @@ class Speaker:
         return self.health.fault is None and self.volume > 0
 
     def say(self, text: str, *, interrupt: bool = False) -> int:
-        """Answers a ticket, for which exactly one `Spoken` is posted, whatever happens.
+        """Queues a sentence. Answers a ticket, for which exactly one `Spoken` is always posted.
 
         `interrupt` makes everything said before stale. So does waiting too long for its turn.
         """

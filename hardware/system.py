@@ -37,7 +37,7 @@ class Watchdog:
         return bool(self._address)
 
     def beat(self) -> None:
-        """Call it on every turn of the working loop. The first beat says that it is ready."""
+        """Signals life; call it on every turn of the loop. The first beat says that it is ready."""
         now = time.monotonic()
         if now >= self._next_beat:
             self._next_beat = now + 2

@@ -66,11 +66,11 @@ class Sound:
 
 class Voice(Protocol):
     def render(self, text: str, language: str) -> Sound:
-        """Raises `PartFailed`."""
+        """The sound of a sentence. Raises `PartFailed`."""
 
 
 def plain_words(text: str) -> str:
-    """Without what a synthesiser would obey: [[phonemes]], <tags> and control characters."""
+    """The text without what a synthesiser would obey: [[phonemes]], <tags>, control codes."""
     kept = (" " if unicodedata.category(c)[0] == "C" or c in "[]<>" else c for c in text)
     return re.sub(r"\s+", " ", "".join(kept)).strip()[:LONGEST_TEXT]
 

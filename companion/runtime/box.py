@@ -84,7 +84,7 @@ class Box:
         return ticket
 
     def beep(self) -> None:
-        """On both, since nothing can tell whether a buzzer is really fitted."""
+        """Beeps on buzzer and speaker, since nothing can tell whether a buzzer is fitted."""
         self.lights.beep()
         self.speaker.beep()
 
@@ -109,7 +109,7 @@ class Box:
         return [fault for health in self.health.values() if (fault := health.fault)]
 
     def divert_presses(self, seconds: float) -> None:
-        """For so long the real buttons go to `test_presses`, so that a test ends nobody's play."""
+        """Sends presses to `test_presses` for a while, so that a test ends nobody's play."""
         self._testing_until = time.monotonic() + seconds
 
     def close(self) -> None:

@@ -29,7 +29,7 @@ class _Choices(_Version):
 
 
 class Preferences:
-    """A choice holds until the setting that it replaced is edited. Nothing here raises."""
+    """The menu's choices. Each holds until the setting that it replaced is edited. Never raises."""
 
     def __init__(self, settings: SpeechSettings) -> None:
         self._settings, self._choices = settings, _Choices()

@@ -52,7 +52,7 @@ def check_folder(folder: Path) -> None:
 
 
 class Recorder:
-    """A failing disk raises `OSError` or `PartFailed`."""
+    """Writes one film folder. A failing disk raises `OSError` or `PartFailed`."""
 
     def __init__(
         self, folder: Path, t: float, table: TableStart, timing: Timing, board: BoardFile
@@ -71,7 +71,7 @@ class Recorder:
             "patience": timing.patience,
             "table": to_json(replace(table, game=None, earlier=())) | joined,
         }
-        self._unwritten.append(header | self._take_along(board))
+        self._unwritten.append(header | self._copy_board(board))
         self._flush()
 
     def add_frame(self, shot: Shot) -> None:
@@ -89,7 +89,7 @@ class Recorder:
         *,
         is_deciding: bool,
     ) -> None:
-        """A press is written once it is decided, so that the dice it brought up go with it."""
+        """Journals what the console heard. A press waits until it is decided, for its dice."""
         for output in outputs:
             if isinstance(output, Heard):
                 self._unwritten.append(self._line(output.input))
@@ -109,8 +109,8 @@ class Recorder:
         finally:
             self._video.close()
 
-    def _take_along(self, board: BoardFile) -> Json:
-        """So that a replay's perception begins as this one did."""
+    def _copy_board(self, board: BoardFile) -> Json:
+        """Copies the board's file, so that a replay's perception begins as this one did."""
         if not board.path.is_file():
             return {}
         name = PROFILE if board.path.suffix.lower() == ".json" else START_PICTURE

@@ -1,7 +1,8 @@
 """How `bgref doctor` questions a running referee, which holds the camera and the pins.
 
 Doctor leaves a question in the home folder, and the loop answers it with the status file. Nothing
-is written unless somebody asks, so the card is not worn.
+is written unless somebody asks, so the card is not worn. It is no route of the page, since doctor
+must work when the page is off, cannot get its port, or has a key that doctor lacks.
 """
 
 import contextlib
@@ -27,7 +28,7 @@ TEST_WORDS = "1, 2, 3."  # the same in every language
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """A fault is [cause, detail]."""
+    """The state of the box's parts. A fault is [cause, detail]."""
 
     faults: dict[str, list[str]] = field(default_factory=dict)  # by part
     untried: list[str] = field(default_factory=list)  # parts that have neither worked nor failed
@@ -45,7 +46,7 @@ class Report:
 
 
 class Status:
-    """The running referee's side."""
+    """Answers doctor's questions, inside the running referee."""
 
     def __init__(self, box: Box) -> None:
         self._box = box
@@ -55,9 +56,9 @@ class Status:
         self._answered = _read(self._home / QUESTION).get("id")  # one left by an earlier run
 
     def tick(self, sight: Sight | None = None) -> None:
-        """Call it on every turn of the loop, at least twice a second, with the latest `Sight`.
+        """Answers any question, and feeds systemd's watchdog. It never raises.
 
-        It also feeds systemd's watchdog, and never raises.
+        Call it on every turn of the loop, at least twice a second, with the latest `Sight`.
         """
         self._box.watchdog.beat()
         self._sight = sight or self._sight
@@ -73,7 +74,7 @@ class Status:
             _write(self._home / ANSWER, {"id": self._answered, "report": asdict(report)})
 
     def answer(self, test: str = "") -> Report:
-        """`test` is "lights" (with sound), "buttons", "stop" (gives the buttons back), or empty."""
+        """Reports after starting a test: "lights" (with sound), "buttons", "stop", or none."""
         box, sight = self._box, self._sight
         if test == "buttons":
             box.test_presses.clear()
@@ -102,7 +103,7 @@ class Status:
 
 
 def ask(test: str = "", *, timeout: float = 5.0) -> Report | None:
-    """Doctor's side. None if the referee does not answer. Raises `OSError` on a full disk."""
+    """Asks the running referee. None if it does not answer. Raises `OSError` on a full disk."""
     home, ticket = home_folder(), secrets.token_hex(8)
     _write(home / QUESTION, {"id": ticket, "test": test})
     try:

@@ -24,7 +24,7 @@ class PlayOptions:
 
 @dataclass(frozen=True, slots=True)
 class TableStart:
-    """The console's arguments of the same names."""
+    """The table at switching on. The fields are the console's arguments of the same names."""
 
     terms: Terms = field(default_factory=Terms)
     chosen: Terms | None = None
@@ -36,7 +36,7 @@ class TableStart:
 def table_start(
     options: PlayOptions, store: Store | None, complain: Callable[[str], None]
 ) -> TableStart:
-    """A restart never loses a game or a score, unless `new_game` asks for that."""
+    """The table to begin with. It keeps the stored game and score, unless `new_game` is set."""
     terms, start = options.terms, options.start
     game, earlier = (store.resume(), store.earlier) if store else (None, ())
     if store and game and options.new_game:

@@ -16,7 +16,7 @@ _FIRST = ("variant", "opening", "jacoby", "bear_off_as_backgammon", "never_lose_
 
 
 def has_new_terms(game: GameSettings) -> bool:
-    """Only edited terms may end a series that is between games, since a restart must not."""
+    """Whether the terms were edited. Only that, and no restart, may end a series between games."""
     try:
         applied = json.loads(_path().read_bytes())["game"]
         return any(applied.get(key, value) != value for key, value in _as_json(game).items())

@@ -21,6 +21,7 @@ from referee.rules.variants import VARIANTS
 log = logging.getLogger(__name__)
 
 MAX_BYTES = 64 * 1024
+MOST_BAD_LINES = 10
 # What word processors and web pages put in place of plain quotes and spaces.
 TYPOGRAPHY = str.maketrans(
     {0x201C: '"', 0x201D: '"', 0x201E: '"', 0x2018: "'", 0x2019: "'", 0xA0: " ", 0x202F: " "}
@@ -52,12 +53,12 @@ def load_settings(path: Path | None = None) -> Settings:
 def read_settings(path: Path | None = None) -> tuple[Settings, list[str]]:
     """The settings, with the default for each bad one, and one line for each mistake."""
     path = path or settings_path()
+    problems: list[str] = []
     try:
-        document = _parse(_read_text(path))
+        document = _parse(_read_text(path), problems)
         _check_version(document)
     except BadInput as error:
         return Settings(), [f"{path}: {error}"]
-    problems: list[str] = []
     chosen: dict[str, dict[str, Any]] = {section: {} for section in KINDS}
     for section, key, value in _entries(document, problems):
         try:
@@ -92,20 +93,25 @@ def _read_text(path: Path) -> str:
     return decode_text(data)
 
 
-def _parse(text: str) -> dict[str, Any]:
+def _parse(text: str, problems: list[str]) -> dict[str, Any]:
+    """The file's TOML. A line that cannot be parsed goes to `problems`, and the rest counts."""
     if text.startswith("{\\rtf"):
         raise BadInput("was saved as rich text; save it as plain text")
     lines = [_mended(line) for line in re.split(r"\r*\n|\r", text.rstrip("\0"))]
-    try:
-        return tomllib.loads("\n".join(lines))
-    except (ValueError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = lines[int(place[1]) - 1] if place else "\n".join(lines).strip().split("\n")[-1]
-        raise BadInput(f"is not valid TOML: {error}: {spelled(line.strip())}") from error
+    while True:
+        try:
+            return tomllib.loads("\n".join(lines))
+        except (ValueError, RecursionError) as error:
+            place = re.search(r"at line (\d+)", str(error))
+            index = int(place[1]) - 1 if place else "\n".join(lines).rstrip().count("\n")
+            problems.append(f"is not valid TOML: {error}: {spelled(lines[index].strip())}")
+            if len(problems) > MOST_BAD_LINES:
+                raise BadInput(problems[0]) from error
+            lines[index] = ""
 
 
 def _mended(line: str) -> str:
-    """A line that is not TOML, with plain quotes, and with quotes round a bare word like True."""
+    """Gives a line that is not TOML plain quotes, and quotes round a bare word like True."""
     if _is_toml(line):
         return line
     if line.lstrip().startswith("```"):  # copied along with an example

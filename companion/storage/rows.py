@@ -90,7 +90,7 @@ def picture_checksum(game_id: int, number: int, jpeg: bytes) -> int:
 
 
 def is_sound_picture(row: Sequence[Any]) -> bool:
-    """Of a row of `pictures`. Those of version 2 have no checksum."""
+    """Whether a row of `pictures` is as it was written. Those of version 2 have no checksum."""
     _, game_id, number, size, jpeg, stored = row
     if not isinstance(jpeg, bytes) or size != len(jpeg):
         return False

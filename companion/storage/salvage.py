@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import itertools
+import math
 import shutil
 import sqlite3
 import time
@@ -37,7 +38,6 @@ from companion.storage.summary import summarised
 from companion.system.files import open_atomically, sync_folder
 from companion.system.home import database_path
 
-_PICTURE_SECONDS = 10.0  # the dice are waiting, and so is systemd's watchdog
 _SPARE_BYTES = 20_000_000
 
 
@@ -80,12 +80,12 @@ def copy_games(source: Path, copy: Path) -> Salvage | None:
     return None
 
 
-def salvage(path: Path) -> Salvage:
-    """Raises `OSError` or `sqlite3.Error`, and then `path` is as it was."""
+def salvage(path: Path, picture_seconds: float = math.inf) -> Salvage:
+    """Rebuilds the file. Raises `OSError` or `sqlite3.Error`, and then `path` is as it was."""
     fresh = path.with_name(f"{path.stem}-salvaging{path.suffix}")
     try:
         _remove(fresh)
-        outcome = _rebuild(path, fresh)
+        outcome = _rebuild(path, fresh, picture_seconds)
         names = (f"{path.stem}-damaged-{n}{path.suffix}" for n in itertools.count(1))
         aside = next(each for each in map(path.with_name, names) if not each.exists())
         # The old file keeps its name until the new one takes it, so a power cut leaves one.
@@ -117,7 +117,7 @@ def _is_damaged(path: Path) -> bool:
         return True
 
 
-def _rebuild(damaged: Path, fresh: Path) -> Salvage:
+def _rebuild(damaged: Path, fresh: Path, picture_seconds: float = math.inf) -> Salvage:
     """Only reads `damaged`. Games keep their ids, and entries their numbers."""
     if shutil.disk_usage(fresh.parent).free < 2 * damaged.stat().st_size + _SPARE_BYTES:
         raise OSError(errno.ENOSPC, "there is no room to salvage its games")
@@ -138,7 +138,7 @@ def _rebuild(damaged: Path, fresh: Path) -> Salvage:
                 with_gaps += [game.header.id] * found.is_damaged
                 is_cut = found.is_damaged and game.header.entries - 1 not in game.texts
                 cut_short += [game.header.id] * is_cut
-            _copy_pictures(pages, database, kept)
+            _copy_pictures(pages, database, kept, picture_seconds)
         database.execute("PRAGMA journal_mode = WAL")
     return Salvage(sum(map(bool, kept.values())), tuple(with_gaps), tuple(cut_short))
 
@@ -180,9 +180,9 @@ def _with_loss_noted(game: GameRows) -> GameRows | None:
 
 
 def _copy_pictures(
-    pages: LoosePages, database: sqlite3.Connection, kept: Mapping[int, object]
+    pages: LoosePages, database: sqlite3.Connection, kept: Mapping[int, object], seconds: float
 ) -> None:
-    deadline = time.monotonic() + _PICTURE_SECONDS
+    deadline = time.monotonic() + seconds
     for found in pages.rows(with_blobs=True):
         row: tuple[Any, ...] = (*found, None, None, None, None, None)[:6]
         if is_sound_picture(row) and row[1] in kept:

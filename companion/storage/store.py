@@ -42,7 +42,9 @@ from referee.match.events import GameBegun, Warned
 log = logging.getLogger(__name__)
 
 _MOST_UNSAVED = 20_000  # entries, some hundred games; past this the oldest unsaved game is dropped
-_MOST_SALVAGES = 3  # a card that spoils every file must not be filled with them
+_PROMPT_SALVAGES = 3  # after these the card seems to spoil every file, and play should not wait
+_SALVAGE_PAUSE = 600.0  # seconds between later ones
+_PICTURE_SECONDS = 10.0  # in a salvage: the dice are waiting, and so is systemd's watchdog
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ class _OpenGame:
 
 
 class Store:
-    """No call raises. While `failure` is set, entries wait in memory for a later `save`.
+    """Saves the table's games. No call raises: while `failure` is set, entries wait in memory.
 
     A damaged file is set aside, and saving goes on in a new one with the games that were salvaged.
     """
@@ -84,7 +86,7 @@ class Store:
         self._open: _OpenGame | None = None
         self._last_warning: tuple[int, int] | None = None  # its game and number
         self._unsaved: list[tuple[int, Entry]] = []  # each with how many games back it belongs
-        self._salvages = 0
+        self._salvages, self._next_salvage = 0, 0.0
         self._untold: Salvage | None = None
         self.save(())
 
@@ -113,20 +115,23 @@ class Store:
 
     def amend(self, games_back: int, entries: Iterable[Entry]) -> None:
         """Adds entries to an earlier game of the open series, as part of the next `save`."""
-        if not self._is_given_up:
+        if not self._has_trouble(Trouble.NEWER):
             self._unsaved += ((games_back, entry) for entry in entries)
 
     def save(self, entries: Iterable[Entry], clock: Clock | None = None) -> None:
-        """One transaction, which is on the disk when this returns. With no entries, it retries."""
+        """Writes one transaction, on the disk when this returns. With no entries, it retries."""
         self.clock = clock
-        if self._is_given_up:
-            return
         self.amend(0, entries)
+        may_salvage = time.monotonic() >= self._next_salvage
+        if self._has_trouble(Trouble.NEWER) or (
+            self._has_trouble(Trouble.DAMAGED) and not may_salvage
+        ):
+            return
         try:
             try:
                 self._write()
             except sqlite3.DatabaseError as error:
-                if not is_damage(error) or self._salvages == _MOST_SALVAGES:
+                if not (is_damage(error) and may_salvage):
                     raise
                 self._salvage()
                 self._write()
@@ -152,20 +157,20 @@ class Store:
             write_picture(database, *place, jpeg)
 
     def close(self) -> None:
+        self._next_salvage = 0.0
         if self._unsaved or self._is_replaced():
             self.save((), self.clock)
         self._disconnect()
         if outcome := self.take_salvage():
             log.warning("bgref: the stored games were damaged: %s", outcome)
 
-    @property
-    def _is_given_up(self) -> bool:
-        return self.failure is not None and self.failure.trouble in (Trouble.DAMAGED, Trouble.NEWER)
+    def _has_trouble(self, trouble: Trouble) -> bool:
+        return self.failure is not None and self.failure.trouble is trouble
 
     def _table_game(
         self, *, may_salvage: bool = True
     ) -> tuple[GameRows, StoredGame, tuple[Game, ...]] | None:
-        if self._is_given_up or not self.path.exists():
+        if self._has_trouble(Trouble.NEWER) or not self.path.exists():
             return None
         try:
             # Through a connection of its own, since a full disk can still be read.
@@ -191,8 +196,10 @@ class Store:
 
     def _salvage(self) -> None:
         self._disconnect()
-        self._untold = salvage(self.path)
+        self._untold = salvage(self.path, _PICTURE_SECONDS)
         self._salvages += 1
+        if self._salvages >= _PROMPT_SALVAGES:
+            self._next_salvage = time.monotonic() + _SALVAGE_PAUSE
 
     def _disconnect(self) -> None:
         if database := self._database:

@@ -28,7 +28,7 @@ def upgraded_standing(standing: Json) -> Json:
 
 
 def upgraded_entry(entry: Json, so_far: Game) -> Json:
-    """Its entries had no time, and left to the standing whatever that could tell."""
+    """Completes an entry, which had no time and left to its standing whatever that could tell."""
     standing, kind = entry["standing"], entry["kind"]
     event: Json = {"t": 0.0, "dice": None} | entry
     if kind in ("played", "settled", "corrected"):

@@ -2,6 +2,7 @@ import io
 import os
 import pty
 import termios
+import threading
 from contextlib import closing
 
 from hardware.events import Held, Pressed
@@ -26,9 +27,11 @@ def test_a_pipe_can_press_and_its_end_is_quiet(posted):
     reader, writer = os.pipe()
     os.write(writer, b" \n \n")
     os.close(writer)
-    with open(reader) as stream, closing(Keyboard(stream, posted)) as keyboard:  # noqa: PTH123
-        keyboard._thread.join(15)
-        assert not keyboard._thread.is_alive()
+    with open(reader) as stream, closing(Keyboard(stream, posted)):  # noqa: PTH123
+        for thread in threading.enumerate():
+            if thread.name == "keyboard":
+                thread.join(15)
+                assert not thread.is_alive()
     assert posted.events == [Pressed(0)] * 2
 
 

@@ -23,10 +23,14 @@ def test_a_press_acts_on_release_and_names_its_button(factory, posted):
 def test_a_hold_is_not_also_a_press_even_if_its_release_bounces(factory, posted, monkeypatch):
     clock = types.SimpleNamespace(monotonic=lambda: 0.0)
     monkeypatch.setattr(driver, "time", clock)
-    with closing(Pins(Wiring(), posted, hold=0.05)) as pins:
+    buttons, make = [], gpiozero.Button
+    monkeypatch.setattr(
+        gpiozero, "Button", lambda *a, **k: buttons.append(make(*a, **k)) or buttons[-1]
+    )
+    with closing(Pins(Wiring(), posted, hold=0.05)):
         factory.pin(5).drive_low()
         posted.expect(Held)
-        pins._devices["button"].hold_time = 60
+        buttons[0].hold_time = 60
         factory.pin(5).drive_high()
         press(factory.pin(5))
         assert posted.events == [Held(0)]
@@ -36,8 +40,8 @@ def test_a_hold_is_not_also_a_press_even_if_its_release_bounces(factory, posted,
 
 
 def test_the_button_is_debounced_briefly(factory, posted):
-    with closing(Pins(Wiring(), posted)) as pins:
-        assert 0.02 <= pins._devices["button"].pin.bounce <= 0.05
+    with closing(Pins(Wiring(), posted)):
+        assert 0.02 <= factory.pin(5).bounce <= 0.05
 
 
 def test_a_callback_that_raises_does_not_silence_the_button(factory, caplog):

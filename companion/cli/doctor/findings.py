@@ -122,7 +122,7 @@ def view(report: Report) -> Finding:
 
 
 def dice(report: Report) -> Finding:
-    """Small dice are a failure only for those who throw their own."""
+    """Judges the size of dice in the view. Small ones fail only those who throw their own."""
     if report.corners is None:
         return Finding("thrown dice", State.UNCHECKED, "it needs a view of the board")
     placement = Placement.flat(np.array(report.corners), 1.0)

@@ -28,7 +28,7 @@ def settings_file(problems: list[str]) -> list[Finding]:
 
 
 def voice(settings: Settings) -> list[Finding]:
-    """Piper's failure is otherwise easy to miss, since espeak-ng takes over."""
+    """Checks Piper, whose failure is otherwise easy to miss, since espeak-ng takes over."""
     if not uses_piper(settings):
         advice = f"Piper is clearer ({INSTALL_PIPER}, and then bgref voice)."
         offers = settings.speech.voice == "auto"
@@ -48,7 +48,7 @@ def voice(settings: Settings) -> list[Finding]:
 
 
 def gnu_backgammon() -> Finding:
-    """Refereeing does not need it, so its absence is no failure."""
+    """Looks for the engine. Refereeing does not need it, so its absence is no failure."""
     try:
         return Finding("engine", State.OK, f"GNU Backgammon is {find_gnubg()}")
     except EngineError:

@@ -55,7 +55,7 @@ class Backup:
             raise BadInput(f"{self.path} is damaged: {error}") from error
 
     def game_count(self) -> int:
-        """As its manifest says. Raises `BadInput` unless that is of a version that can be read."""
+        """The manifest's number of games. Raises `BadInput` for a version that is too new."""
         try:
             with self.members[MANIFEST].open() as file:
                 manifest = json.loads(file.read(65_536))
@@ -77,7 +77,7 @@ def personal_files(home: Path) -> list[str]:
 
 @contextlib.contextmanager
 def open_backup(path: Path) -> Iterator[Backup]:
-    """Also takes one that a browser has unzipped, a home folder, and a bare copy of the games."""
+    """Opens a zip, one that a browser has unzipped, a home folder, or a bare `games.sqlite`."""
     with contextlib.ExitStack() as opened:
 
         def plain(file: Path) -> Member:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 @contextlib.contextmanager
 def as_owner_of(folder: Path) -> Iterator[None]:
-    """Files that root made there would lock the service out. Files opened before stay usable."""
+    """Acts as the folder's owner, since root's files there would lock the service out."""
     owner = folder.stat() if os.geteuid() == 0 and folder.exists() else None
     if owner is None or owner.st_uid == 0:
         yield

@@ -22,7 +22,7 @@ class Restored:
 
 
 def restore(path: Path) -> Restored:
-    """Raises `BadInput` or `OSError`. The whole backup is read before anything changes."""
+    """Restores a backup, which is read whole first. Raises `BadInput` or `OSError`."""
     home = home_folder()
     with (
         open_backup(path) as backup,

@@ -40,7 +40,7 @@ def backup_name() -> str:
 
 
 def described(games: int, files: Sequence[str]) -> str:
-    """Such as "3 games, the board and the settings"."""
+    """A backup's contents in words, such as "3 games, the board and the settings"."""
     parts = ["1 game" if games == 1 else f"{games} games"]
     parts += [words for name, words in _FILE_WORDS.items() if name in files]
     if videos := sum(name.endswith(ANSWERS) for name in files):
@@ -49,7 +49,7 @@ def described(games: int, files: Sequence[str]) -> str:
 
 
 def write_backup(file: IO[bytes], home: Path | None = None) -> Contents:
-    """Raises `BadInput` if there is nothing to back up, or `OSError`."""
+    """Writes the zip. Raises `BadInput` if there is nothing to back up, or `OSError`."""
     home = home or home_folder()
     files = tuple(personal_files(home))
     if not files and not (home / GAMES).exists():
@@ -73,7 +73,7 @@ def write_backup(file: IO[bytes], home: Path | None = None) -> Contents:
 
 
 def save_backup(path: Path) -> Contents:
-    """The file is whole or absent, and is on the disk when this returns."""
+    """Saves a backup. The file is whole or absent, and is on the disk when this returns."""
     earlier_games = _games_in_earlier_backup(path)
     try:
         with open_atomically(path) as file:

@@ -11,6 +11,7 @@ import pytest
 from benchmarks.damage import outcomes
 from companion.cli.doctor import software
 from companion.cli.main import main
+from companion.game import Act
 from companion.storage import (
     Store,
     Trouble,
@@ -143,13 +144,13 @@ def test_what_is_only_in_the_log_is_salvaged(tmp_path, store):
         assert restarted.resume() == table.game
 
 
-def test_damage_during_play_costs_the_game_in_play_nothing():
+def test_damage_during_play_costs_the_game_in_play_nothing(writers):
     table = store_games()
     with closing(Store()) as store:
         store.resume()
         overwrite(2 * PAGE, bytes(PAGE))
         overwrite(database_path().stat().st_size - PAGE, bytes(PAGE))
-        store._database.execute("PRAGMA shrink_memory")
+        writers[-1].execute("PRAGMA shrink_memory")
         table.play_legally()
         save(store, table)
         assert store.take_salvage()
@@ -265,3 +266,19 @@ def test_a_gap_is_filled_after_the_table_has_played_on(tmp_path):
 def test_single_changed_bytes_are_harmless_or_reported_and_mended():
     found = set(outcomes(changes=150, seed=2))
     assert found == {"harmless", "reported, and mended", "reported, and no game lost anything"}
+
+
+def test_a_card_that_spoils_every_file_holds_nobody_up_and_still_loses_no_move(writers):
+    table = store_games()
+    with closing(Store()) as store:
+        store.resume()
+        for _ in range(5):
+            if not store.failure:
+                writers[-1].executescript("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory")
+                overwrite(PAGE, bytes(PAGE))
+            table.wait(1)
+            table.ask(Act.PAUSE)
+            table.ask(Act.RESUME)
+            save(store, table)
+        assert (store.failure.trouble, len(damaged_files(database_path()))) == (Trouble.DAMAGED, 3)
+    assert games()[-1] == table.game

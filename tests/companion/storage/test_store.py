@@ -78,10 +78,10 @@ def test_the_oldest_pictures_make_way_and_their_warnings_stay():
     assert stored.pictures == set(warnings[1:])
 
 
-def test_a_full_disk_keeps_what_was_stored_and_catches_up_later(store):
+def test_a_full_disk_keeps_what_was_stored_and_catches_up_later(writers, store):
     table = Players.at(START, (3, 1))
     save(store, table)
-    store._database.execute("PRAGMA max_page_count = 1")
+    writers[-1].execute("PRAGMA max_page_count = 1")
     while store.failure is None:
         before = table.game
         table.play_legally()
@@ -89,7 +89,7 @@ def test_a_full_disk_keeps_what_was_stored_and_catches_up_later(store):
     assert (store.failure.trouble, stored_game().game) == (Trouble.FULL, before)
     table.play_legally()
     save(store, table)
-    store._database.execute("PRAGMA max_page_count = 100000")
+    writers[-1].execute("PRAGMA max_page_count = 100000")
     store.save(())
     assert (store.failure, stored_game().game) == (None, table.game)
 

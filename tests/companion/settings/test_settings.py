@@ -135,12 +135,15 @@ def test_the_installed_box_listens_to_the_network_and_plays_on_past_a_mistake(
     assert (settings.speech.volume, settings.speech.words_per_minute) == (80, 120)
     assert settings.page.host == "0.0.0.0"
     assert "volume = 900" in caplog.text
+    settings = load("[page]\nport 80\nenabled = false\n[game]\nnames = ['Ann'")
+    assert (settings.page.enabled, settings.page.port) == (False, 8080)
+    assert "port 80" in caplog.text
 
 
 def test_the_installed_file_and_the_docs_show_every_setting_with_its_default(load, monkeypatch):
     monkeypatch.setenv("BGREF_APPLIANCE", "1")
     template = (ROOT / "install" / "settings.toml").read_text()
-    manual = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reference" / "settings.md").read_text(encoding="utf-8")
     shown = re.findall(r"^# (\w+) = (.*?) *(?:#.*)?$", template, flags=re.M)
     keys = [key.name for section in fields(Settings) for key in fields(section.default_factory)]
     assert [key for key, _ in shown] == keys == [key for part in KINDS.values() for key in part]

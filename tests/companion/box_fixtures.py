@@ -1,3 +1,5 @@
+"""Fixtures for tests that build the box: an empty home, mock pins and no real sound."""
+
 import pytest
 
 from tests.hardware.conftest import factory, posted, rig, sound_card  # noqa: F401
@@ -14,7 +16,7 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _no_real_sound(sound_card):  # noqa: F811
+def no_real_sound(sound_card):  # noqa: F811
     pass
 
 

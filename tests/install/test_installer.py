@@ -13,7 +13,7 @@ from tests.hardware.helpers import stand_in
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer is for Linux")
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 LOGGED = '#!/bin/sh\necho "$(basename "$0") $*" >> "$CALLS"\n'
 PYTHON = r"""
 case "$0 $*" in

@@ -10,6 +10,7 @@ import pytest
 from companion.web import listener, server
 from companion.web.keys import Keys
 from simulation.watched import Watched
+from tests.companion.box_fixtures import *  # noqa: F403
 from tests.hardware.helpers import eventually
 
 

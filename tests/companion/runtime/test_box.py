@@ -14,6 +14,7 @@ from hardware.cameras.picamera import PiCamera
 from hardware.events import FrameReady, PartDown, Pressed, Spoken
 from hardware.lights import Display, Lamp
 from hardware.voices import Sound
+from tests.companion.box_fixtures import *  # noqa: F403
 from tests.hardware.helpers import eventually, press
 
 

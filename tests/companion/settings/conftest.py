@@ -1,0 +1,1 @@
+from tests.companion.box_fixtures import *  # noqa: F403
