@@ -86,7 +86,7 @@ def unsure_places(reading: Reading) -> list[int]:
         return list(range(PLACES))
     regions = place_of_cells(view.cells, row_lengths(reading))
     hidden, margin = hidden_places(view.cells, regions, view.cover), _CLOSE_IN_A_FULL_SET
-    unsure = hidden | _may_hide_checkers(reading, hidden.any()) | _may_camouflage_one(reading)
+    unsure = hidden | _may_hide_checkers(reading, bool(hidden.any())) | _may_camouflage_one(reading)
     if (totals != IN_A_SET).any():
         rims = _behind_a_rim(view)
         unsure |= rims | covered_places(reading)

@@ -1,0 +1,93 @@
+"""Learns this table's dice from the rolls that play has settled, and reads them better for it."""
+
+import base64
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from pydantic import BaseModel, Field, TypeAdapter
+
+from vision.dice.faces import body_colour
+from vision.dice.layers import CROP
+from vision.dice.make import Example, Make, as_picture
+from vision.dice.networks import FACE_READER, Network
+from vision.dice.pieces import Piece, Pieces, flattened
+
+_MOST_MAKES = 4
+_SAME_MAKE = 32.0  # in CIELAB
+_COLOUR_WEIGHTS = (0.6, 1, 1)  # shadow changes lightness more than hue
+_FEWEST_EXAMPLES = 8
+_CONTRADICTED = 7.0  # nats: dice that were seen so plainly to show another roll teach nothing
+_EITHER_WAY = 1.0  # nats: it is unclear which die showed which number
+
+
+class _StoredExample(BaseModel):
+    png: str = Field(max_length=20_000)
+    face: int = Field(ge=1, le=6)
+
+    def example(self) -> Example:
+        encoded = np.frombuffer(base64.b64decode(self.png), np.uint8)
+        crop = cv2.imdecode(encoded, cv2.IMREAD_COLOR) if len(encoded) else None
+        if crop is None or crop.shape != (CROP, CROP, 3):
+            raise ValueError(f"a stored die is no picture of {CROP} by {CROP} pixels")
+        return Example(crop.tobytes(), self.face)
+
+
+def _stored(example: Example) -> dict[str, str | int]:
+    png = cv2.imencode(".png", as_picture(example.crop))[1]
+    return {"png": base64.b64encode(png.tobytes()).decode(), "face": example.face}
+
+
+class KnownDice:
+    """Dice are told apart by colour, so each player's pair, and a new one, is learnt by itself."""
+
+    def __init__(self, network: Network = FACE_READER) -> None:
+        self._network = network
+        self._makes: list[Make] = []  # the one that was thrown last comes last
+
+    def _make_of(self, die: Piece) -> Make | None:
+        colour = body_colour(as_picture(die.crop))
+        gaps = [np.linalg.norm((it.colour - colour) * _COLOUR_WEIGHTS) for it in self._makes]
+        return self._makes[int(np.argmin(gaps))] if gaps and min(gaps) < _SAME_MAKE else None
+
+    def _corrected(self, piece: Piece) -> Piece:
+        make = self._make_of(piece) if _is_a_level_die(piece) else None
+        if make is None or len(make.examples) < _FEWEST_EXAMPLES:
+            return piece
+        return replace(piece, costs=flattened(make.chances(piece.crop, piece.costs), piece.cocked))
+
+    def corrected(self, pieces: Pieces) -> Pieces:
+        """The pieces as the reader gave them, in order, with better costs for the known dice."""
+        return Pieces(tuple(map(self._corrected, pieces.all)))
+
+    def learn_roll(self, pieces: Pieces, roll: tuple[int, int]) -> bool:
+        """The two dice among `pieces` are known to show `roll`. Tells if both are of a new make."""
+        dice = pieces.dice
+        if len(dice) != 2 or not all(map(_is_a_level_die, dice)):
+            return False
+        first, second = (self._corrected(die).costs for die in dice)
+        orders = sorted((first[a - 1] + second[b - 1], (a, b)) for a, b in {roll, roll[::-1]})
+        (cost, faces), *other = orders
+        if cost > _CONTRADICTED or any(it - cost < _EITHER_WAY for it, _ in other):
+            return False
+        are_new = bool(self._makes) and not any(map(self._make_of, dice))
+        for die, face in zip(dice, faces, strict=True):
+            make = self._make_of(die) or Make(self._network, ())
+            others = [it for it in self._makes if it is not make]
+            self._makes = [*others, make.with_example(Example(die.crop, face))][-_MOST_MAKES:]
+        return are_new
+
+    def to_data(self) -> list[list[dict[str, str | int]]]:
+        """For JSON. It holds pictures, not features, so it outlasts a change of weights."""
+        return [[_stored(example) for example in make.examples] for make in self._makes]
+
+    @classmethod
+    def from_data(cls, data: object) -> "KnownDice":
+        """Raises `ValueError` if `data` is not what `to_data` gives."""
+        known, makes = cls(), TypeAdapter(list[list[_StoredExample]]).validate_python(data)
+        known._makes = [Make(FACE_READER, tuple(it.example() for it in m)) for m in makes if m]
+        return known
+
+
+def _is_a_level_die(piece: Piece) -> bool:
+    return bool(piece.crop) and not piece.is_cube and piece.cocked < 0
