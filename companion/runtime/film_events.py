@@ -1,10 +1,11 @@
 """A film's events: what the players did, as the console's inputs."""
 
 import json
-import math
 import re
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, Field, PlainValidator, StrictInt, ValidationError
 
 from companion.game import (
     Act,
@@ -22,6 +23,7 @@ from companion.game.advice import EngineAdvice
 from companion.runtime.table_start import TableStart
 from companion.storage.codec import (
     UNREADABLE,
+    Json,
     from_json,
     game_from_json,
     setup_from_json,
@@ -39,6 +41,7 @@ FORMAT_VERSION = 2
 FILM_TIMING = Timing(patience=6.0, take_delay=0.0, calls_time=False)
 """For a film of version 1, or with no version."""
 
+_T = TypeVar("_T")
 _LATEST = 1e7  # seconds
 _LONGEST_PATIENCE = 60.0
 
@@ -61,7 +64,53 @@ class FilmEvent:
     rolls: tuple[Dice, ...] = ()  # what the box's own dice gave, in a recording
 
 
+def _dice(value: object) -> Dice:
+    if isinstance(value, list):
+        value = [int(float(d)) if re.fullmatch(r" *[1-6](\.0+)? *", str(d)) else d for d in value]
+    try:
+        return dice_from_json(value)
+    except RefereeError as error:  # pydantic would take it for its own
+        raise BadInput(str(error)) from None
+
+
+_AS_WORD = BeforeValidator(lambda value: "-".join(str(value).lower().replace("_", " ").split()))
+_Seconds = Annotated[
+    float,
+    Field(ge=0, le=_LATEST),
+    BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value),
+]
+_Dice = Annotated[Dice, PlainValidator(_dice)]
+
+
+class _Line(BaseModel):
+    """The keys of a line of `events.jsonl`. A description completes "KEY must be ..."."""
+
+    t: _Seconds = Field(description="a time in seconds")
+    event: Annotated[str, _AS_WORD]
+    version: Any = 1
+    patience: _Seconds | None = Field(None, description="a time in seconds")
+    variant: Annotated[str, _AS_WORD] | None = None
+    action: Annotated[str, _AS_WORD] | None = None
+    first: Annotated[Side, _AS_WORD] | None = Field(None, description="light or dark")
+    player: Annotated[Side, _AS_WORD] | None = Field(None, description="light or dark")
+    position: Any = None
+    dice: _Dice | None = None
+    rolls: tuple[_Dice, ...] = Field((), description="a list of rolls")
+    bonus: Annotated[bool, _AS_WORD] = Field(False, description="true or false")
+    working: Annotated[bool, _AS_WORD] = Field(False, description="true or false")
+    button: Annotated[int, Field(ge=0, le=1)] | None = Field(None, description="0 or 1")
+    number: StrictInt | None = Field(None, description="a whole number")
+    # Only a recording has these, in the forms of `storage.codec`.
+    table: Json | None = None
+    setup: Json | None = None
+    standing: Json | None = None
+    advice: Json | None = None
+    details: Json | None = Field(None, alias="with")
+
+
 class EventParser:
+    """Reads a film's events in order, since a start says how to read those that follow."""
+
     def __init__(self) -> None:
         self._variant: Variant = ACEY_DEUCEY  # the more lenient, until a start says
         self._is_journal = False
@@ -74,139 +123,114 @@ class EventParser:
                 f"{where} is not JSON: {getattr(error, 'msg', 'too long or deep')}"
             ) from None
         try:
-            if not isinstance(value, dict):
-                raise BadInput("an event must be a JSON object")
-            value = _folded(value)
-            rolls = tuple(map(dice_from_json, value.get("rolls") or ()))
-            return replace(self._event(value), rolls=rolls), end
+            line = _line(value)
+            return replace(self._event(line), rolls=line.rolls), end
         except (BadInput, RefereeError) as error:
             raise BadInput(f"{where}: {error}") from None
         except UNREADABLE as error:
             raise BadInput(f"{where}: the recorded game is damaged ({error!r:.80})") from None
 
-    def _event(self, value: dict[str, Any]) -> FilmEvent:
-        t, kind = _seconds(value, "t"), _word(value, "event")
-        if kind == "start":
-            return self._start(t, value)
-        if kind == "press":
-            return FilmEvent(t, Press(t, _button(value), _dice(value, "dice"), is_remote=True))
-        if kind == "hold":
-            return FilmEvent(t, Hold(t, _button(value)))
-        if kind == "set":
-            position, player = self._position(value), _side(value, "player")
-            dice, bonus = _dice(value, "dice"), _flag(value, "bonus")
-            if bonus and not (self._variant.earns_bonus((1, 2)) and len(set(dice or (1,))) == 1):
-                raise BadInput('"bonus" is only for a named double in Acey-Deucey')
-            return FilmEvent(t, Asked(t, Action(Act.CORRECT, player, None, dice, position, bonus)))
-        if kind == "action":
-            return FilmEvent(t, Asked(t, self._action(value), _dice(value, "dice")))
-        if kind == "camera":
-            return FilmEvent(t, CameraChanged(t, _flag(value, "working")))
-        if kind == "advice":
-            return FilmEvent(t, Advised(t, from_json(EngineAdvice, value["advice"])))
-        if kind == "wait":
-            return FilmEvent(t, Tick(t))
-        raise BadInput(f'"event" must be start, press or set, not {kind!r:.40}')
+    def _event(self, line: _Line) -> FilmEvent:
+        t, dice, bonus = line.t, line.dice, line.bonus
+        match line.event:
+            case "start":
+                return self._start(line)
+            case "press":
+                return FilmEvent(t, Press(t, line.button, dice, is_remote=True))
+            case "hold":
+                return FilmEvent(t, Hold(t, line.button))
+            case "set":
+                position, player = self._position(line), _required(line.player, "player")
+                if bonus and not (
+                    self._variant.earns_bonus((1, 2)) and len(set(dice or (1,))) == 1
+                ):
+                    raise BadInput('"bonus" is only for a named double in Acey-Deucey')
+                correction = Action(Act.CORRECT, player, None, dice, position, bonus)
+                return FilmEvent(t, Asked(t, correction))
+            case "action":
+                return FilmEvent(t, Asked(t, _action(line), dice))
+            case "camera":
+                return FilmEvent(t, CameraChanged(t, line.working))
+            case "advice":
+                advice = from_json(EngineAdvice, _required(line.advice, "advice"))
+                return FilmEvent(t, Advised(t, advice))
+            case "wait":
+                return FilmEvent(t, Tick(t))
+        raise BadInput(f'"event" must be start, press or set, not {line.event!r:.40}')
 
-    def _start(self, t: float, value: dict[str, Any]) -> FilmEvent:
-        if (version := value.get("version", 1)) not in range(1, FORMAT_VERSION + 1):
+    def _start(self, line: _Line) -> FilmEvent:
+        if (version := line.version) not in range(1, FORMAT_VERSION + 1):
             raise BadInput(
                 f"the film's format is version {version!r:.20}; this bgref reads {FORMAT_VERSION}"
             )
         timing = FILM_TIMING if version == 1 else Timing(FILM_TIMING.patience, calls_time=False)
-        if "patience" in value:
-            timing = replace(timing, patience=min(_seconds(value, "patience"), _LONGEST_PATIENCE))
-        if "table" in value:
-            return self._switching_on(t, value, timing)
-        setup = GameSetup(variant=variant_named(_word(value, "variant")))
-        setup = setup_from_json(value["setup"]) if "setup" in value else setup
+        if line.patience is not None:
+            timing = replace(timing, patience=min(line.patience, _LONGEST_PATIENCE))
+        if line.table is not None:
+            self._is_journal = True
+            picture = None if line.position is None else self._position(line)
+            return FilmEvent(line.t, Tick(line.t), FilmStart(picture, timing, _table(line.table)))
+        setup = GameSetup(variant=variant_named(_required(line.variant, "variant")))
+        setup = setup_from_json(line.setup) if line.setup else setup
         self._variant = setup.variant
-        position = self._position(value) if value.get("position") is not None else None
-        standing = Standing(position or setup.variant.start, _side(value, "first"))
-        standing = standing_from_json(value["standing"]) if "standing" in value else standing
+        position = None if line.position is None else self._position(line)
+        standing = Standing(position or setup.variant.start, _required(line.first, "first"))
+        standing = standing_from_json(line.standing) if line.standing else standing
         check_possible(setup.variant, standing.position)
         if setup.variant.winner(standing.position) or standing.phase is Phase.OVER:
             raise BadInput("the game is already over in this position")
         if self._is_journal:
-            return FilmEvent(t, Begin(t, setup, standing))
-        is_old_recording = version == 1 and "standing" in value
+            return FilmEvent(line.t, Begin(line.t, setup, standing))
+        is_old_recording = version == 1 and line.standing is not None
         if is_old_recording and setup.terms.dice is DiceKind.ENTERED:
             setup = replace(setup, terms=replace(setup.terms, opening=Opening.REROLL))
         start = FilmStart(position or START, timing, undoes_rolls_with_plays=is_old_recording)
-        return FilmEvent(t, Begin(t, setup, standing), start)
+        return FilmEvent(line.t, Begin(line.t, setup, standing), start)
 
-    def _switching_on(self, t: float, value: dict[str, Any], timing: Timing) -> FilmEvent:
-        fields, self._is_journal = dict(value["table"]), True
-        game = game_from_json(joined) if (joined := fields.pop("game", None)) else None
-        earlier = tuple(map(game_from_json, fields.pop("earlier", ())))
-        table = replace(from_json(TableStart, fields), game=game, earlier=earlier)
-        picture = self._position(value) if "position" in value else None
-        return FilmEvent(t, Tick(t), FilmStart(picture, timing, table))
-
-    def _action(self, value: dict[str, Any]) -> Action:
-        name, number = _word(value, "action"), value.get("number")
-        needs_more = name in (Act.CORRECT, Act.ENTER_DICE) and "with" not in value
-        if name not in list(Act) or name == Act.SWITCH_OFF or needs_more:
-            raise BadInput(f"{name!r:.40} is not an action that a film can hold")
-        if "with" in value:
-            return from_json(Action, value["with"] | {"act": name})
-        if number is not None and type(number) is not int:
-            raise BadInput(f'"number" must be a whole number, not {number!r:.40}')
-        return Action(Act(name), _side(value, "player") if "player" in value else None, number)
-
-    def _position(self, value: dict[str, Any]) -> Position:
-        given = _required(value, "position")
-        position = position_from_json(_folded(given) if isinstance(given, dict) else given)
+    def _position(self, line: _Line) -> Position:
+        position = position_from_json(_folded(_required(line.position, "position")))
         check_possible(self._variant, position)
         return position
 
 
-def _folded(value: dict[str, Any]) -> dict[str, Any]:
-    return {key.strip().lower(): content for key, content in value.items()}
-
-
-def _required(value: dict[str, Any], key: str) -> Any:
-    if value.get(key) is None:
-        raise BadInput(f'the event has no "{key}"')
-    return value[key]
-
-
-def _word(value: dict[str, Any], key: str) -> str:
-    return "-".join(str(_required(value, key)).lower().replace("_", " ").split())
-
-
-def _side(value: dict[str, Any], key: str) -> Side:
-    if (word := _word(value, key)) not in list(Side):
-        raise BadInput(f'"{key}" must be light or dark, not {word!r:.40}')
-    return Side(word)
-
-
-def _button(value: dict[str, Any]) -> int | None:
-    if (button := value.get("button")) not in (None, 0, 1):
-        raise BadInput(f'"button" must be 0 or 1, not {button!r:.40}')
-    return None if button is None else int(button)
-
-
-def _flag(value: dict[str, Any], key: str) -> bool:
-    word = str(value.get(key) or False).strip().lower()
-    if word not in ("true", "false", "1", "0"):
-        raise BadInput(f'"{key}" must be true or false, not {word!r:.40}')
-    return word in ("true", "1")
-
-
-def _seconds(value: dict[str, Any], key: str) -> float:
-    given = _required(value, key)
+def _line(value: object) -> _Line:
+    if not isinstance(value, dict):
+        raise BadInput("an event must be a JSON object")
     try:
-        seconds = math.nan if isinstance(given, bool) else float(given)
-    except (TypeError, ValueError, OverflowError):
-        seconds = math.nan
-    if not 0 <= seconds <= _LATEST:
-        raise BadInput(f'"{key}" must be a time in seconds, not {given!r:.40}')
-    return seconds
+        return _Line.model_validate(_folded(value))
+    except ValidationError as error:
+        fault = error.errors()[0]
+    key = str(fault["loc"][0])
+    if fault["type"] == "missing":
+        raise BadInput(f'the event has no "{key}"')
+    if not (wanted := getattr(_Line.model_fields.get(key), "description", None)):
+        raise BadInput(f'the recorded game is damaged in "{key}"')
+    raise BadInput(f'"{key}" must be {wanted}, not {fault["input"]!r:.40}')
 
 
-def _dice(value: dict[str, Any], key: str) -> Dice | None:
-    dice = value.get(key)
-    if isinstance(dice, list):
-        dice = [int(float(d)) if re.fullmatch(r" *[1-6](\.0+)? *", str(d)) else d for d in dice]
-    return None if dice is None else dice_from_json(dice)
+def _table(stored: Json) -> TableStart:
+    game = game_from_json(joined) if (joined := stored.pop("game", None)) else None
+    earlier = tuple(map(game_from_json, stored.pop("earlier", ())))
+    return replace(from_json(TableStart, stored), game=game, earlier=earlier)
+
+
+def _action(line: _Line) -> Action:
+    name = _required(line.action, "action")
+    needs_more = name in (Act.CORRECT, Act.ENTER_DICE) and line.details is None
+    if name not in list(Act) or name == Act.SWITCH_OFF or needs_more:
+        raise BadInput(f"{name!r:.40} is not an action that a film can hold")
+    if line.details is None:
+        return Action(Act(name), line.player, line.number)
+    return from_json(Action, line.details | {"act": name})
+
+
+def _folded(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {key.strip().lower(): content for key, content in value.items() if content is not None}
+
+
+def _required(value: _T | None, key: str) -> _T:
+    if value is None:
+        raise BadInput(f'the event has no "{key}"')
+    return value

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from companion.storage.codec import UNREADABLE, Json, entry_from_json, parsed, setup_from_json
 from referee.formats.json_values import position_from_json
-from referee.match import Entry, Game, GameSetup, Standing, Terms
+from referee.match import Entry, Game, GameSetup, NotAllowed, Standing, Terms
+from referee.match.effects import standing_after
 from referee.match.events import Corrected, GameBegun, Redone, Undone
 from referee.rules.possible import is_possible
 from referee.rules.variants import BACKGAMMON, VARIANTS
@@ -50,6 +51,18 @@ def decode_game(setup_text: object, texts: Mapping[int, object]) -> DecodedGame 
         game = game.with_entry(entry)
         numbers.append(number)
     return DecodedGame(game, tuple(numbers[1:]), has_setup) if game.entries else None
+
+
+def contradictions(game: Game) -> int:
+    """How many entries do not follow from those before, which tells of a changed byte."""
+    count, so_far = 0, Game.of(game.setup, game.entries[:1])
+    for entry in game.entries[1:]:
+        try:
+            count += standing_after(so_far, entry.event) != entry.standing
+        except (NotAllowed, *UNREADABLE):
+            count += 1
+        so_far = so_far.with_entry(entry)
+    return count
 
 
 def bridge(game: Game, t: float, standing: Standing) -> Entry:

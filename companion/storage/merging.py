@@ -10,7 +10,7 @@ from pathlib import Path
 
 from companion.storage.database import editing, failing_as_bad_input, open_to_write
 from companion.storage.identity import place_match, write_match
-from companion.storage.mending import decode_game
+from companion.storage.mending import contradictions, decode_game
 from companion.storage.reading import read_table_game
 from companion.storage.rows import (
     GameRows,
@@ -183,12 +183,16 @@ class _Merge:
 def _united(ours: GameRows, theirs: GameRows) -> GameRows:
     """One game from two copies that agree. It stays where it is, deleted or not."""
     header, other, texts = ours.header, theirs.header, {**ours.texts, **theirs.texts}
+    if texts != (if_ours := {**theirs.texts, **ours.texts}):
+        games = (decode_game(header.setup, each) for each in (texts, if_ours))
+        with_theirs, with_ours = (contradictions(each.game) if each else 0 for each in games)
+        texts = if_ours if with_ours < with_theirs else texts
     if len(other.former_names) > len(header.former_names):  # renamed since
         header = header._replace(setup=other.setup, former_names=other.former_names)
     if other.entries > header.entries:
         header = header._replace(entries=other.entries, clock=other.clock)
     header = header._replace(lost=header.entries - len(texts))
-    if header != ours.header and (found := decode_game(header.setup, texts)):
+    if (header, texts) != (ours.header, ours.texts) and (found := decode_game(header.setup, texts)):
         header = summarised(header, found.game)
     return GameRows(header, texts)
 

@@ -71,8 +71,12 @@ class GameRows:
         return self.is_damaged or bool(self.header.lost or self.header.is_guessed)
 
     def agrees_with(self, other: "GameRows") -> bool:
-        """Whether the entries that both have are the same."""
-        return all(other.texts.get(number, text) == text for number, text in self.texts.items())
+        """Whether they are copies of one game, and it did not go on differently in each.
+
+        The last entry that both have tells, as an earlier one may have changed before checksums.
+        """
+        last = max(self.texts.keys() & other.texts.keys(), default=-1)
+        return self.texts.get(last) == other.texts.get(last)
 
 
 def checksum(values: Sequence[object]) -> int:

@@ -6,6 +6,7 @@ and two games of a match with the clock, which `match-v2` records.
 
 import json
 import shutil
+import sqlite3
 from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
@@ -100,3 +101,21 @@ def test_its_recording_replays_to_the_match_that_was_played(capsys, monkeypatch)
     assert main(["replay", str(HERE / "match-v2"), "--save"]) == 0
     played = [{k: v for k, v in game.items() if k not in ("id", "series")} for game in GAMES[5:]]
     assert listed(capsys, played) == played
+
+
+@pytest.mark.parametrize("spoilt", ["the home", "the backup"])
+def test_a_die_that_changed_before_there_were_checksums_is_mended_by_the_good_copy(
+    old_home, tmp_path, spoilt
+):
+    before = [stored.game for stored in stored_games()]
+    copy = shutil.copytree(home_folder(), tmp_path / "copy")
+    path = (home_folder() if spoilt == "the home" else copy) / "games.sqlite"
+    with closing(sqlite3.connect(path)) as database, database:
+        query = 'SELECT number, entry FROM entries WHERE game = 6 AND entry LIKE \'%"rolled","t%\''
+        number, text = database.execute(query).fetchone()
+        entry = json.loads(text)
+        entry["dice"][0] = entry["dice"][0] % 6 + 1
+        query = "UPDATE entries SET entry = ? WHERE game = 6 AND number = ?"
+        database.execute(query, (json.dumps(entry), number))
+    assert main(["restore", str(copy)]) == 0
+    assert [stored.game for stored in stored_games()] == before
