@@ -194,7 +194,7 @@ class Perception:
         stillness, schedule, sight = self._pose.stillness, self._schedule, self._sight
         if not stillness.has_sharp_picture or schedule.is_too_soon(t):
             return False
-        if sight is None:
+        if sight is None or (sight.evidence and stillness.activity.is_blanketed):
             return True
         has_roll = free.dice.pieces.dice_count == 2 and sight.evidence is not None
         if schedule.is_due_in_motion(
@@ -220,7 +220,7 @@ class Perception:
         motion = stillness.activity.motion
         picture, view = self._pose.view(frame, t, is_calm=is_calm, flips=flips)
         self._schedule.note_reading(t)
-        if view is None and not self._pose.is_lost:
+        if view is None and not (self._pose.is_lost or stillness.activity.is_blanketed):
             return None
         self._reading, is_steady = None, is_calm and stillness.has_sharp_picture
         sight = Sight(t, picture, None, (self._why_no_board(picture),))

@@ -21,9 +21,9 @@ from referee.tracking.beam.view_context import Breadth, ViewContext
 from referee.tracking.dice_tracks import DiceTracks
 from referee.tracking.lines import Answer, Line, LineKind
 from referee.tracking.observation import Observation
-from referee.tracking.policy import WarningPolicy, lesson_in, past_its_objection
+from referee.tracking.policy import TOO_LATE, WarningPolicy, lesson_in, past_its_objection
 from referee.tracking.routes import ROLLS
-from referee.tracking.segments import Segments
+from referee.tracking.segments import Segments, has_skipped
 
 __all__ = ["LIVE", "WIDE", "Breadth", "Decoder", "Objection"]
 
@@ -52,6 +52,7 @@ class Decoder:
         self.settled_events: tuple[Event, ...] = ()
         """The match events behind the lines that were answered last."""
         self._scene: ViewContext | None = None
+        self._latest: Observation | None = None
         self._throws, self._habits = Throws(), ThrowingHabits()
         self._blind_since: float | None = None
         self._tracks, self._sighting, self._segments = DiceTracks(), CubeSighting(), Segments()
@@ -159,13 +160,16 @@ class Decoder:
         if len(observation.evidence.hidden) >= _MOSTLY_HIDDEN:
             self.lose_sight(observation.t)
             return []
-        self._tracks = self._tracks.after(observation)
+        if self._latest and has_skipped(self._latest, observation):
+            self.lose_sight(self._latest.t)
+        self._latest, self._tracks = observation, self._tracks.after(observation)
         self._sighting = self._sighting.after(observation, self._is_denied(observation.t))
         self._segments = self._segments.after(
             observation,
             self._tracks.lying,
             self._sighting.cube,
             is_forced=is_pressed or self._blind_since is not None,
+            is_urgent=self._has_just_been_lifted(observation.t),
         )
         if not self._segments.is_new and self._scene:
             self._decide(self._scene, observation.t)
@@ -202,6 +206,10 @@ class Decoder:
             self._sighting,
             self._start,
         )
+
+    def _has_just_been_lifted(self, t: float) -> bool:
+        latest = self._throws.latest
+        return bool(latest and latest.lifted_at is not None and t - latest.lifted_at < TOO_LATE)
 
     def _is_denied(self, t: float) -> bool:
         """Whether a person has said that the double which was seen now did not happen."""

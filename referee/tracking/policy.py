@@ -14,7 +14,7 @@ _TO_TEACH = 3.0
 _TEACHABLE_MISFIT = 7.0
 # In seconds.
 _SECOND_LOOK = 0.25  # past a hand, one view is not enough
-_TOO_LATE = 2.0  # after the turn's end; by then the opponent is throwing, and amber must do
+TOO_LATE = 2.0  # after the turn's end; by then the opponent is throwing, and amber must do
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class WarningPolicy:
             and objection.seen in (best.shown, best.standing.position)
             and innocent - best.total >= _TO_ACCUSE + _PAST_A_HAND * (not is_clear)
             and (is_clear or scene.is_pressed or t - since >= _SECOND_LOOK)
-            and t - objection.t <= _TOO_LATE
+            and t - objection.called_at <= TOO_LATE
         )
         policy = WarningPolicy(turn if is_sure else self._warned, (objection.seen, since))
         return policy, objection if is_sure else None
@@ -50,7 +50,7 @@ def past_its_objection(hypothesis: BeamHypothesis, scene: ViewContext, t: float)
     """An objection to a play that was left to stand lasts only while a warning may come of it."""
     objection = hypothesis.objection
     is_past = objection and hypothesis.turn.slip is None
-    if objection and is_past and (scene.board.is_clear or t - objection.t > _TOO_LATE):
+    if objection and is_past and (scene.board.is_clear or t - objection.t > TOO_LATE):
         return replace(hypothesis, objection=None)
     return hypothesis
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
+from referee.rules.position import Side
 from referee.tracking.dice_tracks import KnownDie
 from referee.tracking.evidence import Costs
 from referee.tracking.observation import Observation, SeenCube
@@ -16,13 +17,30 @@ from referee.tracking.observation import Observation, SeenCube
 _SHORTEST, _LONGEST = 0.25, 2.5
 _CHARGED_FOR = 1.0  # looking at the same thing for longer does not make it truer
 _LASTING_COVER = 6.0
+_SILENCE = 4.0  # hands at work give a view sooner
 _MOST_UNDER_AN_ARM = 7  # places
 _PLAIN = 3.0  # nats
+_BY_HITS, _BY_A_PLAY = 2, 8  # counts that differ, for one side
 
 
 def _gist(costs: Costs) -> tuple[int, bool]:
     """The likeliest value, and whether it is plain."""
     return costs.index(min(costs)), sorted(costs)[1] > _PLAIN
+
+
+def has_skipped(before: Observation, after: Observation) -> bool:
+    """Whether views are missing in between: more has changed than in one move by one player."""
+    if after.t - before.t < _SILENCE:
+        return False
+    moved = [
+        sum(
+            abs(old.index(min(old)) - new.index(min(new)))
+            for old, new in zip(before.evidence.costs(side), after.evidence.costs(side), strict=True)
+            if any(old) and any(new)
+        )
+        for side in Side
+    ]
+    return min(moved) > _BY_HITS or max(moved) > _BY_A_PLAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +72,9 @@ class Segments:
         cube: SeenCube | None,
         *,
         is_forced: bool,
+        is_urgent: bool,
     ) -> "Segments":
+        """While a warning may be due, `is_urgent` cuts a segment that merely lasts."""
         t, evidence = observation.t, observation.evidence
         seconds = t - self._began
         if seconds < _SHORTEST and not is_forced:
@@ -66,7 +86,7 @@ class Segments:
             frozenset((die.id, _gist(die.costs)) for die in dice),
             cube and (_gist(cube.costs), round(cube.place[0], 1), round(cube.place[1], 1)),
         )
-        if content == self._content and seconds < _LONGEST and not is_forced:
+        if content == self._content and seconds < _LONGEST and not (is_forced or is_urgent):
             return replace(self, is_new=False)
         recent = sum(when > t - _LASTING_COVER for when, _ in self._hidden)
         hidden = (*self._hidden[-recent - 1 :], (t, len(evidence.hidden)))

@@ -12,6 +12,7 @@ from vision.layers import MARGIN, READER_STRIDE, Array
 
 _EDGE = MARGIN // READER_STRIDE - 1  # fingers drumming on the rim are not a move
 _LEAST_CELLS = 5
+_MORE_THAN_HANDS = 0.6  # of the cells
 _FAR_APART = 0.35  # seconds; between such frames a checker can have moved and come to rest
 _FIDGET_MEMORY = 2.0  # seconds
 _FIDGETS = 0.6  # the share of that time for which a cell has been near motion
@@ -53,6 +54,11 @@ class Activity:
     def is_lull(self) -> bool:
         """Whether the hands have left the board, if only for this frame."""
         return not is_on_the_board((self.motion | self._arms) & ~self.fidgeting)
+
+    @property
+    def is_blanketed(self) -> bool:
+        """Whether more has changed than hands can cover, as when a broadcast cuts away."""
+        return bool(self.busy.mean() > _MORE_THAN_HANDS)
 
     @property
     def busy(self) -> Array:

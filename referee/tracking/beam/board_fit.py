@@ -131,6 +131,11 @@ class BoardFit:
             )
         return found
 
+    def borne_out(self, position: Position) -> set[int]:
+        """The slots that are in sight and read as in `position`."""
+        slots = enumerate(zip(position.light + position.dark, self._read, self._seen, strict=True))
+        return {slot for slot, (count, read, is_seen) in slots if is_seen and count == read}
+
     def piled(self, position: Position) -> Charged:
         """The rows of `position` that look short, if no checker is seen anywhere else instead."""
         misfits = self.misfits(position)

@@ -45,7 +45,7 @@ def waiting(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHypo
         if turn.placed is None:
             throw = scene.throw_of(hypothesis)
             cost = 2.5 + (throw.odds if throw else costs.ILLEGAL)
-            yield hypothesis.in_turn(overdue, cost * (1 if scene.is_open else 0.3 * board.span))
+            yield hypothesis.in_turn(overdue, cost * (1 if scene.is_open else 0.5 * board.span))
             return
         if scene.plays(hypothesis).cost(turn.placed, inf) <= hypothesis.outlook:
             yield hypothesis.in_turn(
@@ -126,8 +126,11 @@ def _objecting(
     is_safe &= not _was_in_the_dark(turn, scene)
     t = _end_time(hypothesis, scene)
     needs_a_roll = not hypothesis.standing.is_playing
+    throw, (start, end) = scene.throw_of(hypothesis), scene.last_gap
+    called = throw.lifted_at if throw and throw.lifted_at and not scene.is_pressed else t
+    called = start if start <= called <= end else called
     objection = Objection(
-        t, turn.player, plays.before, dice, seen, plays.is_read, needs_a_roll, is_safe
+        t, turn.player, plays.before, dice, seen, plays.is_read, needs_a_roll, is_safe, called
     )
     yield replace(
         hypothesis,

@@ -49,6 +49,7 @@ class Objection:
     is_roll_read: bool
     needs_a_roll: bool  # the match has none for this turn, and it is no Acey-Deucey double
     is_safe: bool  # no earlier misreading or guess could be the cause
+    called_at: float  # the earliest time at which the player may have ended the turn
 
 
 class Noted(NamedTuple):

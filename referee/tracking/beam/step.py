@@ -102,6 +102,8 @@ def _scored(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
     has_thrown = scene.throws.new and scene.throws.new.id in turn.throws
     if turn.follows_a_guess and has_thrown and turn.progress is TurnProgress.UNMOVED and cost < 1:
         turn = turn._replace(follows_a_guess=False)  # the board was right when the dice landed
+    if turn.misread and turn.progress is TurnProgress.UNMOVED:
+        turn = turn._replace(misread=turn.misread - board.borne_out(hypothesis.shown))
     if moving:
         cost += costs.UNDER_WAY * board.span * (1 if scene.is_open else 0.3)
     if hypothesis.owes_throw and scene.throws.new:
