@@ -9,8 +9,9 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
-from companion.storage.codec import parsed
+from companion.storage.codec import Json, parsed
 from companion.storage.editing import mark_deleted, with_names
 from companion.storage.rows import (
     FILE,
@@ -47,10 +48,13 @@ class _Copy:
     def source(self) -> str:
         return self.games[0].header.source
 
+    @cached_property
+    def occasion(self) -> Json:
+        return dict(parsed(self.games[0].header.setup).get("occasion", {}))
+
     @property
     def date(self) -> str:
-        header = self.games[0].header
-        return str(parsed(header.setup).get("occasion", {}).get("date") or header.began[:10])
+        return str(self.occasion.get("date") or self.games[0].header.began[:10])
 
     @property
     def is_deleted(self) -> bool:
@@ -68,17 +72,25 @@ class _Copy:
     def fullness(self) -> tuple[int, ...]:
         """Orders the copies of one match by how much of it they tell."""
         is_whole = not any(game.header.lost for game in self.games)
-        detail = sum(len(game.header.setup) + len(game.texts) for game in self.games)
+        comments = sum(
+            '"kind":"noted"' in text for game in self.games for text in game.texts.values()
+        )
+        detail = comments + len(self.occasion.keys() - {"date"})
         return len(self.moves), self.source != FILE, is_whole, bool(self.date), detail
+
+
+class Placed(NamedTuple):
+    ids: list[int]
+    is_written: bool = True  # if not, the stored copy is as good
+    has_new_moves: bool = True
 
 
 def place_match(
     database: sqlite3.Connection, games: Sequence[GameRows], *, last_id: int, undeletes: bool
-) -> tuple[list[int], bool] | None:
+) -> Placed | None:
     """Deals with a match of which a copy is stored, among the games up to `last_id`.
 
-    Answers None if there is no such copy. Otherwise it answers the match's ids, and whether `games`
-    were written under them. The copy that they replace is kept among the deleted games.
+    Answers None if there is no such copy. One that `games` replace is kept among the deleted games.
     """
     new = _Copy(games)
     copies = [each for each in _candidates(database, new, last_id) if _is_same_match(new, each)]
@@ -103,7 +115,7 @@ def place_match(
     if not is_better:
         if undeletes and stored.is_deleted:
             mark_deleted(database, stored.ids, False)
-        return stored.ids, False
+        return Placed(stored.ids, False, False)
     if stored.is_deleted and not undeletes:
         new = _deleted(new)
     first_free = next_id(database)
@@ -113,7 +125,7 @@ def place_match(
         remove_game(database, game_id)
     write_match(database, new.games, ids)
     write_match(database, _deleted(stored).games, [each for each in free if each not in ids])
-    return ids, True
+    return Placed(ids, True, new.moves != stored.moves)
 
 
 def write_match(

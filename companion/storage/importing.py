@@ -40,6 +40,6 @@ def _store(
     header = Header(began=games[0].setup.occasion.date or date, source=source, is_aside=True)
     rows, first = [new_rows(game, header) for game in games], next_id(database)
     if placed := place_match(database, rows, last_id=first, undeletes=True):
-        return placed
+        return placed.ids, placed.has_new_moves
     write_match(database, rows, ids := list(range(first, first + len(rows))))
     return ids, True

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from companion.storage.database import editing, failing_as_bad_input, open_to_write
-from companion.storage.identity import place_match, write_match
+from companion.storage.identity import Placed, place_match, write_match
 from companion.storage.mending import contradictions, decode_game
 from companion.storage.reading import read_table_game
 from companion.storage.rows import (
@@ -142,7 +142,7 @@ class _Merge:
                 outcome = (
                     "mended" if is_mended else "extended" if united.texts != ours.texts else ""
                 )
-                is_hidden = ours.header.is_deleted and not game.header.is_deleted
+                is_hidden = not game.header.is_deleted and self._is_hidden(ours.header)
                 self._counts[outcome or ("deleted" if is_hidden else "present")] += 1
             else:
                 (game_id,) = self._free_ids([game])
@@ -156,21 +156,27 @@ class _Merge:
             ids.append(united.header.id)
         return ids
 
+    def _is_hidden(self, header: Header) -> bool:
+        """Whether a person deleted the game, and no fuller copy has merely taken its place."""
+        query = """SELECT 1 FROM games WHERE NOT is_deleted
+            AND (instr(moves, nullif(?, '')) = 1 OR source = ? AND source LIKE 'video:%')"""
+        values = header.moves, header.source
+        return header.is_deleted and not self._home.execute(query, values).fetchone()
+
     def _add(self, games: Sequence[GameRows]) -> list[int]:
         """Answers the games' new ids, or none if another copy of their match is kept instead."""
         placed = None
         if not any(game.header.is_deleted for game in games):
             placed = place_match(self._home, games, last_id=self._last_id, undeletes=False)
         if placed is None:
-            placed = self._free_ids(games), True
-            write_match(self._home, games, placed[0])
-        else:  # a replaced copy has moved to other ids
+            placed = Placed(self._free_ids(games))
+            write_match(self._home, games, placed.ids)
+        elif placed.is_written:  # the replaced copy has moved to other ids
             self._unmatched.clear()
             for header in _headers(self._home):
                 self._unmatched[header.uid].append(header)
-        ids, is_written = placed
-        self._counts["added" if is_written else "present"] += len(games)
-        return ids if is_written else []
+        self._counts["added" if placed.has_new_moves else "present"] += len(games)
+        return placed.ids if placed.is_written else []
 
     def _free_ids(self, games: Sequence[GameRows]) -> list[int]:
         """The games' own ids if none of them is taken, or else the next ones."""

@@ -42,6 +42,8 @@ def _counts(name: str, value: object, length: int) -> Counts:
         raise InvalidPosition(f'"{name}" must be a list of {length} counts')
     if len(value) != length:
         raise InvalidPosition(f'"{name}" must have {length} counts, not {len(value)}')
+    if set(map(type, value)) == {int} and 0 <= min(value) <= max(value) <= _LARGEST_COUNT:
+        return tuple(value)  # a short cut, since a stored game has hundreds of these
     counts = tuple(map(_whole, value))
     for index, count in enumerate(counts):
         if type(count) is not int or not 0 <= count <= _LARGEST_COUNT:

@@ -119,3 +119,11 @@ def test_a_die_that_changed_before_there_were_checksums_is_mended_by_the_good_co
         database.execute(query, (json.dumps(entry), number))
     assert main(["restore", str(copy)]) == 0
     assert [stored.game for stored in stored_games()] == before
+
+
+def test_its_imports_and_its_video_are_known_again(old_home, capsys):
+    assert main(["import", *map(str, (HERE / "files-v2").iterdir())]) == 0
+    assert main(["restore", str(HERE / "backup-v2.zip")]) == 0
+    said = capsys.readouterr().out
+    assert (said.count("already stored as"), "stored already: 7 games" in said) == (3, True)
+    assert listed(capsys, GAMES) == GAMES
