@@ -37,7 +37,6 @@ class Reader(IntEnum):
 
 
 SHADE_SIZE = 4
-SAME_SHADE = 6.0  # the log-odds that two checkers match, less their squared distance
 
 
 class Finder(IntEnum):

@@ -10,15 +10,7 @@ from training.pictures.chance import Array, Chance
 from training.pictures.faults import spoil_crop
 from training.pool import COVER_SHRINK, SCALE, Example, Shard
 from training.recolour import colour_mix, recolour
-from vision.layers import (
-    AREA,
-    READER_STRIDE,
-    SAME_SHADE,
-    Reader,
-    brightening,
-    cell_centre,
-    to_input,
-)
+from vision.layers import AREA, READER_STRIDE, Reader, brightening, cell_centre, to_input
 
 PICTURES_IN_A_BATCH = 8
 _CROP = (128, 144)
@@ -26,6 +18,7 @@ _CENTRE = 0.2  # of a diameter: this near a checker's centre must be marked
 _UNMARKED = 0.34  # and further than this must not
 _LABELS = Reader.SHADE
 _FACES_COMPARED = 24
+_SAME_SHADE = 6.0  # the log-odds that two checkers match, less their squared distance
 
 _CELLS = cell_centre(
     np.indices(_CROP).T[::READER_STRIDE, ::READER_STRIDE] // READER_STRIDE, READER_STRIDE
@@ -119,7 +112,7 @@ def _shade_loss(maps: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     real, dark = marked.gather(1, chosen), by_picture(target[:, Reader.DARK]).gather(1, chosen)
     shades = by_picture(maps[:, Reader.SHADE :].permute(0, 2, 3, 1))
     shades = shades.gather(1, chosen[..., None].expand(-1, -1, shades.shape[-1]))
-    odds = SAME_SHADE - (shades[:, :, None] - shades[:, None]).square().sum(-1)
+    odds = _SAME_SHADE - (shades[:, :, None] - shades[:, None]).square().sum(-1)
     pairs = real[:, :, None] * real[:, None]
     same = (dark[:, :, None] == dark[:, None]).float()
     return log_loss(odds, same, pairs, reduction="sum") / (pairs.sum() + 1)

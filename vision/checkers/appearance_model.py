@@ -37,7 +37,9 @@ class _Examples(NamedTuple):
         return np.asarray(0.5 + shift.clip(-_MOST_SHIFT, _MOST_SHIFT))
 
 
-class Experience:
+class AppearanceModel:
+    """Corrects readings of one board by what its last accepted views showed."""
+
     def __init__(self) -> None:
         self._faintest: deque[float] = deque(maxlen=_REMEMBERED_VIEWS)
         self._boldest: deque[float] = deque(maxlen=_REMEMBERED_VIEWS)

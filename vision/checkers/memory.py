@@ -28,6 +28,8 @@ _PLAIN_UPPER = 1.0
 
 @dataclass(frozen=True, eq=False)
 class Impression:
+    """The evidence that one view gives about each place."""
+
     reading: Reading  # of the picture alone
     costs: Array  # for each place, colour and count, with memory's help
     hidden: Array  # for each place
@@ -57,7 +59,7 @@ def _with_piles(reading: Reading, costs: Array, unseen: Array, traces: Array) ->
 
 
 def first_impression(reading: Reading, judged: Reading, motion: Array) -> Impression:
-    """With nothing remembered. `judged` is `reading` in the light of experience."""
+    """The evidence with nothing remembered. `judged` is `reading` after the appearance model."""
     regions = place_of_cells(reading.view.cells, row_lengths(judged))
     covered = reading.view.cover | motion
     all_new = np.full((len(judged.marks), 2), np.inf)
@@ -91,6 +93,8 @@ def _real_marks(reading: Reading, held: Array) -> Array:
 
 
 class Memory:
+    """The last accepted view, with which of its marks were checkers."""
+
     def __init__(self, impression: Impression, held: Array) -> None:
         """`held` is what each place held of each colour, when it gave this impression."""
         reading = impression.reading

@@ -32,6 +32,8 @@ def count_costs(chances: Array, sureness: float) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
+    """The marks in one view, each with its odds of being dark and of lying on each place."""
+
     view: View
     marks: Marks
     colours: Colours | None  # None while only one colour has been seen

@@ -123,7 +123,7 @@ def classified(
 
 
 def reclassified(picture: Picture, plane: Plane, piece: Piece) -> Piece:
-    """In the same pixels of a later picture."""
+    """The piece as the same pixels of a later picture show it."""
     place = plane.place_of(piece.centre)
     size = piece.size / plane.pixels_in_a_point(place)
     crops = _CROPS_IN_DOUBT if piece.lead < _CLEAR and not piece.is_cube else 1

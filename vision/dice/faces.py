@@ -28,6 +28,8 @@ _BODY = slice(round(CROP / 2 * (1 - 0.75 / CROP_SPAN)), round(CROP / 2 * (1 + 0.
 
 @dataclass(frozen=True, eq=False)
 class FaceReading:
+    """The face reader's answer for one piece, averaged over its crops."""
+
     scores: Array  # for each `Face`
     cocked: float
     place: Array  # where the reader would have centred the crop
@@ -48,7 +50,7 @@ class FaceReading:
 
 
 def body_colour(crop: Picture) -> tuple[float, float, float]:
-    """In CIELAB."""
+    """The colour of a piece's top face, in CIELAB."""
     pixels = np.sort(crop[_BODY, _BODY].reshape(-1, 3), axis=0)
     middle = pixels[len(pixels) // 2] * np.float32(1 / 255)
     lightness, red, yellow = cv2.cvtColor(middle[None, None], cv2.COLOR_BGR2Lab).ravel().tolist()

@@ -18,6 +18,8 @@ _SAME_SIZE = 0.5  # a logarithm
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
+    """A place where the finder sees the top face of a die or a cube."""
+
     place: Array  # of the top face's centre, on the plane
     size: float  # its edge, in points
     odds: float
@@ -28,7 +30,7 @@ class Candidate:
         return bool(math.dist(self.place, other.place) < _SAME_PIECE * other.size)
 
     def matters(self, plane: Plane) -> bool:
-        """Beside the playing area only the cube does."""
+        """Whether it is worth reading: beside the playing area, only a cube is."""
         return self.cube_odds > -2 or bool((np.abs(self.place) < plane.extent + 0.8).all())
 
 
@@ -41,7 +43,7 @@ def find(
     zoom: float = 1,
     network: Network = DICE_FINDER,
 ) -> list[Candidate]:
-    """The likeliest first."""
+    """The finder's candidates in a picture, the likeliest first."""
     # With the camera's side at the bottom, a side face cannot pass for a top face.
     quarters = round(plane.bearing(np.zeros(2)) / (np.pi / 2))
     axes = rotation(quarters * np.pi / 2) / (SEARCH_SCALE * zoom)

@@ -7,7 +7,7 @@ import numpy as np
 from vision.board.geometry import COLUMNS_IN_A_HALF, Placement
 from vision.dice.pieces import Pieces
 
-LEAST_DIE_PIXELS = 11.0  # along an edge
+_LEAST_DIE_PIXELS = 11.0  # along an edge
 GOOD_DIE_PIXELS = 15.0
 _USUAL_DIE = 0.36  # points: 16 mm on a tournament board
 
@@ -25,6 +25,6 @@ def dice_advice(
     """None if dice are large enough. Dice that are in view count for more than the estimate."""
     seen = [die.size for die in pieces.dice] if pieces else []
     size = float(np.median(seen)) if seen else die_pixels(placement)
-    if size < LEAST_DIE_PIXELS:
+    if size < _LEAST_DIE_PIXELS:
         return "too-small"
     return "marginal" if size < GOOD_DIE_PIXELS else None

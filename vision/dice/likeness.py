@@ -19,11 +19,13 @@ def _patch(picture: Picture, piece: Piece, side: int) -> Array:
 
 
 class Likeness:
+    """A small template of a piece, to match against later pictures."""
+
     def __init__(self, picture: Picture, piece: Piece) -> None:
         self._patch = _patch(picture, piece, _SIDE)
 
     def is_unchanged(self, picture: Picture, piece: Piece) -> bool:
-        """Not even by one pip, which a correlation would hardly notice."""
+        """Whether not even one pip differs, which a correlation would hardly notice."""
         difference = cv2.absdiff(_patch(picture, piece, _SIDE), self._patch).max()
         return bool(difference < _UNCHANGED * np.ptp(self._patch))
 

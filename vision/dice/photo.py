@@ -23,6 +23,8 @@ _FORESHORTENED = 0.87  # of the usual proportions
 _REPEATS_AT = (-4, -3, -2, -1, 1, 2, 3, 4)  # points to the side
 _SAME_PATTERN = (0.6, 0.8)  # correlations
 _ORNAMENT = (0.0, 8.0)  # nats at those
+_ROW_OF_ORNAMENTS = 4
+_IN_LINE = 0.25  # points
 _SAME_SIZE = 0.22  # a logarithm
 _FOR_ANOTHER_SIZE = 8.0  # nats for each further e-fold
 _AS_LIKELY = 4.0  # nats
@@ -87,10 +89,26 @@ def _has_a_twin(plane: Plane, cube: Piece, pieces: tuple[Piece, ...]) -> bool:
     )
 
 
+def _is_one_of_a_row(plane: Plane, die: Piece, pieces: tuple[Piece, ...]) -> bool:
+    """Four that show one face, all as far from the middle line, are inlay on the points."""
+    depth = plane.place_of(die.centre)[1]
+    alike = (
+        other.face == die.face
+        and abs(plane.place_of(other.centre)[1] - depth) < _IN_LINE
+        and _size_gap(plane, die, other) < _SAME_SIZE
+        and other.odds > die.odds - 2 * _AS_LIKELY
+        for other in pieces
+        if not other.is_cube
+    )
+    return sum(alike) >= _ROW_OF_ORNAMENTS
+
+
 def _among_the_others(plane: Plane, piece: Piece, pieces: tuple[Piece, ...]) -> Piece:
     if piece.is_cube:
         is_twin = _has_a_twin(plane, piece, pieces)
         return replace(piece, odds=min(piece.odds, -_IN_DOUBT)) if is_twin else piece
+    if _is_one_of_a_row(plane, piece, pieces):
+        return replace(piece, odds=min(piece.odds, -_AS_LIKELY))
     sure = [die for die in pieces if die.is_sure and not die.is_cube and die is not piece]
     gap = min((_size_gap(plane, piece, die) for die in sure), default=0)
     return replace(piece, odds=piece.odds - _FOR_ANOTHER_SIZE * max(gap - _SAME_SIZE, 0))
@@ -126,7 +144,7 @@ def _evidence(pieces: list[Piece]) -> float:
 
 
 def read_pieces(picture: Picture, placement: Placement) -> Pieces:
-    """Also looks for the cube far from the board."""
+    """The dice and cubes in a photo. The cube may lie far from the board."""
     plane = plane_of(placement, picture.shape)
     planes = filter(None, (plane, _foreshortened(plane)))
     return _in_pairs(max((_searched(picture, it) for it in planes), key=_evidence))

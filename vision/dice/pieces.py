@@ -49,7 +49,7 @@ class Piece:
 
     @property
     def lead(self) -> float:
-        """Of the likeliest face over the next."""
+        """The margin of the likeliest face over the next, in nats."""
         return sorted(self.costs)[1]
 
     @property
@@ -67,7 +67,7 @@ class Pieces:
 
     @property
     def dice(self) -> tuple[Piece, ...]:
-        """Those on the playing area, the likeliest first."""
+        """The dice on the playing area, the likeliest first."""
         return tuple(die for die in self._likeliest(cubes=False) if die.on_field)
 
     @property

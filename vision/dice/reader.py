@@ -23,7 +23,7 @@ from vision.dice.plane import Plane, plane_of
 from vision.layers import Array, Picture
 
 
-class _Known(NamedTuple):
+class _Cached(NamedTuple):
     plane: Plane
     candidate: Candidate
     piece: Piece
@@ -56,13 +56,13 @@ class DiceReader:
         self._decoys: list[Candidate] = []  # faint marks that proved to be nothing
         self._die_sizes: deque[float] = deque(maxlen=15)
         self._cube_sizes: deque[float] = deque(maxlen=15)
-        self._known: deque[_Known] = deque(maxlen=2 * _CANDIDATES)
+        self._cache: deque[_Cached] = deque(maxlen=2 * _CANDIDATES)
         self._is_cube_in_place = False
         self._readings = 0
 
     @property
     def _sizes(self) -> Sizes:
-        """Those of this table's pieces, as far as they have been seen."""
+        """The sizes of this table's pieces, as far as they have been seen."""
         die, cube = (
             median(seen or [usual])
             for seen, usual in ((self._die_sizes, Sizes().die), (self._cube_sizes, Sizes().cube))
@@ -118,12 +118,12 @@ class DiceReader:
 
     def _cached_or_classified(self, picture: Picture, plane: Plane, candidate: Candidate) -> Piece:
         """What looks just as it did is not read again."""
-        for known in reversed(self._known):
-            is_there = known.plane is plane and candidate.is_at(known.candidate)
-            if is_there and known.likeness.is_unchanged(picture, known.piece):
-                return known.piece
+        for cached in reversed(self._cache):
+            is_there = cached.plane is plane and candidate.is_at(cached.candidate)
+            if is_there and cached.likeness.is_unchanged(picture, cached.piece):
+                return cached.piece
         piece = classified(picture, plane, candidate, 1, self._sizes)
-        self._known.append(_Known(plane, candidate, piece, Likeness(picture, piece)))
+        self._cache.append(_Cached(plane, candidate, piece, Likeness(picture, piece)))
         return piece
 
     def _is_accounted_for(self, candidate: Candidate, found: Iterable[Candidate]) -> bool:
