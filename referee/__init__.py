@@ -11,11 +11,12 @@ from referee.errors import (
     InvalidPositionId,
     RefereeError,
 )
+from referee.formats.checking import check_match, check_matches
 from referee.formats.json_values import position_from_json, position_to_json
-from referee.formats.mat.checking import check_match
-from referee.formats.mat.report import Damage, IllegalPlay, MatchReport
 from referee.formats.mat.writing import write_match
 from referee.formats.position_ids import Situation, gnubg_id, situation_from_id, xgid
+from referee.formats.report import Damage, IllegalPlay, MatchReport
+from referee.formats.sgf.writing import write_sgf
 from referee.match.record import (
     Acceptance,
     Correction,
@@ -42,7 +43,7 @@ __all__ = [
     "InvalidMatchFile", "InvalidPosition", "InvalidPositionId", "MatchRecord", "MatchReport",
     "Play", "Position", "RefereeError", "Resignation", "Result", "Ruling", "Shift", "Side",
     "Situation", "Spot", "Step", "UnplayedRoll", "Variant", "apply_steps", "check_match",
-    "check_possible", "gnubg_id", "is_on_the_way", "judge", "legal_results", "notation",
-    "position_from_json", "position_to_json", "situation_from_id", "steps_of", "write_match",
-    "xgid",
+    "check_matches", "check_possible", "gnubg_id", "is_on_the_way", "judge", "legal_results",
+    "notation", "position_from_json", "position_to_json", "situation_from_id", "steps_of",
+    "write_match", "write_sgf", "xgid",
 ]  # fmt: skip

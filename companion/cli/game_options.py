@@ -5,23 +5,21 @@ import json
 import re
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 from companion.cli.commands.coach_options import with_coach_options
 from companion.game.given_start import checked_start, start_from_id
 from companion.runtime.table_start import PlayOptions
 from companion.settings import Settings
 from companion.settings.schema import GameSettings
+from companion.storage.match_file import position_text
 from companion.system.errors import BadInput
 from referee.errors import RefereeError
 from referee.formats.json_values import position_from_json
 from referee.formats.position_ids import situation_from_id
-from referee.formats.text import decode_text
 from referee.match import DiceKind, Opening, StartingPoint, Terms
 from referee.rules.position import Side
 from referee.rules.variants import BACKGAMMON, HOUSE_RULES, VARIANTS, AceyDeucey, variant_named
 
-_LARGEST_POSITION_FILE = 65_536
 _CLOCK_TIMES = {
     "clock_delay": "each turn's free seconds; turns the clock on",
     "clock_reserve": "each player's seconds for each point of the match; turns the clock on",
@@ -29,6 +27,9 @@ _CLOCK_TIMES = {
 _SWITCHES = {
     "crawford": "the Crawford rule, which a match has unless it is turned off",
     "jacoby": "gammons count single until a double",
+    "cubeless": "a match with no doubling",
+    "beavers": "money play: a doubled player may double again at once, and keep the cube",
+    "raccoons": "money play: a beaver may be doubled once more",
     "own_dice": "the players enter their rolls on the page",
     "clock": "play with a clock: 12 free seconds a turn, and 2 minutes for each point",
     "thrown_dice": "the camera reads the players' own dice and cube, and nobody presses",
@@ -61,11 +62,17 @@ def add_game_options(parser: argparse.ArgumentParser) -> None:
         game.add_argument(flag, action=argparse.BooleanOptionalAction, help=meaning)
     for term, meaning in _CLOCK_TIMES.items():
         game.add_argument(f"--{term.replace('_', '-')}", type=int, metavar="SECONDS", help=meaning)
+    game.add_argument(
+        "--automatic-doubles",
+        type=int,
+        metavar="N",
+        help="money play: up to N ties in the opening throw double the cube",
+    )
     game.add_argument("--opening", choices=[*Opening], help="whether the opening dice are played")
     game.add_argument("--names", nargs=2, metavar=("LIGHT", "DARK"), help="the players' names")
     game.add_argument(
         "--position",
-        help="start from an XGID, a GNU Backgammon ID, or JSON, given here or in a file",
+        help="start from an XGID, OGID, GNU Backgammon ID or JSON, here or in a file; or an .xgp",
     )
     game.add_argument(
         "--first", choices=[*Side], type=str.lower, help="who starts, with no roll for it"
@@ -101,7 +108,11 @@ def options_from(args: argparse.Namespace, settings: Settings) -> PlayOptions:
 
 def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
     """An option that is given overrides its setting."""
-    given = {term: vars(args)[term] for term in _SWITCHES if vars(args)[term] is not None}
+    given = {
+        term: vars(args)[term]
+        for term in (*_SWITCHES, "automatic_doubles")
+        if vars(args)[term] is not None
+    }
     if times := {term: vars(args)[term] for term in _CLOCK_TIMES if vars(args)[term] is not None}:
         given = {"clock": True} | given | times
     usual = replace(settings.game, **given)
@@ -127,6 +138,10 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
         clock_delay=usual.clock_delay,
         clock_reserve=usual.clock_reserve,
         jacoby=usual.jacoby,
+        cubeless=usual.cubeless and usual.match > 0,
+        beavers=usual.beavers or usual.raccoons,
+        raccoons=usual.raccoons,
+        automatic_doubles=usual.automatic_doubles,
         opening=Opening(args.opening or usual.opening),
         dice=_dice(args, usual),
         names=(" ".join(light.split()), " ".join(dark.split())),
@@ -162,7 +177,7 @@ def _from_id(text: str, terms: Terms, args: argparse.Namespace) -> tuple[Terms, 
 
 
 def _from_position(terms: Terms, args: argparse.Namespace) -> tuple[Terms, StartingPoint]:
-    text = _contents(args.position).strip().lstrip("\ufeff")
+    text = position_text(args.position).strip().lstrip("\ufeff")
     if not re.search(r"""{\s*(["'}]|$)""", text):
         return _from_id(text, terms, args)
     # A title, a comment or a code fence may stand around it.
@@ -171,17 +186,3 @@ def _from_position(terms: Terms, args: argparse.Namespace) -> tuple[Terms, Start
         return checked_start(StartingPoint(position_from_json(json.loads(text))), terms)
     except (json.JSONDecodeError, RecursionError) as error:
         raise BadInput(f"the position is not valid JSON: {error}") from error
-
-
-def _contents(given: str) -> str:
-    """Of the file that `given` names, if there is one."""
-    try:
-        with Path(given).open("rb") as file:
-            data = file.read(_LARGEST_POSITION_FILE + 1)
-    except (OSError, ValueError) as error:
-        if given.lower().endswith((".json", ".txt")):
-            raise BadInput(f"{given}: {getattr(error, 'strerror', error)}") from error
-        return given
-    if len(data) > _LARGEST_POSITION_FILE:
-        raise BadInput(f"{given} is too large to be a position")
-    return decode_text(data)

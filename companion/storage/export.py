@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 from companion.system.errors import BadInput
 from referee.errors import InvalidPositionId
 from referee.formats.mat.writing import write_match
 from referee.formats.position_ids import Situation, gnubg_id, xgid
+from referee.formats.sgf.writing import write_sgf
 from referee.formats.transcript import write_transcript
 from referee.match import Game, GameSetup, Phase, Standing
 from referee.match.events import Played
@@ -30,8 +32,8 @@ class PositionIds:
     xgid: str
 
 
-def export_match(record: MatchRecord) -> Export:
-    """A `.mat` file, or for Acey-Deucey a transcript."""
+def export_match(record: MatchRecord, *, as_sgf: bool = False) -> Export:
+    """A `.mat` or an `.sgf` file, or for Acey-Deucey a transcript."""
     names = (
         name.encode(errors="ignore")[:_NAME_BYTES].decode(errors="ignore") for name in record.names
     )
@@ -43,8 +45,17 @@ def export_match(record: MatchRecord) -> Export:
         while len(games) > 1 and not games[-1].entries:
             games = games[:-1]
         record = replace(record, games=games)
-        return Export(write_match(record), f"{stem}.mat", is_transcript=False)
+        write, suffix = (write_sgf, "sgf") if as_sgf else (write_match, "mat")
+        return Export(write(record), f"{stem}.{suffix}", is_transcript=False)
     return Export(write_transcript(record), f"{stem}.txt", is_transcript=True)
+
+
+def names_sgf(path: str) -> bool:
+    """Whether a file of this name is SGF. Raises `BadInput` for a format that is only read."""
+    suffix = PurePath(path).suffix.lower()
+    if suffix in (".xg", ".xgp", ".bgf"):
+        raise BadInput(f"bgref cannot write {suffix}; write .mat, which those programs import")
+    return suffix == ".sgf"
 
 
 def position_ids(setup: GameSetup, standing: Standing) -> PositionIds:

@@ -1,5 +1,7 @@
 """Turns the bytes of a user's file into text."""
 
+LARGEST_UNPACKED = 100_000_000
+"""The most bytes that a compressed file may unpack to."""
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from referee.formats.turns import Turn, closing_comments, turns_of
+from referee.formats.sheet import one_line
+from referee.formats.turns import Turn, closing_comments, heading_comments, turns_of
 from referee.match.record import (
     Acceptance,
     Correction,
@@ -37,7 +38,7 @@ def write_transcript(record: MatchRecord) -> str:
     lines = [f"{variant.title}: {first} and {second}"]
     lines += [f"Date: {record.date}"] * bool(record.date)
     occasion = {"Event": record.event, "Round": record.round, "Place": record.place}
-    lines += [f"{label}: {_one_line(text)}" for label, text in occasion.items() if text]
+    lines += [f"{label}: {one_line(text)}" for label, text in occasion.items() if text]
     lines += [f"Played to {record.length} points"] * bool(record.length)
     lines += [f"House rule: {_HOUSE_RULES[rule]}" for rule, on in variant.house_rules.items() if on]
     if variant.has_waiting_checkers:
@@ -58,6 +59,7 @@ def _game_lines(variant: Variant, game: GameRecord, names: dict[Side, str]) -> I
     width = max(map(len, names.values()))
     if game.start != variant.start:
         yield f"     From {_position(game.start)}"
+    yield from (f"     ({one_line(text)})" for text in heading_comments(game))
     number = 0
     turns = list(turns_of(variant, game))
     for turn in turns:
@@ -66,8 +68,8 @@ def _game_lines(variant: Variant, game: GameRecord, names: dict[Side, str]) -> I
         else:
             number += 1
             yield f"{number:3}. {names[turn.entry.player]:<{width}}  {_action(variant, turn)}"
-        yield from (f"     ({_one_line(text)})" for text in turn.comments)
-    yield from (f"     ({_one_line(text)})" for text in closing_comments(game, turns))
+        yield from (f"     ({one_line(text)})" for text in turn.comments)
+    yield from (f"     ({one_line(text)})" for text in closing_comments(game, turns))
     if game.result is None:
         yield "     Not finished."
         return
@@ -103,10 +105,6 @@ def _action(variant: Variant, turn: Turn) -> str:
     if entry.acceptance in _REMARKS:
         remarks.append(_REMARKS[entry.acceptance])
     return f"{roll}  {moves}" + (f"  ({'; '.join(remarks)})" if remarks else "")
-
-
-def _one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def _position(position: Position) -> str:

@@ -26,6 +26,14 @@ class Turn:
     steps: tuple[Step, ...] | None = None  # of a legal play
     comments: tuple[str, ...] = ()
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether it is a play that fits no legal steps, and that nobody found to be illegal."""
+        is_unchecked = (
+            isinstance(self.entry, Play) and self.entry.acceptance is Acceptance.UNCHECKED
+        )
+        return self.steps is None and (is_unchecked or self.before is None)
+
 
 def turns_of(variant: Variant, game: GameRecord) -> Iterator[Turn]:
     """Each entry with the board before it.
@@ -52,14 +60,19 @@ def turns_of(variant: Variant, game: GameRecord) -> Iterator[Turn]:
             if before and entry.after and entry.after in legal:
                 steps = steps_of(variant, before, entry.player, entry.dice, entry.after)
             board = entry.after
-        comments = tuple(c.text for c in game.comments if told <= max(c.entry, 0) <= index)
-        told = index + 1
+        end = told if isinstance(entry, Resignation) else index + 1  # those close the game
+        comments = tuple(c.text for c in game.comments if told <= c.entry < end)
+        told = end
         yield Turn(entry, before, steps, comments)
 
 
+def heading_comments(game: GameRecord) -> list[str]:
+    return [comment.text for comment in game.comments if comment.entry < 0]
+
+
 def closing_comments(game: GameRecord, turns: Iterable[Turn]) -> list[str]:
-    """The comments that none of the game's turns has."""
-    given = sum(len(turn.comments) for turn in turns)
+    """The comments on the result: those that neither the heading nor a turn has."""
+    given = len(heading_comments(game)) + sum(len(turn.comments) for turn in turns)
     return [c.text for c in sorted(game.comments, key=lambda comment: comment.entry)[given:]]
 
 

@@ -1,8 +1,8 @@
 """The public records of a game and a match, as views of their logs."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import PurePath
 
 from referee.match import events as ev
 from referee.match import record
@@ -72,6 +72,9 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
             help_given = "was warned of a blunder" if event.is_warning else "had a hint"
             name = setup.name(event.side) or event.side.title()
             comments.append(record.Comment(known, f"{name} {help_given}"))
+        elif isinstance(event, ev.TimeRanOut):
+            name = setup.name(event.side) or event.side.title()
+            comments.append(record.Comment(len(entries), f"{name} ran out of time"))
         elif len(entries) > known and (moment := setup.moment_in_video(event.t)):
             comments.append(record.Comment(len(entries) - 1, _video_time(setup, *moment)))
         before = entry.standing
@@ -94,7 +97,7 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
 def _video_time(setup: GameSetup, path: str, seconds: float) -> str:
     """The file is named only where the recording has several."""
     minutes, tenths = divmod(round(10 * seconds), 600)
-    name = f" in {PurePath(path).name}" if setup.video[1:] else ""
+    name = " in " + re.split(r"[/\\]", path)[-1] if setup.video[1:] else ""
     return f"Video {minutes}:{tenths / 10:04.1f}{name}"
 
 

@@ -7,7 +7,7 @@ from referee.match.events import Abandoned, Event, GameBegun, Rescored, ResultCh
 from referee.match.game import Entry, Game
 from referee.match.order import EventTypes, allowed_events, why_not
 from referee.match.refusal import NotAllowed, Reason, require
-from referee.match.standing import LARGEST_CUBE, Standing
+from referee.match.standing import Standing, is_cube_value
 from referee.rules.possible import is_possible
 from referee.rules.variants import Variant
 
@@ -69,7 +69,6 @@ def check_start(variant: Variant, standing: Standing) -> None:
     """Raises `NotAllowed` unless a game can begin from here."""
     if standing.dice:
         check_dice(standing.dice)
-    is_cube = 0 < standing.cube <= LARGEST_CUBE and standing.cube.bit_count() == 1
-    require(is_cube, Reason.BAD_VALUE, f"a cube cannot show {standing.cube}")
+    require(is_cube_value(standing.cube), Reason.BAD_VALUE, f"a cube cannot show {standing.cube}")
     is_open = is_possible(variant, standing.position) and not variant.winner(standing.position)
     require(is_open, Reason.IMPOSSIBLE)

@@ -62,3 +62,7 @@ class Standing:
         if self.resignation:
             return self.resignation.player.opponent
         return self.player.opponent if self.phase is Phase.DOUBLED else self.player
+
+
+def is_cube_value(number: int) -> bool:
+    return 0 < number <= LARGEST_CUBE and number.bit_count() == 1

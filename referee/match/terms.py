@@ -192,11 +192,14 @@ class GameSetup:
     def is_decided_by(self, result: Result | None) -> bool:
         return 0 < self.terms.length <= max(self.score_after(result))
 
+    def leads_to_crawford(self, score: tuple[int, int]) -> bool:
+        """Whether the next game is the Crawford game, if this one ends at `score`."""
+        reaches_match_point = max(self.score) < max(score) == self.terms.length - 1
+        return self.uses_cube and self.terms.crawford and reaches_match_point
+
     def following(self, result: Result | None, light_seat: Seat) -> "GameSetup":
         """The next game. The players keep their seats, so light in the other seat is a swap."""
         score = self.score_after(result)
-        reaches_match_point = max(self.score) < max(score) == self.terms.length - 1
-        is_crawford = self.uses_cube and self.terms.crawford and reaches_match_point
         swapped = light_seat is not self.light_seat
         return replace(
             self,
@@ -204,5 +207,5 @@ class GameSetup:
             score=score,
             first_plays=self.first_plays.opponent if swapped else self.first_plays,
             light_seat=light_seat,
-            is_crawford=is_crawford if result else self.is_crawford,
+            is_crawford=self.leads_to_crawford(score) if result else self.is_crawford,
         )

@@ -62,7 +62,7 @@ def own_analysis(file: Path, plies: int, *, jacoby: bool) -> Totals:
 
 def compare(file: Path, plies: int) -> tuple[Totals, Totals]:
     """bgref's totals, and GNU Backgammon's."""
-    record = check_file(str(file)).record
+    record = check_file(str(file))[0].record
     with Engine(niceness=0) as engine:
         review = review_match(record, engine, plies=plies)
     players = [review.player(person) for person in range(2)]

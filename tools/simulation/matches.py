@@ -54,7 +54,7 @@ def _setup(rng):
         event=rng.choice(("", "Club night", "Tromsø Open")),
         round=rng.choice(("", "Final")),
     )
-    return GameSetup(variant=variant, terms=terms, occasion=occasion, is_crawford=length == 1)
+    return GameSetup(variant=variant, terms=terms, occasion=occasion)
 
 
 def _next_deed(rng, match, giving_up):
@@ -78,6 +78,7 @@ def _next_deed(rng, match, giving_up):
         return _noted(rng, match, 0.1).apply(ev.Doubled(0.0, player))
     if game.plays > 1 and rng.random() < giving_up:
         loser, level = rng.choice(list(Side)), rng.randint(1, 3)
+        level = 1 if game.setup.terms.jacoby and not standing.cube_owner else level
         return match.apply(ev.ResignationOffered(0.0, loser, level), ev.Resigned(0.0, loser))
     return _turn(rng, match, dice)
 

@@ -12,6 +12,7 @@ from companion.analysis.review.text import CUBE_ADVICE, chances_text
 from companion.cli.commands.plies_option import add_plies_option
 from companion.cli.output import show
 from companion.runtime.board_text import board_lines
+from companion.storage.match_file import position_text
 from companion.system.errors import BadInput
 from referee.errors import InvalidPositionId
 from referee.formats.json_values import position_to_json
@@ -25,7 +26,10 @@ _SHOWN = 8
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "position", metavar="POSITION", nargs="+", help="an XGID or a GNU Backgammon ID"
+        "position",
+        metavar="POSITION",
+        nargs="+",
+        help="an XGID, OGID or GNU Backgammon ID, or a file",
     )
     add_plies_option(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -34,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     try:
-        situation = situation_from_id(" ".join(args.position))
+        situation = situation_from_id(position_text(" ".join(args.position)))
     except InvalidPositionId as error:
         raise BadInput(str(error)) from None
     if BACKGAMMON.winner(situation.position):

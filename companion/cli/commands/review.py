@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "id",
         metavar="ID|FILE",
         nargs="?",
-        help="a number from 'bgref games' (default: the latest), or a .mat or .sgf file",
+        help="a number from 'bgref games' (default: the latest), or a match file",
     )
     parser.add_argument(
         "--worst", metavar="N", type=int, default=5, help="how many plays to show (default: 5)"
@@ -63,7 +63,9 @@ def _record(name: str | None) -> MatchRecord:
         return record_to_review()
     if name.isdecimal() and len(name) <= _LONGEST_ID:
         return record_to_review(int(name))
-    report = check_file(name)
+    report, *others = check_file(name)
+    if others:
+        raise BadInput(f"{name} holds {len(others) + 1} matches; import it, and review each by ID")
     if report.damaged:
         print(f"bgref: {name} is damaged in places; 'bgref check' says where", file=sys.stderr)
     return report.record

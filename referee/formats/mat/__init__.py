@@ -1,1 +1,1 @@
-"""Match files (`.mat`): bytes to text, text to entries, entries to a report, and writing."""
+"""Match files in the Jellyfish `.mat` format."""

@@ -25,7 +25,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\
 def lines_of(data: bytes | str) -> list[str]:
     """The file's lines, with plain spaces and no mail quoting. The last may be unfinished."""
     if len(data) > MAX_BYTES:
-        raise InvalidMatchFile(f"a match file may be at most {MAX_BYTES // 1_000_000} MB")
+        raise InvalidMatchFile(f"a .mat file may be at most {MAX_BYTES // 1_000_000} MB")
     text = data if isinstance(data, str) else _from_mail(data) or decode_text(data)
     if text.startswith("{\\rtf"):
         raise InvalidMatchFile("this is rich text (RTF); save it as plain text")

@@ -2,10 +2,10 @@
 how they begin."""
 
 import re
-from dataclasses import dataclass
-from enum import StrEnum
 
-from referee.rules.position import BAR, OFF, Dice
+from referee.formats.mat.snowie import position_from_snowie
+from referee.formats.sheet import Destination, Kind, Written
+from referee.rules.position import BAR, OFF
 from referee.rules.steps import Step
 
 _PLACE = r"(?:bar|b|off|[01]?[0-9]|2[0-5])"
@@ -24,7 +24,7 @@ _ENTRY = re.compile(
         (?: illegal\ +play\ *\((?P<board>.*?;\ *)\)
           | (?P<unplayed>\?+)
           | can(?:\ ?no|.)t\ +move | no\ +(?:move|play) )? )
-    | (?P<double>(?:re)?doubles?(?:\ *(?:=>|to)\ *[0-9]{1,6})?)
+    | (?P<double>(?:re)?doubles?(?:\ *(?:=>|to)\ *(?P<cube>[0-9]{1,6}))?)
     | (?P<beaver>(?:beavers?|raccoons?)(?:\ *=>\ *[0-9]{1,6})?)
     | (?P<take>takes?|accepts?)
     | (?P<drop>drops?|pass(?:es)?|rejects?)
@@ -37,45 +37,11 @@ _RESULT = re.compile("wins +[0-9]", re.I | re.A)
 _GAP = re.compile("[ ,]*")
 
 
-class Kind(StrEnum):
-    ROW = "row"  # a row's number
-    ROLL = "roll"
-    DOUBLE = "double"
-    BEAVER = "beaver"
-    TAKE = "take"
-    DROP = "drop"
-    WIN = "win"
-    LOSS = "loss"
-    SET_POSITION = "set-position"
-    CORRECTED = "corrected"
-    UNREADABLE = "unreadable"
-
-
-@dataclass(frozen=True, slots=True)
-class Destination:
-    """Where a checker went, written without where it came from."""
-
-    target: int
-    hit: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Written:
-    """One entry, as it stands in the file."""
-
-    kind: Kind
-    text: str
-    column: int = 0
-    number: int = 0  # of a row, or of the points won
-    dice: Dice | None = None
-    steps: tuple[Step, ...] = ()
-    board: str | None = None  # the position that stands in place of the steps
-    is_unplayed: bool = False  # marked with question marks
-    destinations: tuple[Destination, ...] = ()
-
-
 def split_row(line: str) -> list[Written]:
-    """The line's entries. From what cannot be read up to any result is one `UNREADABLE` entry."""
+    """The line's entries. From what cannot be read up to any result is one `UNREADABLE` entry.
+
+    Their sides are not yet known, so a board is given as if the left player had moved.
+    """
     entries: list[Written] = []
     at = _skip_gap(line, 0)
     while at < len(line):
@@ -85,7 +51,7 @@ def split_row(line: str) -> list[Written]:
             is_row = bool(entries) and entries[0].kind is Kind.ROW
             result = _RESULT.search(line, at + 1) if is_row else None
             end = result.start() if result else len(line)
-            entries.append(Written(Kind.UNREADABLE, line[at:end].rstrip(), at))
+            entries.append(Written(Kind.UNREADABLE, text=line[at:end].rstrip(), column=at))
             at = end
             continue
         kind = next(kind for kind in Kind if kind in _ENTRY.groupindex and found[kind])
@@ -104,14 +70,15 @@ def split_row(line: str) -> list[Written]:
         entries.append(
             Written(
                 kind,
-                line[at:end].rstrip(),
-                at,
-                int(found["row"] or found["points"] or 0),
-                (int(dice[0]), int(dice[-1])) if dice and dice != "00" else None,
-                tuple(steps),
-                found["board"],
-                bool(found["unplayed"]),
-                tuple(destinations),
+                text=line[at:end].rstrip(),
+                number=int(found["row"] or found["points"] or found["cube"] or 0),
+                dice=(int(dice[0]), int(dice[-1])) if dice and dice != "00" else None,
+                steps=tuple(steps),
+                destinations=tuple(destinations),
+                position=position_from_snowie(found["board"]) if found["board"] else None,
+                is_marked=bool(found["board"]),
+                is_unplayed=bool(found["unplayed"]),
+                column=at,
             )
         )
         at = _skip_gap(line, end)

@@ -8,6 +8,7 @@ player's points 1-24 (negative for the mover's checkers), the next player's bar,
 import re
 from collections.abc import Sequence
 
+from referee.formats.sheet import GARBLED_BOARD
 from referee.rules.position import BAR, Position, Side
 
 _BOARD_AND_DICE = 28
@@ -20,13 +21,13 @@ def snowie_string(header: Sequence[object], position: Position, mover: Side) -> 
     return "".join(f"{field};" for field in (*header, -own[BAR], *points, other[BAR], 0, 0))
 
 
-def position_from_snowie(text: str, mover: Side) -> Position | None:
-    """The board, which may be impossible; None if the string is malformed."""
+def position_from_snowie(text: str) -> Position:
+    """The board, with the mover as light. It may be impossible."""
     # Names may hold anything, so the fields are counted from the end.
     fields = text.replace(" ", "").removesuffix(";").split(";")[-_BOARD_AND_DICE:]
     if len(fields) < _BOARD_AND_DICE or not all(re.fullmatch("-?[0-9]{1,2}", f) for f in fields):
-        return None
+        return GARBLED_BOARD
     own_bar, *points, other_bar, _, _ = map(int, fields)
     own = {BAR - point: -n for point, n in enumerate(points, 1) if n < 0} | {BAR: abs(own_bar)}
     other = {point: n for point, n in enumerate(points, 1) if n > 0} | {BAR: abs(other_bar)}
-    return Position.of(own, other) if mover is Side.LIGHT else Position.of(other, own)
+    return Position.of(own, other)

@@ -1,29 +1,40 @@
 """Writes a backgammon match as a `.mat` file, in the form that GNU Backgammon imports."""
 
-import re
 from collections.abc import Iterator
 
 from referee.errors import InvalidMatchFile
-from referee.formats.mat.free_text import comment_line, safe_names, tag_line
-from referee.formats.mat.layout import CORRECTED, GAMMONS_COUNT, OWN_SITE, ROLLED_AGAIN
+from referee.formats.header import OWN_SITE, header_tags, tag_text
+from referee.formats.mat.free_text import (
+    CENTRED,
+    CORRECTED,
+    GAMMONS_COUNT,
+    comment_rows,
+    concession_note,
+    safe_names,
+)
 from referee.formats.mat.snowie import snowie_string
 from referee.formats.position_ids import xg_board
-from referee.formats.turns import Turn, closing_comments, turns_of
+from referee.formats.turns import Turn, closing_comments, heading_comments, turns_of
 from referee.match.record import (
     Correction,
     CubeAction,
     CubeEntry,
+    Entry,
     GameRecord,
     MatchRecord,
     Play,
+    Resignation,
     UnplayedRoll,
 )
 from referee.rules.plays import legal_results
-from referee.rules.position import START, Position, Side
+from referee.rules.position import Position, Side
 from referee.rules.variants import BACKGAMMON
 
 _COLUMN = 28
+_SHORTEST_ROW = 5 + _COLUMN
 _COMMENT = 2  # in place of a column
+_Cell = tuple[int | None, str]
+"""A text with its column, or with None for a line of its own."""
 
 
 def write_match(record: MatchRecord) -> str:
@@ -31,21 +42,8 @@ def write_match(record: MatchRecord) -> str:
     if not record.variant.fits_match_files:
         raise InvalidMatchFile(f"a .mat file cannot hold {record.variant.name}")
     names = safe_names(record)
-    tags = {
-        "Site": record.place or OWN_SITE,
-        "Event": record.event,
-        "Round": record.round,
-        "Player 1": names[0],
-        "Player 2": names[1],
-        "EventDate": re.sub("[^0-9.]", "", record.date.replace("-", ".")),
-        "Variation": record.variant.title,
-        "Opening": ROLLED_AGAIN if any(map(_opens_with_double, record.games)) else "",
-        "CubeLimit": "" if record.uses_cube else "1",
-        "Crawford" if record.length else "Jacoby": (
-            "On" if (record.crawford if record.length else record.jacoby) else "Off"
-        ),
-    }
-    lines = [tag_line(tag, value) for tag, value in tags.items() if value]
+    tags = {"Site": OWN_SITE, "Player 1": names[0], "Player 2": names[1]} | header_tags(record)
+    lines = [f"; {tag_text(name, value)}" for name, value in tags.items()]
     lines += ["", f" {record.length} point match"]
     # GNU Backgammon takes this game for the Crawford game, whatever the tag says.
     at_match_point = next(
@@ -54,11 +52,14 @@ def write_match(record: MatchRecord) -> str:
     for number, game in enumerate(record.games, 1):
         left, right = (f"{name} : {score}" for name, score in zip(names, game.score, strict=True))
         lines += ["", f" Game {number}", f" {left:<{_COLUMN + 2}}  {right}"]
-        lines += _Sheet(record, game, names, may_set_position=game is not at_match_point).lines()
-    return "\n".join(lines) + "\n"
+        lines += _GameWriter(
+            record, game, names, may_set_position=game is not at_match_point
+        ).lines()
+    # After a short line among the rows, GNU Backgammon reads the last right entry once more.
+    return "".join(f"{line:<{_SHORTEST_ROW * line.startswith('; (')}}\n" for line in lines)
 
 
-class _Sheet:
+class _GameWriter:
     """The rows of one game."""
 
     def __init__(
@@ -80,73 +81,83 @@ class _Sheet:
 
     def lines(self) -> Iterator[str]:
         row, left = 0, None
-        comments: list[str] = []  # they wait until their row is full
-        for column, text in [*self._cells(), *self._result(), (None, "")]:
-            if column == _COMMENT:
+        comments: list[str] = []  # on the left entry; they wait until their row is full
+        heading = [(_COMMENT, text) for text in heading_comments(self._game)]
+        closing = [(_COMMENT, text) for text in closing_comments(self._game, self._turns)]
+        for column, text in [*heading, *self._cells(), *self._result(), (None, ""), *closing]:
+            if column == _COMMENT and left is not None:
                 comments.append(text)
                 continue
-            if left is None:
-                yield from comments
-                comments = []
             if column == 1 or left is not None:
                 row += 1
                 right = text if column == 1 else ""
-                # GNU Backgammon needs two spaces before an entry that has no dice, and after a
-                # row that is not padded it reads the right entry of the row above once more.
+                # GNU Backgammon needs two spaces before an entry that has no dice.
                 yield f"{row:3}) {left or '':<{_COLUMN - 2}}  {right}"
-                yield from comments
+                for comment in comments:
+                    yield from comment_rows(comment, is_for_left=column == 1)
                 comments = []
             left = text if column == 0 else None
-            if column is None and text:
+            if column == _COMMENT:
+                yield from comment_rows(text)
+            elif column is None and text:
                 yield text
-        yield from map(comment_line, closing_comments(self._game, self._turns))
 
-    def _result(self) -> Iterator[tuple[int | None, str]]:
+    def _result(self) -> Iterator[_Cell]:
         if (result := self._game.result) is None:
             return
         winner = self._game.person(result.winner)
         wins_match = 0 < self._record.length <= self._game.score[winner] + result.points
         points = f"{result.points} point{'s' * (result.points != 1)}"
         text = f" Wins {points}{' and the match' * wins_match}"
+        if any(isinstance(entry, Resignation) for entry in self._game.entries[-1:]):
+            yield from (
+                (None, row) for row in comment_rows(concession_note(self._names[1 - winner]))
+            )
         dropped = CubeEntry(result.winner.opponent, CubeAction.DROP)
         if winner == 1 and self._game.entries[-1:] == (dropped,):
             yield 1, text  # shares the row of the drop
         else:
             yield None, " " * (5 + _COLUMN * winner) + text
 
-    def _cells(self) -> Iterator[tuple[int | None, str]]:
-        """Each entry with its column, or with None for a line of its own."""
-        if self._start != START or self._game.cube > 1:
-            yield None, self._set_position(self._start)
+    def _cells(self) -> Iterator[_Cell]:
+        if self._start != self._record.variant.gnubg_start or self._game.cube > 1:
+            yield from self._set_position(self._start)
         for index, turn in enumerate(self._turns):
             entry = turn.entry
             if isinstance(entry, Correction) and index > 0:
                 can_set = self._can_set_position_after(self._turns[index - 1])
-                yield None, self._set_position(entry.position) if can_set else CORRECTED
+                yield from self._set_position(entry.position) if can_set else [(None, CORRECTED)]
             elif isinstance(entry, CubeEntry):
-                yield self._game.person(entry.player), self._cube_action(entry)
+                yield from self._cube_action(entry, self._entry_after(index))
             elif isinstance(entry, Play):
                 yield from self._play(index, turn, entry)
             elif isinstance(entry, UnplayedRoll) and not _forces_the_end(turn.before, entry):
                 yield self._game.person(entry.player), self._roll(entry, "????")
-            yield from ((_COMMENT, comment_line(text)) for text in turn.comments)
+            yield from ((_COMMENT, text) for text in turn.comments)
 
-    def _play(self, index: int, turn: Turn, play: Play) -> Iterator[tuple[int | None, str]]:
-        fix = next((later.entry for later in self._turns[index + 1 : index + 2]), None)
+    def _play(self, index: int, turn: Turn, play: Play) -> Iterator[_Cell]:
+        fix = self._entry_after(index)
         can_set = self._can_set_position_after(turn)
         if isinstance(fix, Correction) and fix.position != play.after and not can_set:
             moves = self._board_as_moves(play.player, fix.position)
-        elif play.after is None or (turn.before is None and self._may_set_position):
+        elif play.after is None or (turn.is_in_doubt and can_set):
             moves = "????"
-        elif turn.steps is None or self._is_opening_misread(play):
+        elif (
+            turn.steps is None
+            or self._is_opening_misread(play)
+            or self._would_gain_gammon(play.after)
+        ):
             moves = self._board_as_moves(play.player, play.after)
         else:
             moves = " ".join(f"{s.source}/{s.target}{'*' * s.hit}" for s in turn.steps)
             if turn.before and not fix and self._would_lose_gammon(play.after):
-                yield None, self._set_position(turn.before, GAMMONS_COUNT)
+                yield from self._set_position(turn.before, GAMMONS_COUNT)
         yield self._game.person(play.player), self._roll(play, moves)
         if play.after and moves == "????":
-            yield None, self._set_position(play.after)
+            yield from self._set_position(play.after)
+
+    def _entry_after(self, index: int) -> Entry | None:
+        return next((turn.entry for turn in self._turns[index + 1 : index + 2]), None)
 
     def _can_set_position_after(self, turn: Turn) -> bool:
         """GNU Backgammon would score a game whose last checker came off before a correction."""
@@ -157,16 +168,29 @@ class _Sheet:
     def _would_lose_gammon(self, after: Position) -> bool:
         """Whether GNU Backgammon's Jacoby rule, which no tag turns off, would take points away."""
         result = self._game.result
-        is_undoubled = not self._record.length and self._cube_owner is None
+        is_undoubled = not self._record.length and self._cube == 1
         return bool(
             is_undoubled and BACKGAMMON.winner(after) and result and result.points > self._cube
         )
+
+    def _would_gain_gammon(self, after: Position) -> bool:
+        """Whether the Jacoby rule holds here, and GNU Backgammon has had to give the cube an owner.
+
+        It scores no game that ends with a board in place of a play, and takes the stated points.
+        """
+        winner = BACKGAMMON.winner(after)
+        is_undoubled = self._record.jacoby and self._cube > 1 and self._cube_owner is None
+        return bool(is_undoubled and winner and BACKGAMMON.points(after, winner) > 1)
 
     def _is_opening_misread(self, play: Play) -> bool:
         """A Crawford game's first position is set for the wrong player if the left one starts."""
         first = next(turn.entry for turn in self._turns if isinstance(turn.entry, Play))
         is_left_opening = play is first and play.player is self._game.first_plays
-        return is_left_opening and self._start != START and not self._may_set_position
+        return (
+            is_left_opening
+            and self._start != self._record.variant.gnubg_start
+            and not self._may_set_position
+        )
 
     @staticmethod
     def _roll(entry: Play | UnplayedRoll, moves: str) -> str:
@@ -182,23 +206,30 @@ class _Sheet:
         )
         return f"Illegal play ({snowie_string(header, after, player)})"
 
-    def _cube_action(self, entry: CubeEntry) -> str:
-        if entry.action is CubeAction.DOUBLE:
-            return f" Doubles => {2 * self._cube}"
-        if entry.action is CubeAction.DROP:
-            return " Drops"
-        self._cube, self._cube_owner = 2 * self._cube, entry.player
-        return " Takes"
+    def _cube_action(self, entry: CubeEntry, following: Entry | None) -> Iterator[_Cell]:
+        """GNU Backgammon takes `Beavers` to be accepted by the next roll, even in a later game."""
+        column, action = self._game.person(entry.player), entry.action
+        if action in (CubeAction.TAKE, CubeAction.BEAVER):
+            self._cube, self._cube_owner = 2 * self._cube, entry.player
+        if action in (CubeAction.TAKE, CubeAction.DROP):
+            yield column, f" {action.title()}s"
+            return
+        is_answered = isinstance(following, CubeEntry)
+        is_raccooned = following == CubeEntry(entry.player.opponent, CubeAction.RACCOON)
+        if action is CubeAction.BEAVER and not (is_raccooned or isinstance(following, Play)):
+            action = CubeAction.DOUBLE
+        yield column, f" {action.title()}s => {2 * self._cube}"
+        if entry.action is not CubeAction.DOUBLE:
+            self._cube *= 2
+            if action is not CubeAction.BEAVER and not is_answered:
+                yield 1 - column, " Takes"
 
-    def _set_position(self, position: Position, cube: str = "") -> str:
+    def _set_position(self, position: Position, cube: str = "") -> Iterator[_Cell]:
         left: Side = self._game.first_plays
         power = (self._cube.bit_length() - 1) * (-1 if self._cube_owner is left else 1)
-        return f"; Set Pos={xg_board(position, left)}/{cube or power}"
-
-
-def _opens_with_double(game: GameRecord) -> bool:
-    rolls = (entry.dice for entry in game.entries if isinstance(entry, Play | UnplayedRoll))
-    return len(set(next(rolls, ()))) == 1
+        yield None, f"; Set Pos={xg_board(position, left)}/{cube or power}"
+        if power and self._cube_owner is None:
+            yield None, CENTRED
 
 
 def _forces_the_end(before: Position | None, roll: UnplayedRoll) -> bool:

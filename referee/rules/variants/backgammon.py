@@ -20,6 +20,12 @@ class Variant:
     starter_rolls_again: ClassVar[bool] = False  # the opening dice are never the first play
     fits_match_files: ClassVar[bool] = True  # `.mat` and SGF can hold its turns
     suits_engine: ClassVar[bool] = True  # GNU Backgammon's advice holds for it
+    gnubg_variation: ClassVar[str] = ""  # its name in a `.mat`, if GNU Backgammon knows its start
+
+    @property
+    def gnubg_start(self) -> Position:
+        """The position from which GNU Backgammon begins a file's game, unless another is set."""
+        return self.start if self.gnubg_variation else START
 
     @property
     def house_rules(self) -> dict[str, bool]:

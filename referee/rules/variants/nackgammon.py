@@ -9,6 +9,7 @@ _SET_UP = {24: 2, 23: 2, 13: 4, 8: 3, 6: 4}
 class Nackgammon(Variant):
     name = "nackgammon"
     title = "Nackgammon"
+    gnubg_variation = "NackGammon"
     start = Position.of(_SET_UP, _SET_UP)
 
 

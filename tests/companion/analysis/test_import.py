@@ -15,13 +15,10 @@ from companion.cli.main import main
 from companion.storage import Store, database_path, match_record
 from companion.system.lock import claim_home
 from referee import check_match, write_match
-from referee.match import match_record as record_of
-from referee.match.from_record import games_from_record
 from referee.rules.position import START
 from simulation.players import Players
 from tests.referee.formats.gnubg import needs_gnubg
 from tests.referee.formats.random_matches import random_match
-from tests.shared import SHARED, needs_shared
 
 CASES = Path(__file__).parent / "cases"
 SINGLE_GAMES = """\
@@ -64,16 +61,6 @@ def test_what_is_imported_is_exported_again(capsys, tmp_path, seed):
     stored = match_record()
     assert (stored.names, stored.date, stored.score) == (given.names, given.date, given.score)
     assert without_ids(check_match(write_match(stored)).record) == without_ids(given)
-
-
-@needs_shared
-def test_every_public_file_keeps_its_score_and_its_plays():
-    for file in sorted((SHARED / "matches").glob("[dgk]*.mat")):
-        given = check_match(file.read_bytes()).record
-        games = games_from_record(given)
-        assert record_of(games).score == given.score, file.name
-        plays = [sum(hasattr(entry, "after") for entry in game.entries) for game in given.games]
-        assert [game.plays for game in games] == plays, file.name
 
 
 def test_a_file_is_stored_once_and_never_displaces_the_game_on_the_table(capsys):

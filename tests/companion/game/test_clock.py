@@ -6,7 +6,7 @@ import pytest
 
 from companion.game import Act, Timing
 from companion.storage.export import export_match
-from referee.formats.mat.checking import check_match
+from referee.formats.checking import check_match
 from referee.match import DiceKind, GameSetup, Terms, match_record
 from referee.match.clock import Clock
 from referee.match.record import Result

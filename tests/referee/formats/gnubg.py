@@ -15,7 +15,7 @@ needs_gnubg = pytest.mark.skipif(GNUBG is None, reason="gnubg is not installed")
 
 # All that it says after a good import: it confirms a set position, and draws the board.
 _ORDINARY = re.compile(
-    r"$|The cube has been |.* now owns the cube|The cube is disabled during the Crawford"
+    r"$|The score |The cube has been |.* now owns the cube|The cube is disabled during the Crawford"
     r"|Will (not )?use the Jacoby|.[|+]|.*(Position|Match) ID|.* wins a .* and \d+ point"
 )
 
@@ -44,18 +44,24 @@ def run_gnubg(folder, script):
 
 
 def imported(folder, texts):
-    """Each `.mat` text as gnubg holds it, with its final board; fails on any complaint."""
+    """Each `.mat` or SGF text as gnubg holds it, with its final board; fails on any complaint."""
     for number, text in enumerate(texts):
-        (folder / f"{number}.mat").write_text(text, encoding="utf-8")
+        (folder / f"{number}.txt").write_text(text, encoding="utf-8")
+    command = "load match" if texts[0].startswith("(") else "import mat"
     matches, said = run_gnubg(
         folder,
         "answer = []\n"
         f"for number in range({len(texts)}):\n"
-        "    gnubg.command(f'import mat {number}.mat')\n"
+        f"    gnubg.command(f'{command} {{number}}.txt')\n"
+        "    gnubg.command('show score')\n"
         "    answer.append(gnubg.match(boards=0) | {'board': gnubg.board()})",
     )
-    assert [line for line in said if not _ORDINARY.match(line)] == []
-    return matches
+    complaints = [line for line in said if not _ORDINARY.match(line)]
+    assert not complaints, complaints[:5]
+    scores = re.findall(
+        r"The score .*? is: .*? (\d+), .*? (\d+) \((?:money|match)", "\n".join(said)
+    )
+    return [match | {"score": [*map(int, s)]} for match, s in zip(matches, scores, strict=True)]
 
 
 def assert_same_match(match, record):
@@ -68,7 +74,9 @@ def assert_same_match(match, record):
             if isinstance(entry, Play | UnplayedRoll)
         ]
         cube = [a["action"] for a in theirs["game"] if a["action"] in ("double", "take", "drop")]
-        assert cube == [entry.action for entry in game.entries if hasattr(entry, "action")]
+        ours = " ".join(getattr(entry, "action", "-") for entry in game.entries) + " -"
+        ours = re.sub("(beaver|raccoon) -", "double take", ours)  # gnubg has them as doubles
+        assert cube == re.sub("beaver|raccoon", "double", ours).replace("-", "").split()
         info = theirs["info"]
         assert (info["score-X"], info["score-O"]) == game.score
         if game.result:

@@ -39,7 +39,7 @@ def nudged(rng, position, side):
     return moved if is_possible(BACKGAMMON, moved) else None
 
 
-def random_game(rng, blank, *, may_double, jacoby=False, mishaps=0.0):
+def random_game(rng, blank, *, length, jacoby=False, mishaps=0.0):
     board, player = blank.start, rng.choice(list(Side))
     cube, owner, entries = blank.cube, blank.cube_owner, []
 
@@ -49,6 +49,8 @@ def random_game(rng, blank, *, may_double, jacoby=False, mishaps=0.0):
 
     while True:
         single = jacoby and cube == 1
+        is_dead = 0 < length <= blank.score[blank.person(player)] + cube
+        may_double = not (is_dead or blank.is_crawford)
         if entries and may_double and owner in (None, player) and cube < 8 and rng.random() < 0.03:
             entries.append(CubeEntry(player, CubeAction.DOUBLE))
             if rng.random() < 0.4:
@@ -96,8 +98,7 @@ def random_match(seed, *, mishaps=0.02, swaps=True):
             cube=2 if cubed else 1,
             cube_owner=rng.choice(list(Side)) if cubed else None,
         )
-        may_double = length != 1 and not is_crawford
-        games.append(random_game(rng, blank, may_double=may_double, jacoby=jacoby, mishaps=mishaps))
+        games.append(random_game(rng, blank, length=length, jacoby=jacoby, mishaps=mishaps))
         before, score = score, MatchRecord(tuple(games)).score
         is_crawford = max(before) < max(score) == length - 1
     return MatchRecord(

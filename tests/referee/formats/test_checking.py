@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from companion.cli.main import main
 from referee.errors import InvalidMatchFile
-from referee.formats.mat.checking import check_match
+from referee.formats.checking import check_match
 from referee.formats.mat.decoding import MAX_BYTES
 from referee.formats.mat.writing import write_match
 from referee.rules.position import BAR

@@ -7,8 +7,8 @@ import pytest
 from companion.cli.main import main
 from companion.storage import Store, database_path, match_record
 from companion.storage.export import export_match
+from referee.formats.checking import check_match
 from referee.formats.json_values import position_from_json
-from referee.formats.mat.checking import check_match
 from referee.formats.position_ids import Situation, situation_from_id
 from referee.match import GameSetup, Match, Phase, Standing, Terms
 from referee.match import events as ev
@@ -28,11 +28,6 @@ OPENING = [
     ((3, 1), "6/2"),
     ((3, 1), "8/5 6/5"),
 ]
-
-
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("BGREF_HOME", str(tmp_path / "home"))
 
 
 def store_game(plays=OPENING, variant=BACKGAMMON, last=Phase.TO_ROLL, **terms):
@@ -116,6 +111,7 @@ def test_export_names_what_is_wrong_and_never_overwrites_the_games(tmp_path, cap
     assert len(match_record().games[0].entries) == len(OPENING)
 
 
+@pytest.mark.slow
 @needs_gnubg
 @needs_shared
 def test_gnubg_imports_a_filmed_game(tmp_path, capsys):

@@ -4,7 +4,7 @@ import pytest
 
 from companion.storage.export import export_match
 from referee.errors import InvalidMatchFile
-from referee.formats.mat.checking import check_match
+from referee.formats.checking import check_match
 from referee.formats.mat.writing import write_match
 from referee.formats.transcript import write_transcript
 from referee.match.record import (
@@ -82,11 +82,16 @@ def test_comments_and_the_header_stay_text(tmp_path):
     header = {"event": "7 point match\nGame 1", "round": "2", "place": "Tromsø"}
     record = MatchRecord((replace(plain, comments=comments),), **header)
     text = write_match(record)
-    assert text.splitlines()[-3:-1] == ["; (game 2 at 1:02.03 . 31. 8/5)", "; (Wins 3 points)"]
     (match,) = imported(tmp_path, [text])
     assert_same_match(match, record)
     assert (match["match-info"]["round"], match["match-info"]["place"]) == ("2", "Tromsø")
-    assert check_match(text).record.games == (plain,)
+    (read,) = check_match(text).record.games
+    assert replace(read, comments=()) == plain
+    assert [(each.entry, each.text) for each in read.comments] == [
+        (0, "Game 2 (at 1:02:03): 31: 8/5"),
+        (1, "Wins 3 points"),
+        (1, "Set Pos=x"),  # with no result to follow
+    ]
 
 
 def test_what_is_written_is_read_back_the_same():

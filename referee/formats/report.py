@@ -1,7 +1,8 @@
 """What refereeing a match file finds. The left player is "first", and plays light."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from referee.match import Game
 from referee.match.record import MatchRecord
 from referee.rules.position import Position
 from referee.rules.ruling import Ruling
@@ -15,6 +16,7 @@ class IllegalPlay:
     written: str
     before: Position
     ruling: Ruling
+    name: str = ""  # of the player
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +35,4 @@ class MatchReport:
     plays: int  # turns on which a checker moved
     illegal: tuple[IllegalPlay, ...]
     damaged: tuple[Damage, ...]
+    games: tuple[Game, ...] = field(default=(), compare=False, repr=False)  # as they are stored
