@@ -20,7 +20,7 @@ from referee.match.order import why_no_double
 from referee.match.record import Acceptance, Result
 from referee.match.standing import is_cube_value
 from referee.rules.faults import judge
-from referee.rules.plays import legal_results, playable_dice
+from referee.rules.plays import legal_results
 from referee.rules.position import Dice, Position, Side
 from referee.rules.possible import is_possible
 from referee.rules.ruling import Fault
@@ -109,7 +109,7 @@ class GameReplay:
         self._give_turn(entry, side)
         self._add(ev.Rolled(0.0, side, dice, ev.Source.ENTERED))
         legal = legal_results(self._variant, before, side, dice) if before else ()
-        can_move = bool(before and playable_dice(self._variant, before, side, dice))
+        can_move = legal not in ((), (before,))
         if entry.is_marked:
             self._marked_play(entry, before, legal)
         elif is_last and not has_moved and (entry.is_unplayed or can_move):

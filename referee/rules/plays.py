@@ -1,5 +1,7 @@
 """The legal plays of one roll. `before` must be a possible position: see `check_possible`."""
 
+from functools import lru_cache
+
 from referee.rules.moves import Mover, dice_to_play, is_won
 from referee.rules.position import BAR, Dice, Position, Side
 from referee.rules.stages import Stage, stages_of
@@ -11,6 +13,14 @@ def legal_results(
     variant: Variant, before: Position, player: Side, dice: Dice
 ) -> tuple[Position, ...]:
     """Each distinct legal result once, in a fixed order; `before` alone if nothing can move."""
+    dice_to_play(dice)
+    return _legal_results(variant, before, player, (dice[0], dice[1]))
+
+
+@lru_cache(maxsize=4)  # whoever chooses a play asks, and then the match checks it
+def _legal_results(
+    variant: Variant, before: Position, player: Side, dice: Dice
+) -> tuple[Position, ...]:
     mover = Mover(variant, before, player, dice)
     states, _ = mover.legal_states()
     return tuple(mover.positions(sorted(states)))
