@@ -140,7 +140,7 @@ def _candidates(database: sqlite3.Connection, new: _Copy, last_id: int) -> list[
     query = """SELECT DISTINCT series FROM games WHERE id <= :last AND (
         (:is_video AND source IN (:source, :video))
         OR (moves != '' AND (instr(moves, :moves) = 1 OR instr(:moves, moves) = 1)
-            AND (:date = '' OR substr(began, 1, 10) IN ('', :date))))"""
+            AND (:date = '' OR substr(began, 1, 10) IN ('', :date) OR instr(setup, :date))))"""
     values = {"last": last_id, "moves": new.moves or "-", "date": new.date, "source": new.source}
     values |= {"video": VIDEO, "is_video": new.source.startswith(VIDEO)}
     copies = []
