@@ -1,12 +1,12 @@
 """A calibrated board, and the file in which it is kept.
 
-The file holds a picture of the board and where its checkers are, and nothing that a network
-computed, so it stays good when the networks are trained again.
+The file holds a picture of the board with where its checkers are, and pictures of its dice. It has
+nothing that a network computed, so it stays good when the networks are trained again.
 """
 
 import base64
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
@@ -17,11 +17,12 @@ from vision.board.geometry import Placement
 from vision.board.view import View
 from vision.checkers.colours import Colours, looks_of
 from vision.checkers.reading import Reading
+from vision.dice import KnownDice
 from vision.layers import CANVAS, Array, Picture, cell_of
 from vision.networks import run_reader
 
 FORMAT = 2  # 1 lacks `by_hand`, and always knows the checkers
-_LARGEST_FILE = 2_000_000
+_LARGEST_FILE = 4_000_000
 
 
 class ProfileError(ValueError):
@@ -37,6 +38,7 @@ class Profile:
     light: Array  # the middles of the checkers on the canvas
     dark: Array
     by_hand: bool = False  # the players gave the corners
+    dice: KnownDice = field(default_factory=KnownDice)
 
     @classmethod
     def of(cls, reading: Reading, home: Home, *, by_hand: bool = False) -> "Profile":
@@ -75,6 +77,7 @@ class Profile:
             "light": (self.light / CANVAS).round(4).tolist(),
             "dark": (self.dark / CANVAS).round(4).tolist(),
             "picture": base64.b64encode(jpeg.tobytes()).decode(),
+            "dice": self.dice.to_data(),
         }
         return json.dumps(content).encode()
 
@@ -116,6 +119,7 @@ class Profile:
                 light * CANVAS,
                 dark * CANVAS,
                 content.get("by_hand") is True,
+                KnownDice.from_data(content.get("dice", [])),
             )
         except ProfileError:
             raise

@@ -10,6 +10,7 @@ from referee.match import Entry, Reason
 from referee.rules.position import Position, Spot
 from referee.rules.ruling import Ruling
 from referee.tracking.lines import Line
+from referee.tracking.observation import SettledRoll
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,13 @@ class Learn:
 
 
 @dataclass(frozen=True, slots=True)
+class LearnRoll:
+    """The dice of a settled turn surely showed this roll."""
+
+    roll: SettledRoll
+
+
+@dataclass(frozen=True, slots=True)
 class Forget:
     """What the reader remembers of the board may be wrong."""
 
@@ -98,7 +106,18 @@ class Refused:
 
 
 Output = (
-    Consult | Say | Tone | Recorded | Amended | Verdict | Settled | Learn | Forget | Heard | Done
+    Consult
+    | Say
+    | Tone
+    | Recorded
+    | Amended
+    | Verdict
+    | Settled
+    | Learn
+    | LearnRoll
+    | Forget
+    | Heard
+    | Done
 ) | Refused
 
 _UNSPOKEN = (Reason.NOT_NOW, Reason.TOO_SOON, Reason.BAD_VALUE, Reason.PAUSED)

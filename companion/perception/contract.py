@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from calibration.framing import Advice as Advice
 from referee.rules.position import Position, Side
 from referee.tracking.evidence import Evidence
-from referee.tracking.observation import Observation, Occlusion, SeenCube, SeenDie
+from referee.tracking.observation import Observation, Occlusion, SeenCube, SeenDie, SettledRoll
 
 Frame = NDArray[np.uint8]  # height x width x (blue, green, red)
 Pixel = tuple[float, float]
@@ -80,6 +80,9 @@ class Perceiver(Protocol):
 
     def accept(self, position: Position) -> None:
         """The last `Sight` was found to show `position`: remember it, and learn from it."""
+
+    def learn_roll(self, roll: SettledRoll) -> None:
+        """Two dice that were seen lately showed this roll: get to know them."""
 
     def forget(self) -> None:
         """The players overruled the referee, so what it remembers of each point may be wrong."""

@@ -1,4 +1,4 @@
-"""What has been learned of the board: its colours, its direction of play and its corners."""
+"""What has been learned of the board: its colours, its direction of play, its corners and dice."""
 
 import logging
 from dataclasses import replace
@@ -12,16 +12,18 @@ from companion.perception.locating import locate, view_by_hand
 from companion.perception.numbering import by_lights_points, nearest_start
 from companion.system.errors import BadInput
 from companion.system.files import write_atomically
-from referee.rules.position import START, Position
+from referee.rules.position import START, Dice, Position
 from vision.board.geometry import Placement
 from vision.board.view import View
 from vision.checkers.reader import BoardReader
 from vision.checkers.reading import Reading
+from vision.dice import KnownDice, Pieces
 
 _log = logging.getLogger(__name__)
 _NEARLY_SET_UP = 12  # checkers too many and too few
 _WORTH_SAVING = 0.3  # points by which the board has moved
 _WORTH_SAYING = 0.6
+_SAVED_EVERY = 10  # rolls
 
 
 class KnownBoard:
@@ -33,7 +35,8 @@ class KnownBoard:
         self._is_from_this_run = False
         self._shape: tuple[int, ...] | None = None
         self._unconfirmed: Setup | None = None  # nearly right, and learned if the referee agrees
-        self.follower = Follower()
+        self._rolls = 0  # learnt in this run
+        self.follower, self.dice = Follower(), KnownDice()
         self.known: tuple[BoardReader, Home] | None = None
         if self._profile:
             self.adopt(self._profile)
@@ -41,6 +44,7 @@ class KnownBoard:
     def adopt(self, profile: Profile) -> None:
         """Before the first frame."""
         self._profile, self.follower.stays_near = profile, profile.by_hand
+        self.dice = profile.dice
         if profile.home:
             self.known = BoardReader(profile.colours()), profile.home
 
@@ -79,6 +83,12 @@ class KnownBoard:
             return False
         self._learn_or_warn(setup)
         return True
+
+    def learn_roll(self, dice: Pieces, roll: Dice) -> None:
+        self.dice.learn_roll(dice, roll)
+        self._rolls += 1
+        if self._profile and self._rolls % _SAVED_EVERY == 0:
+            self._save_or_warn(self._profile)
 
     def calibrate(self, frame: Frame, position: Position | None, corners: Corners | None) -> None:
         found = view_by_hand(frame, corners) if corners else locate(frame, None)
@@ -124,10 +134,7 @@ class KnownBoard:
         if stored.distance_to(view.placement) < _WORTH_SAYING:
             return False
         self._profile = self._profile_at(view)
-        try:
-            self._save(self._profile)
-        except BadInput as error:
-            _log.warning("%s", error)
+        self._save_or_warn(self._profile)
         return True
 
     def _profile_at(self, view: View) -> Profile:
@@ -156,7 +163,14 @@ class KnownBoard:
         except BadInput as error:
             _log.warning("%s", error)
 
+    def _save_or_warn(self, profile: Profile) -> None:
+        try:
+            self._save(profile)
+        except BadInput as error:
+            _log.warning("%s", error)
+
     def _save(self, profile: Profile) -> None:
+        profile = replace(profile, dice=self.dice)
         try:
             if self._path:
                 write_atomically(self._path, profile.to_bytes())

@@ -13,6 +13,7 @@ from referee.tracking.observation import Occlusion, Place, SeenCube, SeenDie
 from vision.board.geometry import Placement, project
 from vision.checkers.memory import Impression
 from vision.checkers.reading import Reading
+from vision.dice import KnownDice, Pieces
 from vision.dice.table.picture import TablePicture
 from vision.dice.table.pieces import KnownPieces
 from vision.layers import Array
@@ -58,16 +59,20 @@ def checkers_of(reading: Reading, home: Home) -> tuple[SeenChecker, ...]:
     return tuple(checkers)
 
 
-def pieces_of(known: KnownPieces, picture: TablePicture, home: Home) -> SeenPieces:
-    """The upright view's x and y become those of the table, which go by light's home."""
-    across, down = 1 if home.is_on_right else -1, 1 if home.is_at_bottom else -1
+def table_axes(home: Home) -> tuple[int, int]:
+    """The signs between the upright view's x and y and the table's, which go by light's home."""
+    return 1 if home.is_on_right else -1, 1 if home.is_at_bottom else -1
+
+
+def pieces_of(known: KnownPieces, dice: KnownDice, picture: TablePicture, home: Home) -> SeenPieces:
+    across, down = table_axes(home)
 
     def on_table(place: Place) -> Place:
         return across * place[0], down * place[1]
 
-    dice = tuple(
+    seen = tuple(
         SeenDie(on_table(it.place), it.costs, it.odds, it.colour, it.cocked)
-        for it in known.in_sight
+        for it in dice.corrected(Pieces(tuple(known.in_sight))).all
         if not it.is_cube
     )
     cubes = (SeenCube(on_table(it.place), it.costs, it.odds) for it in known.in_sight if it.is_cube)
@@ -75,7 +80,7 @@ def pieces_of(known: KnownPieces, picture: TablePicture, home: Home) -> SeenPiec
     cells = cv2.resize(picture.unseen * np.uint8(2), size, interpolation=cv2.INTER_AREA) > 1
     bits = int.from_bytes(np.packbits(cells[::down, ::across], bitorder="little"), "little")
     bits |= Occlusion.at(on_table(it.place) for it in known.hidden).bits
-    return SeenPieces(dice, next(cubes, None), Occlusion(bits))
+    return SeenPieces(seen, next(cubes, None), Occlusion(bits))
 
 
 def nearest_start(totals: Array) -> tuple[Array, int]:

@@ -16,12 +16,14 @@ from companion.perception.numbering import (
     evidence_of,
     outline_of,
     pieces_of,
+    table_axes,
 )
 from companion.perception.orientation import Orientation, OrientationState
 from companion.perception.pose import Pose
 from companion.perception.schedule import Schedule
 from referee.rules.position import Position
 from referee.tracking.evidence import Evidence
+from referee.tracking.observation import SettledRoll
 from vision.board.view import View
 from vision.checkers.memory import Impression
 from vision.checkers.reader import BoardReader
@@ -131,6 +133,12 @@ class Perception:
             self._free.orientation.confirm()
         self._board.follower.keep(impression.reading.view)
 
+    def learn_roll(self, roll: SettledRoll) -> None:
+        if self._free and (known := self._free.orientation.known):
+            across, down = table_axes(known[1])
+            dice = self._free.dice.pieces.dice_at((across * x, down * y) for x, y in roll.places)
+            self._board.learn_roll(dice, roll.dice)
+
     def forget(self) -> None:
         self._unlearned = None
         for known in (self._board.known, self._free and self._free.orientation.known):
@@ -160,7 +168,7 @@ class Perception:
             return None
         if last.impression.reading.counts.sum(0).min() < _OF_EACH_COLOUR:
             return None
-        profile = Profile.of(last.impression.reading, last.home)
+        profile = replace(Profile.of(last.impression.reading, last.home), dice=self._board.dice)
         return Checkpoint(profile, free.orientation.state, self._board.follower.other_boards)
 
     def take_over(self, checkpoint: Checkpoint) -> None:
@@ -257,7 +265,9 @@ class Perception:
         if free:
             evidence = replace(evidence, seating=free.orientation.seating)
             picture = free.dice.read(sight.frame, impression, motion, sight.t)
-            sight = replace(sight, pieces=pieces_of(free.dice.pieces, picture, home))
+            sight = replace(
+                sight, pieces=pieces_of(free.dice.pieces, self._board.dice, picture, home)
+            )
             advice += (Advice.DICE_UNREADABLE,) * free.dice.pieces.are_dice_often_unread
         checkers = checkers_of(impression.reading, home)
         return replace(sight, evidence=evidence, advice=advice, checkers=checkers)

@@ -3,6 +3,8 @@
 import contextlib
 import shutil
 import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +18,8 @@ from hardware.cameras.film import Film
 from hardware.events import PartFailed
 
 DEMO_FILM = Path(__file__).resolve().parent / "demo_film"
+_IN_A_REPORT = ("video.mp4", "events.jsonl", START_PICTURE)
+_LARGEST_REPORT = 200_000_000  # bytes
 
 
 def open_perception(profile: Path | None) -> Perceiver:
@@ -24,6 +28,24 @@ def open_perception(profile: Path | None) -> Perceiver:
 
     cv2.setNumThreads(1)  # more threads cost more CPU than they save time
     return Perception(profile)
+
+
+@contextlib.contextmanager
+def unpacked(film: Path) -> Iterator[Path]:
+    """The film's folder, which for a report lasts only as long as this context."""
+    if not zipfile.is_zipfile(film):
+        yield film
+        return
+    with tempfile.TemporaryDirectory(prefix="bgref-") as scratch:
+        try:
+            with zipfile.ZipFile(film) as report:
+                parts = [report.getinfo(name) for name in _IN_A_REPORT]
+                if sum(part.file_size for part in parts) > _LARGEST_REPORT:
+                    raise BadInput(f"{film} is past a report's {_LARGEST_REPORT // 10**6} MB")
+                report.extractall(scratch, parts)
+        except (KeyError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            raise BadInput(f"{film} is no report, or is damaged: {error.args[0]}") from None
+        yield Path(scratch)
 
 
 def open_video(folder: Path) -> Film:

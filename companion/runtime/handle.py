@@ -13,6 +13,7 @@ from companion.game import Act, Action, Guidance, Say, Signals, TableState, Verd
 from companion.game.thrown.questions import Question
 from companion.game.timekeeping import ClockFace
 from companion.perception.contract import Corners, Frame, Sight
+from companion.runtime.recent_play import RecentPlay
 from companion.speech import word
 from referee.match import Game, StartingPoint, Terms
 from referee.match.seating import Seating
@@ -114,6 +115,8 @@ class TableHandle:
         The loop calls it, so it must return at once."""
         self.frame: Frame | None = None
         """The camera's latest frame, for aiming it. A new one is not a change of snapshot."""
+        self.recent = RecentPlay()
+        """Only a table with a camera of its own adds to it."""
         self._post = post
         self._changed = threading.Condition()
         self._snapshot = Snapshot()

@@ -86,7 +86,7 @@ class LiveTable:
 
     def run(self) -> None:
         """The watchdog is fed from here, so a loop that hangs is restarted."""
-        loop, status = self.loop, Status(self.box)
+        loop, status = self.loop, Status(self.box, self.handle.recent)
         with stopping_on_signals(loop.inbox):
             loop.step(Tick(self._clock()))
             while not loop.is_stopped:

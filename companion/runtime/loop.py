@@ -21,6 +21,7 @@ from companion.game import (
     Hold,
     Input,
     Learn,
+    LearnRoll,
     Output,
     Press,
     Recorded,
@@ -146,7 +147,7 @@ class TableLoop:
         )
 
     def _roll_dice(self) -> Dice | None:
-        if (dice := self._roll()) and self._recorder:
+        if dice := self._roll():
             self._rolls.append(dice)
         return dice
 
@@ -294,6 +295,7 @@ class TableLoop:
             has_changed = self.presenter.show(lights, outputs)
         if outputs:
             self._follow_up(outputs)
+        self._journal(outputs, event.t)
         has_changed |= console.timekeeper.face != self.handle.snapshot.clock
         if has_changed or not isinstance(event, Tick) or outputs:
             self._publish(outputs)
@@ -323,15 +325,22 @@ class TableLoop:
         for output in outputs:
             with self._surviving("the box"):
                 self._carry_out(output)
-        if self._recorder:
-            rolls, self._rolls = self._rolls, []
-            sight, is_deciding = self.viewer.sight, self.console.is_deciding
+
+    def _journal(self, outputs: Sequence[Output], t: float) -> None:
+        rolls, self._rolls = self._rolls, []
+        sight, is_deciding = self.viewer.sight, self.console.is_deciding
+        if self._controls.take_frame:
+            with self._surviving("the recent play"):
+                self.handle.recent.note(t, self.console, outputs, rolls, sight)
+        if outputs:
             self._record(lambda it: it.add(outputs, rolls, sight, is_deciding=is_deciding))
 
     def _carry_out(self, output: Output) -> None:
         match output:
             case Learn():
                 self.viewer.learn(output)
+            case LearnRoll():
+                self.viewer.learn_roll(output.roll)
             case Consult() if self.adviser:
                 self.adviser.ask(output.question)
             case Forget():

@@ -74,10 +74,11 @@ class Recorder:
         self._unwritten.append(header | self._copy_board(board))
         self._flush()
 
-    def add_frame(self, shot: Shot) -> None:
+    def add_frame(self, shot: Shot, *, wait: bool = False) -> None:
+        """Without `wait`, a frame is skipped while the encoder is behind."""
         if self._video.started is None:
             self._video.write(Shot(self._began, shot.frame))
-        self._video.write(shot)
+        self._video.write(shot, wait=wait)
         if self._wants_any_picture:
             self._save_picture(shot.frame)
 

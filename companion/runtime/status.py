@@ -1,4 +1,4 @@
-"""How `bgref doctor` questions a running referee, which holds the camera and the pins.
+"""How `bgref doctor` and `bgref report` question a running referee.
 
 Doctor leaves a question in the home folder, and the loop answers it with the status file. Nothing
 is written unless somebody asks, so the card is not worn. It is no route of the page, since doctor
@@ -9,12 +9,13 @@ import contextlib
 import json
 import secrets
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from companion.perception.contract import Sight
 from companion.runtime.box import Box
+from companion.runtime.recent_play import RecentPlay
 from companion.system.errors import BadInput
 from companion.system.files import write_atomically
 from companion.system.home import home_folder
@@ -43,13 +44,15 @@ class Report:
     advice: list[str] = field(default_factory=list)
     corners: list[list[float]] | None = None  # of the board in the frame
     for_dice: bool = False  # the frames are the larger ones for thrown dice
+    saved: str = ""  # the file that `bgref report` asked for
+    refusal: str = ""  # or why there is none
 
 
 class Status:
     """Answers doctor's questions, inside the running referee."""
 
-    def __init__(self, box: Box) -> None:
-        self._box = box
+    def __init__(self, box: Box, recent: RecentPlay | None = None) -> None:
+        self._box, self._recent = box, recent
         self._home = home_folder()
         self._next_look = 0.0
         self._sight: Sight | None = None
@@ -70,6 +73,11 @@ class Status:
             return
         self._answered = question.get("id")
         report = self.answer(str(question.get("test", "")))
+        if question.get("test") == "report" and self._recent:
+            try:
+                report = replace(report, saved=str(self._recent.save(str(question.get("said")))))
+            except BadInput as error:
+                report = replace(report, refusal=str(error))
         with contextlib.suppress(OSError):
             _write(self._home / ANSWER, {"id": self._answered, "report": asdict(report)})
 
@@ -102,10 +110,10 @@ class Status:
         )
 
 
-def ask(test: str = "", *, timeout: float = 5.0) -> Report | None:
+def ask(test: str = "", *, said: str = "", timeout: float = 5.0) -> Report | None:
     """Asks the running referee. None if it does not answer. Raises `OSError` on a full disk."""
     home, ticket = home_folder(), secrets.token_hex(8)
-    _write(home / QUESTION, {"id": ticket, "test": test})
+    _write(home / QUESTION, {"id": ticket, "test": test, "said": said})
     try:
         deadline = time.monotonic() + timeout
         while time.monotonic() < deadline:

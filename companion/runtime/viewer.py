@@ -21,6 +21,7 @@ from hardware.cameras.frames import Shot
 from referee.match import Game
 from referee.match.seating import Seating
 from referee.tracking.evidence import Evidence
+from referee.tracking.observation import SettledRoll
 
 _News = Sight | MotionStarted | None
 
@@ -117,6 +118,9 @@ class Viewer:
 
         if lesson.observation_id == self._latest_id and not self.is_stirred:
             self._start(accept)
+
+    def learn_roll(self, roll: SettledRoll) -> None:
+        self._start(lambda: self.perception.learn_roll(roll))
 
     def forget(self) -> None:
         self._start(self.perception.forget)

@@ -119,6 +119,8 @@ class _Scan:
         self._teach(self._cache.add(observation))
         if lesson := self._teacher.lesson:
             self._perception.accept(lesson[1])
+        for roll in self._teacher.settled_rolls:
+            self._perception.learn_roll(roll)
         marked = self._cache.bookmark.t * self._speed
         waited = (sight.t - marked) / min(max(marked, _BOOKMARK_EVERY[0]), _BOOKMARK_EVERY[1])
         is_between_turns = lesson and not (observation.dice or observation.evidence.hidden)

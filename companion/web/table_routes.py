@@ -5,11 +5,12 @@ from collections.abc import AsyncIterator
 from concurrent.futures import Future
 
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from companion.perception.contract import Frame
 from companion.runtime.handle import RequestResult, TableHandle
+from companion.system.errors import BadInput
 from companion.web import limits
 from companion.web.feed import Feed
 from companion.web.keys import Role
@@ -33,6 +34,7 @@ class TableRoutes:
             Route("/api/press", self.press, methods=["POST"]),
             Route("/api/action", self.action, methods=["POST"]),
             Route("/api/corners", self.corners, methods=["POST"]),
+            Route("/api/report", self.report, methods=["POST"]),
             Route("/api/camera", self.camera),
             Route("/api/camera.jpg", self.camera_picture),
             Route("/api/judged", self.judged),
@@ -63,6 +65,13 @@ class TableRoutes:
     async def corners(self, request: Request) -> Response:
         corners = corners_from(await json_body(request))
         return await self._answered(self._handle.use_corners(corners))
+
+    async def report(self, request: Request) -> Response:
+        said = (await json_body(request)).get("said", "")
+        if not isinstance(said, str):
+            raise BadInput('"said" must be text')
+        path = await asyncio.to_thread(self._handle.recent.save, said)
+        return FileResponse(path, filename=path.name)
 
     async def camera(self, request: Request) -> Response:
         snapshot = self._handle.snapshot

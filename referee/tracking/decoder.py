@@ -20,8 +20,14 @@ from referee.tracking.beam.throws import ThrowingHabits, Throws
 from referee.tracking.beam.view_context import Breadth, ViewContext
 from referee.tracking.dice_tracks import DiceTracks
 from referee.tracking.lines import Answer, Line, LineKind
-from referee.tracking.observation import Observation
-from referee.tracking.policy import TOO_LATE, WarningPolicy, lesson_in, past_its_objection
+from referee.tracking.observation import Observation, SettledRoll
+from referee.tracking.policy import (
+    TOO_LATE,
+    WarningPolicy,
+    lesson_in,
+    past_its_objection,
+    roll_lesson_in,
+)
 from referee.tracking.routes import ROLLS
 from referee.tracking.segments import Segments, has_skipped
 
@@ -49,6 +55,8 @@ class Decoder:
         """The illegal play that this view made sure of. Each turn gets at most one."""
         self.lesson: tuple[int, Position] | None = None
         """The id of this view and what it showed, if that is sure enough to learn from."""
+        self.settled_rolls: tuple[SettledRoll, ...] = ()
+        """Those of the lines that this view settled, where they are sure enough to learn from."""
         self.settled_events: tuple[Event, ...] = ()
         """The match events behind the lines that were answered last."""
         self._scene: ViewContext | None = None
@@ -156,7 +164,7 @@ class Decoder:
 
     def see(self, observation: Observation, *, is_pressed: bool = False) -> list[Line]:
         """The lines that this view settles. With `is_pressed`, the player says the turn is over."""
-        self.warning, self.lesson, self.settled_events = None, None, ()
+        self.warning, self.lesson, self.settled_events, self.settled_rolls = None, None, (), ()
         if len(observation.evidence.hidden) >= _MOSTLY_HIDDEN:
             self.lose_sight(observation.t)
             return []
@@ -249,6 +257,7 @@ class Decoder:
     def _settle(self, open_lines: int) -> list[Line]:
         settled, self.hypotheses = settle(self.hypotheses, open_lines)
         self.settled_events = tuple(event for noted in settled for event in noted.events)
+        self.settled_rolls = tuple(filter(None, map(roll_lesson_in, settled)))
         for line, throw, _ in settled:
             if line.kind is LineKind.PLAY and line.dice and not line.unseen:
                 self._habits = self._habits.with_turn(line.player, throw, line.t - line.began)

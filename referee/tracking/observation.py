@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
+from referee.rules.position import Dice
 from referee.tracking.evidence import Evidence
 
 CUBE_FACES = (2, 4, 8, 16, 32, 64)
@@ -31,6 +32,14 @@ class SeenCube:
     place: Place
     costs: tuple[float, ...]  # for each of `CUBE_FACES`
     odds: float = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class SettledRoll:
+    """What the two dice at these places showed, as the play that followed bears out."""
+
+    dice: Dice
+    places: tuple[Place, ...]
 
 
 @dataclass(frozen=True, slots=True)

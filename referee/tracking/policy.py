@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from referee.rules.position import Position, Side
-from referee.tracking.beam.state import BeamHypothesis, Objection, TurnProgress
+from referee.tracking.beam.state import BeamHypothesis, Noted, Objection, TurnProgress
 from referee.tracking.beam.view_context import ViewContext
+from referee.tracking.observation import SettledRoll
 
 # In nats.
 _TO_ACCUSE = 1.8  # on top of what an illegal play costs
@@ -63,6 +64,14 @@ def lesson_in(hypotheses: list[BeamHypothesis], scene: ViewContext) -> Position 
     rivals = (h for h in hypotheses if _is_at_rest(h) and (h.is_idle or h.shown != best.shown))
     is_sure = min((h.total for h in rivals), default=inf) - best.total >= _TO_TEACH
     return best.shown if is_sure and scene.board.misfit(best.shown) < _TEACHABLE_MISFIT else None
+
+
+def roll_lesson_in(noted: Noted) -> SettledRoll | None:
+    """An illegal play, or a turn with no move, bears nothing out."""
+    line, throw, _ = noted
+    if not (throw and line.dice and line.sure and line.is_legal) or line.position == line.before:
+        return None
+    return SettledRoll(line.dice, tuple(die.place for die in throw.dice))
 
 
 def _is_at_rest(hypothesis: BeamHypothesis) -> bool:

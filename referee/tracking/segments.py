@@ -32,14 +32,10 @@ def has_skipped(before: Observation, after: Observation) -> bool:
     """Whether views are missing in between: more has changed than in one move by one player."""
     if after.t - before.t < _SILENCE:
         return False
-    moved = [
-        sum(
-            abs(old.index(min(old)) - new.index(min(new)))
-            for old, new in zip(before.evidence.costs(side), after.evidence.costs(side), strict=True)
-            if any(old) and any(new)
-        )
-        for side in Side
-    ]
+    moved = []
+    for side in Side:
+        places = zip(before.evidence.costs(side), after.evidence.costs(side), strict=True)
+        moved.append(sum(abs(_gist(a)[0] - _gist(b)[0]) for a, b in places if any(a) and any(b)))
     return min(moved) > _BY_HITS or max(moved) > _BY_A_PLAY
 
 

@@ -16,12 +16,13 @@ import cv2
 
 from benchmarks.staged.throwing import ThrowingFilm
 from companion.runtime.thrown_run import ThrownRun
-from referee import ACEY_DEUCEY, Side
+from referee import ACEY_DEUCEY, BACKGAMMON, Side
 from referee.match import GameSetup, Terms
-from simulation.thrown.camera import Noise, observed
-from simulation.thrown.moments import Habits, Script
+from simulation.thrown.camera import PERFECT, Noise, observed
+from simulation.thrown.moments import Habits
 from simulation.thrown.players import played_match
-from simulation.thrown.scoring import Json, Score, score
+from simulation.thrown.scoring import Json, Score, first_turns, followed_live, score
+from simulation.thrown.spoiling import WAYS
 from simulation.thrown.table import ScriptedPerception
 from training.pictures.chance import Chance
 
@@ -37,17 +38,6 @@ def habits_of(seed: int, *, in_pictures: bool) -> Habits:
     if seed % 10 == 9:
         return replace(habits, variant=ACEY_DEUCEY, has_cube=False, length=0)
     return replace(habits, swaps_colours=0.2)
-
-
-def first_turns(script: Script, turns: int) -> Script:
-    """Up to the first view after that many turns, or more: an illegal play stands only later."""
-    plays = [line for line in script.truth if line["event"] == "play"]
-    last = next((line for line in plays[turns - 1 : -1] if line["verdict"] == "legal"), None)
-    if last is None:
-        return script
-    end = next(moment.t for moment in script.moments if moment.t >= last["t"] and not moment.dice)
-    moments = [moment for moment in script.moments if moment.t <= end]
-    return Script(moments, [line for line in script.truth if line["t"] <= end])
 
 
 def follow(seed: int, *, in_pictures: bool) -> Score:
@@ -66,6 +56,20 @@ def follow(seed: int, *, in_pictures: bool) -> Score:
     namings = (lines, [_renamed(line) for line in lines]) if in_pictures else (lines,)
     scores = (score(script.truth, named, live=True) for named in namings)
     return max(scores, key=lambda result: result.counts["right"])
+
+
+def compare_ways(turns: int) -> None:
+    """The same perfectly read games, seen in each way, straight through the decoder."""
+    setup, scripts = GameSetup(variant=BACKGAMMON, terms=Terms(length=7)), []
+    while sum(line["event"] == "play" for script in scripts for line in script.truth) < turns:
+        seed = FIRST_SEED + len(scripts)
+        scripts.append(played_match(seed, Habits(has_two_pairs=seed % 2 == 0), games=1))
+    for name, way in WAYS.items():
+        total: Counter[str] = Counter()
+        for seed, script in enumerate(scripts):
+            lines = followed_live(setup, way(script.moments, seed, PERFECT))
+            total += score(script.truth, lines, live=True).counts
+        print(f"{name}: {summary(total)}", flush=True)
 
 
 def _renamed(line: Json) -> Json:
@@ -100,7 +104,12 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=FIRST_SEED, help="of the first match")
     parser.add_argument("--verbose", action="store_true", help="list each mistake and question")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="default: one a core")
+    parser.add_argument(
+        "--ways", action="store_true", help="compare ways of filming the same games"
+    )
     args = parser.parse_args()
+    if args.ways:
+        return compare_ways(args.turns)
     total: Counter[str] = Counter()
     seeds = range(args.seed, args.seed + args.turns)
     results = _followed(seeds, args.jobs, in_pictures=args.pictures)
@@ -112,6 +121,7 @@ def main() -> None:
         if total["rolls"] >= args.turns:
             break
     print(f"{total['matches']} matches, {summary(total)}")
+    return None
 
 
 if __name__ == "__main__":

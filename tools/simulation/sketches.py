@@ -9,6 +9,7 @@ from companion.perception.contract import Corners, Frame, MotionStarted, Sight
 from companion.system.errors import BadInput
 from referee.rules.position import BAR, Position
 from referee.tracking.evidence import Evidence
+from referee.tracking.observation import SettledRoll
 
 _CELL = 16  # pixels; a block of the video codec
 _ROW = 3 * _CELL
@@ -54,6 +55,8 @@ class SketchPerception:
 
     def accept(self, position: Position) -> None:
         self.accepted = position
+
+    def learn_roll(self, roll: SettledRoll) -> None: ...
 
     def forget(self) -> None:
         self.accepted = None

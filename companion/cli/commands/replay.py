@@ -11,7 +11,7 @@ from pathlib import Path
 
 from companion.cli.output import show
 from companion.replay.film_files import read_events, stream_events
-from companion.replay.film_folder import file_in, film_perception, learn_board, open_video
+from companion.replay.film_folder import file_in, film_perception, learn_board, open_video, unpacked
 from companion.replay.film_run import FilmRun, Reply
 from companion.runtime.board_text import board_lines
 from companion.runtime.film_events import FilmEvent
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "film",
         type=Path,
         metavar="FILM",
-        help="a folder with video.mp4, start.jpg and events.jsonl",
+        help="a folder with video.mp4, start.jpg and events.jsonl, or a report",
     )
     parser.add_argument("--json", action="store_true", help="write one JSON line for each event")
     parser.add_argument(
@@ -44,15 +44,16 @@ def run(args: argparse.Namespace) -> int:
     outlet = Outlet()
     outlet.set_language(args.language)
     with contextlib.ExitStack() as opened:
-        video = opened.enter_context(contextlib.closing(open_video(args.film)))
-        events = _events(args.film, args.events)
-        perception = opened.enter_context(film_perception(args.film))
+        folder = opened.enter_context(unpacked(args.film))
+        video = opened.enter_context(contextlib.closing(open_video(folder)))
+        events = _events(folder, args.events)
+        perception = opened.enter_context(film_perception(folder))
         store = None
         if args.save:
             store = Store(picture_bytes=load_settings().storage.pictures_mb * 10**6)
             store.keep_clear_of_table()
         film = FilmRun(
-            video, perception, outlet, partial(learn_board, perception, args.film), store=store
+            video, perception, outlet, partial(learn_board, perception, folder), store=store
         )
         opened.callback(film.loop.close)
         for event, next_t in events:

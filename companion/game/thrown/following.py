@@ -4,7 +4,7 @@ from companion.game.board_view import BoardView
 from companion.game.cues import Cue
 from companion.game.inputs import Seen
 from companion.game.narrator import Narrator
-from companion.game.outputs import Call, Forget, Learn, Outbox, Settled
+from companion.game.outputs import Call, Forget, Learn, LearnRoll, Outbox, Settled
 from companion.game.scorebook import Scorebook
 from companion.game.thrown.questions import Questions
 from companion.game.thrown.record_sync import Mirror
@@ -102,6 +102,7 @@ class Following:
         self._write()
         if lesson := decoder.lesson:
             self._outbox.add(Learn(*lesson))
+        self._outbox.add(*map(LearnRoll, decoder.settled_rolls))
 
     def lose_sight(self) -> None:
         self._observation = None

@@ -149,6 +149,11 @@ class BoardFit:
         misfits = self.misfits(position)
         return sum(self._price(m, charged) for m in misfits if side_of(m.slot) is side)
 
+    def new_hits(self, position: Position, charged: Charged, side: Side) -> float:
+        """The same for checkers of `side` that have come to the bar."""
+        barred = (m for m in self.misfits(position) if m.slot % PLACES == BAR and m.surplus > 0)
+        return sum(self._price(m, charged) for m in barred if side_of(m.slot) is side)
+
     def charge(
         self, position: Position, charged: Charged, moving: Side | None = None
     ) -> tuple[float, Charged]:

@@ -12,12 +12,18 @@ _MOVES_A_ROLL = 7 / 3
 _SPREAD = 0.48  # of the rolls that a race takes, over their square root
 _WITH_CONTACT = 2.2  # times as wide
 _WINNERS_HOME = 19
+_HOPELESS = 0.05
 
 
 class RaceOutcome(NamedTuple):
     cost: float
     winner: Side
     level: int
+
+
+def is_hopeless(position: Position, on_roll: Side) -> bool:
+    """For one side or the other."""
+    return not _HOPELESS < chance_to_win(position, on_roll, Side.LIGHT) < 1 - _HOPELESS
 
 
 def chance_to_win(position: Position, on_roll: Side, side: Side) -> float:

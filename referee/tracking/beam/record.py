@@ -8,7 +8,7 @@ from referee.match.record import Acceptance
 from referee.rules.faults import judge
 from referee.rules.position import Position, Side
 from referee.tracking.beam import costs
-from referee.tracking.beam.concessions import likely_outcomes
+from referee.tracking.beam.concessions import is_hopeless, likely_outcomes
 from referee.tracking.beam.plays import results
 from referee.tracking.beam.state import BeamHypothesis, Noted, OpenTurn
 from referee.tracking.beam.throws import Throw
@@ -105,7 +105,12 @@ def record_concession(
         over = hypothesis.then(ev.Conceded(t, answer.player.opponent, level))
     line = replace(_end_line(over, t), conceded=True)
     others = [other for other, _ in lines if other.content != line.content]
-    line = with_alternatives(line if is_seen else replace(line, lead=GUESS), others)
+    # Nobody gives up a game that is still open, unless to a double that the camera missed.
+    may_be_a_drop = hypothesis.match.game.setup.uses_cube and not is_hopeless(
+        standing.position, standing.player
+    )
+    is_plain = is_seen and not (may_be_a_drop and standing.cube_owner is not line.player.opponent)
+    line = with_alternatives(line if is_plain else replace(line, lead=GUESS), others)
     return replace(_note(over, scene, line), lost_since=t, outlook=0.0, objection=None)
 
 

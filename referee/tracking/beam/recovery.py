@@ -10,7 +10,7 @@ from referee.rules.possible import is_possible
 from referee.rules.steps import pip_count
 from referee.tracking.beam import costs
 from referee.tracking.beam.board_fit import code_of
-from referee.tracking.beam.concessions import chance_to_win
+from referee.tracking.beam.concessions import is_hopeless
 from referee.tracking.beam.cube import cube_as_seen, is_with
 from referee.tracking.beam.endings import ended_legally
 from referee.tracking.beam.plays import steps_back, vanished
@@ -21,7 +21,6 @@ from referee.tracking.beam.unseen_turns import across, with_lying_dice, with_unk
 from referee.tracking.beam.view_context import ViewContext
 from referee.tracking.lines import Line, LineKind
 
-_HOPELESS = 0.05
 _AS_IT_ENDED = 5.0  # a misfit
 _SET_UP = 12.0  # the misfit of a start position that may only be misread
 _ONE_PLAY = 4  # differences
@@ -40,8 +39,7 @@ def losing_track(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothes
         return replace(
             hypothesis, lost_since=scene.blind_since, cost=hypothesis.cost + costs.BLINDED
         )
-    chance = chance_to_win(hypothesis.shown, hypothesis.turn.player, Side.LIGHT)
-    cost = costs.GIVEN_UP if min(chance, 1 - chance) < _HOPELESS else costs.LOST
+    cost = costs.GIVEN_UP if is_hopeless(hypothesis.shown, hypothesis.turn.player) else costs.LOST
     return replace(hypothesis, lost_since=scene.t, cost=hypothesis.cost + cost)
 
 

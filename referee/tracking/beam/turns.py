@@ -138,6 +138,7 @@ def _moves(
     yield hypothesis
     turn, board, before = hypothesis.turn, scene.board, hypothesis.standing.position
     news = board.news(hypothesis.shown, hypothesis.charged, turn.player)
+    news += board.new_hits(hypothesis.shown, hypothesis.charged, turn.player.opponent)
     is_lifted = scene.are_dice_lifted(hypothesis)
     is_ending = (is_lifted and not turn.is_overdue) or (hypothesis.owes_throw and turn.throws)
     may_be_hidden = is_ending and (turn.progress is TurnProgress.UNMOVED or not board.is_clear)
@@ -173,4 +174,11 @@ def _placements(
         is_new = after not in (before, turn.placed)
         if is_new and cost + least_misfit(hypothesis, scene, after) < bound:
             placed = turn._replace(progress=TurnProgress.PLACED, placed=after, placed_at=scene.t)
-            yield hypothesis.in_turn(placed)
+            yield hypothesis.in_turn(placed, _unseen_mend(turn, scene, after))
+
+
+def _unseen_mend(turn: OpenTurn, scene: ViewContext, after: Position) -> float:
+    if turn.slip is None or after == turn.slip:
+        return 0.0
+    shown_by = scene.board.misfit(turn.slip) - scene.board.misfit(after)
+    return costs.UNSEEN_MEND * (shown_by < _SOMETHING_NEW)

@@ -1,8 +1,14 @@
 """Compares the lines of a transcription with the truth."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
+
+from referee.match import GameSetup
+from referee.tracking.decoder import LIVE, Decoder
+from referee.tracking.observation import Observation
+from simulation.thrown.moments import Script
 
 Json = dict[str, Any]
 
@@ -23,6 +29,27 @@ class Score:
         if line:
             what = (line.get(key) for key in ("event", "player", "dice", "verdict", "points"))
             self.remarks.append(f"{line['t']} {outcome}: {' '.join(map(str, filter(None, what)))}")
+
+
+def first_turns(script: Script, turns: int) -> Script:
+    """Up to the first view after that many turns, or more: an illegal play stands only later."""
+    plays = [line for line in script.truth if line["event"] == "play"]
+    last = next((line for line in plays[turns - 1 : -1] if line["verdict"] == "legal"), None)
+    if last is None:
+        return script
+    end = next(moment.t for moment in script.moments if moment.t >= last["t"] and not moment.dice)
+    moments = [moment for moment in script.moments if moment.t <= end]
+    return Script(moments, [line for line in script.truth if line["t"] <= end])
+
+
+def followed_live(setup: GameSetup, views: Iterable[Observation]) -> list[Json]:
+    """The decoder's lines and warnings."""
+    decoder, lines = Decoder(setup, LIVE), []
+    for view in views:
+        lines += (line.as_json() for line in decoder.see(view))
+        if decoder.warning:
+            lines.append({"t": view.t, "event": "warning", "player": decoder.warning.player.value})
+    return lines + [line.as_json() for line in decoder.finish()]
 
 
 def score(truth: list[Json], answers: list[Json], *, live: bool = False) -> Score:

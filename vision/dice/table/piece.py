@@ -10,7 +10,7 @@ from vision.dice.likeness import Likeness
 from vision.dice.table.picture import TablePicture
 from vision.layers import Array
 
-_SAME_PLACE = 0.035  # where the playing area is 2 across; a die is about 0.06
+SAME_PLACE = 0.035  # where the playing area is 2 across; a die is about 0.06
 # The odds of a piece.
 BARE = 3.0  # the most that the reader gives a bare place, when it is told to look for a die there
 PLAIN = 1.5
@@ -64,7 +64,7 @@ class KnownPiece:
 
     def is_where(self, other: Piece) -> bool:
         apart = np.hypot(*np.subtract(self.piece.place, other.place))
-        return self.piece.is_cube == other.is_cube and apart < _SAME_PLACE * (1 + other.is_cube)
+        return self.piece.is_cube == other.is_cube and apart < SAME_PLACE * (1 + other.is_cube)
 
     def _shows_another_face(self, other: Piece) -> bool:
         return bool(np.add(self.piece.costs, other.costs).min() > _ANOTHER_FACE)

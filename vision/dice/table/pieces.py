@@ -1,20 +1,22 @@
 """The dice and the cube that lie on the table, each followed from view to view."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import count
+from math import dist
 
 from vision.dice import DiceReader, Piece, Pieces
 from vision.dice.likeness import Likeness
 from vision.dice.table.picture import TablePicture
-from vision.dice.table.piece import BARE, CLEAR_FACE, LEGIBLE, PLAIN, THERE, KnownPiece
+from vision.dice.table.piece import BARE, CLEAR_FACE, LEGIBLE, PLAIN, SAME_PLACE, THERE, KnownPiece
 from vision.layers import Array
 
 # The least odds of a die.
 _AS_A_PARTNER = -2.0
 _WITH_NO_FACE = 2.0  # as under glare; most such things are no dice
 _TOO_MANY_UNREAD, _OF_THE_LAST = 3, 10  # dice
+_REMEMBERED = 16  # dice, since a turn is settled a few turns later
 
 
 class KnownPieces:
@@ -24,6 +26,7 @@ class KnownPieces:
         self._reader, self._numbers = DiceReader(), count()
         self._known: list[KnownPiece] = []
         self._went_unread: deque[bool] = deque(maxlen=_OF_THE_LAST)
+        self._lifted: deque[Piece] = deque(maxlen=_REMEMBERED)
 
     @property
     def dice_count(self) -> int:
@@ -66,6 +69,12 @@ class KnownPieces:
     def _in_play(self) -> list[KnownPiece]:
         return [it for it in self._known if it.is_die or it.piece.is_cube]
 
+    def dice_at(self, places: Iterable[tuple[float, float]]) -> Pieces:
+        """The latest dice that lie at these places, or did so lately."""
+        recent = [*(it.piece for it in self._known if it.is_die), *reversed(self._lifted)]
+        found = (next((d for d in recent if dist(d.place, at) < SAME_PLACE), None) for at in places)
+        return Pieces(tuple(filter(None, found)))
+
     def have_dice_changed(self, picture: TablePicture) -> bool:
         """Whether no die in view looks as it did when it landed, which takes no network."""
         dice = [it for it in self._known if it.is_plain_die and not picture.hides(it.spot)]
@@ -84,6 +93,7 @@ class KnownPieces:
         level = (it.piece for it in lifted if it.is_plain_die and it.piece.cocked < THERE)
         self._went_unread += (die.lead < LEGIBLE for die in level)
         self._known = kept
+        self._lifted += (it.piece for it in lifted if it.is_plain_die)
         self._drop_lone_doubts()
         return [it.spot for it in lifted]
 
