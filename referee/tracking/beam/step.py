@@ -29,7 +29,7 @@ def explained(hypotheses: list[BeamHypothesis], scene: ViewContext) -> list[Beam
     following = [h for h in hypotheses if h.lost_since is None]
     lost = [h for h in hypotheses if h.lost_since is not None]
     lost = merged(lost + [recovery.losing_track(h, scene) for h in following[:_MAY_LOSE_TRACK]])
-    following = [recovery.after_a_gap(h, scene) for h in following]
+    following = [_with_dice_back(recovery.after_a_gap(h, scene), scene) for h in following]
     following += [new for h in following[:1] for new in recovery.repaired(h, scene)]
     scored = _followed((new for h in following for new in _seated(h, scene)), scene, inf)
     bound = min((h.total for h in scored if h.lost_since is None), default=inf)
@@ -40,6 +40,14 @@ def explained(hypotheses: list[BeamHypothesis], scene: ViewContext) -> list[Beam
         if rank < _MAY_FIND_IT and not hypothesis.is_idle and recovery.is_cleared(scene):
             scored.append(recovery.still_lost(recovery.given_up(hypothesis, scene), scene))
     return pruned(scored, scene.breadth)
+
+
+def _with_dice_back(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
+    """Dice that lie where they lay were only missed for a moment."""
+    turn = hypothesis.turn
+    if turn.is_overdue and turn.throws and not scene.are_dice_lifted(hypothesis):
+        return hypothesis.in_turn(turn._replace(is_overdue=False))
+    return hypothesis
 
 
 def _seated(hypothesis: BeamHypothesis, scene: ViewContext) -> list[BeamHypothesis]:
