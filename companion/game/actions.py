@@ -6,7 +6,7 @@ from dataclasses import replace
 from companion.game import corrections, presses
 from companion.game.cues import Cue
 from companion.game.inputs import BOX_ACTS, VOLUME_STEPS, Act, Action
-from companion.game.opponent_menu import choose_company
+from companion.game.opponent_menu import choose_opponent_or_coach
 from companion.game.outputs import Forget
 from companion.game.parts import Parts
 from companion.game.starting import standing_at
@@ -27,7 +27,7 @@ from referee.tracking.assessment import Look
 
 
 def perform(parts: Parts, action: Action, dice: Dice | None, languages: Sequence[str]) -> None:
-    """`dice` are a film's, for any roll that follows. Raises `NotAllowed`."""
+    """Carries out an action, or raises `NotAllowed`. `dice` are a film's, for any next roll."""
     act, game = action.act, parts.book.open_game
     if act not in parts.status.acts:
         raise NotAllowed(_why_not(parts, game, act))
@@ -42,7 +42,7 @@ def perform(parts: Parts, action: Action, dice: Dice | None, languages: Sequence
     elif act in (Act.MATCH_LENGTH, Act.MONEY_PLAY, Act.SINGLE_GAMES):
         _choose_stakes(parts, action)
     elif act in (Act.OPPONENT, Act.COACH):
-        choose_company(parts.book, parts.narrator, action)
+        choose_opponent_or_coach(parts.book, parts.narrator, action)
     elif game is None:
         _start_from_board(parts)
     elif not parts.coach.warns_of(act):
@@ -195,7 +195,7 @@ def _new_game(parts: Parts, game: Game) -> None:
 
 
 def _enter_dice(parts: Parts, game: Game, dice: Dice | None) -> None:
-    """During a play they end it, as a press does, and are the next roll."""
+    """Takes typed dice. During a play they end it, as a press does, and are the next roll."""
     if dice is None:
         raise NotAllowed(Reason.BAD_VALUE, "the dice are missing")
     standing, now = game.standing, parts.view.clear

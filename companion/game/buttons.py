@@ -14,7 +14,7 @@ class Buttons:
         self._claim: tuple[GameSetup, int] | None = None  # a game, and light's button in it
 
     def is_repeat(self, press: Press, game: Game | None) -> bool:
-        """Call it once for each press."""
+        """Whether a press comes too soon after the last. Call it once for each press."""
         last, self._last = self._last, press
         if last is None:
             return False

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from companion.game.advice import Choice, EngineAdvice, Guidance, question_for
 from companion.game.board_view import REST_SECONDS, BoardView
 from companion.game.cues import Cue
-from companion.game.engine_requests import Consultant, advised_play
+from companion.game.engine_requests import EngineRequests, advised_play
 from companion.game.inputs import Act
 from companion.game.narrator import Narrator
 from companion.game.scorebook import Scorebook
@@ -26,7 +26,7 @@ _MEANT_BY_A_PRESS = {Phase.TO_ROLL: Act.ROLL, Phase.DOUBLED: Act.TAKE}
 
 
 @dataclass(slots=True)
-class _Lesson:
+class _TurnAdvice:
     """What the coach knows and has said since the game last moved on."""
 
     standing: Standing | None = None
@@ -38,11 +38,11 @@ class _Lesson:
 
 class Coach:
     def __init__(
-        self, scorebook: Scorebook, view: BoardView, narrator: Narrator, consultant: Consultant
+        self, scorebook: Scorebook, view: BoardView, narrator: Narrator, engine: EngineRequests
     ) -> None:
         self._book, self._view = scorebook, view
-        self._narrator, self._consultant = narrator, consultant
-        self._latest = _Lesson()
+        self._narrator, self._engine = narrator, engine
+        self._latest = _TurnAdvice()
 
     @property
     def may_help(self) -> bool:
@@ -60,28 +60,28 @@ class Coach:
 
     @property
     def guidance(self) -> Guidance:
-        lesson = self._lesson
-        guidance = Guidance(is_thinking=lesson.wants_hint, has_warned=bool(lesson.warned_of))
-        if lesson.has_hinted and lesson.advice:
-            return replace(guidance, play=advised_play(lesson.advice), cube=lesson.advice.cube)
+        turn = self._this_turn
+        guidance = Guidance(is_thinking=turn.wants_hint, has_warned=bool(turn.warned_of))
+        if turn.has_hinted and turn.advice:
+            return replace(guidance, play=advised_play(turn.advice), cube=turn.advice.cube)
         return guidance
 
     def ask_for_hint(self) -> None:
-        lesson = self._lesson
-        lesson.wants_hint = True
-        if lesson.advice and lesson.advice.trouble:
-            lesson.advice = None
+        turn = self._this_turn
+        turn.wants_hint = True
+        if turn.advice and turn.advice.trouble:
+            turn.advice = None
 
     def step(self) -> None:
-        """Call it after each input. The tutor asks at once, so that no turn waits for it."""
+        """Gives any hint or warning that is due. The tutor asks early, so that no turn waits."""
         if not (self.may_help and (game := self._book.live)):
             return
-        lesson = self._lesson
-        if lesson.advice is None and (lesson.wants_hint or game.setup.coaching is Coaching.TUTOR):
-            lesson.advice = self._consultant.answer(question_for(game, None))
-        if lesson.wants_hint and lesson.advice:
-            lesson.wants_hint = False
-            self._hint(game, lesson.advice)
+        turn = self._this_turn
+        if turn.advice is None and (turn.wants_hint or game.setup.coaching is Coaching.TUTOR):
+            turn.advice = self._engine.answer(question_for(game, None))
+        if turn.wants_hint and turn.advice:
+            turn.wants_hint = False
+            self._hint(game, turn.advice)
         # The next throw ends such a turn, and after that a warning is too late.
         if game.setup.terms.dice is not DiceKind.ELECTRONIC and self._view.rested >= REST_SECONDS:
             self._warns_of_play(self._view.clear)
@@ -91,14 +91,14 @@ class Coach:
         return act is not None and self.warns_of(act)
 
     def warns_of(self, act: Act) -> bool:
-        """True if it has just warned, and the act should wait to be asked for again."""
+        """Whether the tutor has just warned of this act, which must then be asked for again."""
         advice, choice = self._tutors_advice, _CHOICE_OF.get(act)
         if advice is None or choice is None or choice is not advice.blunder:
             return False
         return self._warn(choice, Cue.TUTOR_CUBE)
 
     def warns_of_end(self, game: Game, end: TurnEnd) -> bool:
-        """The same for the end of a play, unless the next roll has already been entered."""
+        """Whether the tutor has just warned of the play; never once the next roll is entered."""
         is_too_late = end.dice is not None and game.setup.terms.dice is not DiceKind.ELECTRONIC
         return not is_too_late and self._warns_of_play(end.judged)
 
@@ -111,36 +111,36 @@ class Coach:
         return is_blunder and self._warn(judged.position, Cue.TUTOR_PLAY)
 
     @property
-    def _lesson(self) -> _Lesson:
+    def _this_turn(self) -> _TurnAdvice:
         if self._latest.standing is not self._book.standing:
-            self._latest = _Lesson(self._book.standing)
+            self._latest = _TurnAdvice(self._book.standing)
         return self._latest
 
     @property
     def _tutors_advice(self) -> EngineAdvice | None:
         game = self._book.live
-        return self._lesson.advice if game and game.setup.coaching is Coaching.TUTOR else None
+        return self._this_turn.advice if game and game.setup.coaching is Coaching.TUTOR else None
 
     def _warn(self, blunder: Position | Choice, cue: Cue) -> bool:
-        lesson, side = self._lesson, self._book.match.game.standing.actor
-        if blunder in lesson.warned_of:
+        turn, side = self._this_turn, self._book.match.game.standing.actor
+        if blunder in turn.warned_of:
             return False
-        lesson.warned_of.add(blunder)
+        turn.warned_of.add(blunder)
         self._book.record(ev.Helped(self._book.now, side, is_warning=True))
         self._narrator.say(cue, player=side)
         return True
 
     def _hint(self, game: Game, advice: EngineAdvice) -> None:
-        lesson, play = self._lesson, advised_play(advice)
+        turn, play = self._this_turn, advised_play(advice)
         if advice.trouble:
             self._narrator.say(Cue.NO_HINT)
             return
-        if not lesson.has_hinted:
+        if not turn.has_hinted:
             self._book.record(ev.Helped(self._book.now, game.standing.actor))
         if play is None:
             self._narrator.say(Cue.HINT_CUBE, hint=advice.cube)
         elif not play.steps:
             self._narrator.say(Cue.NO_MOVE)
         else:
-            self._narrator.say(Cue.HINT, play=play, by_landmarks=lesson.has_hinted)
-        lesson.has_hinted = True
+            self._narrator.say(Cue.HINT, play=play, by_landmarks=turn.has_hinted)
+        turn.has_hinted = True

@@ -1,4 +1,4 @@
-"""The console's front door: inputs in, outputs out."""
+"""The console: turns each input into outputs to store, say and show."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -113,7 +113,7 @@ class Console:
 
     @property
     def next_terms(self) -> Terms:
-        """Those of the game that a press would start."""
+        """The terms of the game that a press would start."""
         return self._parts.book.next_terms
 
     @property
@@ -136,7 +136,7 @@ class Console:
 
     @property
     def acts(self) -> frozenset[Act]:
-        """What may be asked for now."""
+        """The acts that the players may ask for now."""
         return self._parts.status.acts
 
     @property
@@ -176,7 +176,7 @@ class Console:
 
     @property
     def is_in_doubt(self) -> bool:
-        """Whether that press would be helped by reading further frames of a board at rest."""
+        """Whether a waiting press would be helped by reading further frames of a board at rest."""
         return self._parts.wait.is_in_doubt or self._parts.following.wants_another_look
 
     def _holds_clock(self) -> bool:
@@ -206,7 +206,7 @@ class Console:
                 self._ask(event)
             case Advised():
                 parts.outbox.add(Heard(event))
-                parts.consultant.hear(event.advice)
+                parts.engine.hear(event.advice)
             case Seen() if parts.following.is_on:
                 parts.following.take(event)
             case Finish():

@@ -45,7 +45,7 @@ class ElectronicDice:
 
 
 class EnteredDice:
-    """The players' own. In games with no cube, the box still rolls for who starts."""
+    """Dice that the players throw and type in. With no cube, the box rolls for who starts."""
 
     def __init__(self, box: ElectronicDice) -> None:
         self._box = box

@@ -2,10 +2,10 @@
 
 from companion.game.advice import AdvisedPlay, EngineAdvice, EngineQuestion
 from companion.game.outputs import Consult, Outbox
-from referee.rules.written import written_steps
+from referee.rules.step_order import written_steps
 
 
-class Consultant:
+class EngineRequests:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
         self._asked: EngineQuestion | None = None
@@ -17,7 +17,7 @@ class Consultant:
             self._asked = None
 
     def answer(self, question: EngineQuestion, *, may_ask: bool = True) -> EngineAdvice | None:
-        """The answer if it has just come. Otherwise it asks, once."""
+        """The engine's answer, if it has just come. Otherwise the engine is asked, once."""
         advice, self._advice = self._advice, None
         if advice and advice.question == question:
             return advice

@@ -10,9 +10,9 @@ from referee.rules.variants import BACKGAMMON
 
 
 def start_from_id(text: str, terms: Terms) -> tuple[Terms, StartingPoint, bool]:
-    """An ID brings its match or money play along, unless `terms` name one.
+    """The terms and start that an ID gives. Its stakes hold unless `terms` name some.
 
-    The last value says whether that happened and the two differ, so that it can be said.
+    The last value says whether `terms` overrode a match in the ID, so that it can be said.
     """
     if terms.variant and terms.variant.has_waiting_checkers:
         raise BadInput(f"an ID cannot hold a position of {terms.variant.title}; give it as JSON")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from companion.game.inputs import BOX_ACTS, VOLUME_STEPS, Act, Action
-from companion.game.opponent_menu import company_choices
+from companion.game.opponent_menu import opponent_and_coach_choices
 from companion.game.status import TableState
 from referee.match import DiceKind, Game, Terms
 from referee.rules.position import Side
@@ -61,7 +61,7 @@ class MenuItems:
         if item.act is Act.MATCH_LENGTH:
             return [replace(item, number=length) for length in _MATCH_LENGTHS]
         if item.act in (Act.OPPONENT, Act.COACH):
-            return company_choices(item.act, self._next_terms)
+            return opponent_and_coach_choices(item.act, self._next_terms)
         if item.act is Act.VOLUME:
             return [replace(item, number=step) for step in range(1, VOLUME_STEPS + 1)]
         if item.act is Act.LANGUAGE:

@@ -20,7 +20,7 @@ class Narrator:
         self._doubted: tuple[Position, Spot] | None = None  # the last board, and the place named
 
     def turn(self, game: Game, cue: Cue = Cue.TO_PLAY) -> None:
-        """Who is to do what."""
+        """Says who is to do what."""
         standing, player = game.standing, game.standing.player
         if standing.phase is Phase.OVER:
             self.result(game)
@@ -51,7 +51,7 @@ class Narrator:
                 self.say(Cue.NO_MOVE)
 
     def _thrown_turn(self, game: Game) -> None:
-        """The same, with no word of the button."""
+        """Says who is to do what with thrown dice, where nobody presses."""
         standing, player = game.standing, game.standing.player
         if standing.phase is Phase.DOUBLED:
             self.say(Cue.CUBE_OFFERED, player=player, cube=2 * standing.cube)
@@ -106,8 +106,8 @@ class Narrator:
         elif terms.money and variant.has_cube:
             self.say(Cue.MONEY)
 
-    def company(self, setup: GameSetup) -> None:
-        """The opponent and the coach, at the start of a series."""
+    def opponent_and_coach(self, setup: GameSetup) -> None:
+        """Announces the opponent and the coach, at the start of a series."""
         if setup.box_side:
             self.say(Cue.BOX_LEVEL, colour=setup.box_side.value, strength=setup.terms.opponent)
         if setup.coaching is not Coaching.OFF:
@@ -122,7 +122,7 @@ class Narrator:
         self.say(Cue.CLEAR_BOARD if variant.has_waiting_checkers else Cue.SET_UP)
 
     def difference(self, expected: Position, seen: Position) -> None:
-        """One at a time: asked again about the same board, it names the next.
+        """Says one difference between two boards; asked again about them, it says the next.
 
         The second time round, and for a set-up, places go by landmarks.
         """
@@ -150,7 +150,7 @@ class Narrator:
 
 
 def _should_explain_bear_off(game: Game, has_no_move: bool) -> bool:
-    """Until the game's first checker is off, and whenever the rule costs a whole turn."""
+    """The exact-number rule is said until a checker is off, and whenever it costs a turn."""
     position = game.standing.position
     is_home = not any(places(position, game.standing.player)[HOME + 1 :])
     is_first = not any(position.counts(side)[OFF] for side in Side)
@@ -158,7 +158,7 @@ def _should_explain_bear_off(game: Game, has_no_move: bool) -> bool:
 
 
 def _differences(expected: Position, seen: Position) -> list[Difference]:
-    """Places that lack checkers come first, since they say where the others belong."""
+    """The places that differ. Those that lack checkers come first: the others belong there."""
     found = [
         Difference(Spot(side, point), should, does)
         for side in Side

@@ -6,7 +6,7 @@ from companion.game.advice import AdvisedPlay, Choice, EngineAdvice, Guidance, q
 from companion.game.board_check import BoardCheck
 from companion.game.board_view import REST_SECONDS, BoardView
 from companion.game.cues import Cue
-from companion.game.engine_requests import Consultant, advised_play
+from companion.game.engine_requests import EngineRequests, advised_play
 from companion.game.inputs import Act
 from companion.game.judging import Judge
 from companion.game.narrator import Narrator
@@ -46,10 +46,10 @@ class Opponent:
         turns: Turns,
         judge: Judge,
         narrator: Narrator,
-        consultant: Consultant,
+        engine: EngineRequests,
     ) -> None:
         self._book, self._view, self._check, self._turns = scorebook, view, check, turns
-        self._judge, self._narrator, self._consultant = judge, narrator, consultant
+        self._judge, self._narrator, self._engine = judge, narrator, engine
         self._latest: _Decided | None = None
 
     @property
@@ -77,7 +77,7 @@ class Opponent:
         return _ITS_OWN | _AFTER_IT_HAS_DECIDED if self.is_thinking else _ITS_OWN
 
     def step(self) -> None:
-        """Call it after each input. It asks for the box's next decision, or acts on the answer."""
+        """Asks for the box's next decision, or acts on the answer. Call it after each input."""
         if (game := self._book.live) and game.setup.terms.dice is DiceKind.THROWN:
             self._check_by_sight(game)
         while self.is_thinking and (game := self._book.live):
@@ -86,7 +86,7 @@ class Opponent:
                 continue
             question = question_for(game, game.setup.terms.opponent)
             may_ask = not self._waits_for_board(game)
-            if (advice := self._consultant.answer(question, may_ask=may_ask)) is None:
+            if (advice := self._engine.answer(question, may_ask=may_ask)) is None:
                 return
             self._act(game, advice)
 
@@ -142,12 +142,12 @@ class Opponent:
         return latest if latest and latest.standing is self._book.standing else None
 
     def _waits_for_board(self, game: Game) -> bool:
-        """It does not roll or play while the board is not as the record has it."""
+        """Whether the box must wait to roll or play, since the board differs from the record."""
         is_to_answer = game.standing.phase is Phase.DOUBLED or game.standing.resignation
         return self._check.differs and not is_to_answer
 
     def _repeats_play(self, seen: Assessment | None) -> bool:
-        """By landmarks, after a press with nothing moved."""
+        """Says the box's play again, by landmarks, after a press with nothing moved."""
         decided = self._decided
         if not (decided and decided.play and decided.play.steps and seen):
             return False
@@ -225,7 +225,7 @@ class Opponent:
             self._narrator.say(Cue.BOX_THROW)
 
     def _go_on_blind(self, game: Game) -> None:
-        """After plays that nobody saw, it takes the cube, and leaves its play to the person."""
+        """After unseen plays the box takes any double, and leaves its play to the person."""
         standing = game.standing
         if standing.resignation:
             self._end_game(ev.Resigned(self._book.now, standing.resignation.player))

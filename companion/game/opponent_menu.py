@@ -14,8 +14,8 @@ _NOBODY = "off"
 _BOTH_AGREE = 1  # as an action's number
 
 
-def company_choices(act: Act, terms: Terms) -> list[Action]:
-    """In a match between two people, the coach's items say that both agree."""
+def opponent_and_coach_choices(act: Act, terms: Terms) -> list[Action]:
+    """The menu's choices. In a match between two people, the coach's say that both agree."""
     if act is Act.OPPONENT:
         return [Action(act, text=text) for text in (*Level, _NOBODY)]
     number = _BOTH_AGREE if terms.needs_agreement else None
@@ -23,9 +23,9 @@ def company_choices(act: Act, terms: Terms) -> list[Action]:
     return [*chosen, Action(act, text=Coaching.OFF)]
 
 
-def choose_company(book: Scorebook, narrator: Narrator, action: Action) -> None:
+def choose_opponent_or_coach(book: Scorebook, narrator: Narrator, action: Action) -> None:
     terms, text = book.next_terms, action.text
-    known = [choice.text for choice in company_choices(action.act, terms)]
+    known = [choice.text for choice in opponent_and_coach_choices(action.act, terms)]
     require(
         text in known, Reason.BAD_VALUE, f"the text must be one of {', '.join(map(str, known))}"
     )

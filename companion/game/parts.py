@@ -7,7 +7,7 @@ from companion.game.board_view import BoardView
 from companion.game.buttons import Buttons
 from companion.game.coach import Coach
 from companion.game.dice import DiceSources, Roll
-from companion.game.engine_requests import Consultant
+from companion.game.engine_requests import EngineRequests
 from companion.game.judging import Judge
 from companion.game.menu import Menu
 from companion.game.narrator import Narrator
@@ -44,9 +44,9 @@ class Parts:
         self.starter = Starter(book, view, check, dice, turns, narrator, outbox)
         self.judge = Judge(book, view, check, turns, narrator, outbox)
         self.watcher = Watcher(book, view, check, self.judge, narrator)
-        self.consultant = consultant = Consultant(outbox)
-        self.opponent = Opponent(book, view, check, turns, self.judge, narrator, consultant)
-        self.coach = Coach(book, view, narrator, consultant)
+        self.engine = engine = EngineRequests(outbox)
+        self.opponent = Opponent(book, view, check, turns, self.judge, narrator, engine)
+        self.coach = Coach(book, view, narrator, engine)
         status = TableStatus(book, view, check, self.wait, self.judge, self.opponent, self.coach)
         self.following = Following(book, view, narrator, outbox)
         self.status = ThrownStatus(status, book, view, self.following)

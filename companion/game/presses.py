@@ -10,7 +10,7 @@ from referee.tracking.assessment import Look
 
 
 def press(parts: Parts, pressed: Press, take_delay: float) -> None:
-    """Raises `NotAllowed` if the dice that came with it cannot be used."""
+    """Acts on a press. Raises `NotAllowed` if the dice that came with it cannot be used."""
     if (game := parts.book.live) is None:
         _between_games(parts, pressed)
         return

@@ -34,7 +34,7 @@ class Scorebook:
 
     @property
     def standing(self) -> Standing | None:
-        """A new object whenever the game moves on, which a warning does not do."""
+        """The game's standing: a new object whenever the game moves on, but not at a warning."""
         return self.game.standing if self.game else None
 
     @property
@@ -93,7 +93,7 @@ class Scorebook:
 
     @property
     def next_starts(self) -> tuple[Position, ...]:
-        """The set-ups over which a press starts one of those."""
+        """The set-ups over which a press starts a game."""
         return (self.start.position,) if self.start else tuple(v.start for v in self.next_variants)
 
     def choose(self, terms: Terms, start: StartingPoint | None = None) -> None:
@@ -122,7 +122,7 @@ class Scorebook:
         )
 
     def begin(self, setup: GameSetup, standing: Standing) -> Game:
-        """An endless series keeps only one earlier game, so that memory does not grow."""
+        """Begins a game. An endless series keeps only one earlier game, to bound memory."""
         earlier = (*(self._earlier if setup.terms.length else ()), *self.match.games)
         self.match = Match().apply(GameBegun(self.now, setup, standing))
         self._earlier = earlier if earlier and earlier[-1].setup.number + 1 == setup.number else ()

@@ -59,7 +59,7 @@ class Starter:
             if earlier and not earlier.ends_series and any(map(earlier.score, Side)):
                 say(Cue.NEW_SCORE)
             self._narrator.terms(setup.terms, variant)
-            self._narrator.company(setup)
+            self._narrator.opponent_and_coach(setup)
         elif earlier and earlier.setup.first_plays is not setup.first_plays:
             say(Cue.SWAPPED)
         if any(setup.score):

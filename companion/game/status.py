@@ -79,7 +79,7 @@ EVENT_OF: dict[Act, type[ev.Event]] = {
 
 
 class TableStatus:
-    """Only reads the console's other parts."""
+    """The table's light, state and possible acts, read from the console's other parts."""
 
     def __init__(
         self,

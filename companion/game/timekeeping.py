@@ -27,7 +27,7 @@ class ClockFace:
 
 
 class Timekeeper:
-    """Call `count_down` before each input is taken, and `follow` after."""
+    """The running clock. Call `count_down` before each input is taken, and `follow` after."""
 
     def __init__(self, scorebook: Scorebook, outbox: Outbox) -> None:
         self._book, self._say = scorebook, outbox.say
@@ -49,7 +49,7 @@ class Timekeeper:
         return ClockFace(reserves, math.ceil(clock.delay), turn, self._is_running)
 
     def restore(self, clock: Clock | None) -> None:
-        """The reading that was stored with the scorebook's game."""
+        """Sets the clock to the reading that was stored with the scorebook's game."""
         if (game := self._book.game) and game.setup.terms.clock:
             self._clock = self.checkpoint = clock or Clock.for_game(game.setup)
             self._game, self._turn = game, _turn_in(game)
@@ -103,7 +103,7 @@ class Timekeeper:
 
 
 def _turn_in(game: Game) -> tuple[Side, int] | None:
-    """None while nobody's time counts. A pause or an offer to resign does not end a turn."""
+    """Whose time counts, and after how many plays. A pause or a resignation ends no turn."""
     standing = game.standing
     if standing.phase in (Phase.OVER, Phase.TO_OPEN):
         return None

@@ -20,7 +20,7 @@ class Turns:
         self._book, self._dice, self._narrator, self._outbox = scorebook, dice, narrator, outbox
 
     def roll(self, given: Dice | None) -> None:
-        """With no dice to be had, it says whose roll it is."""
+        """Rolls; with no dice to be had, it says whose roll it is."""
         game = self._book.match.game
         is_tie = given is not None and given[0] == given[1]
         is_idle_tie = is_tie and game.standing.phase is Phase.TO_OPEN and not game.doubles_on_a_tie

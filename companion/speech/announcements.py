@@ -8,7 +8,7 @@ from referee.match import Reason
 from referee.match.events import Event, side_of
 from referee.rules.position import Side, Spot
 from referee.rules.ruling import Ruling
-from referee.rules.written import journeys
+from referee.rules.step_order import journeys
 
 
 def announcement_words(book: Book, say: Say) -> str:

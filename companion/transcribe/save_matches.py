@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from companion.storage.export import export_match
+from companion.storage.export import export_match, names_sgf
 from companion.storage.importing import store_transcript
 from companion.system.files import replace_file
 from companion.transcribe.cache import folder_of
@@ -21,13 +21,15 @@ Remarks = Sequence[tuple[int, str | None]]
 """For every line, in order: the number of its game, and what is in doubt about it."""
 
 
-def match_files(matches: Sequence[Match], remarks: Remarks) -> list[str]:
-    """The text of a `.mat` file for each match."""
+def match_files(
+    matches: Sequence[Match], remarks: Remarks, output: Path | None = None
+) -> list[str]:
+    """The text of a file for each match: `.mat`, or SGF if that is what `output` is called."""
     texts, numbers = [], count(1)
     for match in matches:
         record = match_record(match.games)
         games = tuple(_remarked(game, next(numbers), remarks) for game in record.games)
-        texts.append(export_match(replace(record, games=games)).text)
+        texts.append(export_match(replace(record, games=games), as_sgf=names_sgf(str(output))).text)
     return texts
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from pathlib import Path
 
 from companion.system.errors import BadInput
 from companion.transcribe.answers import AnswerFile
@@ -89,8 +90,9 @@ class Transcript:
         self._account = self._account_with(answers)
         return last.t
 
-    def match_files(self) -> list[str]:
-        return match_files(self.matches, [(line.game, self._remark(line)) for line in self.lines])
+    def match_files(self, output: Path | None = None) -> list[str]:
+        remarks = [(line.game, self._remark(line)) for line in self.lines]
+        return match_files(self.matches, remarks, output)
 
     def _remark(self, line: Line) -> str | None:
         if line.sure:

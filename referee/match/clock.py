@@ -9,7 +9,7 @@ OVERRULED_SECONDS = 60.0  # for a player who is allowed to play on after running
 
 @dataclass(frozen=True, slots=True)
 class Clock:
-    """In seconds. It does not know whose turn it is, or whether it runs."""
+    """A clock's reading, in seconds. It does not know whose turn it is, or whether it runs."""
 
     reserves: tuple[float, float]  # the first person's and the second's, as in a score
     delay: float  # what is left of this turn's
@@ -28,12 +28,12 @@ class Clock:
         return cls((reserve, reserve), terms.clock_delay)
 
     def for_turn(self, terms: Terms) -> "Clock":
-        """With a whole delay. A turn that begins after a reserve ran out overrules that loss."""
+        """The clock for a new turn. One that begins after a reserve ran out overrules the loss."""
         first, second = (reserve or OVERRULED_SECONDS for reserve in self.reserves)
         return Clock((first, second), terms.clock_delay)
 
     def after(self, seconds: float, person: int) -> "Clock":
-        """When this person has thought for so much longer."""
+        """The clock after this person has thought for so much longer."""
         reserves = list(self.reserves)
         reserves[person] = max(round(reserves[person] - max(seconds - self.delay, 0), 6), 0.0)
         return Clock((reserves[0], reserves[1]), max(round(self.delay - seconds, 6), 0.0))

@@ -18,7 +18,7 @@ _BY_THE_ACTOR = (
 
 
 def standing_after(game: Game, event: ev.Event) -> Standing:
-    """The caller has checked that an event of this type may come now."""
+    """How the game stands after the event. The order of play is checked by the caller."""
     standing = game.standing
     if isinstance(event, _BY_THE_ACTOR):
         require(ev.side_of(event) is standing.actor, Reason.NOT_NOW)
@@ -193,7 +193,7 @@ def _resigned(game: Game, loser: Side) -> Standing:
 
 
 def _undone(game: Game, kept: int) -> Standing:
-    """The box's rolls since then come up again, so an undo buys no new dice."""
+    """The standing after an undo. The box's later rolls come up again: it buys no new dice."""
     require(kept == game.undo_point, Reason.NOT_NOW)
     events = (entry.event for entry in game.line[kept:])
     rolls = [event for event in events if isinstance(event, ev.Rolled)]

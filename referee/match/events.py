@@ -54,7 +54,7 @@ class OpeningThrown(Event):
 
 @dataclass(frozen=True, slots=True)
 class Rolled(Event):
-    """Before the opening throw either side may roll, and is then the one who starts."""
+    """A roll. Before the opening throw either side may roll, and is then the one who starts."""
 
     kind = "rolled"
     side: Side
@@ -64,7 +64,7 @@ class Rolled(Event):
 
 @dataclass(frozen=True, slots=True)
 class DoubleNamed(Event):
-    """Acey-Deucey, after 1-2."""
+    """The double that an Acey-Deucey player names after 1-2."""
 
     kind = "named"
     side: Side

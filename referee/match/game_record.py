@@ -95,14 +95,14 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
 
 
 def _video_time(setup: GameSetup, path: str, seconds: float) -> str:
-    """The file is named only where the recording has several."""
+    """A turn's time in the video. The file is named only where the recording has several."""
     minutes, tenths = divmod(round(10 * seconds), 600)
     name = " in " + re.split(r"[/\\]", path)[-1] if setup.video[1:] else ""
     return f"Video {minutes}:{tenths / 10:04.1f}{name}"
 
 
 def _coach_summary(game: Game) -> Iterator[str]:
-    """It counts help with what was undone too."""
+    """The comment that counts the coach's help, with what was undone too."""
     if game.setup.coaching is not Coaching.OFF:
         count = sum(isinstance(entry.event, ev.Helped) for entry in game.entries)
         yield f"The coach was on, and helped {count} time{'s' * (count != 1)}"

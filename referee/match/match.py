@@ -16,7 +16,7 @@ _ALREADY_WON = "the match would then have been over before a later game that has
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """Each game carries the score, so `games` need not reach back to the first."""
+    """A series of games. Each carries the score, so `games` need not reach back to the first."""
 
     games: tuple[Game, ...] = ()
 

@@ -127,7 +127,7 @@ class GameSetup:
 
     @property
     def uses_cube(self) -> bool:
-        """With thrown dice the cube lies there to be turned, which makes it money play."""
+        """Whether the cube is in use. With thrown dice it lies there, so it always is."""
         terms = self.terms
         is_at_stake = terms.money or terms.length > 0 or terms.dice is DiceKind.THROWN
         return self.variant.has_cube and is_at_stake and not terms.cubeless
@@ -168,7 +168,7 @@ class GameSetup:
         return 0 if side is self.first_plays else 1
 
     def name(self, side: Side) -> str:
-        """Empty if none was given."""
+        """The name of the player who has this colour; empty if none was given."""
         return BOX_NAME if side is self.box_side else self.terms.names[self.person(side)]
 
     def moment_in_video(self, t: float) -> tuple[str, float] | None:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import accumulate
 from operator import sub
 
-from referee.rules.advice import way_back
 from referee.rules.explanation import Leg, PlayedBoard, explain
 from referee.rules.moves import hit_points
 from referee.rules.plays import lifted_blots
 from referee.rules.position import BAR, CHECKERS, OFF, Counts, Dice, Position, Side, Spot
+from referee.rules.put_back import way_back
 from referee.rules.ruling import Fault, Ruling, Shift
 from referee.rules.stages import Stage, stages_of
 from referee.rules.steps import HOME, WAITING, Step, net_change, places, position_from
@@ -39,10 +39,10 @@ def judge(variant: Variant, before: Position, player: Side, dice: Dice, after: P
         return Ruling(
             fault=None, player=player, dice=dice, steps=steps, nearest=after, nearest_steps=steps
         )
-    return _Inquiry(variant, before, player, dice, after, stages).ruling()
+    return _FaultFinder(variant, before, player, dice, after, stages).ruling()
 
 
-class _Inquiry:
+class _FaultFinder:
     """The questions about one illegal play, in the order in which a person asks them."""
 
     def __init__(
@@ -183,7 +183,7 @@ class _Inquiry:
             blocked_points=worst.blocked_points,
             surplus=-vanished if worst.fault is Fault.CHECKER_COUNT else 0,
             is_bear_off_exact=scene.exact_bear_off,
-            straggler=_straggler(scene, worst),
+            straggler=_checker_owed_first(scene, worst),
             put_back=(
                 *(Shift(self.player, remedy.leg.step.target, remedy.place) for remedy in remedies),
                 *self._shifts_to(goal, [self.player.opponent]),
@@ -243,7 +243,7 @@ def _balanced(position: Position, side: Side) -> Counts:
     return (CHECKERS - sum(rest), *rest)
 
 
-def _straggler(scene: PlayedBoard, leg: Leg) -> int | None:
+def _checker_owed_first(scene: PlayedBoard, leg: Leg) -> int | None:
     """The place of the checker that had to move before `leg` could be played."""
     if leg.fault is Fault.BAR_FIRST:
         return scene.to_enter

@@ -8,9 +8,9 @@ from companion.analysis.review.analysis import Rated, RatedCube, RatedPlay, Revi
 from referee.formats.json_values import position_to_json
 from referee.formats.position_ids import Situation, xgid
 from referee.match.record import CubeAction, Play
+from referee.rules.step_order import written_steps
 from referee.rules.steps import Step, notation
 from referee.rules.variants import BACKGAMMON
-from referee.rules.written import written_steps
 
 Json = dict[str, Any]
 

@@ -6,13 +6,14 @@ import json
 import os
 import sys
 from collections.abc import Sequence
-from datetime import date
 from pathlib import Path
 
 import cv2
 
+from companion.cli.date_option import day
 from companion.cli.output import show
 from companion.runtime.thrown_run import ThrownRun
+from companion.storage.export import names_sgf
 from companion.system.errors import BadInput
 from companion.transcribe.answers import AnswerFile
 from companion.transcribe.cache import Cache, folder_of
@@ -42,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "videos", nargs="+", type=Path, metavar="VIDEO", help="or its parts, in order"
     )
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write a .mat file")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="a .mat or .sgf file")
     parser.add_argument(
         "--json", action="store_true", help="one JSON line for each play, cube action and result"
     )
@@ -66,15 +67,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     match.add_argument("--variant", choices=[*VARIANTS], help="by default, as the board tells")
     match.add_argument("--event", metavar="NAME", help="the tournament, for the match file")
-    match.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="by default, the video's")
+    match.add_argument("--date", type=day, metavar="YYYY-MM-DD", help="by default, the video's")
     add_page_options(parser)
-
-
-def _date(text: str) -> str:
-    try:
-        return date.fromisoformat(text.strip()).isoformat()
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r:.30} is no date like 2026-03-31") from None
 
 
 def run(args: argparse.Namespace) -> int:
@@ -103,7 +97,7 @@ def _transcribe(recording: Recording, setup: GameSetup, args: argparse.Namespace
             raise _nothing_found(recording, has_board=bool(cache.bookmark.corners))
         if args.review:
             _review(transcript, args)
-    write_match_files(transcript.match_files(), args.output)
+    write_match_files(transcript.match_files(args.output), args.output)
     if args.json:
         print("\n".join(json.dumps(line.as_json()) for line in transcript.lines), flush=True)
     elif args.output != STANDARD_OUTPUT:
@@ -117,7 +111,7 @@ def _review(transcript: Transcript, args: argparse.Namespace) -> None:
 
     def keep_file_up_to_date() -> None:
         if args.output != STANDARD_OUTPUT:
-            write_match_files(transcript.match_files(), args.output)
+            write_match_files(transcript.match_files(args.output), args.output)
 
     keep_file_up_to_date()
     review(transcript, args.host or "127.0.0.1", args.port or 0, keep_file_up_to_date)
@@ -136,7 +130,7 @@ def _follow_live(recording: Recording, setup: GameSetup, args: argparse.Namespac
                 remarks.append((line["game"], None if line["sure"] else f"In doubt at {words}"))
     if not remarks:
         raise _nothing_found(recording, has_board=None)
-    write_match_files(match_files(table.matches, remarks), args.output)
+    write_match_files(match_files(table.matches, remarks, args.output), args.output)
     if doubts := sum(remark is not None for _, remark in remarks):
         print(f"{counted(doubts, 'open doubt')}.", file=sys.stderr)
     return table.matches
@@ -177,6 +171,7 @@ def _check_output(output: Path | None, videos: list[Path]) -> None:
     """Before the long work, not after it."""
     if output is None or output == STANDARD_OUTPUT:
         return
+    names_sgf(str(output))  # which refuses a format that is only read
     if output.is_dir():
         raise BadInput(f"cannot write {output}: it is a folder")
     if output.exists() and any(map(output.samefile, videos)):

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import cache
 
 from referee.match.record import (
     Acceptance,
@@ -82,6 +83,7 @@ def random_game(rng, blank, *, length, jacoby=False, mishaps=0.0):
         player = player.opponent
 
 
+@cache
 def random_match(seed, *, mishaps=0.02, swaps=True):
     rng = random.Random(seed)
     length = rng.choice((0, 1, 3, 5))
@@ -132,6 +134,7 @@ def corrected_game(rng, blank, *, unseen=0.0):
         player = player.opponent
 
 
+@cache
 def corrected_match(seed, *, unseen=0.0):
     """One or two games, the first of them often the Crawford game."""
     rng = random.Random(seed)

@@ -205,6 +205,7 @@ JUNK = st.sampled_from(
 ) | st.sampled_from([b" Wins 1", b" Takes", b"\n Game 2\n", b"66: ", b"\n1) ", b"\nA : 1 B : 2\n"])
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
 @given(
     st.sampled_from(SAMPLES),
@@ -253,6 +254,7 @@ def test_what_is_no_match_file_gets_one_line(tmp_path, capsys, content, cause):
     assert (out, err.count("\n"), cause in err) == ("", 1, True)
 
 
+@pytest.mark.slow
 @needs_shared
 def test_every_public_match_file():
     folder = SHARED / "matches"

@@ -61,6 +61,7 @@ def test_gnubg_has_the_same_rolls_cube_actions_and_score(tmp_path, records, writ
         assert tuple(match["score"]) == record.score
 
 
+@pytest.mark.slow
 @needs_gnubg
 def test_sgf_holds_illegal_plays_corrections_and_given_positions(tmp_path):
     slips = [random_match(seed, mishaps=0.05, swaps=False) for seed in range(8)]

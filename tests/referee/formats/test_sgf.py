@@ -53,6 +53,7 @@ def test_how_it_was_saved_does_not_matter(saved):
     assert check_match(data) == check_match(SAVED.read_bytes())
 
 
+@pytest.mark.slow
 @needs_gnubg
 def test_what_gnubg_saves_is_the_match_that_it_was_given(tmp_path):
     texts = [write_match(random_match(seed)) for seed in range(10)]

@@ -41,6 +41,7 @@ def one_game(*entries, start=START, result=None, **match):
     return MatchRecord((GameRecord(start, entries, result),), **match)
 
 
+@pytest.mark.slow
 @needs_gnubg
 def test_gnubg_imports_a_hundred_random_matches(tmp_path):
     records = [random_match(seed) for seed in range(100)]
@@ -49,6 +50,7 @@ def test_gnubg_imports_a_hundred_random_matches(tmp_path):
         assert_same_match(match, record)
 
 
+@pytest.mark.slow
 @needs_gnubg
 @pytest.mark.parametrize("unseen", [0.0, 0.15])
 def test_gnubg_has_the_same_rolls_and_winner_after_stacked_corrections(tmp_path, unseen):
@@ -58,9 +60,10 @@ def test_gnubg_has_the_same_rolls_and_winner_after_stacked_corrections(tmp_path,
         assert_same_match(match, record)
 
 
+@pytest.mark.slow
 def test_corrections_are_neither_damage_nor_illegal_plays():
     for seed in range(60):
-        record = corrected_match(seed)
+        record = corrected_match(seed, unseen=0.0)
         report = check_match(write_match(record))
         assert (report.damaged, report.illegal, report.record.score) == ((), (), record.score)
 
@@ -94,6 +97,7 @@ def test_comments_and_the_header_stay_text(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_what_is_written_is_read_back_the_same():
     for seed in range(60):
         record = random_match(seed, swaps=False)

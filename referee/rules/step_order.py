@@ -12,7 +12,7 @@ from referee.rules.variants import Variant
 def written_steps(
     variant: Variant, before: Position, player: Side, dice: Dice, after: Position
 ) -> tuple[Step, ...]:
-    """The bar first, then the rearmost checker. The first to land on a blot has the hit."""
+    """A play's steps: the bar first, then the rearmost checker. The first on a blot hits it."""
     steps = steps_of(variant, before, player, dice, after) or ()
     blots = {step.target for step in steps if step.hit}
     written = []
