@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 
 from referee.formats.sheet import one_line
-from referee.match.record import MatchRecord
 
 CORRECTED = "; (corrected by the players)"
 """Follows a play whose board or turn was corrected where no position can be set."""
@@ -22,7 +21,9 @@ _BRACKETS, _COLON = str.maketrans("()", "\u2768\u2769"), "\ua789"
 _PLAIN = str.maketrans(f"\u2768\u2769{_COLON}", "():")
 
 
-def safe_names(record: MatchRecord) -> tuple[str, str]:
+def safe_names(names: tuple[str, str]) -> tuple[str, str]:
+    """The names as they can stand above each game."""
+
     def safe(name: str, fallback: str) -> str:
         name = one_line(re.sub(r'[:;()\[\]"=]', " ", unicodedata.normalize("NFC", name)))
         name = re.sub(r",(?= *[-+]?[0-9.])|^[\s#>]+", " ", name)
@@ -31,7 +32,7 @@ def safe_names(record: MatchRecord) -> tuple[str, str]:
         name = name.encode()[: _NAME_BYTES - 1].decode(errors="ignore").strip()
         return re.sub("Game$", "Game_", name) or fallback
 
-    first, second = safe(record.names[0], "Player 1"), safe(record.names[1], "Player 2")
+    first, second = safe(names[0], "Player 1"), safe(names[1], "Player 2")
     return first, second if second.lower() != first.lower() else f"{second}2"
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from referee.errors import InvalidMatchFile, InvalidPositionId
-from referee.formats.header import TAG
+from referee.formats.header import TAG, tag
 from referee.formats.mat.columns import Rows, placed_entries
 from referee.formats.mat.decoding import lines_of
 from referee.formats.mat.entries import split_row
@@ -17,6 +17,7 @@ from referee.formats.mat.free_text import (
     GAMMONS_COUNT,
     concession_note,
     read_comments,
+    safe_names,
 )
 from referee.formats.position_ids import position_from_xg_board
 from referee.formats.sheet import GARBLED_BOARD, LEFT, RIGHT, GameSheet, Kind, MatchSheet, Written
@@ -74,6 +75,8 @@ def read_mat(data: bytes | str) -> list[MatchSheet]:
         _attach_comments(game)
     if sheets:
         sheets[-1].tags = reader.header.tags | sheets[-1].tags
+    for sheet in sheets:
+        _use_full_names(sheet)
     return sheets or [MatchSheet(reader.header.length or 0, reader.header.tags, [], len(lines))]
 
 
@@ -84,6 +87,14 @@ def _begins_another(match: MatchSheet, game: _GameText) -> bool:
     }
     signs = (length is not None) + (sheet.number == 1) + (sheet.score == (0, 0)) + has_other_players
     return signs >= 2 or length not in (None, match.length)
+
+
+def _use_full_names(sheet: MatchSheet) -> None:
+    """The header has the names in full, where those above each game had to be made safe."""
+    full = tag(sheet, "player 1"), tag(sheet, "player 2")
+    for game in sheet.games:
+        if all(full) and game.names == safe_names(full):
+            game.names = full
 
 
 class _LineReader:

@@ -41,8 +41,9 @@ def write_match(record: MatchRecord) -> str:
     """The first player is on the left. Raises `InvalidMatchFile` for Acey-Deucey."""
     if not record.variant.fits_match_files:
         raise InvalidMatchFile(f"a .mat file cannot hold {record.variant.name}")
-    names = safe_names(record)
-    tags = {"Site": OWN_SITE, "Player 1": names[0], "Player 2": names[1]} | header_tags(record)
+    names = safe_names(record.names)
+    tags = {"Site": OWN_SITE, "Player 1": record.name(0), "Player 2": record.name(1)}
+    tags |= header_tags(record)
     lines = [f"; {tag_text(name, value)}" for name, value in tags.items()]
     lines += ["", f" {record.length} point match"]
     # GNU Backgammon takes this game for the Crawford game, whatever the tag says.

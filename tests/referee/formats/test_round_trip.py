@@ -105,12 +105,12 @@ def test_each_variant_keeps_its_name_and_its_board(tmp_path, write, variant):
 
 
 @in_each_format
-def test_long_and_awkward_comments_tags_and_a_first_crawford_game_are_kept(write):
+def test_long_and_awkward_comments_names_tags_and_a_first_crawford_game_are_kept(write):
     texts = ("+1", "< less", ";B[11]", "(;GM[6])", "語 Game (a:b:c) " * 150 + "end")
     comments = tuple(Comment(index, text) for index in (-1, 0) for text in texts)
     game = GameRecord(START, (FIRST,), score=(4, 1), is_crawford=True, comments=comments)
     tags = (("Player 1 Elo", "1650.5/400"), ("EventTime", "19.30"))
-    record = MatchRecord((game,), length=5, tags=tags)
+    record = MatchRecord((game,), names=("Jean (FR): 2", "山田" * 10), length=5, tags=tags)
     assert check_match(write(record).encode()).record == record
 
 

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -160,7 +161,8 @@ def test_no_name_is_taken_for_part_of_the_format(tmp_path):
         assert_same_match(match, record)
         report = check_match(text.encode())
         assert (report.record.games, report.damaged) == (record.games, ())
-        assert report.record.names == tuple(match["match-info"][column]["name"] for column in "XO")
+        theirs = tuple(match["match-info"][column]["name"] for column in "XO")
+        assert check_match(re.sub(r"; \[Player.*", "", text)).record.names == theirs
 
 
 def test_a_correction_to_another_legal_result_becomes_the_play():
