@@ -163,7 +163,8 @@ def rate_decision(
     if situation is None or not decision.is_legal:
         return
     if isinstance(entry, CubeEntry):
-        yield RatedCube(decision, situation, entry.action, engine.cube(situation, plies=plies))
+        action = CubeAction.TAKE if entry.action is CubeAction.BEAVER else entry.action
+        yield RatedCube(decision, situation, action, engine.cube(situation, plies=plies))
         return
     if uses_cube and not decision.is_opening and may_double(situation):
         before_roll = replace(situation, dice=None)

@@ -8,13 +8,14 @@ import contextlib
 import hashlib
 import json
 import sqlite3
-from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from companion.analysis.review.decisions import decisions_of
 from companion.analysis.review.report import Json
-from companion.storage import database_path
-from referee.match.record import MatchRecord
+from companion.system.home import database_path
+from referee.formats.json_values import position_to_json
+from referee.match.record import CubeAction, MatchRecord, Play
 
 VERSION = 1
 _TABLE = """CREATE TABLE IF NOT EXISTS reviews (
@@ -23,6 +24,7 @@ _TABLE = """CREATE TABLE IF NOT EXISTS reviews (
     summary TEXT NOT NULL,
     blunders TEXT NOT NULL,
     review TEXT NOT NULL)"""
+_OF_DECISIONS = "decisions:"  # marks a fingerprint; those of the first releases have no mark
 
 
 def first_game(record: MatchRecord) -> int:
@@ -30,32 +32,63 @@ def first_game(record: MatchRecord) -> int:
     return record.games[0].id or 0
 
 
+def fingerprint(record: MatchRecord) -> str:
+    """A hash of all that a review depends on. Names, dates and comments are not among it."""
+    facts: list[object] = [record.length, record.uses_cube, record.jacoby]
+    for decision in decisions_of(record):
+        entry, at = decision.entry, decision.situation
+        facts += decision.game_id, decision.person, entry.player, decision.is_legal
+        if isinstance(entry, Play):
+            facts += sorted(entry.dice), entry.after and position_to_json(entry.after)
+        else:
+            facts.append(entry.action)
+        if at:
+            facts += position_to_json(at.position), at.cube, at.cube_owner, at.score, at.is_crawford
+    return _OF_DECISIONS + hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
 class Archive:
-    """`games` is the database of games, by default the user's. For any thread."""
+    """The reviews beside the database `games`, by default the user's. For any thread."""
 
     def __init__(self, games: Path | None = None) -> None:
-        self.games = games
+        self.games = games or database_path()
+        self.path = self.games.with_name("reviews.sqlite")
 
     def review(self, record: MatchRecord) -> Json | None:
-        """None if there is none, or if the match has changed since."""
-        query = "SELECT review FROM reviews WHERE first_game = ? AND fingerprint = ?"
-        return next(iter(self._read(query, first_game(record), _fingerprint(record))), None)
+        """The match's review under its present names. None if the match has changed since."""
+        query = "SELECT json_quote(fingerprint), review FROM reviews WHERE first_game = ?"
+        kept, review = next(iter(self._read(query, first_game(record))), (None, None))
+        is_unmarked = kept and not kept.startswith(_OF_DECISIONS)
+        if not review:
+            return review if kept == fingerprint(record) else None
+        if not (
+            _has_every_decision(review, record) if is_unmarked else kept == fingerprint(record)
+        ):
+            return None
+        for person, player in enumerate(review["players"]):
+            player["name"] = record.name(person)
+        for decision in (*review["worst"], *review["cube_mistakes"], *review["timeline"]):
+            decision["name"] = record.name(decision["person"])
+        return dict(review)
 
     def summaries(self) -> list[Json]:
-        """Each match's date, games and players' figures, oldest first."""
-        return self._read("SELECT summary FROM reviews ORDER BY first_game")
+        """Each match's `id`, `date`, `stamp` and players' figures."""
+        return [summary for (summary,) in self._read("SELECT summary FROM reviews")]
 
-    def blunders(self, matches: int) -> list[Json]:
-        """Of the latest few matches, the latest first."""
-        query = "SELECT blunders FROM reviews ORDER BY first_game DESC LIMIT ?"
-        return [blunder for found in self._read(query, matches) for blunder in found]
+    def blunders(self, match_id: int) -> list[Json]:
+        query = "SELECT blunders FROM reviews WHERE first_game = ?"
+        return [blunder for (found,) in self._read(query, match_id) for blunder in found]
 
-    def save(self, record: MatchRecord, review: Json) -> None:
-        """`review` is empty for a match that cannot be reviewed, so that it is not tried again."""
+    def save(self, record: MatchRecord, review: Json, stamp: str = "") -> None:
+        """Keeps a review. An empty one marks a match that cannot be reviewed.
+
+        `stamp` is what the index of games said of the match before `record` was read.
+        """
         summary = {
             "id": first_game(record),
             "games": len(record.games),
             "date": record.date,
+            "stamp": stamp,
             "helped": review.get("helped", False),
             "players": review.get("players", []),
         }
@@ -66,26 +99,20 @@ class Archive:
             if mistake["grade"] == "blunder" and not review["players"][mistake["person"]]["is_box"]
         ]
         texts = (json.dumps(part, separators=(",", ":")) for part in (summary, blunders, review))
-        row = (first_game(record), _fingerprint(record), *texts)
+        row = (first_game(record), fingerprint(record), *texts)
         self._run("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?, ?)", row, writes=True)
 
-    def keep_only(self, first_games: Collection[int]) -> None:
-        for summary in self.summaries():
-            if summary["id"] not in first_games:
-                self._run("DELETE FROM reviews WHERE first_game = ?", (summary["id"],), writes=True)
-
-    def _read(self, query: str, *values: object) -> list[Any]:
+    def _read(self, query: str, *values: object) -> list[list[Any]]:
         try:
-            return [json.loads(text) for (text,) in self._run(query, values, writes=False)]
+            return [[*map(json.loads, row)] for row in self._run(query, values, writes=False)]
         except ValueError:
             return []
 
     def _run(self, query: str, values: tuple[object, ...], *, writes: bool) -> list[Any]:
-        path = (self.games or database_path()).with_name("reviews.sqlite")
-        if not (writes or path.exists()):
+        if not (writes or self.path.exists()):
             return []
         try:
-            with contextlib.closing(sqlite3.connect(path)) as database, database:
+            with contextlib.closing(sqlite3.connect(self.path)) as database, database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version == 0 and writes:
                     database.executescript(f"{_TABLE}; PRAGMA user_version = {VERSION}")
@@ -95,9 +122,12 @@ class Archive:
         except sqlite3.Error as error:
             if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 with contextlib.suppress(OSError):
-                    path.unlink()
+                    self.path.unlink()
             return []
 
 
-def _fingerprint(record: MatchRecord) -> str:
-    return hashlib.sha256(repr(record).encode()).hexdigest()
+def _has_every_decision(review: Json, record: MatchRecord) -> bool:
+    """Whether a review counts as many plays and cube actions as the match has."""
+    cube_actions = sum(moment["action"] in [*CubeAction] for moment in review["timeline"])
+    counted = review["rated_plays"] + cube_actions + sum(review["unrated"].values())
+    return bool(counted == len([*decisions_of(record)]))

@@ -39,13 +39,16 @@ def _game_decisions(record: MatchRecord, game: GameRecord, number: int) -> Itera
         is_crawford=game.is_crawford,
         jacoby=record.jacoby and record.uses_cube,
     )
-    plays, doubler = 0, None
+    plays, doubler, is_redoubled = 0, None, False
     for turn in turns_of(BACKGAMMON, game):
         entry, before = turn.entry, turn.before
         if isinstance(entry, Play):
             on_roll, dice, is_legal = entry.player, entry.dice, turn.steps is not None
-            doubler = None
+            doubler, is_redoubled = None, False
         elif not isinstance(entry, CubeEntry):
+            continue
+        elif is_redoubled:  # the engine has no opinion on the answer to a beaver
+            stakes = replace(stakes, cube=2 * stakes.cube)
             continue
         elif entry.action is CubeAction.DOUBLE:
             on_roll, dice = entry.player, None
@@ -64,3 +67,6 @@ def _game_decisions(record: MatchRecord, game: GameRecord, number: int) -> Itera
             plays += 1
         elif entry.action is CubeAction.TAKE:
             stakes = replace(stakes, cube=2 * stakes.cube, cube_owner=entry.player)
+        elif entry.action is CubeAction.BEAVER:
+            stakes = replace(stakes, cube=4 * stakes.cube, cube_owner=entry.player)
+            is_redoubled = True

@@ -1,6 +1,6 @@
 """Reviews of stored games: which games each covers, and the copy that is kept."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from companion.analysis.engine import Engine
 from companion.analysis.review.analysis import review_match
 from companion.analysis.review.archive import Archive
 from companion.analysis.review.report import Json, review_to_json, timeline_to_json
-from companion.storage import match_record, stored_game, stored_games
+from companion.storage import match_record, stored_game
 from companion.system.errors import BadInput
 from referee.match.events import Helped
 from referee.match.record import MatchRecord
@@ -22,10 +22,10 @@ def record_to_review(game_id: int | None = None, path: Path | None = None) -> Ma
     return ([part for part in chosen if part.games[0].entries] or chosen)[-1]
 
 
-def records_to_review(path: Path | None = None) -> Iterator[MatchRecord]:
-    """Every stored match, money session and single game, the latest first."""
+def records_to_review(game_ids: Iterable[int], path: Path | None = None) -> Iterator[MatchRecord]:
+    """The matches, money sessions and single games of these games' series, each once."""
     seen: set[int | None] = set()
-    for game_id in range(latest_game(path), 0, -1):
+    for game_id in game_ids:
         if game_id in seen:
             continue
         try:
@@ -36,8 +36,9 @@ def records_to_review(path: Path | None = None) -> Iterator[MatchRecord]:
         yield from reversed(_parts(record))
 
 
-def latest_game(path: Path | None = None) -> int:
-    return max((stored.id for stored in stored_games(path, newest_first=True, limit=1)), default=0)
+def is_single_game(record: MatchRecord) -> bool:
+    """Whether each of its games is reviewed alone."""
+    return not (record.uses_cube or record.length)
 
 
 def archived_review(
@@ -62,6 +63,6 @@ def _mark_company(content: Json, record: MatchRecord, path: Path | None) -> None
 
 
 def _parts(record: MatchRecord) -> list[MatchRecord]:
-    if record.uses_cube or record.length:
+    if not is_single_game(record):
         return [record]
     return [replace(record, games=(game,)) for game in record.games]

@@ -75,7 +75,7 @@ def test_a_file_is_stored_once_and_never_displaces_the_game_on_the_table(capsys)
     store = Store()
     assert (store.resume().standing.dice, store.game_id) == ((3, 1), 1)
     store.close()
-    assert [[game.id for game in each.games] for each in records_to_review()] == [
+    assert [[game.id for game in each.games] for each in records_to_review(range(5, 0, -1))] == [
         [3, 4, 5],
         [2],
         [1],
@@ -116,7 +116,9 @@ def test_a_kept_review_is_of_one_version_of_a_match_and_a_damaged_archive_is_no_
     assert main(["review", "1"]) == 0
     record = record_to_review(1)
     assert Archive().review(record)["worst"][0]["name"] == "Ann"
-    assert Archive().review(replace(record, names=("Cy", "Bo"))) is None
+    assert Archive().review(replace(record, names=("Cy", "Bo")))["worst"][0]["name"] == "Cy"
+    shorter = replace(record.games[0], entries=record.games[0].entries[:1])
+    assert Archive().review(replace(record, games=(shorter,))) is None
 
 
 def test_a_game_is_on_while_a_referee_runs_and_somebody_plays(capsys):
