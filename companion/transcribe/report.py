@@ -15,7 +15,7 @@ def listing(transcript: Transcript) -> str:
         rows.append(f"Game {game}")
         rows += [
             f"{transcript.recording.moment(line.t):>7} {' ' if line.sure else '?'} "
-            + line_words(line, transcript.names_in(game))
+            + line_words(line, transcript.setup_of(line))
             for line in lines
         ]
     return "\n".join(rows)
@@ -38,8 +38,8 @@ def findings(transcript: Transcript) -> str:
     rows.append(
         f"{counted(len(illegal), 'illegal play')} stood:" if illegal else "No illegal play stood."
     )
-    rows += [where(line) + line_words(line, transcript.names_in(line.game)) for line in illegal]
+    rows += [where(line) + line_words(line, transcript.setup_of(line)) for line in illegal]
     if doubts := [line for line in lines if not line.sure]:
         rows.append(f"{counted(len(doubts), 'open doubt')}, which --review shows with the video:")
-        rows += [where(line) + doubt_words(line, transcript.names_in(line.game)) for line in doubts]
+        rows += [where(line) + doubt_words(line, transcript.setup_of(line)) for line in doubts]
     return "\n".join(rows)

@@ -6,33 +6,50 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Callable
+from dataclasses import asdict
+from typing import Annotated
 
+from pydantic import Strict
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from companion.storage.export import export_match
 from companion.system.errors import BadInput
-from companion.transcribe.answers import answer_from_json
+from companion.transcribe.answers import AnswerFile, MatchDetails, answer_from_json
 from companion.transcribe.clips import clip
+from companion.transcribe.options import options_json
 from companion.transcribe.transcript import Transcript
-from companion.transcribe.wording import steps_of_line
 from companion.web.addresses import link_with
 from companion.web.app import make_app
 from companion.web.keys import Keys, PairingWindow, chosen_key
 from companion.web.listener import Listener
-from companion.web.responses import Json, Refusal, json_body, json_response
-from referee.formats.json_values import position_to_json
-from referee.rules.steps import notation
+from companion.web.parse_request import Body, Names
+from companion.web.responses import Json, Refusal, download, json_body, json_response
+from companion.web.state import variant_json
+from referee.match import match_record
+from referee.rules.position import Side
 from referee.tracking.lines import Line
 
-_MOST_OPTIONS = 6
 _LEAD_IN, _LEAD_OUT = 2.0, 2.0  # seconds
 
 
-def review(transcript: Transcript, host: str, port: int, on_change: Callable[[], None]) -> None:
-    """Returns when the person has finished, on the page or with Ctrl-C."""
-    routes, keys = _Routes(transcript, on_change), Keys(chosen_key())
+class _Details(Body):
+    revision: int | None = None
+    names: Names
+    length: int
+    score: Annotated[tuple[int, int], Strict(False)]
+    is_crawford: bool = False
+    event: str = ""
+    date: str = ""
+
+
+def review(
+    transcript: Transcript, kept: AnswerFile, host: str, port: int, on_change: Callable[[], None]
+) -> None:
+    """Serves the page until the person has finished, there or with Ctrl-C."""
+    routes, keys = _Routes(transcript, kept, on_change), Keys(chosen_key())
     app = make_app(
         routes.routes,
         keys,
@@ -63,15 +80,19 @@ def _tell(line: str) -> None:
 class _Routes:
     """`on_change` is called after each answer, and `finished` is set by the page's last button."""
 
-    def __init__(self, transcript: Transcript, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, transcript: Transcript, kept: AnswerFile, on_change: Callable[[], None]
+    ) -> None:
         self.finished = threading.Event()
-        self._transcript, self._on_change = transcript, on_change
+        self._transcript, self._kept, self._on_change = transcript, kept, on_change
         self._lock = threading.Lock()
         self._decoding = threading.Lock()
         self._revision = 0
         self.routes = [
             Route("/api/transcript", self._get),
             Route("/api/transcript/clip", self._clip),
+            Route("/api/transcript/file", self._file),
+            Route("/api/transcript/details", self._details, methods=["POST"]),
             Route("/api/transcript/answer", self._answer, methods=["POST"]),
             Route("/api/transcript/undo", self._undo, methods=["POST"]),
             Route("/api/transcript/finish", self._finish, methods=["POST"]),
@@ -101,6 +122,30 @@ class _Routes:
             raise Refusal(404, "no-clip", "no frame of that stretch can be decoded")
         return Response(content, media_type="video/mp4")
 
+    def _file(self, request: Request) -> Response:
+        with self._lock:
+            numbered = enumerate(
+                zip(self._transcript.matches, self._transcript.match_files(), strict=True), 1
+            )
+            for number, (match, text) in numbered:
+                if str(number) == request.query_params.get("match", "1"):
+                    stem, _, ending = export_match(match_record(match.games)).filename.rpartition(
+                        "."
+                    )
+                    return download(text, f"{stem}{f'-{number}' * (number > 1)}.{ending}")
+        raise Refusal(404, "not-found", "the video has no such match")
+
+    async def _details(self, request: Request) -> Response:
+        body = await json_body(request)
+        details = MatchDetails(**_Details.read(body).model_dump(exclude={"revision"}))
+        setup = details.applied_to(self._transcript.setup)
+
+        def set_up() -> None:
+            self._kept.save(self._kept.answers, details)
+            self._transcript.set_up(setup)
+
+        return await run_in_threadpool(self._change, body, set_up)
+
     async def _answer(self, request: Request) -> Response:
         body = await json_body(request)
         answer = answer_from_json(body)
@@ -125,7 +170,11 @@ class _Routes:
 
     def _state(self) -> Json:
         transcript = self._transcript
+        setup = transcript.games[0].setup if transcript.games else transcript.setup
         return {
+            "matches": len(transcript.matches),
+            "variant": variant_json(setup.variant),
+            "details": asdict(MatchDetails.of(transcript.setup)),
             "revision": self._revision,
             "title": transcript.recording.parts[0].path.name,
             "answers": len(transcript.answers),
@@ -133,32 +182,15 @@ class _Routes:
         }
 
     def _line(self, line: Line) -> Json:
-        transcript = self._transcript
+        transcript, setup = self._transcript, self._transcript.setup_of(line)
         return {
             "began": min(max(line.began, 0), line.t),
             "t": line.t,
             "moment": transcript.recording.moment(line.t),
             "game": line.game,
-            "names": transcript.names_in(line.game),
+            "names": {side: setup.name(side) for side in Side},
             "seating": transcript.seating_at(line.t),
             "sure": line.sure,
             "answered": line.answered,
-            "options": [_option(each) for each in (line, *line.alternatives)[:_MOST_OPTIONS]],
+            "options": options_json(line, transcript.first_lines, setup),
         }
-
-
-def _option(line: Line) -> Json:
-    steps = steps_of_line(line)
-    return {
-        "t": line.t,
-        "kind": line.kind,
-        "player": line.player,
-        "dice": line.dice,
-        "before": line.before and position_to_json(line.before),
-        "position": line.position and position_to_json(line.position),
-        "steps": notation(steps),
-        "arrows": [{"side": line.player, "source": s.source, "target": s.target} for s in steps],
-        "fault": line.fault,
-        "cube": line.cube,
-        "points": line.points,
-    }

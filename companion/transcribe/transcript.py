@@ -11,9 +11,8 @@ from companion.transcribe.codec import Json
 from companion.transcribe.recording import Recording
 from companion.transcribe.save_matches import match_files
 from companion.transcribe.scanning import corners_at
-from companion.transcribe.wording import Names, doubt_words
+from companion.transcribe.wording import doubt_words
 from referee.match import Game, GameSetup, Match
-from referee.rules.position import Side
 from referee.tracking.lines import Answer, Line, LineKind
 from referee.tracking.offline_decoder import Account, OfflineDecoder
 
@@ -58,9 +57,8 @@ class Transcript:
     def games(self) -> Sequence[Game]:
         return [game for match in self.matches for game in match.games]
 
-    def names_in(self, game: int) -> Names:
-        setup = self.games[min(game, len(self.games)) - 1].setup
-        return {side: setup.name(side) for side in Side}
+    def setup_of(self, line: Line) -> GameSetup:
+        return self.games[min(line.game, len(self.games)) - 1].setup
 
     def seating_at(self, t: float) -> Json:
         seen = self._cache.observations
@@ -97,7 +95,7 @@ class Transcript:
     def _remark(self, line: Line) -> str | None:
         if line.sure:
             return None
-        words = doubt_words(line, self.names_in(line.game))
+        words = doubt_words(line, self.setup_of(line))
         return f"In doubt at {self.recording.moment(line.t)}: {words}"
 
 

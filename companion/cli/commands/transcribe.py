@@ -15,7 +15,7 @@ from companion.cli.output import show
 from companion.runtime.thrown_run import ThrownRun
 from companion.storage.export import names_sgf
 from companion.system.errors import BadInput
-from companion.transcribe.answers import AnswerFile
+from companion.transcribe.answers import AnswerFile, MatchDetails
 from companion.transcribe.cache import Cache, folder_of
 from companion.transcribe.prefetch import prefetched
 from companion.transcribe.progress import Progress
@@ -33,7 +33,7 @@ from companion.transcribe.wording import counted, live_words
 from companion.web.opening import add_page_options
 from hardware.cameras.frames import FRAMES_PER_SECOND
 from referee.match import Match
-from referee.match.terms import DiceKind, GameSetup, Occasion, Terms, VideoPart
+from referee.match.terms import DiceKind, GameSetup, Terms, VideoPart
 from referee.rules.variants import BACKGAMMON, VARIANTS
 
 Matches = Sequence[Match]
@@ -75,10 +75,14 @@ def run(args: argparse.Namespace) -> int:
     if args.json and args.output == STANDARD_OUTPUT:
         raise BadInput("--json and '-o -' both want standard output")
     recording = Recording(args.videos)
-    setup = _first_setup(args, recording)
+    kept = AnswerFile(folder_of(recording))
+    setup = _first_setup(args, recording, kept)
     _check_output(args.output, args.videos)
     cv2.setNumThreads(1)  # the pictures are too small to share out; decoding has the other cores
-    matches = (_follow_live if args.live else _transcribe)(recording, setup, args)
+    if args.live:
+        matches = _follow_live(recording, setup, args)
+    else:
+        matches = _transcribe(recording, setup, kept, args)
     if args.save:
         ids = store_matches(matches)
         print(f"Stored as {'games' if ids[1:] else 'game'}", *ids, file=sys.stderr)
@@ -87,16 +91,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _transcribe(recording: Recording, setup: GameSetup, args: argparse.Namespace) -> Matches:
-    folder = folder_of(recording)
-    answers = AnswerFile(folder)
-    with contextlib.closing(Cache(folder, afresh=args.afresh)) as cache:
+def _transcribe(
+    recording: Recording, setup: GameSetup, kept: AnswerFile, args: argparse.Namespace
+) -> Matches:
+    with contextlib.closing(Cache(folder_of(recording), afresh=args.afresh)) as cache:
         _read(recording, cache)
-        transcript = Transcript(recording, cache, setup, answers)
+        transcript = Transcript(recording, cache, setup, kept)
         if not transcript.lines:
             raise _nothing_found(recording, has_board=bool(cache.bookmark.corners))
         if args.review:
-            _review(transcript, args)
+            _review(transcript, kept, args)
     write_match_files(transcript.match_files(args.output), args.output)
     if args.json:
         print("\n".join(json.dumps(line.as_json()) for line in transcript.lines), flush=True)
@@ -106,7 +110,7 @@ def _transcribe(recording: Recording, setup: GameSetup, args: argparse.Namespace
     return transcript.matches
 
 
-def _review(transcript: Transcript, args: argparse.Namespace) -> None:
+def _review(transcript: Transcript, kept: AnswerFile, args: argparse.Namespace) -> None:
     from companion.transcribe.review import review  # the web server is slow to load
 
     def keep_file_up_to_date() -> None:
@@ -114,7 +118,7 @@ def _review(transcript: Transcript, args: argparse.Namespace) -> None:
             write_match_files(transcript.match_files(args.output), args.output)
 
     keep_file_up_to_date()
-    review(transcript, args.host or "127.0.0.1", args.port or 0, keep_file_up_to_date)
+    review(transcript, kept, args.host or "127.0.0.1", args.port or 0, keep_file_up_to_date)
 
 
 def _follow_live(recording: Recording, setup: GameSetup, args: argparse.Namespace) -> Matches:
@@ -136,35 +140,23 @@ def _follow_live(recording: Recording, setup: GameSetup, args: argparse.Namespac
     return table.matches
 
 
-def _first_setup(args: argparse.Namespace, recording: Recording) -> GameSetup:
-    length, (light, dark) = args.match or 0, args.score or (0, 0)
-    first, second = (name.strip() for name in args.names or ("", ""))
-    variant = VARIANTS.get(args.variant)
-    try:
-        terms = Terms(
-            variant=variant,
-            length=length,
-            money=not length,
-            dice=DiceKind.THROWN,
-            names=(first, second),
-        )
-    except ValueError as error:
-        raise BadInput(str(error)) from None
-    if min(light, dark) < 0 or max(light, dark) >= (length or 10**6):
-        kind = f"a match to {length}" if length else "money play"
-        raise BadInput(f"{kind} cannot stand at {light}-{dark}")
-    if args.crawford and (not length or (light, dark).count(length - 1) != 1):
-        raise BadInput(
-            "--crawford needs --match, and a --score with one player a point from winning"
-        )
-    return GameSetup(
-        variant=variant or BACKGAMMON,
-        occasion=Occasion(date=args.date or recording.date, event=args.event or ""),
-        terms=terms,
-        score=(light, dark),
+def _first_setup(args: argparse.Namespace, recording: Recording, kept: AnswerFile) -> GameSetup:
+    (light, dark), score = args.names or ("", ""), args.score or (0, 0)
+    options = MatchDetails(
+        names=(light, dark),
+        length=args.match or 0,
+        score=(score[0], score[1]),
         is_crawford=args.crawford,
+        event=args.event or "",
+        date=args.date or recording.date,
+    )
+    variant = VARIANTS.get(args.variant)
+    setup = GameSetup(
+        variant=variant or BACKGAMMON,
+        terms=Terms(variant=variant, dice=DiceKind.THROWN),
         video=tuple(VideoPart(str(part.path.resolve()), part.start) for part in recording.parts),
     )
+    return kept.details(options).applied_to(setup)
 
 
 def _check_output(output: Path | None, videos: list[Path]) -> None:

@@ -1,13 +1,14 @@
 """A recording that has been read already, so that a test can say just what was seen in it."""
 
 import contextlib
+from dataclasses import replace
 
 from companion.transcribe.cache import Bookmark, Cache, folder_of
 from companion.transcribe.recording import Recording
 from referee.rules.position import START, Side
 from referee.rules.steps import Step, apply_steps
 from referee.tracking.evidence import Evidence
-from referee.tracking.observation import Observation, SeenDie
+from referee.tracking.observation import CUBE_FACES, Observation, SeenCube, SeenDie
 
 # Nobody sees light's second roll, and 13/8 fits both 3-2 and 4-1. Dark's 6-2 is one pip too long.
 TURNS = (
@@ -39,6 +40,17 @@ def observations(turns=TURNS, seconds=4.0):
     return [
         Observation(number, t, Evidence.exactly(shown), dice)
         for number, (t, shown, dice) in enumerate(views, 1)
+    ]
+
+
+def with_a_double(seen, t=8.5):
+    """The cube lies on dark's side, turned to 2, from before light's second turn."""
+    cube = SeenCube((0.0, -1.1), tuple(8.0 * (face != 2) for face in CUBE_FACES))
+    seen = sorted(
+        [*seen, replace([view for view in seen if view.t < t][-1], t=t)], key=lambda view: view.t
+    )
+    return [
+        replace(view, id=n, cube=cube if view.t >= t else None) for n, view in enumerate(seen, 1)
     ]
 
 
