@@ -10,10 +10,10 @@ from referee.rules.position import Side
 
 
 def choices_json(game: Game) -> Json:
-    wins = (ev.Conceded(0, Side.DARK, level) for level in game.setup.variant.game_values)
+    point = game.undo_point
     always: Json = {
-        "would_undo": _would_undo(game),
-        "win_values": [_points_after(game, win) for win in wins],
+        "would_undo": None if point is None else _deed(game, game.line[point].event),
+        "win_values": win_values(game),
     }
     if game.is_over:
         return always
@@ -28,10 +28,13 @@ def choices_json(game: Game) -> Json:
     }
 
 
-def _would_undo(game: Game) -> Json | None:
-    if game.undo_point is None:
-        return None
-    event = game.line[game.undo_point].event
+def win_values(game: Game) -> list[int]:
+    """What a win of each level is worth, as the game stands or stood at its end."""
+    wins = (ev.Conceded(0, Side.DARK, level) for level in game.setup.variant.game_values)
+    return [_points_after(game, win) for win in wins]
+
+
+def _deed(game: Game, event: ev.Event) -> Json:
     side = ev.side_of(event)
 
     def deed(language: str) -> str:
@@ -42,7 +45,7 @@ def _would_undo(game: Game) -> Json | None:
 
 
 def _next_roller(game: Game) -> Side | None:
-    """None if a throw for who starts, or a named double, comes first."""
+    """Who rolls next; None if a throw for who starts, or a named double, comes first."""
     standing = game.standing
     if standing.is_playing:
         standing = standing_after(game, ev.Played(0, standing.actor, standing.dice, None))

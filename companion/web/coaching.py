@@ -2,22 +2,12 @@
 
 from companion.runtime.handle import Snapshot
 from companion.web.responses import Json
-from referee.match import Terms
 from referee.match.assistance import Coaching
 from referee.rules.steps import notation
 
 
-def coach_terms_json(terms: Terms) -> Json:
-    return {
-        "opponent": terms.opponent,
-        "box_plays": terms.box_plays,
-        "coaching": terms.coaching,
-        "both_agree": terms.both_agree,
-    }
-
-
 def guidance_json(snapshot: Snapshot) -> Json | None:
-    """None unless a game with the box or the coach is under way."""
+    """The box's play or a hint; None unless a game with the box or the coach is under way."""
     game, guidance = snapshot.game, snapshot.guidance
     if game is None or game.is_over:
         return None
@@ -31,6 +21,7 @@ def guidance_json(snapshot: Snapshot) -> Json | None:
         "is_box_turn": game.waits_for_box,
         "is_thinking": guidance.is_thinking,
         "has_warned": guidance.has_warned,
+        "has_no_move": guidance.play is not None and not steps,
         "cube": guidance.cube or None,
         "steps": notation(steps) or None,
         "moves": [{"side": side, "source": step.source, "target": step.target} for step in steps],

@@ -15,12 +15,19 @@ _UNREMARKABLE = (ev.Rolled, ev.DoubleNamed, ev.Paused, ev.Resumed, ev.Stopped)
 
 
 def summary_json(stored: StoredGame) -> Json:
-    warnings = sum(isinstance(entry.event, ev.Warned) for entry in stored.game.entries)
-    return {"id": stored.id, "began": stored.began, "warnings": warnings} | game_json(stored.game)
+    """A game's line in the list."""
+    return game_json(stored.game) | {
+        "id": stored.id,
+        "began": stored.began,
+        "event": stored.game.setup.occasion.event,
+        "warnings": sum(isinstance(entry.event, ev.Warned) for entry in stored.game.entries),
+        "is_deleted": stored.is_deleted,
+        "has_gaps": stored.has_gaps,
+    }
 
 
 def story_json(stored: StoredGame) -> Json:
-    """A play's position is the one before it, with its steps; a warning's is what was seen."""
+    """A game's moments. A play has the position before it, and a warning the one that was seen."""
     game, moments = stored.game, []
     counting = {id(entry) for entry in game.line}
     before = game.entries[0].standing
@@ -58,6 +65,7 @@ def _moment(setup: GameSetup, before: Standing, entry: Entry) -> Json:
         "kind": event.kind,
         "side": side,
         "dice": dice,
+        "text": event.text if isinstance(event, ev.Noted) else None,
         "acceptance": event.acceptance if isinstance(event, ev.Played) else None,
         "fault": event.fault if isinstance(event, ev.Warned) else None,
         "position": position_to_json(shown.position),

@@ -1,93 +1,164 @@
-"""Stored games over HTTP: the list, each game, its pictures, its match file and its review."""
+"""Stored games over HTTP: the list, each game, its match file, its review, and the players."""
 
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated
 
+from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from companion import storage
+from companion.analysis.review.archive import Archive
+from companion.analysis.review.catalogue import Catalogue
+from companion.analysis.review.quiz import Quiz
 from companion.analysis.review.stored import record_to_review
-from companion.storage import match_record, stored_game, stored_games, warning_picture
 from companion.storage.export import export_match
 from companion.system.errors import BadInput
 from companion.web.dice_ledger import DiceLedger
 from companion.web.history import story_json, summary_json
-from companion.web.responses import Refusal, attachment, json_response, storage_refusal
+from companion.web.parse_request import Body
+from companion.web.responses import (
+    Json,
+    Refusal,
+    download,
+    json_body,
+    json_response,
+    storage_refusal,
+)
 from companion.web.reviews import Reviews
 
 GAMES_AT_A_TIME = 20
 _LONGEST_NUMBER = 9  # digits
 
 
-class HistoryRoutes:
-    """`path` is the database, by default the user's."""
+class _Rename(Body):
+    old: str
+    new: str
 
-    def __init__(self, path: Path | None, reviews: Reviews) -> None:
-        self._path, self._reviews, self._ledger = path, reviews, DiceLedger(path)
+
+class _QuizAnswer(Body):
+    key: Annotated[str, Field(max_length=64)]
+    is_right: bool
+
+
+class _QuizStreaks(Body):
+    streaks: dict[str, int]
+
+
+class HistoryRoutes:
+    """The routes about the database `path`, by default the user's."""
+
+    def __init__(self, path: Path | None) -> None:
+        catalogue = Catalogue(Archive(path))
+        self.reviews, self._quiz = Reviews(catalogue), Quiz(catalogue)
+        self._path, self._ledger = path, DiceLedger(path)
         self._one_at_a_time = asyncio.Lock()
         self.routes = [
             self._route("/api/games", self.games),
             self._route("/api/games/{game}", self.game),
             self._route("/api/games/{game}/pictures/{index}", self.picture),
             self._route("/api/games/{game}/export", self.export),
-            self._route("/api/games/{game}/review", self.review, "POST"),
-            self._route("/api/progress", self.progress, "POST"),
+            self._route("/api/games/{game}/review", self.review, "GET POST"),
+            self._route("/api/games/{game}/delete", self.delete, "POST"),
+            self._route("/api/games/{game}/undelete", self.undelete, "POST"),
+            self._route("/api/players", self.players),
+            self._route("/api/players/rename", self.rename, "POST"),
+            self._route("/api/progress", self.progress, "GET POST"),
             self._route("/api/quiz", self.quiz),
-            self._route("/api/dice", self.dice),
+            self._route("/api/quiz/next", self.next_question),
+            self._route("/api/quiz/answer", self.answer_question, "POST"),
+            self._route("/api/quiz/streaks", self.adopt_streaks, "POST"),
+            self._route("/api/dice", lambda request: self._ledger.counts()),
         ]
 
-    def games(self, request: Request) -> Response:
-        offset = _number(request.query_params.get("offset", "0"))
-        found = stored_games(self._path, newest_first=True, limit=GAMES_AT_A_TIME, offset=offset)
+    def games(self, request: Request) -> Json:
+        query = request.query_params
+        found = storage.stored_games(
+            self._path,
+            by_date=True,
+            search=query.get("search", ""),
+            deleted=query.get("deleted") == "true",
+            limit=GAMES_AT_A_TIME + 1,
+            offset=_number(query.get("offset", "0")),
+        )
         games = [summary_json(stored) for stored in found]
-        return json_response({"games": games, "has_more": bool(games) and games[-1]["id"] > 1})
+        return {"games": games[:GAMES_AT_A_TIME], "has_more": len(games) > GAMES_AT_A_TIME}
 
-    def game(self, request: Request) -> Response:
-        return json_response(story_json(stored_game(_game_id(request), self._path)))
+    def game(self, request: Request) -> Json:
+        return story_json(storage.stored_game(_game_id(request), self._path))
 
     def picture(self, request: Request) -> Response:
         index = _number(request.path_params["index"])
-        if (jpeg := warning_picture(_game_id(request), index, self._path)) is None:
+        if (jpeg := storage.warning_picture(_game_id(request), index, self._path)) is None:
             raise Refusal(404, "no-picture", "no such picture is kept")
         return Response(jpeg, media_type="image/jpeg")
 
     def export(self, request: Request) -> Response:
-        export = export_match(match_record(_game_id(request), self._path))
-        headers = {"content-disposition": attachment(export.filename)}
-        return Response(export.text, headers=headers, media_type="text/plain")
+        record = storage.match_record(_game_id(request), self._path)
+        export = export_match(record, as_sgf=request.query_params.get("format") == "sgf")
+        return download(export.text, export.filename)
 
-    def review(self, request: Request) -> Response:
+    def review(self, request: Request) -> Json:
         record = record_to_review(_game_id(request), self._path)
         if request.method == "POST":
-            self._reviews.start(record)
-        return json_response(self._reviews.status(record))
+            self.reviews.start(record)
+        return self.reviews.status(record)
 
-    def progress(self, request: Request) -> Response:
+    def delete(self, request: Request) -> Json:
+        return {"accepted": True, "games": storage.delete_match(_game_id(request), self._path)}
+
+    def undelete(self, request: Request) -> Json:
+        return {"accepted": True, "games": storage.undelete_match(_game_id(request), self._path)}
+
+    def players(self, request: Request) -> Json:
+        return {"players": storage.player_names(self._path)}
+
+    def rename(self, request: Request) -> Json:
+        body = _Rename.read(request.state.body)
+        return {"accepted": True, "games": storage.rename_player(body.old, body.new, self._path)}
+
+    def progress(self, request: Request) -> Json:
         if request.method == "POST":
-            self._reviews.start(None)
-        return json_response(self._reviews.progress())
+            self.reviews.start_backlog()
+        return self.reviews.progress(request.query_params.get("player"))
 
-    def quiz(self, request: Request) -> Response:
-        return json_response(self._reviews.quiz())
+    def quiz(self, request: Request) -> Json:
+        return {"players": self._quiz.players(), "blunders": self._quiz.blunders()}
 
-    def dice(self, request: Request) -> Response:
-        return json_response({"players": self._ledger.players()})
+    def next_question(self, request: Request) -> Json:
+        return {"question": self._quiz.next_question(request.query_params.get("player", ""))}
 
-    def _route(self, path: str, answer: Callable[[Request], Response], *methods: str) -> Route:
-        """On a worker thread, and only one, so that the game competes with no more than that."""
+    def answer_question(self, request: Request) -> Json:
+        body = _QuizAnswer.read(request.state.body)
+        self._quiz.record(body.key, body.is_right)
+        return {"accepted": True}
+
+    def adopt_streaks(self, request: Request) -> Json:
+        self._quiz.adopt(_QuizStreaks.read(request.state.body).streaks)
+        return {"accepted": True}
+
+    def _route(
+        self, path: str, answer: Callable[[Request], Json | Response], methods: str = "GET"
+    ) -> Route:
+        """A route that runs on one worker thread, so that the game competes with no more."""
 
         async def endpoint(request: Request) -> Response:
+            request.state.body = await json_body(request)
             try:
                 async with self._one_at_a_time:
-                    return await asyncio.to_thread(answer, request)
+                    found = await asyncio.to_thread(answer, request)
             except BadInput as error:
-                if error.__cause__:  # the database failed; otherwise it has no such game
+                if error.__cause__:  # the file failed
                     raise storage_refusal(error) from None
-                raise Refusal(404, "not-found", str(error)) from None
+                if "GET" in methods:  # these can fail only for want of the game
+                    raise Refusal(404, "not-found", str(error)) from None
+                raise
+            return found if isinstance(found, Response) else json_response(found)
 
-        return Route(path, endpoint, methods=["GET", *methods])
+        return Route(path, endpoint, methods=methods.split())
 
 
 def _game_id(request: Request) -> int:

@@ -1,5 +1,6 @@
 """Request bodies, checked strictly. Anything unusable raises `BadInput`, which names the field."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, Strict, ValidationError, create_model
@@ -68,6 +69,7 @@ class _Action(Body):
     text: str | None = None
     terms: Json | None = None
     id: str | None = None
+    game: int | None = None
 
 
 Names = Annotated[tuple[str, str], _BY_VALUE, Field(description="two texts, light's and dark's")]
@@ -84,6 +86,10 @@ class _CommonTerms(Body):
     money: bool | None = None
     crawford: bool | None = None
     jacoby: bool | None = None
+    cubeless: bool | None = None
+    beavers: bool | None = None
+    raccoons: bool | None = None
+    automatic_doubles: int | None = None
     opening: Annotated[Opening, _BY_VALUE] | None = None
     opponent: Annotated[Level, _BY_VALUE] | None = None
     box_plays: Annotated[Side, _BY_VALUE] | None = None
@@ -117,10 +123,12 @@ def action_from(content: Json, usual: Terms, on_turn: Side | None = None) -> Act
         if act is Act.CORRECT and side is on_turn and "dice" not in content:
             side = None
         if act is not Act.START:
-            return Action(act, side, body.number, dice, position, body.bonus, text=body.text)
+            fields = side, body.number, dice, position, body.bonus
+            return Action(act, *fields, text=body.text, game=body.game)
         terms = None if body.terms is None else _terms(body.terms)
         if body.id is not None:
-            terms, start, overrides_id = start_from_id(body.id, terms or usual)
+            terms = terms or replace(usual, length=0, money=False)  # so the ID's own stakes hold
+            terms, start, overrides_id = start_from_id(body.id, terms)
             return Action(act, terms=terms, start=start, overrides_id=overrides_id)
         if position or side:
             terms = terms or usual

@@ -42,11 +42,12 @@ def json_response(content: object, status: int = 200) -> Response:
     return Response(encoded(content), status, media_type="application/json")
 
 
-def attachment(filename: str) -> str:
-    """A `Content-Disposition` that keeps every letter, with an ASCII name for older programs."""
+def download(text: str, filename: str) -> Response:
+    """A file to save. Its name keeps every letter, with an ASCII one for older programs."""
     plain = re.sub(r"[^\w.-]", "_", filename, flags=re.ASCII)
     exact = "" if plain == filename else f"; filename*=UTF-8''{quote(filename, safe='')}"
-    return f'attachment; filename="{plain}"{exact}'
+    headers = {"content-disposition": f'attachment; filename="{plain}"{exact}'}
+    return Response(text, headers=headers, media_type="text/plain")
 
 
 def storage_refusal(error: Exception) -> Refusal:

@@ -14,12 +14,11 @@ from companion.web.feed import Feed
 from companion.web.history_routes import HistoryRoutes
 from companion.web.keys import Keys, PairingWindow
 from companion.web.listener import Listener
-from companion.web.reviews import Reviews
 from companion.web.table_routes import TableRoutes
 
 
 class PageServer(Listener):
-    """`games` is the database, by default the user's."""
+    """Serves one table, and the database `games`, by default the user's."""
 
     def __init__(
         self,
@@ -33,11 +32,11 @@ class PageServer(Listener):
         guide: DemoGuide | None = None,
     ) -> None:
         self.keys, self._handle = keys, handle
-        self._window, self._reviews = PairingWindow(), Reviews(games)
+        self._window, self._history = PairingWindow(), HistoryRoutes(games)
         self._feed = Feed(handle, guide)
         routes = TableRoutes(handle, self._feed, is_demo=guide is not None).routes
         routes += demo_routes(guide)
-        routes += HistoryRoutes(games, self._reviews).routes
+        routes += self._history.routes
         routes.append(backup_route(games))
         self.app = make_app(routes, keys, self._window, url=lambda: self.url, complain=complain)
         super().__init__(self.app, host, port, complain)
@@ -45,7 +44,7 @@ class PageServer(Listener):
     def __exit__(self, *_: object) -> None:
         self._feed.close()
         super().__exit__()
-        self._reviews.stop()
+        self._history.reviews.stop()
 
     @property
     def link(self) -> str:

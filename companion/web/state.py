@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from functools import lru_cache
+from itertools import product
 
 from companion.game import Cue, TableState, Verdict
 from companion.game.inputs import VOLUME_STEPS
@@ -11,13 +12,14 @@ from companion.runtime.handle import Snapshot
 from companion.speech import first_telling, names_in, word_ruling
 from companion.storage.export import position_ids
 from companion.system.errors import BadInput
-from companion.web.choices import choices_json
-from companion.web.coaching import coach_terms_json, guidance_json
+from companion.web.choices import choices_json, win_values
+from companion.web.coaching import guidance_json
 from companion.web.questions import question_json
 from companion.web.responses import Json
 from companion.web.words import in_each_language, phrase
 from referee.formats.json_values import position_to_json
 from referee.match import DiceKind, Game, GameSetup, Standing, Terms
+from referee.match import events as ev
 from referee.rules.faults import judge
 from referee.rules.position import Dice, Position, Side
 from referee.rules.ruling import Ruling
@@ -25,6 +27,8 @@ from referee.rules.steps import Step, notation, pip_count
 from referee.rules.variants import VARIANTS, Variant
 
 FORMAT_VERSION = 1
+_STARTING_FACTS = "player", "dice", "cube", "cube_owner", "score"
+_ENDINGS = ev.Dropped, ev.Resigned, ev.Conceded, ev.TimeRanOut, ev.ResultChanged, ev.Played
 # The page shows these in its own way, and has its own buttons where the box says to hold.
 _SHOWN_OTHERWISE = frozenset(
     (
@@ -33,14 +37,21 @@ _SHOWN_OTHERWISE = frozenset(
         *(Cue.TO_PLAY, Cue.NUDGE, Cue.PUT_RIGHT, Cue.TWO_TURNS, Cue.DIFFERS, Cue.DIFFERS_OFFER),
         *(Cue.PAUSED, Cue.DOUBLED, Cue.OFFERED, Cue.WOULD_UNDO, Cue.MENU_CLOSED),
         *(Cue.STARTS, Cue.CLOCK_SET, Cue.BOX_THINKING, Cue.BOX_PLAYS, Cue.HINT, Cue.HINT_CUBE),
-        *(Cue.NOT_SURE, Cue.CHANGE_RESULT, Cue.REFUSED),
+        *(
+            Cue.NOT_SURE,
+            Cue.CHANGE_RESULT,
+            Cue.REFUSED,
+            Cue.CUBE_OFFERED,
+            Cue.BOX_NO_MOVE,
+            Cue.BOX_PASSES,
+        ),
     )
 )
 
 
 def state_json(snapshot: Snapshot) -> Json:
     game, objection, question = snapshot.game, snapshot.objection, snapshot.question
-    standing = game.standing if game else None
+    standing, start = game.standing if game else None, snapshot.starting_point
     position = standing.position if standing else snapshot.next_start
     return {
         "version": FORMAT_VERSION,
@@ -53,6 +64,9 @@ def state_json(snapshot: Snapshot) -> Json:
         "dice": standing and standing.dice,
         "winner": standing and standing.result and standing.result.winner,
         "game": game and {"id": snapshot.game_id} | game_json(game) | choices_json(game),
+        "given_up": [
+            game_json(each) | {"win_values": win_values(each)} for each in snapshot.given_up
+        ],
         "last_play": game and _last_play(game),
         "seen_play": _seen_play(snapshot),
         "seen": snapshot.board and position_to_json(snapshot.board),
@@ -74,8 +88,10 @@ def state_json(snapshot: Snapshot) -> Json:
             phrase(f"advice.{each}") for each in (snapshot.sight.advice if snapshot.sight else ())
         ],
         "next": {
-            "terms": _terms(snapshot.next_terms) | coach_terms_json(snapshot.next_terms),
+            "terms": _terms(snapshot.next_terms),
             "position": position_to_json(snapshot.next_start),
+            "names": dict(zip(Side, snapshot.names, strict=True)),
+            "start": start and {name: getattr(start, name) for name in _STARTING_FACTS},
             "is_given": snapshot.next_start not in [each.start for each in VARIANTS.values()],
         },
     }
@@ -100,6 +116,7 @@ def game_json(game: Game) -> Json:
         "cube": standing.cube,
         "cube_owner": standing.cube_owner,
         "result": standing.result and asdict(standing.result),
+        "ending": _ending(game),
         "lost_on_time": game.lost_on_time,
         "is_decided": game.is_decided,
         "position_unknown": standing.position_unknown,
@@ -111,6 +128,27 @@ def game_json(game: Game) -> Json:
         "last_entry": game.entries[-1].event.kind,
         "ids": ids_json(setup, standing),
     }
+
+
+def variant_json(variant: Variant) -> Json:
+    """What the page needs to know of a game's rules."""
+    return {
+        "name": variant.name,
+        "start": position_to_json(variant.start),
+        "has_cube": variant.has_cube,
+        "has_waiting_checkers": variant.has_waiting_checkers,
+        "has_bonus": any(map(variant.earns_bonus, product(range(1, 7), range(1, 7)))),
+        "starter_rolls_again": variant.starter_rolls_again,
+        "fits_match_files": variant.fits_match_files,
+        "suits_engine": variant.suits_engine,
+        "house_rules": list(variant.house_rules),
+    }
+
+
+def _ending(game: Game) -> str | None:
+    """The kind of the event that gave the game its result."""
+    endings = (each.event for each in reversed(game.line) if isinstance(each.event, _ENDINGS))
+    return next((event.kind for event in endings), None) if game.standing.result else None
 
 
 def ids_json(setup: GameSetup, standing: Standing) -> Json | None:
@@ -141,7 +179,7 @@ def steps_json(side: Side, steps: Iterable[Step]) -> list[Json]:
 def steps_made(
     variant: Variant, before: Position, side: Side, dice: Dice, after: Position
 ) -> tuple[Step, ...]:
-    """Legal or not, in the order in which players write them."""
+    """A play's steps, legal or not, in the order in which players write them."""
     steps = judge(variant, before, side, dice, after).steps
     return tuple(sorted(steps, key=lambda step: -step.source))
 
@@ -180,7 +218,7 @@ def _last_play(game: Game) -> Json | None:
 
 
 def _terms(terms: Terms) -> Json:
-    """In the form that a start takes."""
+    """The terms, in the form that a start takes."""
     fields: Json = asdict(terms) | {"variant": terms.variant and terms.variant.name}
     house_rules: Json = fields.pop("house_rules")
     dice = fields.pop("dice")

@@ -17,7 +17,9 @@ from companion.web.keys import Role
 from companion.web.parse_request import Revision, action_from, corners_from
 from companion.web.pictures import Encoder, reading_json
 from companion.web.responses import Refusal, json_body, json_response
+from companion.web.state import variant_json
 from companion.web.words import cause_phrase
+from referee.rules.variants import VARIANTS
 
 # A press that comes too soon is ignored, as at the button, and is no error.
 _STATUS = {"too-soon": 200, "bad-value": 400, "busy": 503, "failed": 500}
@@ -99,8 +101,10 @@ class TableRoutes:
 
     async def _events(self, role: Role) -> AsyncIterator[bytes]:
         self._watchers += role is Role.WATCHER
+        variants = [variant_json(variant) for variant in VARIANTS.values()]
+        greeting = {"role": role, "is_demo": self._is_demo, "variants": variants}
         try:
-            async for event in self._feed.events({"role": role, "is_demo": self._is_demo}):
+            async for event in self._feed.events(greeting):
                 yield event
         finally:
             self._watchers -= role is Role.WATCHER

@@ -2,7 +2,7 @@
 // table's own button does: a slow double tap on Done would otherwise roll before anyone could double.
 
 import { post } from "./api.js";
-import { sleep } from "./dom.js";
+import { redraw, sleep } from "./screen.js";
 import { attempt } from "./widgets.js";
 
 const REST = 1000; // milliseconds
@@ -12,27 +12,27 @@ let unsettled = 0;
 
 export const isResting = () => unsettled > 0;
 
-/** Acts on the game as it was in `state`, or says why not. Answers whether it was accepted. */
-export function act(state, name, fields = {}) {
-  const rest = FOLLOWED_AT_ONCE.includes(name) ? 0 : REST;
-  return send("/api/action", { act: name, revision: state.revision, ...fields }, rest);
+/**
+ * Acts on the game as it was in `state`, or says why not. Answers whether it was accepted.
+ * @param {State} state @param {string} name
+ */
+export function act({ revision }, name, fields = {}) {
+  return send("/api/action", { act: name, revision, ...fields }, FOLLOWED_AT_ONCE.includes(name) ? 0 : REST);
 }
 
-export function press(state) {
-  return send("/api/press", { revision: state.revision }, REST);
+/** @param {State} state */
+export function press({ revision }) {
+  return send("/api/press", { revision }, REST);
 }
 
+/** @param {string} path @param {object} body @param {number} rest */
 async function send(path, body, rest) {
   const rested = sleep(rest);
-  count(1);
+  unsettled++;
+  redraw();
   try {
     return await attempt(() => post(path, body));
   } finally {
-    rested.then(() => count(-1));
+    rested.then(() => (unsettled--, redraw()));
   }
-}
-
-function count(change) {
-  unsettled += change;
-  dispatchEvent(new Event("resting"));
 }

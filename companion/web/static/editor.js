@@ -1,126 +1,104 @@
 // A board on which checkers are moved: by dragging, by two taps, or with the keyboard.
 
-import { checker, drawBoard, topOf } from "./board.js";
-import { fill, html, svg } from "./dom.js";
+import { checker, drawBoard, placeKind, topOf } from "./board.js";
 import { Layout, RADIUS } from "./layout.js";
 import { BAR, OFF, SIDES, WAITING, countAt, facing, isPoint, isSame, moved } from "./position.js";
+import { pointIn } from "./screen.js";
+import { h, useRef, useState } from "./vendor.js";
 import { t } from "./words.js";
 
 const DRAG_DISTANCE = 10; // pixels; less is a tap
+/** @type {Record<string, number>} */
+const STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 
-/** The element has `position`, and `set(position)`. `options` are those of `Layout`. */
-export function boardEditor(start, options) {
-  const layout = new Layout(options);
+/** @typedef {{ from: Position, spot: Spot, ghost?: DOMPoint, isRefused?: boolean }} Hand a checker that has been picked up */
+
+/** @param {{ position: Position, onChange: (position: Position) => unknown, view: import("./layout.js").View }} props */
+export function BoardEditor({ position, onChange, view }) {
+  const layout = new Layout(view);
   const points = Array.from({ length: 24 }, (_, index) => ({ side: layout.near, point: index + 1 }));
   const beside = layout.hasWaiting ? [BAR, OFF, WAITING] : [BAR, OFF];
   const places = [...points, ...beside.flatMap((point) => SIDES.map((side) => ({ side, point })))];
-  const surface = html("div", { class: "editing", onpointerdown, onpointermove, onpointerup, onkeydown });
-  const hint = html("p", { class: "hint", role: "status" });
-  const element = html("div", {}, surface, hint);
-  let lifted = null;
-  let drag = null;
-  let focused = 0;
+  const [held, setHand] = useState(/** @type {Hand | null} */ (null));
+  const [focused, setFocused] = useState(0);
+  const drag = useRef(/** @type {{ index: number, x: number, y: number } | null} */ (null));
+  const hand = held?.from === position ? held : null;
 
-  /** The checker that a tap on this place picks up. Of two colours, the intruder comes first. */
+  /** The checker that a tap on this place picks up. Of two colours, the intruder comes first. @param {Spot} place */
   function occupant(place) {
-    const spots = isPoint(place.point) ? [place, facing(place)] : [place];
-    const count = (spot) => countAt(element.position, spot);
-    return spots.filter((spot) => count(spot) > 0).sort((a, b) => count(a) - count(b))[0] ?? null;
+    const spots = (isPoint(place.point) ? [place, facing(place)] : [place]).filter((spot) => countAt(position, spot) > 0);
+    return spots.sort((one, other) => countAt(position, one) - countAt(position, other)).at(0);
   }
 
-  function putDown(place) {
-    const { side, point: source } = lifted;
-    const target = isPoint(place.point) && place.side !== side ? BAR - place.point : place.point;
-    const isHeld = isPoint(target) && countAt(element.position, facing({ side, point: target })) > 1;
-    if (target !== source && isHeld) return draw("editor.held");
-    if (target !== source) element.position = moved(element.position, { side, source, target });
-    lifted = null;
-    draw();
-  }
-
+  /** @param {number} index */
   function tap(index) {
-    focused = index;
-    if (lifted) return putDown(places[index]);
-    lifted = occupant(places[index]);
-    draw();
+    const [place, spot] = [places[index], occupant(places[index])];
+    setFocused(index);
+    if (!hand) return setHand(spot ? { from: position, spot } : null);
+    const { side, point: source } = hand.spot;
+    const target = isPoint(place.point) && place.side !== side ? BAR - place.point : place.point;
+    const isBlocked = target !== source && isPoint(target) && countAt(position, facing({ side, point: target })) > 1;
+    setHand(isBlocked ? { from: position, spot: hand.spot, isRefused: true } : null);
+    if (target !== source && !isBlocked) onChange(moved(position, { side, source, target }));
   }
 
+  /** @param {PointerEvent} event */
   function indexUnder({ clientX, clientY }) {
-    const index = document.elementFromPoint(clientX, clientY)?.dataset.place;
-    return index === undefined ? null : Number(index);
+    return Number(document.elementFromPoint(clientX, clientY)?.getAttribute("data-place") ?? -1);
   }
 
-  function onpointerdown(event) {
-    const index = indexUnder(event);
-    drag = index === null ? null : { index, x: event.clientX, y: event.clientY, ghost: null };
-    if (drag) surface.setPointerCapture(event.pointerId);
-  }
+  /** @type {Attributes<"div">} */
+  const handlers = {
+    onPointerDown(event) {
+      const index = indexUnder(event);
+      drag.current = index < 0 ? null : { index, x: event.clientX, y: event.clientY };
+      if (drag.current) event.currentTarget.setPointerCapture(event.pointerId);
+    },
+    onPointerMove(event) {
+      const [start, board] = [drag.current, event.currentTarget.firstElementChild];
+      const spot = start && event.buttons && occupant(places[start.index]);
+      if (!spot || !board || (!hand?.ghost && Math.hypot(event.clientX - start.x, event.clientY - start.y) < DRAG_DISTANCE)) return;
+      setHand({ from: position, spot, ghost: pointIn(event, board) });
+    },
+    onPointerUp(event) {
+      const index = hand?.ghost ? indexUnder(event) : (drag.current?.index ?? -1);
+      if (index >= 0) tap(index);
+      else if (drag.current) setHand(null);
+      drag.current = null;
+    },
+    onKeyDown(event) {
+      const index = Number(document.activeElement?.getAttribute("data-place"));
+      if (event.key in STEPS) {
+        const next = (index + STEPS[event.key] + places.length) % places.length;
+        setFocused(next);
+        /** @type {SVGElement} */ (event.currentTarget.querySelector(`[data-place="${next}"]`)).focus();
+      } else if (event.key === "Enter" || event.key === " ") tap(index);
+      else if (event.key === "Escape" && hand) setHand(null);
+      else return;
+      event.preventDefault();
+    },
+  };
 
-  function onpointermove(event) {
-    const spot = drag && event.buttons && occupant(places[drag.index]);
-    if (!spot || (!drag.ghost && Math.hypot(event.clientX - drag.x, event.clientY - drag.y) < DRAG_DISTANCE)) return;
-    if (!drag.ghost) {
-      lifted = spot;
-      draw();
-      drag.ghost = surface.firstChild.appendChild(checker(spot.side, { x: 0, y: 0 }));
-    }
-    const toBoard = surface.firstChild.getScreenCTM().inverse();
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toBoard);
-    drag.ghost.setAttribute("transform", `translate(${x} ${y}) scale(1.3)`);
-  }
-
-  function onpointerup(event) {
-    const index = drag?.ghost ? indexUnder(event) : drag?.index;
-    if (index != null) tap(index);
-    else if (drag) element.set(element.position);
-    drag = null;
-  }
-
-  function onkeydown(event) {
-    const step = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
-    if (step) {
-      focused = (focused + step + places.length) % places.length;
-      surface.querySelector(`[data-place="${focused}"]`).focus();
-    } else if (event.key === "Enter" || event.key === " ") tap(Number(event.target.dataset.place));
-    else if (event.key === "Escape") element.set(element.position);
-    else return;
-    event.preventDefault();
-  }
-
-  function target(place, index) {
+  const targets = places.map((place, index) => {
     const spot = occupant(place);
-    const kind = { [OFF]: "off", [BAR]: "bar", [WAITING]: "waiting" }[place.point] ?? "point";
-    const holds = spot ? t(`editor.${spot.side}`, { count: countAt(element.position, spot) }) : t("editor.empty");
-    return svg("rect", {
+    const holds = spot ? t(`editor.${spot.side}`, { count: countAt(position, spot) }) : t("editor.empty");
+    return h("rect", {
       ...layout.area(place),
       class: "place",
       role: "button",
       tabindex: index === focused ? 0 : -1,
       "data-place": index,
-      "data-id": `place-${index}`,
-      "aria-label": `${t(`editor.${kind}`, { point: place.point, side: t(`side.${place.side}`) })}: ${holds}`,
-      "aria-pressed": String(spot !== null && isSame(spot, lifted)),
-      onclick: (event) => event.detail === 0 && !event.pointerType && tap(index), // from a screen reader
+      "aria-label": `${t(`editor.${placeKind(place)}`, { point: place.point, side: t(`side.${place.side}`) })}: ${holds}`,
+      "aria-pressed": Boolean(spot && isSame(spot, hand?.spot)),
+      onClick: (event) => event.detail === 0 && !("pointerType" in event && event.pointerType) && tap(index), // from a screen reader
     });
-  }
-
-  function draw(words = lifted ? "editor.put" : "editor.pick") {
-    const board = drawBoard(element.position, options);
-    board.setAttribute("role", "group");
-    if (lifted) {
-      const { x, y } = layout.centre(lifted, topOf(element.position, lifted));
-      board.append(svg("circle", { class: "lifted", cx: x, cy: y, r: RADIUS + 3 }));
-    }
-    board.append(...places.map(target));
-    fill(surface, board);
-    fill(hint, t(words));
-  }
-
-  element.set = (position) => {
-    element.position = position;
-    lifted = null;
-    draw();
-  };
-  element.set(start);
-  return element;
+  });
+  const top = hand && layout.centre(hand.spot, topOf(position, hand.spot));
+  const controls = [
+    top && h("circle", { class: "lifted", cx: top.x, cy: top.y, r: RADIUS + 3 }),
+    hand?.ghost && h("g", { transform: `translate(${hand.ghost.x} ${hand.ghost.y}) scale(1.3)` }, checker(hand.spot.side, { x: 0, y: 0 })),
+    h("g", {}, targets),
+  ];
+  const hint = h("p", { class: "hint", role: "status" }, t(hand?.isRefused ? "editor.held" : hand ? "editor.put" : "editor.pick"));
+  return h("div", {}, h("div", { ...handlers, class: "editing" }, drawBoard(position, { ...view, controls })), hint);
 }

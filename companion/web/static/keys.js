@@ -3,6 +3,7 @@
 
 import { recall, remember } from "./prefs.js";
 
+/** @type {string | null} */
 let linked = null;
 const refused = new Set();
 
@@ -15,7 +16,7 @@ export function takeKeyFromLink() {
   return key !== null;
 }
 
-/** With null, it goes back to the stored keys. */
+/** Tries a key. With null, the page goes back to the stored keys. @param {string | null} key */
 export function tryKey(key) {
   linked = key;
   refused.clear();
@@ -27,14 +28,16 @@ export function currentKey() {
   return keys.find((key) => key !== null && !refused.has(key)) ?? null;
 }
 
+/** @param {string} key @param {string} role */
 export function keepKey(key, role) {
   if (role === "watcher") return remember("watch", key);
-  if (recall("key") && recall("key") !== key) remember("earlier-key", recall("key"));
+  const earlier = recall("key");
+  if (earlier && earlier !== key) remember("earlier-key", earlier);
   remember("key", key);
   linked = null;
 }
 
-/** Answers whether it came from a link. */
+/** Stops using a key. Answers whether it came from a link. @param {string} key */
 export function dropKey(key) {
   refused.add(key);
   return key === linked;

@@ -15,16 +15,24 @@ const BAR_WIDTH = 42;
 const HALF = 6 * PITCH;
 const SLAB = 11; // a checker on its edge, in a tray
 
-/** How the real board lies for the seat that this phone has chosen. */
+/**
+ * @typedef {{ near?: Side, homeOnRight?: boolean, hasWaiting?: boolean }} View `near` sits at the bottom. Waiting checkers need a tray.
+ */
+
+/** How the real board lies for the seat that this phone has chosen. @param {Seating} seating */
 export function viewpoint(seating) {
   const seat = recall("seat") ?? "near";
-  return { near: seating.light === seat ? "light" : "dark", homeOnRight: seating.homes_on_right === (seat === "near") };
+  /** @type {Side} */
+  const near = seating.light === seat ? "light" : "dark";
+  return { near, homeOnRight: seating.homes_on_right === (seat === "near") };
 }
 
 export class Layout {
-  /** `near` sits at the bottom. Waiting checkers need a second tray. */
+  /** @param {View} view */
   constructor({ near = "light", homeOnRight = true, hasWaiting = false }) {
-    Object.assign(this, { near, homeOnRight, hasWaiting });
+    this.near = near;
+    this.homeOnRight = homeOnRight;
+    this.hasWaiting = hasWaiting;
     this.left = hasWaiting ? TRAY + 2 * EDGE : EDGE;
     this.width = this.left + 2 * HALF + BAR_WIDTH + TRAY + 2 * EDGE;
   }
@@ -38,7 +46,7 @@ export class Layout {
     }));
   }
 
-  /** The middle of a spot's column, its outer end, and which way the pile grows from there. */
+  /** The middle of a spot's column, its outer end, and which way the pile grows from there. @param {Spot} spot */
   base({ side, point }) {
     let isBottom = side === this.near;
     let x = point === OFF ? this.width - EDGE - TRAY / 2 : EDGE + TRAY / 2;
@@ -57,7 +65,7 @@ export class Layout {
     return { x: this.#mirrored(x), y: isBottom ? RIM + DEPTH : RIM, inward: isBottom ? -1 : 1 };
   }
 
-  /** The centre of a pile's checker number `index`, from 0. */
+  /** The centre of a pile's checker number `index`, from 0. @param {Spot} spot @param {number} index */
   centre(spot, index) {
     const { x, y, inward } = this.base(spot);
     let depth = (Math.min(index, ROWS - 1) + 0.5) * (2 * RADIUS + 1);
@@ -66,16 +74,18 @@ export class Layout {
     return { x, y: y + inward * depth };
   }
 
-  /** A spot's whole column. */
+  /** A spot's whole column. @param {Spot} spot */
   area(spot, width = PITCH, depth = DEPTH / 2) {
     const { x, y, inward } = this.base(spot);
     return { x: x - width / 2, y: inward > 0 ? y : y - depth, width, height: depth };
   }
 
+  /** @param {Spot} spot */
   tray(spot) {
     return this.area(spot, TRAY, DEPTH / 2 - 24);
   }
 
+  /** @param {number} x */
   #mirrored(x) {
     return this.homeOnRight ? x : this.width - x;
   }

@@ -1,19 +1,36 @@
 // Follows the table. Every message is the whole state, so reconnecting is all that catching up takes.
 
-import { request } from "./api.js";
+import { Refusal, request } from "./api.js";
 import { currentKey, dropKey, keepKey, retryStoredKeys } from "./keys.js";
+import { createParser } from "./vendor.js";
 
 const SILENCE = 25_000; // the server says something at least every 15 s
 const LONGEST_PAUSE = 4000;
 
-/** `status` is "connecting", "online", "offline" or "unpaired". `hadBadLink` lasts until it is shown. */
-export const live = { status: "connecting", role: null, isDemo: false, state: null, hadBadLink: false };
+export const live = {
+  /** @type {"connecting" | "online" | "offline" | "unpaired"} */
+  status: "connecting",
+  role: "",
+  isDemo: false,
+  /** @type {Variant[]} */
+  variants: [],
+  /** @type {State | null} */
+  state: null,
+  hadBadLink: false, // until that has been said
+};
 
+/** The rules of a game, by default the usual one. @param {string | null | undefined} name */
+export function variantNamed(name) {
+  return live.variants.find((variant) => variant.name === name) ?? live.variants[0];
+}
+
+/** @type {AbortController | null} */
 let connection = null;
 let onChange = () => {};
 let failures = 0;
-let timer;
+let timer = 0;
 
+/** @param {() => void} listener */
 export function follow(listener) {
   onChange = listener;
   document.addEventListener("visibilitychange", reconnect);
@@ -23,53 +40,51 @@ export function follow(listener) {
   reconnect();
 }
 
-/** A page that is out of sight holds no connection. */
+/** Connects afresh. A page that is out of sight holds no connection. @returns {Promise<void>} */
 export async function reconnect() {
   clearTimeout(timer);
   connection?.abort();
   const mine = (connection = new AbortController());
   if (document.hidden) return;
   const key = currentKey();
-  const refusal = await listen(mine, key).catch((error) => error);
+  const reason = await listen(mine, key).catch((error) => error instanceof Refusal && error.reason);
   if (connection !== mine) return;
   clearTimeout(timer);
-  if (refusal?.reason === "no-key" && key !== null) {
+  if (reason === "no-key" && key !== null) {
     if (dropKey(key)) live.hadBadLink = true;
     if (currentKey() !== null) return reconnect();
   }
   retryStoredKeys();
-  live.status = refusal?.reason === "no-key" ? "unpaired" : "offline";
+  live.status = reason === "no-key" ? "unpaired" : "offline";
   if (live.status === "offline") timer = setTimeout(reconnect, Math.min(250 * 2 ** failures++, LONGEST_PAUSE));
   onChange();
 }
 
+/** @param {AbortController} mine @param {string | null} key */
 async function listen(mine, key) {
   const expectNews = () => {
     clearTimeout(timer);
     timer = setTimeout(() => mine.abort(), SILENCE);
   };
   expectNews();
-  const reader = (await request("/api/events", { signal: mine.signal })).body.getReader();
-  const decoder = new TextDecoder();
-  let rest = "";
-  for (let piece; !(piece = await reader.read()).done && connection === mine; ) {
+  const { body } = await request("/api/events", { signal: mine.signal });
+  const parser = createParser({ onEvent: ({ event, data }) => receive(event, data, key) });
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  for (let piece; (piece = await reader?.read()) && !piece.done && connection === mine;) {
     expectNews();
-    const events = (rest + decoder.decode(piece.value, { stream: true })).split("\n\n");
-    rest = events.pop();
-    events.forEach((event) => receive(event, key));
+    parser.feed(piece.value);
   }
 }
 
-function receive(event, key) {
-  const data = /^data: (.*)$/m.exec(event);
-  if (!data) return;
-  const content = JSON.parse(data[1]);
-  if (event.startsWith("event: hello")) {
-    Object.assign(live, { role: content.role, isDemo: content.is_demo });
-    keepKey(key, content.role);
+/** @param {string | undefined} event @param {string} data @param {string | null} key */
+function receive(event, data, key) {
+  const content = JSON.parse(data);
+  if (event === "hello") {
+    Object.assign(live, { role: content.role, isDemo: content.is_demo, variants: content.variants });
+    if (key !== null) keepKey(key, content.role);
   } else {
     failures = 0;
     Object.assign(live, { status: "online", state: content });
-    onChange();
+    queueMicrotask(onChange); // so that an error in drawing is reported, and not taken for a lost connection
   }
 }

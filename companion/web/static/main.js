@@ -1,102 +1,92 @@
-// Chooses the view from the address, and passes each new state on to it.
+// The table's page: chooses the view from the address, and draws it for each new state.
 
-import { fill, html } from "./dom.js";
 import { takeKeyFromLink } from "./keys.js";
 import { follow, live, reconnect } from "./live.js";
-import { recall } from "./prefs.js";
-import { arrive } from "./routing.js";
+import { useTask } from "./loading.js";
+import { arrive, restoreScroll } from "./routing.js";
+import { mount, redraw } from "./screen.js";
 import { icon } from "./symbols.js";
 import { ignoreDoubleTaps } from "./taps.js";
-import { cameraView } from "./views/camera.js";
-import { correctView } from "./views/correct.js";
-import { diceView } from "./views/dice.js";
-import { gameView } from "./views/game.js";
-import { gamesView } from "./views/games.js";
-import { moreView } from "./views/more.js";
-import { pairView } from "./views/pair.js";
-import { progressView } from "./views/progress.js";
-import { quizView } from "./views/quiz.js";
-import { reviewView } from "./views/review.js";
-import { startView } from "./views/start.js";
-import { tableView } from "./views/table.js";
+import { h } from "./vendor.js";
+import { CameraView } from "./views/camera.js";
+import { runningClock } from "./views/clock.js";
+import { CorrectView } from "./views/correct.js";
+import { DiceView } from "./views/dice.js";
+import { GameView } from "./views/game.js";
+import { GamesView } from "./views/games.js";
+import { PairView } from "./views/pair.js";
+import { ProgressView } from "./views/progress.js";
+import { QuizView } from "./views/quiz.js";
+import { ReviewView } from "./views/review.js";
+import { SettingsView } from "./views/settings.js";
+import { StartView } from "./views/start.js";
+import { TableView } from "./views/table.js";
 import { notify } from "./widgets.js";
 import { inMyLanguage, loadWords, t } from "./words.js";
 
-// A view takes { id, play, signal, place }, and answers { element, update }. Each is listed with its tab.
-// What it keeps in `place` is there again when Back returns to it.
-const VIEWS = new Map([
-  ["table", [tableView, "table"]],
-  ["start", [startView, "table"]],
-  ["correct", [correctView, "table"]],
-  ["camera", [cameraView, "camera"]],
-  ["games", [gamesView, "games"]],
-  ["dice", [diceView, "games"]],
-  ["game", [gameView, "games"]],
-  ["review", [reviewView, "games"]],
-  ["progress", [progressView, "games"]],
-  ["quiz", [quizView, "games"]],
-  ["more", [moreView, "more"]],
-]);
+/** @typedef {"table" | "camera" | "games" | "more"} Tab */
+
+/**
+ * Each view by its name in the address, with the tab that it is under.
+ * @type {Record<string, [(props: ViewProps) => Content, Tab]>}
+ */
+const VIEWS = {
+  table: [TableView, "table"],
+  start: [StartView, "table"],
+  correct: [CorrectView, "table"],
+  camera: [CameraView, "camera"],
+  games: [GamesView, "games"],
+  dice: [DiceView, "games"],
+  game: [GameView, "games"],
+  review: [ReviewView, "games"],
+  progress: [ProgressView, "games"],
+  quiz: [QuizView, "games"],
+  more: [SettingsView, "more"],
+};
+/** @type {Record<string, Tab[]>} */
 const TABS = { player: ["table", "camera", "games", "more"], watcher: ["table", "more"] };
 
-const main = document.querySelector("main");
-const nav = document.querySelector("nav");
-const darkness = matchMedia("(prefers-color-scheme: dark)");
-let shown = null;
-let place = null;
+let address = "";
 
-function wanted() {
-  if (live.status === "unpaired") return { name: "pair", build: pairView, tabs: [] };
-  if (!live.state) return { name: "none", build: () => ({ element: "" }), tabs: [] };
-  const [, asked, id, play] = location.hash.split("/");
-  const tabs = TABS[live.role];
-  if (asked === "pair" && live.role === "watcher") return { name: "pair", build: pairView, tab: "more", tabs };
-  const name = VIEWS.has(asked) && (live.role === "player" || tabs.includes(asked)) ? asked : "table";
-  const [build, tab] = VIEWS.get(name);
-  return { name, id: Number(id), play: Number(play), build, tab, tabs };
+function Page() {
+  const { state, role, status } = live;
+  const [, asked, ...args] = address.split("/");
+  const tabs = state && status !== "unpaired" ? TABS[role] : [];
+  const isPairing = status === "unpaired" || (asked === "pair" && role === "watcher");
+  const isOpen = Object.hasOwn(VIEWS, asked) && (role === "player" || tabs.some((each) => each === asked));
+  const name = isPairing ? "pair" : isOpen ? asked : "table";
+  const [view, tab] = isPairing ? [null, "more"] : VIEWS[name];
+  const key = [name, role, ...args].join("/");
+
+  useTask(() => {
+    document.querySelector("dialog")?.close();
+    restoreScroll(true);
+    if (history.state?.from) document.querySelector("h1")?.focus({ preventScroll: true });
+  }, [key]);
+
+  const links = tabs.map((each) =>
+    h("a", { href: `#/${each}`, "aria-current": each === tab ? "page" : undefined }, icon(each), t(`tab.${each}`)),
+  );
+  return [
+    state && status === "online" && name !== "table" && runningClock(state),
+    h("div", { id: "offline", role: "status" }, status === "offline" && t("offline")),
+    h("main", { class: `${name}-view` }, view ? state && h(view, { key, args, state }) : h(PairView, {})),
+    h("div", { id: "announcer", class: "unseen", "aria-live": "polite" }, state && inMyLanguage(state.sentence)),
+    h("nav", { hidden: tabs.length === 0 }, links),
+  ];
 }
 
-function open({ name, id, play, build, tab, tabs }, key) {
-  const hadView = shown?.view.element;
-  shown?.leaving.abort();
-  document.querySelector("dialog")?.close();
-  const leaving = new AbortController();
-  shown = { key, leaving, view: build({ id, play, signal: leaving.signal, place }) };
-  main.className = `${name}-view`;
-  fill(main, shown.view.element);
-  nav.hidden = tabs.length === 0;
-  const link = (each) =>
-    html("a", { href: `#/${each}`, "aria-current": each === tab && "page" }, icon(each), t(`tab.${each}`));
-  fill(nav, tabs.map(link));
-  if (hadView) main.querySelector("h1")?.focus({ preventScroll: true });
-}
-
-function setText(id, text) {
-  const element = document.getElementById(id);
-  if (element.textContent !== text) element.textContent = text;
-}
-
-function show() {
-  const view = wanted();
-  const key = `${view.name} ${view.id} ${view.play} ${live.role}`;
-  const isNew = key !== shown?.key;
-  if (isNew) open(view, key);
-  shown.view.update?.(live.state);
-  if (isNew) scrollTo(0, place.scroll);
+function onNews() {
   if (live.hadBadLink && live.status === "online") notify(t(`pair.bad-link-${live.role}`));
   if (live.status === "online") live.hadBadLink = false;
-  setText("offline", live.status === "offline" ? t("offline") : "");
-  setText("announcer", live.state ? inMyLanguage(live.state.sentence) : "");
+  redraw();
 }
 
-function applyTheme() {
-  const theme = recall("theme") ?? "auto";
-  document.documentElement.dataset.theme = theme === "auto" ? (darkness.matches ? "dark" : "light") : theme;
-}
-
-async function applyPreferences() {
-  applyTheme();
-  await loadWords();
+function readAddress() {
+  const hasKey = takeKeyFromLink();
+  arrive();
+  address = location.hash;
+  return hasKey;
 }
 
 function stayAwake() {
@@ -104,28 +94,15 @@ function stayAwake() {
   if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
 }
 
-function onAddressChange() {
-  const hasKey = takeKeyFromLink();
-  place = arrive();
-  notify("");
-  show();
-  if (hasKey) reconnect();
-}
-
-takeKeyFromLink();
-place = arrive();
+readAddress();
 ignoreDoubleTaps();
-await applyPreferences();
-addEventListener("hashchange", onAddressChange);
-main.addEventListener("loaded", () => place.scroll && scrollTo(0, place.scroll));
-addEventListener("preferences", async () => {
-  const focused = document.activeElement.dataset.id;
-  await applyPreferences();
-  open(wanted(), shown.key);
-  show();
-  main.querySelector(`[data-id="${focused}"]`)?.focus();
+await loadWords();
+addEventListener("hashchange", () => {
+  if (readAddress()) reconnect();
+  notify("");
+  redraw();
 });
-darkness.addEventListener("change", applyTheme);
 document.addEventListener("visibilitychange", stayAwake);
 stayAwake();
-follow(show);
+mount(Page);
+follow(onNews);

@@ -1,28 +1,33 @@
 // A camera picture with what was read drawn over it, in the pixels of the camera's frame.
 
-import { getBlob } from "./api.js";
-import { svg } from "./dom.js";
+import { Refusal, getFile } from "./api.js";
+import { h } from "./vendor.js";
 
-/** A picture needs the key, which an <img> cannot send. Revoke the answer when it is done with. */
+/** A picture's object URL. It needs the key, which an <img> cannot send. @param {string} path */
 export async function fetchPicture(path) {
   const image = new Image();
-  image.src = URL.createObjectURL(await getBlob(path));
-  await image.decode().catch((error) => {
+  image.src = URL.createObjectURL(await getFile(path));
+  await image.decode().catch(() => {
     URL.revokeObjectURL(image.src);
-    throw error;
+    throw new Refusal({ reason: "failed" });
   });
   return image.src;
 }
 
+/** @param {string} url @param {number[]} size */
 export function photo(url, [width, height]) {
-  return svg("image", { href: url, width, height, preserveAspectRatio: "none" });
+  return h("image", { href: url, width, height, preserveAspectRatio: "none" });
 }
 
+/**
+ * A shape with a halo, which shows on any picture.
+ * @param {"circle" | "path" | "polygon"} tag @param {string} kind @param {object} attributes
+ */
 export function outlined(tag, kind, attributes) {
-  return ["halo", "line"].map((layer) => svg(tag, { class: `${kind} ${layer}`, ...attributes }));
+  return ["halo", "line"].map((layer) => h(tag, { class: `${kind} ${layer}`, ...attributes }));
 }
 
-/** A ring on each light checker and a cross on each dark one. */
+/** A ring on each light checker and a cross on each dark one. @param {Reading} reading */
 export function readingMarks({ outline, checkers }) {
   const marks = checkers.map(({ centre: [x, y], radius, side }) => {
     const r = radius * 0.42;
@@ -32,7 +37,10 @@ export function readingMarks({ outline, checkers }) {
   return [outline && outlined("polygon", "outline", { points: outline.join(" ") }), marks];
 }
 
-/** The picture behind a verdict, cut to the board, with the checkers involved ringed. */
+/**
+ * The picture behind a verdict, cut to the board, with the checkers involved ringed.
+ * @param {string} url @param {Reading} reading @param {string} label
+ */
 export function judgedPicture(url, { size, outline, checkers }, label) {
   const [[left, width], [top, height]] = size.map((length, axis) => {
     const along = outline?.map((corner) => corner[axis]) ?? [0, length];
@@ -43,6 +51,6 @@ export function judgedPicture(url, { size, outline, checkers }, label) {
   const rings = checkers
     .filter((each) => each.is_involved)
     .map(({ centre: [cx, cy], radius }) => outlined("circle", "involved", { cx, cy, r: radius * 1.35 }));
-  const attributes = { class: "picture", viewBox: `${left} ${top} ${width} ${height}`, role: "img", "aria-label": label };
-  return svg("svg", attributes, photo(url, size), rings);
+  const viewBox = `${left} ${top} ${width} ${height}`;
+  return h("svg", { class: "picture", viewBox, role: "img", "aria-label": label }, photo(url, size), rings);
 }

@@ -1,7 +1,7 @@
 // Small drawings: icons, dice and a checker. A verdict has its own shape as well as its colour.
 
 import { checker } from "./board.js";
-import { html, svg } from "./dom.js";
+import { h } from "./vendor.js";
 import { t } from "./words.js";
 
 const RING = "M12 2.5a9.5 9.5 0 1 0 0 19 9.5 9.5 0 0 0 0-19z";
@@ -19,24 +19,31 @@ const ICONS = {
 };
 const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"]; // cells of a 3x3 grid
 
+/** @param {keyof typeof ICONS} name */
 export function icon(name) {
-  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+  return h("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
 }
 
+/** @param {number} face */
 export function die(face) {
-  const pips = [...PIPS[face]].map((cell) =>
-    svg("circle", { cx: 13 + 11 * (cell % 3), cy: 13 + 11 * Math.floor(cell / 3), r: 4.4 }),
-  );
-  const body = svg("rect", { x: 1, y: 1, width: 46, height: 46, rx: 10 });
-  return svg("svg", { class: "die", viewBox: "0 0 48 48", "aria-hidden": "true" }, body, pips);
+  const pips = [...PIPS[face]]
+    .map(Number)
+    .map((cell) => h("circle", { cx: 13 + 11 * (cell % 3), cy: 13 + 11 * Math.floor(cell / 3), r: 4.4 }));
+  const body = h("rect", { x: 1, y: 1, width: 46, height: 46, rx: 10 });
+  return h("svg", { class: "die", viewBox: "0 0 48 48", "aria-hidden": "true" }, body, pips);
 }
 
+/** @param {Dice} roll @param {Side} side */
 export function dice([first, second], side = "light") {
   const label = t("dice.label", { first, second });
-  return html("span", { class: `dice ${side}`, role: "img", "aria-label": label }, die(first), die(second));
+  return h("span", { class: `dice ${side}`, role: "img", "aria-label": label }, die(first), die(second));
 }
 
+/** @param {Side} side */
 export function token(side) {
-  const attributes = { class: "token", viewBox: "-20 -20 40 40", role: "img", "aria-label": t(`side.${side}`) };
-  return svg("svg", attributes, checker(side, { x: 0, y: 0 }));
+  return h(
+    "svg",
+    { class: "token", viewBox: "-20 -20 40 40", role: "img", "aria-label": t(`side.${side}`) },
+    checker(side, { x: 0, y: 0 }),
+  );
 }

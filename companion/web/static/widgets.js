@@ -1,142 +1,117 @@
-// Controls that the views share.
+// Buttons, remarks and sheets that the views share.
 
 import { Refusal } from "./api.js";
-import { fill, html } from "./dom.js";
 import { leaveFor } from "./routing.js";
+import { elementById } from "./screen.js";
 import { icon } from "./symbols.js";
+import { h, render, useRef, useState } from "./vendor.js";
 import { t } from "./words.js";
 
-const NOTICE_TIME = 7000;
-let noticeTimer;
+const NOTICE_TIME = 7000; // milliseconds
+const busy = new WeakSet();
+let noticeTimer = 0;
 
+/** @param {string} text */
 export function notify(text) {
-  const notice = document.getElementById("notice");
-  fill(notice, text && html("p", {}, icon("amber"), text));
+  render(text && h("p", {}, icon("amber"), text), elementById("notice"));
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => fill(notice), NOTICE_TIME);
+  if (text) noticeTimer = setTimeout(notify, NOTICE_TIME, "");
 }
 
-/** Says why, if the table refuses. Answers whether the work was done. */
+/** Says why, if the table refuses. Answers whether the work was done. @param {() => Promise<unknown>} work */
 export async function attempt(work, complain = notify) {
   complain("");
+  const refusal = await work().then(() => null, Refusal.only);
+  if (refusal) complain(refusal.message);
+  return !refusal;
+}
+
+/** Does nothing while the control's earlier work is under way. @param {Element} control @param {() => unknown} work */
+export async function oneAtATime(control, work) {
+  if (busy.has(control) || control.getAttribute("aria-disabled") === "true") return;
+  busy.add(control);
   try {
     await work();
-    return true;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    complain(error.message);
-    return false;
+  } finally {
+    busy.delete(control);
   }
 }
 
-/** A place in a form for a refusal, where it covers nothing and stays until the next try. */
-export function problemLine() {
-  const element = html("div", { class: "stack", role: "alert" });
-  element.say = (text) => {
-    fill(element, text && remark(text));
-    if (text) element.scrollIntoView({ block: "nearest" });
-  };
-  return element;
+/**
+ * @param {string} id @param {Content} content @param {() => unknown} onTap
+ * @param {Attributes<"button"> & { "data-repeats"?: true }} more
+ */
+export function button(id, content, onTap, more = {}) {
+  return h(
+    "button",
+    { ...more, type: "button", key: id, "data-id": id, onClick: (event) => oneAtATime(event.currentTarget, onTap) },
+    content,
+  );
 }
 
-/** Further calls do nothing until the work is done. */
-export function oneAtATime(work) {
-  let isBusy = false;
-  return async (...facts) => {
-    if (isBusy) return;
-    isBusy = true;
-    try {
-      await work(...facts);
-    } finally {
-      isBusy = false;
-    }
-  };
+/** Buttons for the moment before and after `caption`. @param {Content} caption @param {(by: number) => unknown} step */
+export function stepper(caption, step) {
+  /** @type {(id: string, name: "back" | "forward", by: number) => Content} */
+  const arrow = (id, name, by) =>
+    button(id, icon(name), () => step(by), { class: "round", "aria-label": t(`game.${id}`), "data-repeats": true });
+  const middle = h("div", { class: "moment", role: "status" }, caption);
+  return h("div", { class: "stepper" }, arrow("previous", "back", -1), middle, arrow("next", "forward", 1));
 }
 
-export function button(id, content, onTap, attributes = {}) {
-  const work = "data-repeats" in attributes ? onTap : oneAtATime(onTap);
-  const onclick = (event) => event.currentTarget.getAttribute("aria-disabled") !== "true" && work(event);
-  return html("button", { type: "button", "data-id": id, onclick, ...attributes }, content);
-}
-
-export function form(attributes, onSubmit, ...children) {
-  const work = oneAtATime(onSubmit);
-  const onsubmit = (event) => (event.preventDefault(), work());
-  return html("form", { class: "stack", onsubmit, ...attributes }, children);
-}
-
+/** @param {string} title @param {string} [back] */
 export function heading(title, back) {
-  const onclick = (event) => (event.preventDefault(), leaveFor(back));
-  const link = back && html("a", { class: "button round", href: back, onclick, "aria-label": t("back") }, icon("back"));
-  return html("header", {}, link, html("h1", { tabindex: -1 }, title));
+  /** @param {Event} event */
+  const onClick = (event) => (event.preventDefault(), back && leaveFor(back));
+  const link = back && h("a", { class: "button round", href: back, onClick, "aria-label": t("back") }, icon("back"));
+  return h("header", {}, link, h("h1", { tabindex: -1 }, title));
 }
 
+/** @param {string} title @param {Content[]} children */
+export function card(title, ...children) {
+  return h("section", { class: "card stack" }, h("h2", {}, title), children);
+}
+
+/** @param {string} text */
 export function remark(text) {
-  return html("p", { class: "remark" }, icon("amber"), html("span", {}, text));
+  return h("p", { class: "remark" }, icon("amber"), h("span", {}, text));
 }
 
-/** Radio buttons in a row. `options` are [value, content, label if the content has no words]. */
-export function choice(name, legend, options, chosen, onChoose = () => {}) {
-  const radio = ([value, content, label]) => {
-    const attributes = { type: "radio", name, value, "aria-label": label, "data-id": `${name}-${value}` };
-    const input = html("input", { ...attributes, checked: value === chosen, onchange: () => onChoose(value) });
-    return html("label", {}, input, html("span", {}, content));
-  };
-  const row = html("div", { class: "segments" }, options.map(radio));
-  return html("fieldset", {}, html("legend", {}, legend), row);
+/** A name, kept apart from the text around it, which may run the other way. @param {string} text */
+export function isolated(text) {
+  return h("bdi", {}, text);
 }
 
-export function field(label, control) {
-  return html("label", { class: "field" }, html("span", {}, label), control);
+/**
+ * Text to take elsewhere. A page without HTTPS has no clipboard, so it copies the old way.
+ * @param {{ label: string, value: string }} props
+ */
+export function Copyable({ label, value }) {
+  const [isCopied, setCopied] = useState(false);
+  const ref = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const selectAll = () => ref.current?.select();
+  const text = h("input", { ref, readonly: true, value, class: "code", onFocus: selectAll });
+  const copy = button("copy", t(isCopied ? "copied" : "copy"), () => (selectAll(), setCopied(document.execCommand("copy"))));
+  return h("div", { class: "copyable" }, h("label", { class: "field" }, h("span", {}, label), text), copy);
 }
 
-export function tick(name, label, checked) {
-  return html("label", { class: "tick" }, html("input", { type: "checkbox", name, checked }), label);
-}
-
-/** Text to take elsewhere. A page without HTTPS has no clipboard, so it copies the old way. */
-export function copyable(label, value) {
-  const input = html("input", { readonly: true, value, class: "code", onfocus: () => input.select() });
-  const copy = button(null, t("copy"), () => {
-    input.select();
-    if (document.execCommand("copy")) fill(copy, t("copied"));
-  });
-  return html("div", { class: "copyable" }, field(label, input), copy);
-}
-
+/** @param {Ids | null | undefined} ids */
 export function positionIds(ids) {
-  return ids && [copyable("GNU Backgammon ID", ids.gnubg), copyable("XGID", ids.xgid)];
+  return ids && [h(Copyable, { label: "GNU Backgammon ID", value: ids.gnubg }), h(Copyable, { label: "XGID", value: ids.xgid })];
 }
 
-/** A sheet over the page. `build` gets the function that closes it. */
+/** Opens a sheet over the page. @param {string} title @param {(close: () => void) => Content} build */
 export function sheet(title, build, dismissal = t("cancel")) {
-  const dialog = html("dialog", { "aria-label": title, onclose: () => dialog.remove() });
+  const dialog = document.body.appendChild(document.createElement("dialog"));
   const close = () => dialog.close();
+  dialog.setAttribute("aria-label", title);
+  dialog.addEventListener("close", () => (render(null, dialog), dialog.remove()));
   dialog.addEventListener("click", (event) => event.target === dialog && close());
-  const dismiss = button("dismiss", dismissal, close, { class: "quiet" });
-  fill(dialog, html("div", { class: "stack" }, html("h2", {}, title), build(close), dismiss));
-  document.body.append(dialog);
+  const content = h(() => build(close), {}); // a component, so that `build` may use hooks
+  render(h("div", { class: "stack" }, h("h2", {}, title), content, button("dismiss", dismissal, close, { class: "quiet" })), dialog);
   dialog.showModal();
 }
 
-export function confirmFirst(question, answer, work, detail = null) {
-  sheet(question, (close) => [
-    detail && html("p", {}, detail),
-    button("confirm", answer, () => (close(), work()), { class: "primary" }),
-  ]);
-}
-
-/** Shows what `load` answers, or why it could not. */
-export function loaded(load, build) {
-  const element = html("div", { class: "stack" }, html("p", { class: "faint" }, t("loading")));
-  const run = () =>
-    load().then(
-      (content) => {
-        fill(element, build(content));
-        element.dispatchEvent(new Event("loaded", { bubbles: true }));
-      },
-      (error) => fill(element, remark(error.message), button("retry", t("retry"), run)),
-    );
-  run();
-  return element;
+/** @param {string} question @param {string} answer @param {() => unknown} work */
+export function confirmFirst(question, answer, work, detail = "") {
+  sheet(question, (close) => [detail && h("p", {}, detail), button("confirm", answer, () => (close(), work()), { class: "primary" })]);
 }

@@ -39,6 +39,21 @@ def test_it_is_chosen_runs_is_hit_runs_out_and_is_overruled(new_table, phone):
     expect(control(page, "Play on, with one more minute")).to_have_count(0)
 
 
+def test_it_stands_while_the_position_is_corrected_and_is_seen_on_every_other_view(
+    new_table, phone
+):
+    new_table.act("start", terms={"names": ["Ann", "Bo"], "length": 1, "clock": True})
+    page = phone(new_table.page.link)
+    for leave in "Back", "Play on from here":
+        tap(page, "More", "Correct the position")
+        expect(page.locator("main")).to_contain_text("The clock stands still")
+        think(new_table, 500)
+        tap(page, leave)
+        expect(page.locator(".clock.running")).to_contain_text("2:00")
+    tap(page, "History")
+    expect(page.get_by_role("link", name="Ann\u2019s clock is running: 2:00")).to_be_in_viewport()
+
+
 def test_a_bad_time_is_refused_by_name(new_table):
     answer = new_table.act("start", terms={"clock": True, "clock_reserve": 0})
     assert (answer.status_code, "reserve" in answer.json()["error"]) == (400, True)

@@ -5,6 +5,8 @@ import re
 import threading
 import time
 
+import pytest
+
 from companion.replay import demo_run
 from companion.replay.demo_guide import DemoGuide
 from companion.replay.demo_run import DemoRun
@@ -56,6 +58,7 @@ def demo_table(games):
             thread.join()
 
 
+@pytest.mark.slow
 def test_it_waits_for_the_page_for_pause_and_at_the_fault_and_says_when_it_ends(
     phone, tmp_path, monkeypatch
 ):

@@ -5,6 +5,7 @@ import re
 
 import cv2
 import numpy as np
+import pytest
 
 from companion.game import Act
 from companion.replay.film_files import read_events
@@ -14,6 +15,7 @@ from tests.companion.web.served import Served
 from tests.hardware.helpers import eventually
 
 
+@pytest.mark.slow
 def test_pair_follow_a_filmed_game_see_its_fault_and_look_back(phone):
     start, *presses = read_events(DEMO_FILM / "events.jsonl")
     dice = [None]

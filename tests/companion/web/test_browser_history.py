@@ -3,7 +3,8 @@
 import re
 import zipfile
 
-from tests.companion.web.phone import expect, is_uncovered, tap
+from tests.companion.web.imported import import_matches
+from tests.companion.web.phone import complains, control, expect, is_uncovered, tap
 from tests.companion.web.served import Served
 
 
@@ -62,3 +63,53 @@ def test_a_backup_can_be_downloaded(table, phone):
         tap(page, "Settings", "Download a backup")
     with zipfile.ZipFile(download.value.path()) as backup:
         assert "games.sqlite" in backup.namelist()
+
+
+def test_imported_matches_are_in_date_order_with_no_time_and_can_be_searched(new_table, phone):
+    import_matches(
+        {"date": "2025.06.01", "event": "Summer Cup"}, {"first": "Åse"}, {"date": "2025.01.02"}
+    )
+    page = phone(new_table.page.link)
+    tap(page, "History")
+    games = page.locator(".cards li")
+    expect(games).to_contain_text(["1 Jun 2025 · 3 plays", "2 Jan 2025 · 3 plays", "No date"])
+    for search, found in ("summer", "1 Jun"), ("ASE", "Åse"), ("2025-01", "2 Jan"):
+        page.get_by_label("Search").fill(search)
+        expect(games).to_have_text([re.compile(found)])
+    tap(page, games, "Back")
+    expect(page.get_by_label("Search")).to_have_value("2025-01")
+    page.get_by_label("Search").fill("%")
+    expect(page.locator("main")).to_contain_text("No game fits that search.")
+
+
+def test_a_match_is_deleted_and_brought_back_and_two_spellings_become_one(new_table, phone):
+    import_matches({"first": "Anne", "date": "2025.01.02"}, {"date": "2025.01.01"})
+    page = phone(new_table.page.link)
+    games = page.locator(".cards li")
+    tap(page, "History", re.compile("Anne"), "Delete", "Delete")
+    expect(page.locator("main")).to_contain_text("This game is deleted.")
+    tap(page, "Back")
+    expect(games).to_have_count(1)
+    tap(page, "Deleted games", re.compile("Anne"), "Bring it back")
+    expect(control(page, "Delete")).to_be_visible()
+    tap(page, "History", "Rename a player")
+    page.get_by_role("combobox", name="Player").select_option("Anne")
+    page.get_by_label("New name").fill("Bo")
+    tap(page, "Rename in every game")
+    complains(page, "Anne played against Bo in game 1, so they are two people.")
+    page.get_by_label("New name").fill(" Ann ")
+    expect(page.get_by_role("dialog")).to_contain_text("Anne and Ann become one player.")
+    tap(page, "Rename in every game")
+    expect(games.locator("b")).to_have_text(["Ann \u2013 Bo"] * 2)
+
+
+def test_imported_rolls_are_counted_apart_and_without_the_opening_roll(new_table, phone):
+    import_matches({})
+    new_table.act("start", terms={"names": ["Ann", "Bo"], "length": 3, "own_dice": True})
+    new_table.act("enter-dice", dice=[3, 1])
+    new_table.play()
+    new_table.act("enter-dice", dice=[2, 2])
+    page = phone(new_table.page.link)
+    tap(page, "History", "Dice")
+    headings = ["Entered by you", "Bo1 roll", "From match files", "Bo1 roll", "Ann1 roll"]
+    expect(page.locator("h2, h3")).to_have_text([re.compile(f"^{each}") for each in headings])

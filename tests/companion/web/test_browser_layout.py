@@ -6,6 +6,7 @@ import pytest
 
 from companion.runtime.table_start import PlayOptions
 from referee.match import Terms
+from simulation.players import DARK, moved
 from tests.companion.web.phone import SMALL, expect, is_uncovered, shows, tap
 from tests.companion.web.served import Served
 
@@ -51,3 +52,24 @@ def test_long_names_push_no_button_under_the_tab_bar(new_table, phone, locale):
     table.act("double")
     expect_in_reach(["press", "undo", "drop"])
     assert is_uncovered(page.locator(".sentence"))
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "nb-NO"])
+def test_a_faults_sentence_can_be_read_on_a_small_phone_with_the_clock(new_table, phone, locale):
+    terms = {
+        "names": ["Annemarie Bergström", "Bo"],
+        "length": 5,
+        "clock": True,
+        "coaching": "hints",
+    }
+    new_table.act("start", terms=terms | {"both_agree": True})
+    new_table.play()
+    new_table.act("roll")
+    new_table.show(moved(new_table.standing.position, DARK, "24/18 13/6 8/7"))
+    new_table.press(2)
+    page = phone(new_table.page.link, locale=locale)
+    expect(page.locator(".verdict.red .sentence")).to_be_visible()
+    for size in {"width": 375, "height": 553}, SMALL:
+        page.set_viewport_size(size)
+        for part in page.locator(".call, .sentence, .board, .clock, .controls button").all():
+            assert is_uncovered(part), (size, part.text_content())

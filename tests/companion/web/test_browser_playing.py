@@ -34,6 +34,9 @@ def test_correct_a_position_by_tap_drag_and_keyboard_and_undo_it(table, phone):
     tap(page, "Undo", "Undo")
     shows(page, "Light to play")
     assert (table.standing.position, table.turn) == (START, (LIGHT, (3, 1)))
+    tap(page, "Redo")
+    shows(page, "The board differs")
+    assert table.turn == (DARK, (4, 2))
 
 
 def test_let_a_play_stand_pause_and_be_refused_when_stale(table, phone):
@@ -102,4 +105,41 @@ def test_a_match_with_the_cube_a_resignation_names_that_stay_text_and_its_file(n
         tap(page, "Download .mat")
     assert re.fullmatch(r"img.*-Bjørn-Sæ-[\d-]+\.mat", download.value.suggested_filename)
     assert "7 point match" in Path(download.value.path()).read_text()
+    with page.expect_download() as download:
+        tap(page, "Download .sgf")
+    assert Path(download.value.path()).read_text().startswith("(;FF[4]GM[6]")
     expect(page.locator("main img")).to_have_count(0)
+
+
+def test_a_concessions_value_is_changed_in_the_middle_of_the_next_game(match, phone):
+    match.act("end-game", side="dark", number=1)
+    match.act("start")
+    page = phone(match.page.link)
+    tap(page, "More", "Change the result")
+    expect(page.get_by_role("dialog")).to_contain_text("Game 1: Bo won 1 point")
+    tap(page, "Gammon", "Score 2 points")
+    expect(page.locator(".player[data-side=dark] .score")).to_have_text("2of 5")
+    assert match.state["game"]["number"] == 2
+
+
+def test_settings_show_what_the_box_has_while_it_is_down(table, phone):
+    def option(group, name):
+        return page.get_by_role("group", name=group).get_by_label(name)
+
+    page = phone(table.page.link)
+    tap(page, "Settings", option("Set the volume", "2"))
+    expect(option("Set the volume", "2")).to_be_checked()
+    table.close_page()
+    for group, wanted, kept in (
+        ("Set the volume", "4", "2"),
+        ("It speaks", "Norsk", "English"),
+        ("Language", "Norsk", "English"),
+    ):
+        tap(page, option(group, wanted))
+        complains(page, "The table did not answer")
+        expect(option(group, kept)).to_be_checked()
+    tap(page, "Dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(18, 22, 21)")
+    table.open_page(table.page.port)
+    page.reload()
+    expect(page.locator("h1")).to_have_text("Settings")

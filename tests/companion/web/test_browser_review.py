@@ -1,5 +1,6 @@
-"""The review, the progress graphs, the quiz and the coach, in a browser."""
+"""The review, the progress graphs and the quiz, in a browser."""
 
+import os
 import re
 
 import pytest
@@ -7,42 +8,40 @@ import pytest
 from companion.cli.main import main
 from companion.game import Act
 from referee.rules.position import START
-from simulation.players import DARK, LIGHT, moved
-from tests.companion.web.phone import board_has, control, expect, shows, tap
+from simulation.players import LIGHT, moved
+from tests.companion.web.imported import import_matches
+from tests.companion.web.phone import control, expect, tap
 from tests.referee.formats.gnubg import needs_gnubg
 
-pytestmark = needs_gnubg
+pytestmark = [needs_gnubg, pytest.mark.slow]
 
 ENGINE = {"timeout": 60_000}
-MATCH = """\
-; [EventDate "2025.03.09"]
- 5 point match
-
- Game 1
- <i>Ann : 0                      Bo : 0
-  1) 31: 6/3 6/5                 65: 24/13
-  2) 33: 8/5 6/3 24/21(2)         Doubles => 2
-  3)  Drops                       Wins 1 point
-"""
 
 
 @pytest.fixture
-def stored_match(tmp_path):
-    (tmp_path / "a.mat").write_text(MATCH)
-    assert main(["import", str(tmp_path / "a.mat")]) == 0
+def stored_match():
+    import_matches({"date": "2025.03.09", "first": "<i>Ann"})
 
 
-def test_the_review_waits_for_the_game_and_draws_the_blunder_beside_the_better_play(table, phone):
+def test_a_review_waits_for_a_pause_and_is_made_again_when_the_game_has_gone_on(table, phone):
     table.show(moved(START, LIGHT, "6/3 6/5"))
     table.press()
     page = phone(table.page.link)
     tap(page, "History", re.compile("1 play"), "Review")
     expect(page.locator("main")).to_contain_text("The review waits")
-    table.ask(Act.ABANDON)
+    table.ask(Act.PAUSE)
     expect(page.locator(".better figcaption")).to_have_text("Better8/5 6/5", **ENGINE)
     expect(page.locator(".played figcaption")).to_contain_text("6/3")
     expect(page.locator(".mistake .arrow")).to_have_count(4)
     expect(page.get_by_role("row", name="PR")).to_contain_text(re.compile(r"\d{3}\.\d"))
+    tap(page, "History", "Progress")
+    expect(page.locator(".card h2")).to_have_text(["Light"])
+    table.ask(Act.RESUME)
+    table.show_legal_play()
+    table.press(2)
+    table.act("end-game", side="dark")
+    tap(page, "Games", "Progress")
+    expect(page.locator(".card h2")).to_have_text(["Light", "Dark"], **ENGINE)
 
 
 def test_the_graph_opens_a_position_and_each_mistake_links_to_the_board(
@@ -62,49 +61,69 @@ def test_the_graph_opens_a_position_and_each_mistake_links_to_the_board(
     page.go_back()
     expect(opened.locator(".stepper")).to_contain_text("24/18 18/13")
     tap(page, drop.get_by_role("link"))
-    expect(page.locator(".moments [aria-current=true]")).to_contain_text("Bo double")
+    expect(page.locator(".moments [aria-current=true]")).to_contain_text("<i>Ann drops")
+    page.go_back()
+    tap(page, page.locator(".cube-mistake").filter(has_text="Bo doubled").get_by_role("link"))
+    expect(page.locator(".moments [aria-current=true]")).to_contain_text("Bo doubles")
+    page.goto(f"{new_table.page.url}#/game/1/3/no-double")
+    expect(page.locator(".stepper")).to_have_text("<i>Ann does not double")
 
 
-def test_progress_reviews_the_games_and_the_quiz_asks_the_blunders_again(
-    stored_match, new_table, phone
+def test_progress_is_in_date_order_and_a_second_phones_review_joins_the_queue(table, phone):
+    import_matches({"date": "2025.03.09"}, {"date": "2025.01.05", "opening": "8/5 6/5"})
+    table.play()
+    page, second = phone(table.page.link), phone(table.page.link)
+    tap(page, "History", "Quiz", "Review the stored games", "Review 3 more games")
+    expect(page.locator("main")).to_contain_text("The review waits")
+    second.goto(f"{table.page.url}#/review/3")
+    expect(second.locator("main")).to_contain_text("This one is in the queue.")
+    table.ask(Act.ABANDON)
+    expect(second.get_by_role("row", name="PR")).to_be_visible(**ENGINE)
+    dots = page.locator(".card", has_text="Ann").get_by_role("link")
+    expect(dots).to_have_count(2, **ENGINE)
+    expect(page.locator("progress, [data-id=catch-up]")).to_have_count(0, **ENGINE)
+    labels = [dot.get_attribute("aria-label").split(": PR ") for dot in dots.all()]
+    assert [day for day, _ in labels] == ["5 Jan 2025", "9 Mar 2025"]
+    assert float(labels[0][1]) < float(labels[1][1])
+
+
+def test_a_crashed_engine_is_named_and_can_be_tried_again(
+    stored_match, new_table, phone, tmp_path, monkeypatch
 ):
+    crashing = tmp_path / "gnubg"
+    crashing.write_text("#!/bin/sh\nexit 1\n")
+    crashing.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
     page = phone(new_table.page.link)
-    tap(page, "History", "Quiz", "Review the stored games", "Review one more game")
-    expect(page.get_by_role("link", name=re.compile(r"Mar 9, 2025: PR \d"))).to_have_count(
-        2, **ENGINE
-    )
-    expect(control(page, "Review one more game")).to_have_count(0)
-    tap(page, "Quiz")
-    quiz = page.locator(".quiz")
+    tap(page, "History", "Progress", "Review one more game")
+    expect(page.locator(".remark")).to_contain_text("GNU Backgammon stopped")
+    expect(control(page, "Try again")).to_be_visible()
+    tap(page, "Games", re.compile("3 plays"), "Review")
+    expect(page.locator(".remark")).to_contain_text("GNU Backgammon stopped")
+    crashing.unlink()
+    tap(page, "Try again")
+    expect(page.get_by_role("row", name="PR")).to_be_visible(**ENGINE)
+
+
+def test_the_quiz_asks_who_plays_and_all_their_blunders_come_round(stored_match, new_table, phone):
+    import_matches({"date": "2025.01.01", "first": "<i>Ann"})
+    for game in "1", "2":
+        assert main(["review", game]) == 0
+    page = phone(new_table.page.link)
+    tap(page, "History", "Quiz")
+    expect(page.locator("main .buttons a")).to_have_text(["<i>Ann", "Bo"])
+    tap(page, "<i>Ann")
+    quiz, asked = page.locator(".quiz"), []
     expect(quiz).to_contain_text("<i>Ann, what do you play?")
     expect(quiz.locator(".arrow")).to_have_count(0)
-    tap(page, "6/5 6/3")
-    expect(quiz).to_contain_text("Better: 8/5 6/5.")
-    tap(page, "Next question")
-    expect(quiz).to_contain_text("Do you take?")
-    tap(page, "Take")
+    blunders = [b for b in new_table.http.get("/api/quiz").json()["blunders"] if b["person"] == 0]
+    assert len(blunders) >= 4
+    while len(set(asked)) < len(blunders):
+        assert len(asked) < 2 * len(blunders)
+        question = new_table.http.get("/api/quiz/next?player=<i>Ann").json()["question"]
+        tap(page, question.get("played_steps", "Drop"))
+        expect(quiz.get_by_role("status")).to_contain_text("Better: ")
+        asked.append(quiz.get_by_role("link").get_attribute("href"))
+        tap(page, "Next question")
+    tap(page, "Back", "Bo", "No double")
     expect(quiz.get_by_role("status")).to_have_text("Right.")
-    page.reload()  # the wrong answer is due again before the right one
-    expect(quiz).to_contain_text("what do you play?")
-    page.get_by_label("Whose blunders").select_option("Bo")
-    expect(quiz).to_contain_text("Bo, do you double?")
-
-
-def test_a_game_against_the_box_shows_a_hint_and_the_boxs_play(new_table, phone):
-    page = phone(new_table.page.link)
-    tap(page, "Choose game and names", "Match", "Hints")
-    expect(page.get_by_label("We both agree")).to_be_visible()
-    page.get_by_label("Opponent").select_option("full")
-    expect(page.get_by_label("We both agree")).to_be_hidden()
-    tap(page, "Start", "Hint")
-    expect(page.locator(".guidance")).to_have_text("The best play8/5 6/5", **ENGINE)
-    new_table.wait_a_moment()
-    new_table.play()
-    expect(page.locator(".guidance")).to_have_text("Move for the box8/5 6/5", **ENGINE)
-    expect(page.locator(".board .arrow")).to_have_count(2)
-    new_table.show(moved(new_table.standing.position, DARK, "13/10 24/23"))
-    new_table.press()
-    shows(page, "Not its play")
-    new_table.show(moved(new_table.standing.position, DARK, "8/5 6/5"))
-    expect(page.locator(".board .arrow")).to_have_count(0)
-    board_has(page, "Dark: .*2 on point 5")

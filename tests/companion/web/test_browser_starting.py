@@ -1,9 +1,11 @@
 """The form for a new game, in a browser."""
 
 import re
+from dataclasses import replace
 
 from referee.formats.position_ids import Situation, xgid
 from referee.rules.position import ALL_WAITING
+from referee.rules.variants import VARIANTS
 from simulation.players import DARK, LIGHT, moved
 from tests.companion.web.phone import complains, control, expect, point, shows, tap
 from tests.companion.web.served import LEGAL
@@ -88,3 +90,36 @@ def test_a_new_name_keeps_the_score_and_other_stakes_ask_first(match, phone):
     tap(page, "Start")
     shows(page, re.compile("to play"))
     expect(page.locator(".player[data-side=dark]")).to_contain_text(re.compile("Bob.*2of 5"))
+
+
+def test_all_of_an_id_holds_when_the_board_is_used_as_it_is(match, phone):
+    for act in "abandon", "stop":
+        match.act(act)
+    given = Situation(LEGAL, DARK, (6, 5), cube=2, cube_owner=LIGHT, score=(3, 1), length=7)
+    page = phone(match.page.link)
+    tap(page, "Game and names", "Match", "An ID")
+    page.get_by_label("Light", exact=True).first.fill("Cy")
+    page.get_by_label("Dark", exact=True).first.fill("Di")
+    page.get_by_label("GNU Backgammon ID or XGID").fill(xgid(given))
+    tap(page, "Start")
+    expect(page.locator(".call")).to_contain_text("Di to play")
+    expect(page.locator(".player")).to_have_text([re.compile("Cy.*3of 7"), re.compile("Di.*1of 7")])
+    expect(page.locator(".cube")).to_have_text("2")
+    assert not re.search("Ann|Bo", match.state["sentence"]["en"])
+    board = moved(LEGAL, LIGHT, "13/11")
+    match.show(board)
+    tap(page, "Use this board", "More")
+    expect(page.get_by_label("XGID")).to_have_value(xgid(replace(given, position=board)))
+
+
+def test_nackgammon_for_money_with_a_beaver(new_table, phone):
+    new_table.show(VARIANTS["nackgammon"].start)
+    page = phone(new_table.page.link)
+    tap(page, "Choose game and names", "Nackgammon", "Money play")
+    page.get_by_label("Beavers").check()
+    tap(page, "Start")
+    expect(page.locator(".call")).to_contain_text("Nackgammon")
+    new_table.show(moved(new_table.standing.position, LIGHT, "8/5 6/5"))
+    new_table.press(2)
+    tap(page, "Double", "Beaver")
+    expect(page.locator(".cube")).to_have_text("4")

@@ -31,7 +31,7 @@ def test_a_won_match_is_called_that(new_table, phone):
     page = phone(new_table.page.link)
     tap(page, "Accept")
     shows(page, "Ann won the match")
-    expect(page.locator(".sentence")).to_have_text("Score: Ann 1, Bo 0")
+    expect(page.locator(".sentence")).to_have_text("Bo resigned. Score: Ann 1, Bo 0")
     expect(control(page, "New match")).to_be_visible()
 
 

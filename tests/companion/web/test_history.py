@@ -15,6 +15,7 @@ from referee.formats.json_values import position_to_json
 from referee.match.terms import VideoPart
 from referee.rules.position import START
 from tests.companion.storage.helpers import change
+from tests.companion.web.imported import import_matches
 from tests.companion.web.served import ILLEGAL, Served
 
 
@@ -90,3 +91,24 @@ def test_a_transcribed_game_says_where_in_the_video_each_play_is(table):
     game = replace(stored.game, setup=replace(stored.game.setup, video=video))
     moment = story_json(replace(stored, game=game))["moments"][-1]
     assert moment["video"] == {"file": "match.mp4", "t": 201}
+
+
+def test_a_match_that_is_being_played_is_not_deleted_and_a_bad_rename_is_named(table):
+    refusal = table.http.post("/api/games/1/delete").json()
+    assert refusal["sentence"]["nb"].startswith("Parti 1 pågår")
+    bodies = {"old": "Ann"}, {"old": "Ann", "new": " "}, {"old": "Ann", "new": "Bo"}
+    errors = [table.http.post("/api/players/rename", json=body).json()["error"] for body in bodies]
+    assert errors[:2] == ['"new" is missing', "a name cannot be empty"]
+    assert errors[2].startswith("no player is called Ann")
+
+
+def test_the_dice_follow_a_rename_and_a_deletion(new_table):
+    def accounts():
+        return {p["name"]: p["rolls"] for p in new_table.http.get("/api/dice").json()["players"]}
+
+    import_matches({"first": "Anne", "date": "2025.01.01"}, {"date": "2025.01.02"})
+    assert accounts() == {"Anne": 1, "Ann": 1, "Bo": 2}
+    new_table.http.post("/api/players/rename", json={"old": "Anne", "new": "Ann"})
+    assert accounts() == {"Ann": 2, "Bo": 2}
+    new_table.http.post("/api/games/2/delete")
+    assert accounts() == {"Ann": 1, "Bo": 1}

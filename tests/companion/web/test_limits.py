@@ -4,8 +4,13 @@ import contextlib
 import socket
 from dataclasses import replace
 
+import httpx
+
 from benchmarks.watchers import follow
+from companion.runtime.handle import TableHandle
 from companion.web import feed, limits
+from companion.web.keys import Keys
+from companion.web.server import PageServer
 from tests.companion.web.served import KEY, Served, states_in
 from tests.hardware.helpers import eventually
 
@@ -98,10 +103,13 @@ def test_a_state_is_serialised_once_however_many_watch_and_never_for_nobody(tabl
 
 def test_a_stalled_watcher_holds_up_nobody_and_nothing_piles_up_for_it(table, monkeypatch):
     monkeypatch.setattr(feed, "GIVE_WAY_SECONDS", 0)
-    handle, changes = table.table.handle, 200
+    handle, changes = TableHandle(print), 200  # with no loop, whose snapshots would race these
+    handle.publish(replace(table.snapshot, revision=0))
+    headers = {"Authorization": f"Bearer {KEY}"}
     with (
-        follow(table.page.port, KEY, stalls=True) as stalled,
-        table.http.stream("GET", "/api/events") as stream,
+        PageServer(handle, Keys(KEY), "127.0.0.1", 0, complain=print) as page,
+        follow(page.port, KEY, stalls=True) as stalled,
+        httpx.stream("GET", f"{page.url}api/events", headers=headers, trust_env=False) as stream,
     ):
         states = states_in(stream)
         for revision in range(changes + 1):

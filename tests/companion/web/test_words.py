@@ -14,6 +14,9 @@ from referee.match.record import Acceptance
 from referee.rules.ruling import Fault
 
 SIXTEEN = "XGID=-b----E-C---eE---c-e----C-:0:0:1:00:0:0:0:0:10"
+XML_NAMESPACES = {
+    f"http://www.w3.org/{name}" for name in ("2000/svg", "1999/xhtml", "1998/Math/MathML")
+}
 SOURCE = "\n".join(
     file.read_text("utf-8") for file in STATIC.rglob("*") if file.suffix in (".js", ".css", ".html")
 )
@@ -65,4 +68,4 @@ def test_the_page_never_says_to_hold_the_button():
 
 
 def test_the_page_names_no_other_site():
-    assert set(re.findall(r"https?://[\w./]+", SOURCE)) == {"http://www.w3.org/2000/svg"}
+    assert set(re.findall(r"https?://[\w./]+", SOURCE)) == XML_NAMESPACES

@@ -1,52 +1,55 @@
 // Plays the stretch of video that belongs to one line.
 
-import { request } from "../api.js";
-import { fill, html } from "../dom.js";
+import { getFile } from "../api.js";
+import { useLoaded, useObjectUrl } from "../loading.js";
+import { sleep } from "../screen.js";
+import { h } from "../vendor.js";
 import { t } from "../words.js";
 
 const KEPT = 8;
+const LEAFING_PAUSE = 200; // milliseconds; someone who leafs through the turns should not queue up a clip for each
+/** @type {Map<string, Promise<File>>} */
+const clips = new Map();
 
-/** The element has `show(line, next)`, which also fetches the clip of `next`, and `toggle()`. */
-export function clipPlayer() {
-  const video = html("video", { controls: true, loop: true, playsinline: true, "aria-label": t("transcript.clip") });
-  const caption = html("figcaption", { role: "status" });
-  const element = html("figure", {}, video, caption);
-  const clips = new Map();
-  let wanted = null;
-  video.muted = true;
+/** @param {Line} line */
+const pathOf = (line) => `/api/transcript/clip?began=${line.began}&t=${line.t}`;
 
-  const pathOf = (line) => `/api/transcript/clip?began=${line.began}&t=${line.t}`;
+/** @param {string} path */
+function load(path) {
+  const clip = clips.get(path) ?? getFile(path, null); // one of a 4K video takes longer than the usual patience
+  clips.set(path, clip);
+  clip.catch(() => clips.delete(path));
+  if (clips.size > KEPT) clips.delete([...clips.keys()][0]);
+  return clip;
+}
 
-  function load(path) {
-    if (!clips.has(path)) {
-      // A clip of a 4K video takes longer to make than the usual patience allows.
-      const blob = request(path, { signal: null }).then((response) => response.blob());
-      clips.set(path, blob);
-      blob.catch(() => clips.delete(path));
-      if (clips.size > KEPT) clips.delete(clips.keys().next().value);
-    }
-    return clips.get(path);
-  }
-
-  element.show = async (line, next) => {
-    const path = pathOf(line);
-    if (path === wanted) return;
-    wanted = path;
-    URL.revokeObjectURL(video.src);
-    video.removeAttribute("src");
-    video.load();
-    fill(caption, t("loading"));
-    // Someone who leafs through the turns should not queue up a clip for each.
-    if (!clips.has(path)) await new Promise((resolve) => setTimeout(resolve, 200));
-    if (path !== wanted) return;
-    const blob = await load(path).catch(() => null);
-    if (path !== wanted) return;
-    fill(caption, !blob && t("transcript.no-clip"));
-    if (!blob) return;
-    video.src = URL.createObjectURL(blob);
-    video.play().catch(() => {});
-    if (next) load(pathOf(next));
-  };
-  element.toggle = () => (video.paused ? video.play().catch(() => {}) : video.pause());
-  return element;
+/** The clip of `line`. That of `next` is fetched after it. @param {{ line: Line, next?: Line }} props */
+export function Clip({ line, next }) {
+  const path = pathOf(line);
+  const { value, refusal } = useLoaded(
+    async (_, signal) => {
+      if (!clips.has(path)) await sleep(LEAFING_PAUSE);
+      const url = signal.aborted ? "" : URL.createObjectURL(await load(path));
+      if (next && !signal.aborted) load(pathOf(next));
+      return { path, url };
+    },
+    [path],
+  );
+  useObjectUrl(value?.url);
+  const src = value?.path === path ? value.url : undefined;
+  return h(
+    "figure",
+    {},
+    h("video", {
+      key: src,
+      src,
+      controls: true,
+      loop: true,
+      muted: true,
+      autoplay: true,
+      playsinline: true,
+      "aria-label": t("transcript.clip"),
+    }),
+    h("figcaption", { role: "status" }, !src && t(refusal ? "transcript.no-clip" : "loading")),
+  );
 }

@@ -1,192 +1,231 @@
 // Takes a person through the doubtful lines of a transcript, one key each.
 
-import { get, post, request } from "../api.js";
+import { Refusal, get, getFile, post, saveFile } from "../api.js";
 import { drawBoard } from "../board.js";
-import { fill, html, part } from "../dom.js";
 import { currentKey, keepKey, takeKeyFromLink } from "../keys.js";
 import { viewpoint } from "../layout.js";
-import { opponent, startOf } from "../position.js";
-import { recall } from "../prefs.js";
+import { useLoaded, useTask } from "../loading.js";
+import { opponent } from "../position.js";
+import { classes, mount, redraw } from "../screen.js";
 import { icon } from "../symbols.js";
 import { ignoreDoubleTaps } from "../taps.js";
-import { attempt, button, notify, remark } from "../widgets.js";
+import { h, useRef, useState } from "../vendor.js";
+import { attempt, button, isolated, remark } from "../widgets.js";
 import { loadWords, t } from "../words.js";
-import { amend } from "./amend.js";
-import { clipPlayer } from "./clip.js";
+import { Clip } from "./clip.js";
 import { describe } from "./describe.js";
+import { amend, editDetails } from "./sheets.js";
 
 const TOO_SOON = 450; // milliseconds; a key that is struck twice must not answer the next doubt
+const PATH = "/api/transcript";
+const BOOKMARK = "bgref.transcript";
+/** @type {Record<string, number>} */
+const STEPS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
+
+/** @param {Line[]} lines @param {number} from */
+function nextDoubt(lines, from) {
+  return lines.map((_, step) => (from + step) % lines.length).find((index) => !lines[index].sure);
+}
+
+/** @param {Line[]} lines @param {number} time */
+function nearest(lines, time) {
+  const apart = lines.map((line) => Math.abs(line.t - time));
+  return Math.max(apart.indexOf(Math.min(...apart)), 0);
+}
+
+/** @param {Transcript} transcript */
+function fetchMatchFiles({ matches }) {
+  return Promise.all(Array.from({ length: matches }, (_, index) => getFile(`${PATH}/file?match=${index + 1}`)));
+}
+
+function Page() {
+  const key = currentKey();
+  const { value: first, refusal, reload, instead } = useLoaded(() => /** @type {Promise<Transcript>} */ (get(PATH)), [key]);
+  const [files, setFiles] = useState(/** @type {File[] | null} */ (null));
+  useTask(() => first && key && keepKey(key, "player"), [first]);
+  if (first && !files) return h(Desk, { first, onFinish: setFiles });
+  const downloads = files?.map((file, index) =>
+    button(`file-${index}`, t("transcript.download-file", { name: file.name }), () => saveFile(file)),
+  );
+  const finished = files && [
+    h("h1", {}, t("transcript.finished")),
+    h("p", {}, t("transcript.close")),
+    h("div", { class: "buttons" }, downloads),
+  ];
+  const trouble = refusal && [
+    remark(t(refusal.reason === "no-key" ? "transcript.no-key" : "transcript.gone")),
+    button("retry", t("retry"), reload),
+  ];
+  return h("main", { class: "transcript" }, finished ?? trouble ?? instead);
+}
+
+/** The transcript, the line that is shown, and the function that changes them. @param {Transcript} first */
+function useTranscript(first) {
+  const [transcript, setTranscript] = useState(first);
+  const [wanted, setIndex] = useState(() => {
+    const [, time, title] = /^(\S+) (.*)$/.exec(sessionStorage.getItem(BOOKMARK) ?? "") ?? [];
+    return title === first.title ? nearest(first.lines, Number(time)) : (nextDoubt(first.lines, 0) ?? 0);
+  });
+  const [isBusy, setBusy] = useState(false);
+  const revision = useRef(0); // a sheet outlives the drawing that opened it
+  revision.current = transcript.revision;
+  const index = Math.max(Math.min(wanted, transcript.lines.length - 1), 0);
+  const line = transcript.lines.at(index);
+  useTask(() => line && sessionStorage.setItem(BOOKMARK, `${line.t} ${transcript.title}`), [line]);
+
+  /** @param {string} route @param {object} body */
+  async function change(route, body) {
+    setBusy(true);
+    // No time limit: after an early answer, the rest of a long match is worked out again.
+    const answer = await /** @type {Promise<Transcript>} */ (post(`${PATH}/${route}`, { ...body, revision: revision.current }, null)).catch(
+      Refusal.only,
+    );
+    if (answer instanceof Refusal) {
+      setTranscript(await /** @type {Promise<Transcript>} */ (get(PATH)).catch(() => transcript));
+      setBusy(false);
+      throw answer;
+    }
+    const changed = typeof answer.changed === "number" ? nearest(answer.lines, answer.changed) : index;
+    const hasNewDoubt = answer.lines.some((each) => !each.sure && transcript.lines[nearest(transcript.lines, each.t)]?.sure);
+    const goesOn = route === "answer" && (!line?.sure || hasNewDoubt);
+    setTranscript(answer);
+    setIndex((goesOn ? nextDoubt(answer.lines, changed) : null) ?? changed);
+    setTimeout(setBusy, TOO_SOON, false);
+  }
+
+  return { transcript, index, line, isBusy, setIndex, change };
+}
+
+/** @param {{ first: Transcript, onFinish: (files: File[]) => void }} props */
+function Desk({ first, onFinish }) {
+  const { transcript, index, line, isBusy, setIndex, change } = useTranscript(first);
+  const { lines, variant } = transcript;
+  const count = lines.filter((each) => !each.sure).length;
+  /** @param {object} body */
+  const answer = (body) => change("answer", body);
+  /** @param {() => Promise<unknown>} work */
+  const unlessBusy = (work) => isBusy || attempt(work);
+  useKeys((by) => setIndex(Math.max(index + by, 0)), [index]);
+
+  async function finish() {
+    const files = await fetchMatchFiles(transcript);
+    await post(`${PATH}/finish`);
+    files.forEach(saveFile);
+    onFinish(files);
+  }
+
+  /** @param {Line} before */
+  function addBefore(before) {
+    const [[option], earlier] = [before.options, lines[index - 1]];
+    const facts = { t: ((earlier?.t ?? 0) + before.began) / 2, kind: "play", player: opponent(option.player), dice: null, position: null };
+    amend(t("transcript.missing"), variant, before, { ...option, ...facts, before: option.before ?? earlier?.options[0].position }, answer);
+  }
+
+  /** @type {(key: string, name: string, work: (() => unknown) | undefined | false) => Content} */
+  const action = (key, name, work) =>
+    button(`key-${key}`, [h("kbd", {}, key.toUpperCase()), t(`transcript.${name}`)], () => work && work(), { disabled: !work });
+  const actions = [
+    action("e", "other", line && (() => amend(t("transcript.other"), variant, line, line.options[0], answer))),
+    action("x", "never", line && (() => unlessBusy(() => answer({ ...answerOf(line, line.options[0]), happened: false })))),
+    action("m", "missing", line && (() => addBefore(line))),
+    action("u", "undo", transcript.answers > 0 && (() => unlessBusy(() => change("undo", {})))),
+    action("n", "next", count > 0 && (() => setIndex(nextDoubt(lines, index + 1) ?? index))),
+  ];
+  const header = h(
+    "header",
+    {},
+    h("h1", {}, isolated(transcript.title)),
+    h(
+      "p",
+      { class: classes("count", !count && "none"), role: "status" },
+      count ? t("transcript.left", { count }) : t("transcript.none-left"),
+    ),
+    button("details", t("transcript.details"), () => editDetails(transcript.details, (body) => change("details", body))),
+    button("download", t("transcript.download"), () => attempt(async () => (await fetchMatchFiles(transcript)).forEach(saveFile))),
+    button("finish", t("transcript.finish"), () => attempt(finish)),
+  );
+  const question = line && h(Question, { transcript, index, onChoose: (option) => unlessBusy(() => answer(answerOf(line, option))) });
+  const work = h("div", { class: "stack" }, question, h("div", { class: "buttons" }, actions), h("small", {}, t("transcript.keys")));
+  const turns = h(Turns, { lines, index, onChoose: setIndex });
+  return h("main", { class: "transcript", "aria-busy": isBusy }, header, h("div", { class: "desk" }, work, turns));
+}
+
+/** @param {Line} line @param {LineOption} option */
+function answerOf(line, { kind, player, dice, position, points }) {
+  return { t: line.t, kind, player, ...{ play: { dice, position }, end: { points } }[kind] };
+}
+
+/**
+ * The arrows step, the space bar stops the clip, and any other key taps its button.
+ * @param {(by: number) => void} step @param {unknown[]} inputs
+ */
+function useKeys(step, inputs) {
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
+    const [video, control] = [
+      document.querySelector("video"),
+      document.querySelector(`[data-id="key-${CSS.escape(event.key.toLowerCase())}"]`),
+    ];
+    if (event.key in STEPS && event.target !== video) step(STEPS[event.key]);
+    else if (event.key === " " && event.target === document.body) video?.paused ? video.play().catch(() => {}) : video?.pause();
+    else if (control instanceof HTMLElement) event.repeat || control.click();
+    else return;
+    event.preventDefault();
+  }
+  useTask((signal) => addEventListener("keydown", onKey, { signal }), inputs);
+}
+
+/**
+ * One line, with its clip and its options.
+ * @param {{ transcript: Transcript, index: number, onChoose: (option: LineOption) => unknown }} props
+ */
+function Question({ transcript: { lines, variant }, index, onChoose }) {
+  const line = lines[index];
+  const [preview, setPreview] = useState({ line, number: 0 });
+  const shown = preview.line === line ? preview.number : 0;
+  const { before, position, arrows, player: numbering } = line.options[shown];
+  const lastSeen = lines.slice(0, index).findLast((each) => each.options[0].position)?.options[0].position;
+  const view = { ...viewpoint(line.seating), hasWaiting: variant.has_waiting_checkers, arrows, numbering };
+  const board = drawBoard((arrows.length ? before : position) ?? before ?? lastSeen ?? variant.start, view);
+  const options = line.options.map((option, number) => {
+    const show = () => setPreview({ line, number });
+    const note =
+      line.answered && !number ? t("transcript.yours") : line.answered && option.is_first_reading ? t("transcript.first-reading") : "";
+    const attributes = { class: classes(number === shown && "shown"), onPointerEnter: show, onFocus: show };
+    return button(`key-${number + 1}`, [h("kbd", {}, number + 1), describe(line, option, note)], () => onChoose(option), attributes);
+  });
+  const standing = t(`transcript.${line.answered ? "answered" : line.sure ? "sure" : "doubt"}`);
+  return [
+    h("h2", {}, `${t("transcript.game", { number: line.game })}, ${line.moment}: ${standing}`),
+    h("div", { class: "views" }, h(Clip, { line, next: lines[nextDoubt(lines, index + 1) ?? -1] }), h("div", {}, board)),
+    h("div", { class: "options" }, options),
+  ];
+}
+
+/** @param {{ lines: Line[], index: number, onChoose: (index: number) => void }} props */
+function Turns({ lines, index, onChoose }) {
+  const ref = useRef(/** @type {HTMLDivElement | null} */ (null));
+  useTask(() => {
+    const [list, row] = [ref.current, ref.current?.querySelector("[aria-current]")];
+    if (!list || !(row instanceof HTMLElement)) return;
+    const isInSight = row.offsetTop >= list.scrollTop && row.offsetTop + row.offsetHeight <= list.scrollTop + list.clientHeight;
+    if (!isInSight) list.scrollTop = row.offsetTop - list.clientHeight / 2;
+  }, [index]);
+  const rows = lines.map((line, number) => {
+    const words = h("span", { class: "unseen" }, t(line.sure ? "transcript.answered" : "transcript.doubt"));
+    const mark = (!line.sure || line.answered) && [icon(line.sure ? "green" : "amber"), words];
+    const attributes = { class: classes(!line.sure && "in-doubt"), "aria-current": number === index || undefined };
+    return [
+      line.game !== lines[number - 1]?.game && h("h2", {}, t("transcript.game", { number: line.game })),
+      button(`line-${number}`, [h("time", {}, line.moment), describe(line, line.options[0]), mark], () => onChoose(number), attributes),
+    ];
+  });
+  return h("div", { class: "turns card", ref }, rows);
+}
 
 takeKeyFromLink();
 ignoreDoubleTaps();
 await loadWords();
-const theme = recall("theme") ?? "auto";
-const isDark = theme === "dark" || (theme === "auto" && matchMedia("(prefers-color-scheme: dark)").matches);
-document.documentElement.dataset.theme = isDark ? "dark" : "light";
-
-const main = document.querySelector("main");
-const [header, question, board, options, actions] = ["header", "h2", "div", "div", "div"].map((tag) => html(tag));
-const player = clipPlayer();
-const turns = part({ class: "turns card" }, listTurns);
-options.className = "options";
-actions.className = "buttons";
-
-let state = null;
-let index = 0;
-let isBusy = false;
-let answeredAt = -Infinity;
-
-const current = () => state.lines[index];
-
-function nextDoubt(from) {
-  const order = state.lines.map((_, step) => (from + step) % state.lines.length);
-  return order.find((each) => !state.lines[each].sure);
-}
-
-function nearest(time) {
-  const apart = state.lines.map((line) => Math.abs(line.t - time));
-  return Math.max(apart.indexOf(Math.min(...apart)), 0);
-}
-
-function goTo(wanted) {
-  index = Math.max(Math.min(wanted ?? index, state.lines.length - 1), 0);
-  draw();
-}
-
-async function change(path, body, complain = notify) {
-  if (isBusy || performance.now() - answeredAt < TOO_SOON) return false;
-  isBusy = true;
-  main.setAttribute("aria-busy", "true");
-  const wasInDoubt = path === "answer" && !current().sure;
-  // No time limit: after an early answer, the rest of a long match is worked out again.
-  const sending = { body: { ...body, revision: state.revision }, signal: null };
-  const isTaken = await attempt(async () => (state = await (await request(`/api/transcript/${path}`, sending)).json()), complain);
-  if (!isTaken) state = await get("/api/transcript").catch(() => state);
-  const changed = isTaken && state.changed !== null ? nearest(state.changed) : index;
-  goTo((isTaken && wasInDoubt ? nextDoubt(changed) : null) ?? changed);
-  isBusy = false;
-  answeredAt = isTaken ? performance.now() : -Infinity;
-  setTimeout(() => main.setAttribute("aria-busy", String(isBusy)), isTaken ? TOO_SOON : 0);
-  return isTaken;
-}
-
-const sendAnswer = (answer, complain) => change("answer", answer, complain);
-
-function choose({ kind, player, dice, position, points }) {
-  const details = kind === "play" ? { dice, position } : kind === "end" ? { points } : {};
-  return sendAnswer({ t: current().t, kind, player, ...details });
-}
-
-function addMissing() {
-  const [line, earlier] = [current(), state.lines[index - 1]];
-  const [option] = line.options;
-  const before = option.before ?? earlier?.options[0].position;
-  const draft = { t: ((earlier?.t ?? 0) + line.began) / 2, kind: "play", player: opponent(option.player), before };
-  amend(t("transcript.missing"), line, draft, sendAnswer);
-}
-
-async function finish() {
-  if (!(await attempt(() => post("/api/transcript/finish")))) return;
-  state = null;
-  fill(main, html("h1", {}, t("transcript.finished")), html("p", {}, t("transcript.close")));
-}
-
-// Each is [key, words, what it does].
-const ACTIONS = [
-  ["e", "other", () => amend(t("transcript.other"), current(), current().options[0], sendAnswer)],
-  ["x", "never", () => change("answer", { ...current().options[0], happened: false })],
-  ["m", "missing", addMissing],
-  ["u", "undo", () => change("undo", {})],
-  ["n", "next", () => goTo(nextDoubt(index + 1))],
-];
-
-function showOption(shown) {
-  const line = current();
-  const { before, position, arrows, player: numbering } = line.options[shown];
-  const lastSeen = state.lines.slice(0, index).findLast((each) => each.options[0].position)?.options[0].position;
-  const drawn = (arrows.length ? before : position) ?? before ?? lastSeen ?? startOf("backgammon");
-  fill(board, drawBoard(drawn, { ...viewpoint(line.seating), arrows, numbering }));
-  [...options.children].forEach((each, number) => each.classList.toggle("shown", number === shown));
-}
-
-function listTurns(lines) {
-  return lines.map((line, number) => {
-    const mark = !line.sure ? ["amber", "doubt"] : line.answered ? ["green", "answered"] : null;
-    const content = [
-      html("time", {}, line.moment),
-      describe(line, line.options[0]),
-      mark && [icon(mark[0]), html("span", { class: "unseen" }, t(`transcript.${mark[1]}`))],
-    ];
-    return [
-      line.game !== lines[number - 1]?.game && html("h2", {}, t("transcript.game", { number: line.game })),
-      button(`line-${number}`, content, () => goTo(number), { class: !line.sure && "in-doubt" }),
-    ];
-  });
-}
-
-function drawLine(line) {
-  const asking = line.sure ? (line.answered ? "answered" : "sure") : "doubt";
-  fill(question, `${t("transcript.game", { number: line.game })}, ${line.moment}: ${t(`transcript.${asking}`)}`);
-  const offered = line.options.map((option, number) => {
-    const preview = () => showOption(number);
-    const content = [html("kbd", {}, number + 1), describe(line, option)];
-    return button(`option-${number + 1}`, content, () => choose(option), { onpointerenter: preview, onfocus: preview });
-  });
-  fill(options, offered);
-  showOption(0);
-  player.show(line, state.lines[nextDoubt(index + 1)]);
-  sessionStorage.setItem("bgref.transcript", `${line.t} ${state.title}`);
-}
-
-function draw() {
-  const count = state.lines.filter((line) => !line.sure).length;
-  const left = count ? t("transcript.left", { count }) : t("transcript.none-left");
-  fill(
-    header,
-    html("h1", {}, html("bdi", {}, state.title)),
-    html("p", { class: count ? "count" : "count none", role: "status" }, left),
-    button("finish", t("transcript.finish"), finish),
-  );
-  const isOff = { undo: !state.answers, next: !count };
-  fill(actions, ACTIONS.map(([key, name, act]) =>
-    button(name, [html("kbd", {}, key.toUpperCase()), t(`transcript.${name}`)], act, { disabled: isOff[name] ?? !current() }),
-  ));
-  turns.show(state.lines);
-  if (!current()) return fill(options);
-  drawLine(current());
-  turns.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const row = turns.querySelector(`[data-id="line-${index}"]`);
-  row.setAttribute("aria-current", "true");
-  const isInSight = row.offsetTop >= turns.scrollTop && row.offsetTop + row.offsetHeight <= turns.scrollTop + turns.clientHeight;
-  if (!isInSight) turns.scrollTop = row.offsetTop - turns.clientHeight / 2;
-}
-
-function onkeydown(event) {
-  if (!state || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
-  const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key];
-  const action = ACTIONS.find(([key]) => key === event.key.toLowerCase());
-  const id = /^[1-9]$/.test(event.key) ? `option-${event.key}` : action?.[1];
-  if (step && event.target.tagName !== "VIDEO") goTo(index + step);
-  else if (event.key === " " && event.target === document.body) player.toggle();
-  else if (id) event.repeat || main.querySelector(`[data-id="${id}"]`)?.click();
-  else return;
-  event.preventDefault();
-}
-
-async function open() {
-  try {
-    state = await get("/api/transcript");
-  } catch (error) {
-    const words = error.reason === "no-key" ? t("transcript.no-key") : t("transcript.gone");
-    return fill(main, remark(words), button("retry", t("retry"), open));
-  }
-  keepKey(currentKey(), "player");
-  const work = html("div", { class: "stack" }, question, html("div", { class: "views" }, player, board), options, actions, html("small", {}, t("transcript.keys")));
-  fill(main, header, html("div", { class: "desk" }, work, turns));
-  const [, time, title] = /^(\S+) (.*)$/.exec(sessionStorage.getItem("bgref.transcript") ?? "") ?? [];
-  goTo(title === state.title ? nearest(Number(time)) : nextDoubt(0));
-}
-
-addEventListener("keydown", onkeydown);
-addEventListener("hashchange", () => takeKeyFromLink() && open());
-await open();
+addEventListener("hashchange", () => takeKeyFromLink() && redraw());
+mount(Page);

@@ -1,166 +1,159 @@
 // What the camera sees and what was read in it, for aiming it. Pictures are fetched only from here.
 
 import { get, post } from "../api.js";
-import { fill, html, part, sleep, svg } from "../dom.js";
-import { live } from "../live.js";
+import { useProblem } from "../forms.js";
+import { useObjectUrl, useTask } from "../loading.js";
 import { fetchPicture, outlined, photo, readingMarks } from "../picture.js";
 import { SIDES } from "../position.js";
+import { classes, pointIn, sleep } from "../screen.js";
 import { icon } from "../symbols.js";
-import { attempt, button, heading, problemLine, remark } from "../widgets.js";
+import { h, useRef, useState } from "../vendor.js";
+import { attempt, button, heading, remark } from "../widgets.js";
 import { inMyLanguage, t } from "../words.js";
 import { hasThrownDice } from "./verdict.js";
 
 const PAUSE = 350; // milliseconds between pictures
+const USUAL_CORNERS = [
+  [0.2, 0.2],
+  [0.8, 0.2],
+  [0.8, 0.8],
+  [0.2, 0.8],
+];
+/** @type {Record<string, Pixel>} */
+const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-export function cameraView({ signal }) {
-  const [image, marks, handles] = [svg("g"), svg("g", { class: "reading" }), svg("g")];
-  const picture = svg("svg", { class: "picture", role: "group", "aria-label": t("camera.label") }, image, marks, handles);
-  const frame = html("div", { class: "camera-frame", hidden: true }, picture);
-  const summary = part({ class: "stack summary" }, drawSummary);
-  const buttons = html("div", { class: "stack" });
-  const search = button("search", t("camera.search"), () => attempt(() => post("/api/corners", { corners: null })));
-  let [reading, url, advice] = [null, null, []];
-  let hasPicture = false; // a picture that has stopped coming stays while its corners are being set
-  const isPlacing = () => picture.classList.contains("placing");
+/** @param {ViewProps} props */
+export function CameraView({ state }) {
+  const { reading, url, isStale } = useCamera();
+  const [corners, setCorners] = useState(/** @type {Pixel[] | null} */ (null));
+  const problem = useProblem();
+  const advice = [state.faults.camera, state.faults.eyes, ...state.advice].filter(Boolean).map(inMyLanguage);
+  if (!isStale && reading?.dice_size && hasThrownDice(state)) advice.push(t(`camera.dice-${reading.dice_size}`));
+  const summary = h("div", { class: "stack summary" }, (isStale || !corners) && drawSummary(advice, isStale ? null : reading));
+  // A picture that has stopped coming stays while its corners are being set.
+  if (!reading || (isStale && !corners)) return [heading(t("tab.camera")), summary];
 
-  async function refresh() {
-    const answers = await Promise.all([get("/api/camera"), fetchPicture("/api/camera.jpg")]).catch(() => null);
-    hasPicture = answers !== null;
-    frame.hidden = buttons.hidden = !hasPicture && !isPlacing();
-    picture.classList.toggle("stale", !hasPicture);
-    if (hasPicture) {
-      URL.revokeObjectURL(url);
-      [reading, url] = answers;
-      picture.setAttribute("viewBox", `0 0 ${reading.size.join(" ")}`);
-      picture.classList.toggle("stirred", reading.is_stirred);
-      fill(image, photo(url, reading.size));
-      fill(marks, readingMarks(reading));
-    }
-    summarise();
-  }
-
-  function summarise() {
-    search.hidden = !reading?.corners_by_hand;
-    const counts = SIDES.map((side) => reading?.checkers.filter((each) => each.side === side).length);
-    const diceAdvice = hasPicture && reading.dice_size && hasThrownDice(live.state) ? [t(`camera.dice-${reading.dice_size}`)] : [];
-    if (hasPicture && isPlacing()) summary.show(null);
-    else summary.show([...advice, ...diceAdvice], hasPicture && { isFound: reading.outline !== null, isByHand: reading.corners_by_hand, counts });
-  }
-
-  function look() {
-    picture.classList.remove("placing");
-    fill(handles);
-    fill(buttons, button("corners", t("camera.corners"), place), search);
-  }
-
-  function place() {
-    const [width, height] = reading.size;
-    const usual = [[0.2, 0.2], [0.8, 0.2], [0.8, 0.8], [0.2, 0.8]].map(([x, y]) => [x * width, y * height]);
-    const corners = structuredClone(reading.outline ?? usual);
-    const problem = problemLine();
-    const save = async () => (await attempt(() => post("/api/corners", { corners }), problem.say)) && look();
-    const layer = cornerHandles(corners, reading.size, picture);
-    picture.classList.add("placing");
-    fill(handles, layer.elements);
-    summarise();
-    fill(
-      buttons,
-      problem,
-      html("p", {}, t("camera.drag")),
-      button("corners", t("camera.use"), save, { class: "primary" }),
-      html("div", { class: "buttons" }, button("turn", t("camera.turn"), layer.turn, { "data-repeats": true }), button("cancel", t("cancel"), look)),
-    );
-  }
-
-  (async () => {
-    for (; !signal.aborted; await sleep(PAUSE)) if (!document.hidden) await refresh();
-    URL.revokeObjectURL(url);
-  })();
-  look();
-  buttons.hidden = true;
-  const update = ({ faults, advice: given }) => {
-    advice = [faults.camera, faults.eyes, ...given].filter(Boolean).map(inMyLanguage);
-    summarise();
-  };
-  const words = html("div", { class: "stack" }, summary, buttons);
-  return { element: [heading(t("tab.camera")), html("div", { class: "beside" }, frame, words)], update };
+  const { size, outline } = reading;
+  const picture = h(
+    "svg",
+    {
+      class: classes("picture", isStale && "stale", reading.is_stirred && "stirred", corners && "placing"),
+      viewBox: `0 0 ${size.join(" ")}`,
+      role: "group",
+      "aria-label": t("camera.label"),
+    },
+    photo(url, size),
+    h("g", { class: "reading" }, readingMarks(reading)),
+    corners && h(CornerHandles, { corners, size, onChange: setCorners }),
+  );
+  const place = () => setCorners(outline ?? USUAL_CORNERS.map(([x, y]) => [x * size[0], y * size[1]]));
+  const save = async () => (await problem.attempt(() => post("/api/corners", { corners }))) && setCorners(null);
+  const cancel = () => (problem.attempt(async () => {}), setCorners(null));
+  const buttons = corners
+    ? [
+        problem.line,
+        h("p", {}, t("camera.drag")),
+        button("corners", t("camera.use"), save, { class: "primary" }),
+        h(
+          "div",
+          { class: "buttons" },
+          button("turn", t("camera.turn"), () => setCorners([...corners.slice(1), corners[0]]), { "data-repeats": true }),
+          button("cancel", t("cancel"), cancel),
+        ),
+      ]
+    : [
+        button("corners", t("camera.corners"), place),
+        reading.corners_by_hand && button("search", t("camera.search"), () => attempt(() => post("/api/corners", { corners: null }))),
+      ];
+  const frame = h("div", { class: "camera-frame" }, picture);
+  return [heading(t("tab.camera")), h("div", { class: "beside" }, frame, h("div", { class: "stack" }, summary, buttons))];
 }
 
+/** The latest picture and what was read in it. It `isStale` if no newer one can be had. */
+function useCamera() {
+  const [latest, setLatest] = useState({ reading: /** @type {Reading | null} */ (null), url: "", isStale: true });
+  useObjectUrl(latest.url);
+  useTask(async (signal) => {
+    for (; !signal.aborted; await sleep(PAUSE)) {
+      if (document.hidden) continue;
+      await Promise.all([/** @type {Promise<Reading>} */ (get("/api/camera")), fetchPicture("/api/camera.jpg")]).then(
+        ([reading, url]) => setLatest({ reading, url, isStale: false }),
+        () => setLatest((old) => ({ ...old, isStale: true })),
+      );
+    }
+  });
+  return latest;
+}
+
+/** @param {string[]} advice @param {Reading | null} reading */
 function drawSummary(advice, reading) {
-  if (!advice) return null;
-  if (!reading) return advice.length ? advice.map(remark) : html("p", { class: "faint" }, t("camera.none"));
-  const isGood = reading.isFound && advice.length === 0;
-  const key = (kind, shape, attributes) =>
-    svg("svg", { class: "picture key", viewBox: "0 0 24 24", "aria-hidden": "true" }, outlined(shape, kind, attributes));
-  const [light, dark] = reading.counts;
+  if (!reading) return advice.length ? advice.map(remark) : h("p", { class: "faint" }, t("camera.none"));
+  const keys = {
+    light: outlined("circle", "seen-light", { cx: 12, cy: 12, r: 7 }),
+    dark: outlined("path", "seen-dark", { d: "M6 6l12 12M18 6L6 18" }),
+  };
+  const legend = SIDES.map((side) => {
+    const key = h("svg", { class: "picture key", viewBox: "0 0 24 24", "aria-hidden": "true" }, keys[side]);
+    return h("span", {}, key, t(`editor.${side}`, { count: reading.checkers.filter((each) => each.side === side).length }));
+  });
+  const verdict = reading.outline
+    ? h("p", { class: "remark good" }, icon("green"), t("camera.good"))
+    : h("p", { class: "faint" }, t("camera.looking"));
   return [
-    advice.map(remark),
-    isGood && html("p", { class: "remark good" }, icon("green"), t("camera.good")),
-    !reading.isFound && advice.length === 0 && html("p", { class: "faint" }, t("camera.looking")),
-    reading.isByHand && html("p", {}, t("camera.by-hand")),
-    reading.isFound &&
-      html(
-        "p",
-        { class: "legend" },
-        html("span", {}, key("seen-light", "circle", { cx: 12, cy: 12, r: 7 }), t("editor.light", { count: light })),
-        html("span", {}, key("seen-dark", "path", { d: "M6 6l12 12M18 6L6 18" }), t("editor.dark", { count: dark })),
-      ),
+    advice.length ? advice.map(remark) : verdict,
+    reading.corners_by_hand && h("p", {}, t("camera.by-hand")),
+    reading.outline && h("p", { class: "legend" }, legend),
   ];
 }
 
-/** Four handles that change `corners` in place. The dashed line shows where the bar should be. */
-function cornerHandles(corners, size, picture) {
-  const shape = svg("g");
+/**
+ * Four handles, and a dashed line where the bar should be.
+ * @param {{ corners: Pixel[], size: number[], onChange: (corners: Pixel[]) => void }} props
+ */
+function CornerHandles({ corners, size, onChange }) {
   const unit = Math.max(...size) / 100;
-
-  function draw() {
-    const middle = (one, other) => [0, 1].map((axis) => (corners[one][axis] + corners[other][axis]) / 2);
-    fill(
-      shape,
-      outlined("polygon", "outline", { points: corners.join(" ") }),
-      outlined("path", "outline bar", { d: `M${middle(0, 1)}L${middle(2, 3)}` }),
-    );
-    knobs.forEach((knob, index) => knob.setAttribute("transform", `translate(${corners[index]})`));
-  }
-
-  function move(index, to) {
-    corners[index] = to.map((value, axis) => Math.min(Math.max(value, -0.04 * size[axis]), 1.04 * size[axis]));
-    draw();
-  }
-
-  const knobs = corners.map((_, index) => {
-    let grip = null; // the finger stays beside the corner, so that it does not hide it
-    const under = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
-    const knob = svg(
+  const grip = useRef(/** @type {Pixel | null} */ (null)); // the finger stays beside the corner, so that it does not hide it
+  /** @param {number} value @param {number} axis */
+  const within = (value, axis) => Math.min(Math.max(value, -0.04 * size[axis]), 1.04 * size[axis]);
+  /** @param {number} index @param {Pixel} to */
+  const move = (index, to) => onChange(corners.map((corner, each) => (each === index ? to.map(within) : corner)));
+  /** @param {number} first */
+  const middle = (first) => [0, 1].map((axis) => (corners[first][axis] + corners[first + 1][axis]) / 2);
+  const knobs = corners.map((corner, index) =>
+    h(
       "g",
       {
         class: "knob",
+        transform: `translate(${corner})`,
         tabindex: 0,
         role: "button",
         "aria-label": t("camera.corner", { number: index + 1 }),
-        onpointerdown(event) {
-          const { x, y } = under(event);
-          grip = [corners[index][0] - x, corners[index][1] - y];
-          knob.setPointerCapture(event.pointerId);
+        onPointerDown(event) {
+          const { x, y } = pointIn(event, event.currentTarget);
+          grip.current = [corner[0] - x, corner[1] - y];
+          event.currentTarget.setPointerCapture(event.pointerId);
         },
-        onpointermove: (event) => grip && move(index, [under(event).x + grip[0], under(event).y + grip[1]]),
-        onlostpointercapture: () => (grip = null),
-        onkeydown(event) {
-          const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
-          if (!way) return;
+        onPointerMove(event) {
+          const { x, y } = pointIn(event, event.currentTarget);
+          if (grip.current && event.currentTarget.hasPointerCapture(event.pointerId))
+            move(index, [x + grip.current[0], y + grip.current[1]]);
+        },
+        onKeyDown(event) {
+          if (!(event.key in WAYS)) return;
           event.preventDefault();
-          move(index, corners[index].map((value, axis) => value + way[axis] * unit * (event.shiftKey ? 3 : 0.3)));
+          move(
+            index,
+            corner.map((value, axis) => value + WAYS[event.key][axis] * unit * (event.shiftKey ? 3 : 0.3)),
+          );
         },
       },
-      svg("circle", { class: "grip", r: 6 * unit }),
-      svg("circle", { class: "dot", r: 0.7 * unit }),
-    );
-    return knob;
-  });
-  draw();
-  const turn = () => {
-    corners.push(corners.shift());
-    draw();
-  };
-  return { elements: [shape, knobs], turn };
+      h("circle", { class: "grip", r: 6 * unit }),
+      h("circle", { class: "dot", r: 0.7 * unit }),
+    ),
+  );
+  return [
+    outlined("polygon", "outline", { points: corners.join(" ") }),
+    outlined("path", "outline bar", { d: `M${middle(0)}L${middle(2)}` }),
+    knobs,
+  ];
 }

@@ -1,146 +1,155 @@
 // One stored game, play by play, with each warning and its picture.
 
-import { download, get } from "../api.js";
+import { get, getFile, post, saveFile } from "../api.js";
 import { drawBoard } from "../board.js";
-import { fill, html } from "../dom.js";
-import { GAME_ACTIONS } from "../extras.js";
+import { choice, worded } from "../forms.js";
+import { variantNamed } from "../live.js";
+import { useLoaded, useObjectUrl, useTask } from "../loading.js";
 import { fetchPicture } from "../picture.js";
+import { useRemembered } from "../routing.js";
 import { dice, icon, token } from "../symbols.js";
-import { attempt, button, choice, heading, loaded, positionIds, remark, sheet } from "../widgets.js";
-import { inMyLanguage, kindOf, minutesAndSeconds, nameOf, outcomeOf, scoreOf, t } from "../words.js";
-import { dateOf, hasScore, playersOf } from "./games.js";
+import { h, useRef, useState } from "../vendor.js";
+import { attempt, button, confirmFirst, heading, positionIds, remark, sheet, stepper } from "../widgets.js";
+import { inMyLanguage, minutesAndSeconds, nameOf, outcomeOf, t } from "../words.js";
+import { drawSummary } from "./games.js";
 
-export function gameView({ id, play, signal, place }) {
-  const story = loaded(() => get(`/api/games/${id}`), (game) => drawStory(game, play, signal, place));
-  return { element: [heading(t("game.title", { id }), "#/games"), story] };
+/** The moments that a review's link can mean, by its action. @type {Record<string, string[]>} */
+const LINKED = { double: ["doubled"], take: ["took", "beavered"], drop: ["dropped"] };
+
+/** The address is `#/game/ID`, and may go on with a play's number and a cube action before that play. @param {ViewProps} props */
+export function GameView({ args: [id, play, action] }) {
+  const { value: game, instead, reload } = useLoaded(() => /** @type {Promise<Story>} */ (get(`/api/games/${Number(id)}`)));
+  const content = game && [drawSummary(game), drawActions(game, reload), h(Moments, { game, play: Number(play), action })];
+  return [heading(t("game.title", { id: Number(id) }), "#/games"), content ?? instead];
 }
 
-function words(game, moment) {
-  const { kind, side, acceptance, notation } = moment;
-  if (kind === "end") return outcomeOf(game);
-  if (kind === "warned") return t(moment.fault ? `fault.${moment.fault}` : "status.amber");
-  if (kind !== "played") return t(`moment.${kind}`, { name: side && nameOf(game, side) });
-  const play = notation === "" ? t("moment.no-move") : notation;
-  const notes = [acceptance !== "legal" && t(`acceptance.${acceptance}`), moment.source === "inferred" && t("moment.inferred")];
-  return [play, ...notes].filter(Boolean).join(" · ");
+/** @param {Story} game @param {() => void} reload */
+function drawActions(game, reload) {
+  const [path, variant] = [`/api/games/${game.id}`, variantNamed(game.variant)];
+  /** @param {string} route */
+  const change = async (route) => (await attempt(() => post(`${path}/${route}`))) && reload();
+  /** @param {string} query */
+  const download = (query) => attempt(() => getFile(`${path}/export${query}`).then(saveFile));
+  if (game.is_deleted) return [remark(t("game.is-deleted")), button("undelete", t("game.undelete"), () => change("undelete"))];
+  const question = t(game.uses_cube || game.length ? "game.delete-match" : "game.delete-game");
+  return h(
+    "div",
+    { class: "buttons tools" },
+    variant.suits_engine && h("a", { class: "button", href: `#/review/${game.id}` }, t("review.title")),
+    button("download", t(variant.fits_match_files ? "game.mat" : "game.transcript"), () => download("")),
+    variant.fits_match_files && button("sgf", t("game.sgf"), () => download("?format=sgf")),
+    button("delete", t("game.delete"), () => confirmFirst(question, t("game.delete"), () => change("delete"), t("game.delete-means"))),
+  );
 }
 
-function line(game, moment) {
-  const isPlayers = moment.side && moment.kind !== "undone";
-  const text = words(game, moment);
-  return [
-    isPlayers && token(moment.side),
-    moment.dice && dice(moment.dice, moment.side ?? "light"),
-    html("span", { class: "what" }, moment.is_undone ? [html("s", {}, text), ` ${t("moment.taken-back")}`] : text),
-    moment.kind === "warned" && icon(moment.fault ? "red" : "amber"),
+/**
+ * The game's moments, and the index of the one that a link leads to.
+ * @param {Story} game @param {number} play @param {string} action
+ */
+function momentsOf(game, play, action) {
+  /** @type {Moment[]} */
+  const moments = [...game.moments, { kind: "end", position: game.position, cube: game.cube, cube_owner: game.cube_owner, ids: game.ids }];
+  if (!play) return { moments, linked: 0 };
+  const plays = moments.flatMap(({ kind, is_undone }, index) => (kind === "played" && !is_undone ? [index] : []));
+  const [previous, next] = [plays[play - 2] ?? -1, plays[play - 1] ?? moments.length - 1];
+  if (action === "no-double") {
+    const { position, cube, cube_owner, side } = moments[next];
+    moments.splice(next, 0, { kind: "no-double", position, cube, cube_owner, side, ids: null });
+  }
+  const found = moments.findIndex(
+    ({ kind, is_undone }, index) => index > previous && index < next && !is_undone && LINKED[action]?.includes(kind),
+  );
+  return { moments, linked: found < 0 ? next : found };
+}
+
+/** @param {{ game: Story, play: number, action: string }} props */
+function Moments({ game, play, action }) {
+  const { moments, linked } = momentsOf(game, play, action);
+  const [at, setAt] = useRemembered("moment", linked);
+  const viewer = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const moment = moments[at] ?? moments[0];
+  /** @param {number} by */
+  const step = (by) => setAt(Math.min(Math.max(at + by, 0), moments.length - 1));
+  /** @param {number} index */
+  const pick = (index) => (setAt(index), viewer.current?.scrollIntoView({ block: "start" }));
+  useTask(
+    (signal) => {
+      const onKey = (/** @type {KeyboardEvent} */ { key, target }) => {
+        const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+        if (by && !(target instanceof HTMLInputElement) && !document.querySelector("dialog")) step(by);
+      };
+      addEventListener("keydown", onKey, { signal });
+    },
+    [at],
+  );
+
+  const { stage, detail } = useStage(game, moment);
+  const warnings = moments.flatMap(({ kind }, index) => (kind === "warned" ? [index] : []));
+  const nextWarning = () => pick(warnings.find((index) => index > at) ?? warnings[0]);
+  const rows = moments.map((each, index) =>
+    h(
+      "li",
+      {},
+      button(`moment-${index}`, drawLine(game, each), () => pick(index), { class: `moment ${each.kind}`, "aria-current": index === at }),
+    ),
+  );
+  const showIds = () => sheet(t("game.ids"), () => positionIds(moment.ids), t("close"));
+  const tools = [
+    warnings.length > 0 && button("warning", t("game.warning", { count: warnings.length }), nextWarning),
+    variantNamed(game.variant).fits_match_files && button("ids", t("game.ids"), showIds, { disabled: !moment.ids }),
   ];
+  return h(
+    "div",
+    { class: "beside" },
+    h("div", { class: "stack", ref: viewer }, stage, stepper(drawLine(game, moment), step), detail),
+    h("div", { class: "stack" }, h("div", { class: "buttons" }, tools), h("ol", { class: "moments" }, rows)),
+  );
 }
 
-function drawMoment(game, moment) {
-  return drawBoard(moment.position, {
-    hasWaiting: game.variant === "acey-deucey",
+/**
+ * The board at one moment. A warning's picture takes the board's place, so that it is in sight.
+ * @param {Story} game @param {Moment} moment
+ */
+function useStage(game, moment) {
+  const [shown, setShown] = useState("picture");
+  const path = moment.has_picture ? `/api/games/${game.id}/pictures/${moment.index}` : "";
+  const { value, refusal, reload } = useLoaded(async () => ({ path, url: path && (await fetchPicture(path)) }), [path]);
+  useObjectUrl(value?.url);
+  const url = value?.path === path && value.url;
+  const board = drawBoard(moment.position, {
+    hasWaiting: variantNamed(game.variant).has_waiting_checkers,
     cube: game.uses_cube ? { value: moment.cube, owner: moment.cube_owner } : null,
     numbering: moment.side ?? "light",
     marks: moment.ruling?.checkers,
     arrows: moment.steps ?? moment.ruling?.put_back,
   });
+  const isNotKept = moment.kind === "warned" && (!path || refusal?.reason === "no-picture");
+  const detail = [
+    moment.ruling && h("p", { class: "sentence" }, inMyLanguage(moment.ruling.sentence)),
+    moment.video && h("small", {}, t("game.in-video", { time: minutesAndSeconds(moment.video.t), file: moment.video.file })),
+    isNotKept ? h("small", {}, t("game.no-picture")) : refusal && [remark(t("game.picture-failed")), button("retry", t("retry"), reload)],
+    url && h("div", { class: "viewing" }, choice(t("table.showing"), worded("game", ["picture", "drawing"]), shown, setShown)),
+  ];
+  const picture = url && shown === "picture" && h("img", { class: "picture", src: url, alt: t("table.judged") });
+  return { stage: h("div", { class: "stage" }, board, picture), detail };
 }
 
-/** The board at one moment. A warning's picture takes the board's place, so that it is in sight. */
-function stagePart(game, signal) {
-  const [element, detail] = [html("div", { class: "stage" }), html("div", { class: "stack" })];
-  let [shown, url] = [null, null];
-  signal.addEventListener("abort", () => URL.revokeObjectURL(url));
-
-  async function show(moment) {
-    shown = moment;
-    const board = drawMoment(game, moment);
-    const sentence = [
-      moment.ruling && html("p", { class: "sentence" }, inMyLanguage(moment.ruling.sentence)),
-      moment.video && html("small", {}, t("game.in-video", { time: minutesAndSeconds(moment.video.t), file: moment.video.file })),
-    ];
-    const notKept = html("small", {}, t("game.no-picture"));
-    fill(element, board);
-    fill(detail, sentence, moment.kind === "warned" && !moment.has_picture && notKept);
-    if (!moment.has_picture) return;
-    const fetched = await fetchPicture(`/api/games/${game.id}/pictures/${moment.index}`).catch((error) => error);
-    if (!element.contains(board) || signal.aborted) return URL.revokeObjectURL(fetched);
-    if (fetched.reason === "no-picture") return fill(detail, sentence, notKept);
-    if (fetched instanceof Error) {
-      return fill(detail, sentence, remark(t("game.picture-failed")), button("retry", t("retry"), () => show(shown)));
-    }
-    URL.revokeObjectURL(url);
-    url = fetched;
-    const image = html("img", { class: "picture", src: url, alt: t("table.judged") });
-    const options = ["picture", "drawing"].map((kind) => [kind, t(`game.${kind}`)]);
-    const toggle = choice("shown", t("table.showing"), options, "picture", (kind) => (image.hidden = kind !== "picture"));
-    element.append(image);
-    fill(detail, sentence, html("div", { class: "viewing" }, toggle));
-  }
-
-  return { element, detail, show };
+/** @param {Story} game @param {Moment} moment */
+function wordsOf(game, { kind, side, acceptance, notation, fault, source, text }) {
+  if (kind === "end") return outcomeOf(game);
+  if (kind === "warned") return t(fault ? `fault.${fault}` : "status.amber");
+  if (kind !== "played") return text || t(`moment.${kind}`, { name: side && nameOf(game, side) });
+  const notes = [acceptance !== "legal" && t(`acceptance.${acceptance}`), source === "inferred" && t("moment.inferred")];
+  return [notation === "" ? t("moment.no-move") : notation, ...notes].filter(Boolean).join(" · ");
 }
 
-/** The index of a play by its number. A double that was dropped has the number of a play that never came. */
-function indexOfPlay(moments, play) {
-  const standing = (kind) => moments.filter((moment) => moment.kind === kind && !moment.is_undone);
-  return moments.indexOf(standing("played")[play - 1] ?? standing("doubled").at(-1) ?? moments.at(-1));
-}
-
-function drawStory(game, play, signal, place) {
-  const moments = [...game.moments, { ...game, kind: "end" }];
-  const stage = stagePart(game, signal);
-  const caption = html("div", { class: "moment", role: "status" });
-  const step = (id, name, by) =>
-    button(id, icon(name), () => go(place.at + by), { class: "round", "aria-label": t(`game.${id}`), "data-repeats": true });
-  const stepper = html("div", { class: "stepper" }, step("previous", "back", -1), caption, step("next", "forward", 1));
-  const viewer = html("div", { class: "stack" }, stage.element, stepper, stage.detail);
-  const pick = (index) => {
-    go(index);
-    viewer.scrollIntoView({ block: "start" });
-  };
-  const rows = moments.map((moment, index) =>
-    button(`moment-${index}`, line(game, moment), () => pick(index), { class: `moment ${moment.kind}` }),
-  );
-
-  function go(index) {
-    place.at = Math.min(Math.max(index, 0), moments.length - 1);
-    const moment = moments[place.at];
-    rows.forEach((row, each) => row.setAttribute("aria-current", String(each === place.at)));
-    fill(caption, line(game, moment));
-    ids.disabled = !moment.ids;
-    stage.show(moment);
-  }
-
-  const warnings = moments.flatMap(({ kind }, index) => (kind === "warned" ? [index] : []));
-  const nextWarning = () => pick(warnings.find((index) => index > place.at) ?? warnings[0]);
-  const isBackgammon = game.variant === "backgammon";
-  const save = () => attempt(() => download(`/api/games/${game.id}/export`));
-  const ids = button("ids", t("game.ids"), () => sheet(t("game.ids"), () => positionIds(moments[place.at].ids), t("close")));
-  const actions = html(
-    "div",
-    { class: "buttons" },
-    button("download", t(isBackgammon ? "game.mat" : "game.transcript"), save),
-    isBackgammon && [html("a", { class: "button", href: `#/review/${game.id}` }, t("review.title")), ids],
-    GAME_ACTIONS.map((build) => build(game)),
-  );
-  const onKey = ({ key, target }) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (by && !target.matches("input") && !document.querySelector("dialog")) go(place.at + by);
-  };
-  addEventListener("keydown", onKey, { signal });
-  go(place.at ?? (play ? indexOfPlay(moments, play) : 0));
-  const list = html("ol", { class: "moments" }, rows.map((row) => html("li", {}, row)));
-  const toWarning = warnings.length > 0 && button("warning", t("game.warning", { count: warnings.length }), nextWarning);
+/** @param {Story} game @param {Moment} moment */
+function drawLine(game, moment) {
+  const text = wordsOf(game, moment);
   return [
-    html(
-      "div",
-      {},
-      html("b", {}, playersOf(game)),
-      hasScore(game) && html("div", {}, scoreOf(game)),
-      html("small", {}, `${kindOf(game)} · ${dateOf(game)}`),
-    ),
-    actions,
-    html("div", { class: "beside" }, viewer, html("div", { class: "stack" }, toWarning, list)),
+    moment.side && moment.kind !== "undone" && token(moment.side),
+    moment.dice && dice(moment.dice, moment.side ?? "light"),
+    h("span", { class: "what" }, moment.is_undone ? [h("s", {}, text), ` ${t("moment.taken-back")}`] : text),
+    moment.kind === "warned" && icon(moment.fault ? "red" : "amber"),
   ];
 }

@@ -1,83 +1,98 @@
 // Each player's performance rating over time.
 
 import { get, post } from "../api.js";
-import { html, part, svg } from "../dom.js";
-import { button } from "../widgets.js";
-import { decimal, language, t } from "../words.js";
-import { lookingBack } from "./games.js";
-import { drawStatus, followReview, isBusy } from "./review.js";
+import { select } from "../forms.js";
+import { useLoaded } from "../loading.js";
+import { useRemembered } from "../routing.js";
+import { classes } from "../screen.js";
+import { h } from "../vendor.js";
+import { attempt, button, isolated } from "../widgets.js";
+import { dateOf, decimal, t } from "../words.js";
+import { historyTabs } from "./games.js";
+import { drawJob, isBusy } from "./review.js";
 
 const [WIDTH, HEIGHT, LEFT, MARGIN] = [340, 130, 30, 12];
 const MOST_SHOWN = 40;
 const RECENT = 5; // matches in the running average
-const PATH = "/api/progress";
 
-export function progressView({ signal }) {
-  const catchUp = () => followReview(post, PATH, signal, show);
-  const charts = part({ class: "stack" }, drawPlayers);
-  const pending = part({ class: "stack" }, (progress) => drawPending(progress, catchUp));
-  function show({ matches, ...progress }) {
-    if (matches) charts.show(matches);
-    pending.show(progress);
-  }
-  followReview(get, PATH, signal, show);
-  return { element: [lookingBack("progress"), pending, charts] };
+/** @typedef {ReviewedMatch & { pr: number, decisions: number }} Result one player's, in one match */
+
+export function ProgressView() {
+  const [player, setPlayer] = useRemembered("player", "");
+  const load = () => /** @type {Promise<Progress>} */ (get("/api/progress", player ? { player } : {}));
+  const { value: progress, instead, reload } = useLoaded(load, [player], (each) => each.is_complete && !isBusy(each));
+  if (!progress) return [historyTabs("progress"), instead];
+  const { players, matches, unreviewed: count } = progress;
+  const catchUp = async () => (await attempt(() => post("/api/progress"))) && reload();
+  const charts = (player ? [player] : players).flatMap((name) => {
+    const results = matches.flatMap((match) => {
+      const { pr = null, decisions = 0 } = match.players.find((each) => each.name === name && !each.is_box) ?? {};
+      return pr === null ? [] : [{ ...match, pr, decisions }];
+    });
+    return results.length ? [drawPlayer(name, results)] : [];
+  });
+  /** @type {import("../forms.js").Options<string>} */
+  const names = [...players].sort((one, other) => one.localeCompare(other)).map((name) => [name, name]);
+  const isOffered = count > 0 && !isBusy(progress) && progress.status !== "failed";
+  return [
+    historyTabs("progress"),
+    h("div", { class: "stack" }, drawJob(progress, catchUp), isOffered && button("catch-up", t("progress.review", { count }), catchUp)),
+    players.length > 2 && select(t("progress.player"), [["", t("progress.everyone")], ...names], player, setPlayer),
+    charts.length ? [charts, h("small", {}, t("progress.meaning", { count: RECENT }))] : h("p", { class: "faint" }, t("progress.none")),
+  ];
 }
 
-function drawPending(progress, catchUp) {
-  const count = progress.unreviewed;
-  return [drawStatus(progress), count > 0 && !isBusy(progress) && button("catch-up", t("progress.review", { count }), catchUp)];
-}
-
-function drawPlayers(matches) {
-  const results = new Map();
-  for (const { id, date, players, helped } of matches) {
-    for (const player of players.filter(({ decisions, is_box }) => decisions > 0 && !is_box)) {
-      results.set(player.name, [...(results.get(player.name) ?? []), { ...player, id, date, helped }]);
-    }
-  }
-  if (results.size === 0) return html("p", { class: "faint" }, t("progress.none"));
-  const latestFirst = [...results].sort(([, one], [, other]) => other.at(-1).id - one.at(-1).id);
-  return [latestFirst.map(([name, own]) => drawPlayer(name, own)), html("small", {}, t("progress.meaning", { count: RECENT }))];
-}
-
-/** Each decision weighs the same, so a long match counts for more than a short one. */
+/** The mean PR. Each decision weighs the same, so a long match counts for more than a short one. @param {Result[]} results */
 function average(results) {
-  const sum = (figure) => results.reduce((total, result) => total + figure(result), 0);
-  return sum(({ pr, decisions }) => pr * decisions) / sum(({ decisions }) => decisions);
+  return results.reduce((sum, { pr, decisions }) => sum + pr * decisions, 0) / results.reduce((sum, { decisions }) => sum + decisions, 0);
 }
 
+/** @param {string} name @param {Result[]} all */
 function drawPlayer(name, all) {
   const results = all.slice(-MOST_SHOWN);
   const top = Math.max(10, Math.ceil(Math.max(...results.map(({ pr }) => pr)) / 10) * 10);
-  const x = (index) => LEFT + ((index + 0.5) * (WIDTH - LEFT)) / results.length;
-  const y = (pr) => HEIGHT - MARGIN - (pr / top) * (HEIGHT - 2 * MARGIN);
-  const day = ({ date }) => new Date(`${date}T12:00`).toLocaleDateString(language, { dateStyle: "medium" });
-  const trend = results.map((_, index) => `${x(index)},${y(average(results.slice(Math.max(index + 1 - RECENT, 0), index + 1)))}`);
   const column = (WIDTH - LEFT) / results.length;
-  const dot = (result, index) =>
-    svg(
+  /** @param {number} index */
+  const x = (index) => LEFT + (index + 0.5) * column;
+  /** @param {number} pr */
+  const y = (pr) => HEIGHT - MARGIN - (pr / top) * (HEIGHT - 2 * MARGIN);
+  const days = results.map(({ began }) => dateOf(began.slice(0, 10)));
+  // A match with no date has no place in time, so the line leaves it out.
+  const trend = results.flatMap(({ began }, index) => {
+    const recent = results
+      .slice(0, index + 1)
+      .filter((each) => each.began)
+      .slice(-RECENT);
+    return began ? [`${x(index)},${y(average(recent))}`] : [];
+  });
+  const dots = results.map(({ id, pr, helped }, index) =>
+    h(
       "a",
-      { href: `#/review/${result.id}`, "aria-label": `${day(result)}: ${t("progress.pr", { pr: decimal(result.pr, 1) })}` },
-      svg("rect", { class: "target", x: x(index) - column / 2, width: column, height: HEIGHT }),
-      svg("circle", { class: result.helped ? "result helped" : "result", cx: x(index), cy: y(result.pr), r: 4.5 }),
-    );
-  const graph = svg(
-    "svg",
-    { class: "graph", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group" },
-    [0, top / 2, top].map((pr) => [
-      svg("line", { class: "rule", x1: LEFT, x2: WIDTH, y1: y(pr), y2: y(pr) }),
-      svg("text", { x: LEFT - 5, y: y(pr) + 4 }, String(pr)),
-    ]),
-    svg("polyline", { class: "line", points: trend.join(" ") }),
-    results.map(dot),
+      { href: `#/review/${id}`, "aria-label": `${days[index]}: ${t("progress.pr", { pr: decimal(pr, 1) })}` },
+      h("rect", { class: "target", x: x(index) - column / 2, width: column, height: HEIGHT }),
+      h("circle", { class: classes("result", helped && "helped"), cx: x(index), cy: y(pr), r: 4.5 }),
+    ),
   );
-  const days = [...new Set([day(results[0]), day(results.at(-1))])].join(" – ");
-  return html(
+  const rules = [0, top / 2, top].map((pr) => [
+    h("line", { class: "rule", x1: LEFT, x2: WIDTH, y1: y(pr), y2: y(pr) }),
+    h("text", { x: LEFT - 5, y: y(pr) + 4 }, pr),
+  ]);
+  return h(
     "section",
     { class: "card stack" },
-    html("div", { class: "moment" }, html("h2", { class: "what" }, html("bdi", {}, name)), html("b", {}, t("progress.pr", { pr: decimal(average(all), 1) }))),
-    graph,
-    html("small", {}, `${t("progress.reviews", { count: all.length })} · ${days}`),
+    h(
+      "div",
+      { class: "moment" },
+      h("h2", { class: "what" }, isolated(name)),
+      h("b", {}, t("progress.pr", { pr: decimal(average(results), 1) })),
+    ),
+    h(
+      "svg",
+      { class: "graph", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group" },
+      rules,
+      h("polyline", { class: "line", points: trend.join(" ") }),
+      dots,
+    ),
+    h("small", {}, `${t("progress.reviews", { count: results.length })} · ${[...new Set([days[0], days.at(-1)])].join(" – ")}`),
   );
 }

@@ -1,14 +1,16 @@
 // GNU Backgammon's view of a match: each player's figures, the winning chances, and the mistakes.
 
 import { get, post } from "../api.js";
-import { html, part, sleep } from "../dom.js";
-import { button, heading, remark } from "../widgets.js";
-import { decimal, t } from "../words.js";
-import { chancesGraph } from "./chances.js";
+import { useLoaded } from "../loading.js";
+import { useRemembered } from "../routing.js";
+import { h } from "../vendor.js";
+import { button, heading, isolated, remark } from "../widgets.js";
+import { decimal, inMyLanguage, t } from "../words.js";
+import { ChancesGraph } from "./chances.js";
 import { drawCubeMistake, drawPlayMistake } from "./mistakes.js";
 
-const PAUSE = 1000;
 const SHOWN_AT_FIRST = 5;
+/** @type {Record<string, (player: PlayerReview) => Content>} */
 const FIGURES = {
   pr: (player) => (player.pr === null ? "–" : decimal(player.pr, 1)),
   "error-rate": (player) => decimal(player.error_rate, 1),
@@ -17,43 +19,34 @@ const FIGURES = {
   blunders: (player) => player.blunders,
   "checker-loss": (player) => decimal(player.checker_loss, 3),
   "cube-loss": (player) => decimal(player.cube_loss, 3),
-  luck: (player) => decimal(player.luck, 3, "exceptZero"),
+  luck: (player) => decimal(player.luck, 3, true),
 };
 
+/** @param {Job} job */
 export const isBusy = ({ status }) => ["running", "waiting"].includes(status);
 
-export function reviewView({ id, signal, place }) {
-  const content = part({ class: "stack" }, (review) => draw(review, place));
-  const show = (review) => {
-    content.show(review);
-    if (review.status === "done") content.dispatchEvent(new Event("loaded", { bubbles: true }));
+/** @param {ViewProps} props */
+export function ReviewView({ args }) {
+  const [id, path] = [Number(args[0]), `/api/games/${Number(args[0])}/review`];
+  /** @type {(isFirst: boolean) => Promise<Job & Review>} */
+  const load = async (isFirst) => {
+    const job = isFirst ? null : /** @type {Job & Review} */ (await get(path));
+    return job && job.status !== "none" ? job : post(path); // "none": the match has gone on, or the box was restarted
   };
-  show({ status: "running" });
-  followReview(post, `/api/games/${id}/review`, signal, show);
-  return { element: [heading(t("review.title"), `#/game/${id}`), content] };
+  const { value: job, instead, reload } = useLoaded(load, [], (each) => !isBusy(each));
+  const content = job && (job.status === "done" ? drawReview(job) : drawJob(job, reload));
+  return [heading(t("review.title"), `#/game/${id}`), h("div", { class: "stack" }, content ?? instead)];
 }
 
-/** Shows what `begin` answers, and then each later answer until the work is over. */
-export async function followReview(begin, path, signal, show) {
-  let review = await begin(path).catch(({ message }) => ({ status: "refused", message }));
-  const stopped = ({ reason, message }) => (reason === "unreachable" ? review : { status: "refused", message });
-  while (isBusy(review) && !signal.aborted) {
-    show(review);
-    await sleep(PAUSE);
-    review = await get(path).catch(stopped);
-  }
-  show(review);
+/** How far a review has come, or why it failed. @param {Job} job @param {() => void} retry */
+export function drawJob(job, retry) {
+  if (job.sentence) return [remark(inMyLanguage(job.sentence)), job.may_retry && button("retry", t("retry"), retry)];
+  const words = t(`review.${job.is_queued ? "queued" : job.status}`);
+  return isBusy(job) && [h("p", { role: "status" }, words), h("progress", { value: job.done || undefined })];
 }
 
-export function drawStatus(review) {
-  if (review.status === "refused") return remark(review.message);
-  if (review.status === "failed") return remark(`${t("review.failed")} (${review.error})`);
-  return isBusy(review) && [html("p", { role: "status" }, t(`review.${review.status}`)), html("progress", { value: review.done || null })];
-}
-
-function draw(review, place) {
-  if (review.status === "none") return remark(t("review.none"));
-  if (review.status !== "done") return drawStatus(review);
+/** @param {Review} review */
+function drawReview(review) {
   const { players, worst, cube_mistakes, unrated, rated_plays, timeline } = review;
   const isRated = players.some((player) => player.decisions > 0);
   return [
@@ -61,36 +54,43 @@ function draw(review, place) {
     unrated.plays > 0 && remark(t("review.unrated-plays", { count: unrated.plays })),
     unrated.cube_actions > 0 && remark(t("review.unrated-cube", { count: unrated.cube_actions })),
     review.helped && remark(t("review.helped")),
-    isRated && html("div", { class: "card stack" }, drawFigures(players), html("small", {}, t("review.meaning"))),
-    timeline.length > 1 && chancesGraph(review, place),
-    rated_plays > 0 && html("h2", {}, t(worst.length ? "review.worst" : "review.flawless")),
-    drawSome("plays", worst, (mistake) => drawPlayMistake(mistake, review), place),
-    cube_mistakes.length > 0 && html("h2", {}, t("review.cube")),
-    drawSome("cubes", cube_mistakes, (mistake) => drawCubeMistake(mistake, review), place),
+    isRated && h("div", { class: "card stack" }, drawFigures(players), h("small", {}, t("review.meaning"))),
+    timeline.length > 1 && h(ChancesGraph, { review }),
+    rated_plays > 0 && h("h2", {}, t(worst.length ? "review.worst" : "review.flawless")),
+    h(FirstFew, { name: "plays", items: worst.map((mistake) => () => drawPlayMistake(mistake, review.uses_cube)) }),
+    cube_mistakes.length > 0 && h("h2", {}, t("review.cube")),
+    h(FirstFew, { name: "cubes", items: cube_mistakes.map((mistake) => () => drawCubeMistake(mistake)) }),
   ];
 }
 
+/** @param {PlayerReview[]} players */
 function drawFigures(players) {
-  const row = (label, figure) =>
-    html("tr", {}, html("th", { scope: "row" }, label), players.map((player) => html("td", {}, figure(player))));
+  /** @param {string} name @param {(player: PlayerReview) => Content} figure */
+  const row = (name, figure) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, t(`review.${name}`)),
+      players.map((player) => h("td", {}, figure(player))),
+    );
   const cubeErrors = Object.keys(players[0].cube_errors).filter((kind) => players.some((each) => each.cube_errors[kind]));
-  return html(
+  return h(
     "table",
     {},
-    html("tr", {}, html("td"), players.map(({ name }) => html("th", { scope: "col" }, html("bdi", {}, name)))),
-    Object.entries(FIGURES).map(([name, figure]) => row(t(`review.${name}`), figure)),
-    cubeErrors.map((kind) => row(t(`review.${kind}`), (player) => player.cube_errors[kind])),
+    h(
+      "tr",
+      {},
+      h("td"),
+      players.map(({ name }) => h("th", { scope: "col" }, isolated(name))),
+    ),
+    Object.entries(FIGURES).map(([name, figure]) => row(name, figure)),
+    cubeErrors.map((kind) => row(kind, (player) => player.cube_errors[kind])),
   );
 }
 
-/** The first few, and a button for the rest. */
-function drawSome(name, mistakes, drawOne, place) {
-  const shown = place[name] ? mistakes : mistakes.slice(0, SHOWN_AT_FIRST);
-  const rest = mistakes.slice(shown.length);
-  const showRest = () => {
-    place[name] = true;
-    more.replaceWith(...rest.map(drawOne));
-  };
-  const more = button(`more-${name}`, t("review.more", { count: rest.length }), showRest);
-  return [shown.map(drawOne), rest.length > 0 && more];
+/** The first few items, and a button for the rest. @param {{ name: string, items: (() => Content)[] }} props */
+function FirstFew({ name, items }) {
+  const [count, setCount] = useRemembered(name, SHOWN_AT_FIRST);
+  const more = items.length > count && button(`more-${name}`, t("review.more", { count: items.length - count }), () => setCount(Infinity));
+  return [items.slice(0, count).map((draw) => draw()), more];
 }

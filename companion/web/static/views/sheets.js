@@ -1,76 +1,97 @@
 // The sheets that ask for the details of an action.
 
 import { act } from "../acting.js";
-import { fill, html } from "../dom.js";
-import { SIDES } from "../position.js";
+import { choice, select, useFields, worded } from "../forms.js";
+import { SIDES, opponent } from "../position.js";
 import { die } from "../symbols.js";
-import { button, choice, field, sheet } from "../widgets.js";
-import { nameOf, shortNameOf, t } from "../words.js";
+import { h, useState } from "../vendor.js";
+import { button, isolated, sheet } from "../widgets.js";
+import { nameOf, outcomeOf, shortNameOf, t } from "../words.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
+/** @param {Pick<Game, "names">} game @returns {import("../forms.js").Options<Side>} */
+export function sideOptions(game) {
+  return SIDES.map((side) => [side, isolated(shortNameOf(game, side))]);
+}
+
+/** @param {State} state */
 export function nameDouble(state) {
   sheet(t("act.name-double"), (close) => {
-    const face = (number) =>
-      button(`double-${number}`, [die(number), die(number)], () => (close(), act(state, "name-double", { number })), {
-        "aria-label": t("dice.label", { first: number, second: number }),
-      });
-    return html("div", { class: "doubles" }, FACES.map(face));
+    const faces = FACES.map((number) => {
+      const attributes = { "aria-label": t("dice.label", { first: number, second: number }) };
+      return button(`double-${number}`, [die(number), die(number)], () => (close(), act(state, "name-double", { number })), attributes);
+    });
+    return h("div", { class: "doubles" }, faces);
   });
 }
 
-/** For who starts, each player throws one die. */
-export function enterDice(state) {
-  const { game } = state;
-  const isOpening = game.phase === "to-open";
-  const title = isOpening ? t("dice.opening") : t("dice.whose", { name: shortNameOf(game, game.next_roller) });
-  const labels = isOpening ? SIDES.map((side) => nameOf(game, side)) : [t("dice.first"), t("dice.second")];
-  sheet(title, (close) => {
-    const dice = [null, null];
-    const send = () => (close(), act(state, "enter-dice", { dice }));
-    const done = button("confirm", t("dice.use"), send, { class: "primary", disabled: true });
-    const choose = (index, face) => {
-      dice[index] = face;
-      const isTie = isOpening && dice[0] === dice[1];
-      done.disabled = dice.includes(null) || isTie;
-      fill(done, t(isTie ? "dice.tie" : "dice.use"));
-    };
+/** Asks for a roll. For who starts, each player throws one die. @param {State} state @param {LiveGame} game */
+export function enterDice(state, game) {
+  const roller = game.phase === "to-open" ? null : game.next_roller;
+  const labels = roller ? [t("dice.first"), t("dice.second")] : SIDES.map((side) => nameOf(game, side));
+  sheet(roller ? t("dice.whose", { name: shortNameOf(game, roller) }) : t("dice.opening"), (close) => {
+    const { values, choice: row } = useFields({ first: 0, second: 0 });
+    const dice = [values.first, values.second];
+    const isTie = !roller && dice[0] > 0 && dice[0] === dice[1];
+    /** @type {() => import("../forms.js").Options<number>} */
     const faces = () => FACES.map((face) => [face, die(face), String(face)]);
-    return [labels.map((label, index) => choice(`face-${index}`, label, faces(), null, (face) => choose(index, face))), done];
+    const send = () => (close(), act(state, "enter-dice", { dice }));
+    const done = button("confirm", t(isTie ? "dice.tie" : "dice.use"), send, { class: "primary", disabled: dice.includes(0) || isTie });
+    return [row("first", labels[0], faces()), row("second", labels[1], faces()), done];
   });
 }
 
-export function resign(state) {
-  const { game } = state;
-  const costs = (side) => game.resignation_costs[side];
-  const label = (count) => t(game.scores_penalties ? "resign.offer-penalty" : "resign.offer", { count });
-  sideAndValue(state, "resign", game.actor, costs, label);
+/** Against the box, only the person can resign. @param {State} state @param {LiveGame} game */
+export function resign(state, game) {
+  sheet(t("act.resign"), (close) => {
+    const fields = useFields({ side: game.box_side ? opponent(game.box_side) : game.actor, number: 1 });
+    const costs = game.resignation_costs[fields.values.side];
+    const label = t(game.scores_penalties ? "resign.offer-penalty" : "resign.offer", { count: costs[fields.values.number - 1] });
+    return [
+      !game.box_side && fields.choice("side", t("resign.who"), sideOptions(game)),
+      levelField(game, costs.length, fields.values.number, (number) => fields.set({ number })),
+      button("confirm", label, () => (close(), act(state, "resign", fields.values)), { class: "primary" }),
+    ];
+  });
 }
 
-/** For a game that ended where the referee could not see it, or whose result it took wrongly. */
-export function endGame(state, name) {
-  const label = (count) => t(state.game.scores_penalties ? "end-game.penalty" : "end-game.points", { count });
-  sideAndValue(state, name, state.winner, () => state.game.win_values, label);
-}
-
-/** `pointsFor(side)` lists what each level is worth, and the button says it. */
-function sideAndValue(state, name, side, pointsFor, label) {
-  const { game } = state;
-  const chosen = { side, number: 1 };
-  const levels = pointsFor(game.actor).map((_, index) => index + 1);
+/**
+ * Scores a game whose end was not seen, or changes the result of one of `games`.
+ * @param {State} state @param {string} name @param {ScorableGame[]} games
+ */
+export function scoreGame(state, name, games) {
+  /** @param {number} index */
+  const asItIs = (index) => {
+    const { result, win_values } = games[index];
+    return { index, side: result?.winner ?? null, number: Math.max(win_values.indexOf(result?.points ?? 0), 0) + 1 };
+  };
   sheet(t(`act.${name}`), (close) => {
-    const done = button("confirm", null, () => (close(), act(state, name, chosen)), { class: "primary" });
-    const choose = (change) => {
-      Object.assign(chosen, change);
-      done.disabled = chosen.side === null;
-      fill(done, label(pointsFor(chosen.side)[chosen.number - 1]));
-    };
-    choose({});
-    const sides = SIDES.map((each) => [each, html("bdi", {}, shortNameOf(game, each))]);
-    const onchange = ({ target }) => choose({ number: Number(target.value) });
-    const value = game.scores_penalties
-      ? field(t("end-game.checkers"), html("select", { onchange }, levels.map((level) => html("option", {}, level))))
-      : choice("level", t("resign.what"), levels.map((level) => [level, t(`resign.${level}`)]), 1, (number) => choose({ number }));
-    return [choice("side", t(name === "resign" ? "resign.who" : "end-game.who"), sides, side, (each) => choose({ side: each })), levels.length > 1 && value, done];
+    const [chosen, choose] = useState(asItIs(games.length - 1));
+    const [game, { side, number }] = [games[chosen.index], chosen];
+    /** @type {import("../forms.js").Options<number>} */
+    const listed = games.map((each, index) => [index, `${t("game.title", { id: each.number })}: ${outcomeOf(each)}`]);
+    const label = t(game.scores_penalties ? "end-game.penalty" : "end-game.points", { count: game.win_values[number - 1] });
+    const send = () => (close(), act(state, name, { side, number, game: game.number }));
+    return [
+      game.result && select(t("end-game.which"), listed, chosen.index, (index) => choose(asItIs(index))),
+      choice(t("end-game.who"), sideOptions(game), side, (winner) => choose({ ...chosen, side: winner })),
+      levelField(game, game.win_values.length, number, (level) => choose({ ...chosen, number: level })),
+      button("confirm", label, send, { class: "primary", disabled: side === null }),
+    ];
   });
+}
+
+/** @param {Game} game @param {number} count @param {number} chosen @param {(level: number) => void} onChoose */
+function levelField(game, count, chosen, onChoose) {
+  const levels = Array.from({ length: count }, (_, index) => index + 1);
+  if (count < 2) return null;
+  if (game.scores_penalties)
+    return select(
+      t("end-game.checkers"),
+      levels.map((level) => [level, level]),
+      chosen,
+      onChoose,
+    );
+  return choice(t("resign.what"), worded("resign", levels), chosen, onChoose);
 }

@@ -1,145 +1,197 @@
 // The terms of a new game, match or series, and where it begins.
 
 import { post } from "../api.js";
-import { fill, html, part } from "../dom.js";
-import { boardEditor } from "../editor.js";
-import { START_FIELDS, assemble } from "../extras.js";
+import { BoardEditor } from "../editor.js";
+import { choice, diceFields, field, form, submit, useFields, useProblem, worded } from "../forms.js";
 import { viewpoint } from "../layout.js";
-import { live } from "../live.js";
-import { SIDES, isSame, startOf } from "../position.js";
+import { live, variantNamed } from "../live.js";
+import { SIDES, isSame } from "../position.js";
 import { leaveFor } from "../routing.js";
-import { attempt, button, choice, confirmFirst, field, form, heading, problemLine, remark, tick } from "../widgets.js";
+import { h } from "../vendor.js";
+import { button, confirmFirst, heading, remark } from "../widgets.js";
 import { scoreOf, t } from "../words.js";
-import { turnFields } from "./turn.js";
 
-const HOUSE_RULES = ["bear_off_as_backgammon", "never_lose_bonus", "enter_all_first", "one_point_win"];
+const LEVELS = ["beginner", "casual", "intermediate", "advanced", "full"];
+const POINTS = { type: "number", min: 1, max: 999 };
 
-export function startView({ signal }) {
-  const { next, game, seating } = live.state;
+/** @typedef {ReturnType<typeof initialValues>} Values */
+/** @typedef {ReturnType<typeof useFields<Values>>} Fields */
+
+/** @param {State} state */
+function initialValues({ next, game, situation }) {
   const { terms } = next;
-  const series = game && !game.ends_series ? game : null;
-  const hasScore = series !== null && (series.score.light > 0 || series.score.dark > 0);
-  const continues = ({ variant, length, money, opponent, box_plays }) =>
-    series !== null &&
-    isSame(
-      [variant ?? series.variant, length, money, opponent, opponent && box_plays],
-      [series.variant, series.length, series.uses_cube && !series.length, series.opponent, series.box_side],
-    );
-  // A series knows its players in the order of its first game, though they may have swapped colours.
-  const inPlayersOrder = (pair, chosen) => (continues(chosen) && series.first_plays === "dark" ? [pair[1], pair[0]] : pair);
-  const options = (name, values) => values.map((value) => [value, t(`${name}.${value}`)]);
-  const input = (name, attributes) => html("input", { name, autocomplete: "off", ...attributes });
-  const names = SIDES.map((side, index) => {
-    const value = live.state.situation === "game-over" ? game.names[side] : inPlayersOrder(terms.names, terms)[index];
-    return field(t(`side.${side}`), input(side, { value, maxlength: 40, placeholder: t("start.name") }));
-  });
-  const stakes = terms.length ? "match" : terms.money ? "money" : "single";
-  const diceKind = terms.thrown_dice ? "thrown" : terms.own_dice ? "entered" : "box";
-  const points = (name, attributes) => input(name, { type: "number", min: 1, max: 999, ...attributes });
-  const turn = turnFields([[null, t("turn.roll")], ...options("side", SIDES)], null, null);
-  const editing = html("div", { class: "stack" });
-  const variants = [["backgammon", "Backgammon"], ["acey-deucey", "Acey-Deucey"]];
-  const warning = part({ class: "stack" }, (words, isLoss) => words && (isLoss ? remark(words) : html("p", { class: "faint" }, words)));
-  const extras = assemble(START_FIELDS, { signal });
-  const problem = problemLine();
-  const conditions = [];
-  let editor = null;
+  const variant = variantNamed(terms.variant ?? game?.variant);
+  const isSwapped = game && !game.ends_series && game.first_plays === "dark" && continues(game, terms);
+  const [light, dark] = game && situation === "game-over" ? [game.names.light, game.names.dark] : inOrder(terms.names, isSwapped);
+  return {
+    ...terms, // the house rules too
+    variant: variant.name,
+    light: game?.box_side === "light" ? "" : light,
+    dark: game?.box_side === "dark" ? "" : dark,
+    stakes: terms.length ? "match" : terms.money ? "money" : "single",
+    length: String(terms.length || 5),
+    target: String((!variant.has_cube && terms.length) || ""),
+    automatic_doubles: String(terms.automatic_doubles),
+    dice: terms.thrown_dice ? "thrown" : terms.own_dice ? "entered" : "box",
+    both_agree: false,
+    clock_delay: String(terms.clock_delay),
+    clock_minutes: String(Number((terms.clock_reserve / 60).toFixed(2))),
+    from: "usual",
+    id: "",
+    position: variant.start,
+    player: /** @type {Side | null} */ (null),
+    roll: /** @type {(number | null)[]} */ ([null, null]),
+  };
+}
 
-  /** What does not apply is hidden and disabled, so that it cannot hold up the form. */
-  function when(applies, ...children) {
-    const group = html("fieldset", { class: "stack" }, children);
-    conditions.push((values) => (group.hidden = group.disabled = !applies(values)));
-    return group;
-  }
+/** @param {string[]} names @param {unknown} isSwapped */
+const inOrder = (names, isSwapped) => (isSwapped ? [names[1], names[0]] : names);
 
-  const isBackgammon = ({ variant }) => variant === "backgammon";
-  const fields = form(
-    { onchange, oninput: () => update(live.state) },
-    start,
-    choice("variant", t("start.variant"), variants, terms.variant ?? game?.variant ?? "backgammon"),
-    html("div", { class: "pair" }, names),
-    when(
-      isBackgammon,
-      choice("stakes", t("start.stakes"), options("stakes", ["single", "match", "money"]), stakes),
-      when(
-        (values) => values.stakes === "match",
-        field(t("start.length"), points("length", { value: terms.length || 5, required: true })),
-        tick("crawford", t("start.crawford"), terms.crawford),
-      ),
-      when((values) => values.stakes === "money", tick("jacoby", t("start.jacoby"), terms.jacoby)),
-    ),
-    when(
-      (values) => !isBackgammon(values),
-      field(t("start.target"), points("target", { value: terms.variant === "acey-deucey" && (terms.length || null) })),
-      HOUSE_RULES.map((rule) => tick(rule, t(`house-rule.${rule}`), terms[rule])),
-    ),
-    choice("dice", t("start.dice"), options("dice-kind", ["box", "thrown", "entered"]), diceKind),
-    ["box", "thrown", "entered"].map((kind) => when((values) => values.dice === kind, html("small", {}, t(`dice-kind.${kind}-means`)))),
-    when(
-      (values) => isBackgammon(values) && values.dice !== "thrown",
-      choice("opening", t("start.opening"), options("opening", ["auto", "play", "reroll"]), terms.opening),
-    ),
-    extras.element,
-    choice("from", t("start.from"), options("from", ["usual", "position", "id"]), "usual"),
-    when((values) => values.from === "position", editing, turn.element),
-    when(
-      (values) => values.from === "id",
-      field(t("start.id"), html("textarea", { name: "position_id", class: "code", rows: 3, required: true, maxlength: 3000, spellcheck: "false", autocapitalize: "off" })),
-    ),
-    html("div", { class: "stack form-foot" }, warning, problem, html("button", { class: "primary" }, t("start.go"))),
+/** Whether a game on these terms adds to the score of `series`. @param {Game} series @param {Partial<Terms>} terms */
+function continues(series, { variant, length, money, opponent, box_plays }) {
+  return isSame(
+    [variant ?? series.variant, length, money, opponent, opponent && box_plays],
+    [series.variant, series.length, series.uses_cube && !series.length, series.opponent, series.box_side],
   );
+}
 
-  function read() {
-    const radios = [...fields.querySelectorAll("input[type=radio]:checked")].map(({ name, value }) => [name, value]);
-    return Object.fromEntries([...radios, ...new FormData(fields)]);
+/** The terms that the form stands for. An ID brings its own stakes. @param {Values} values */
+function termsOf(values) {
+  const variant = variantNamed(values.variant);
+  const stakes = values.from === "id" ? "id" : variant.has_cube ? values.stakes : "series";
+  const { crawford, opening, opponent, box_plays, coaching, clock } = values;
+  const [isMatch, isMoney] = [stakes === "match", stakes === "money"];
+  const length = Number(isMatch ? values.length : stakes === "series" ? values.target : 0);
+  return {
+    ...Object.fromEntries(live.variants.flatMap((each) => each.house_rules).map((rule) => [rule, Reflect.get(values, rule)])),
+    ...{ variant: variant.name, length, crawford, opening, opponent, box_plays, coaching, clock },
+    names: [values.light, values.dark].map((name, index) => (opponent && box_plays === SIDES[index] ? "" : name)),
+    money: isMoney,
+    cubeless: isMatch && values.cubeless,
+    jacoby: stakes !== "id" && values.jacoby,
+    beavers: isMoney && values.beavers,
+    raccoons: isMoney && values.beavers && values.raccoons,
+    automatic_doubles: isMoney ? Number(values.automatic_doubles) : 0,
+    own_dice: values.dice === "entered",
+    thrown_dice: values.dice === "thrown",
+    both_agree: values.both_agree,
+    ...(clock && { clock_delay: Number(values.clock_delay), clock_reserve: Math.round(60 * Number(values.clock_minutes)) }),
+  };
+}
+
+/** @param {ViewProps} props */
+export function StartView({ state }) {
+  const fields = useFields(initialValues(state));
+  const problem = useProblem();
+  const [{ values }, terms] = [fields, termsOf(fields.values)];
+  const variant = variantNamed(values.variant);
+  const series = state.game && !state.game.ends_series ? state.game : null;
+  const goesOn = series !== null && values.from !== "id" && continues(series, terms);
+  const score = series && (series.score.light > 0 || series.score.dark > 0) ? scoreOf(series) : "";
+
+  async function send() {
+    const { id, position, player, roll } = values;
+    const from = { id: { id }, position: { position, side: player, dice: player && roll[0] && roll } }[values.from];
+    // A series knows its players in the order of its first game, though they may have swapped colours.
+    const names = inOrder(terms.names, goesOn && series.first_plays === "dark");
+    const request = { act: "start", revision: live.state?.revision, terms: { ...terms, names }, ...from };
+    if (await problem.attempt(() => post("/api/action", request))) leaveFor("#/table");
   }
 
-  function onchange(event) {
-    const values = read();
-    conditions.forEach((apply) => apply(values));
-    fields.querySelector("[data-id=from-id]").disabled = !isBackgammon(values);
-    if (!isBackgammon(values) && values.from === "id") fields.querySelector("[data-id=from-usual]").click();
-    if (event) update(live.state);
-    if (event && event.target.name !== "variant") return;
-    editor = boardEditor(startOf(values.variant), { ...viewpoint(seating), hasWaiting: !isBackgammon(values) });
-    const copySeen = () => live.state.seen && editor.set(live.state.seen);
-    fill(editing, editor, isBackgammon(values) && button("seen", t("table.seen"), copySeen));
+  /** @param {string} name */
+  function chooseVariant(name) {
+    const { start, has_waiting_checkers } = variantNamed(name);
+    fields.set({ variant: name, position: start, from: has_waiting_checkers && values.from === "id" ? "usual" : values.from });
   }
 
-  function request() {
-    const values = read();
-    const flags = ["crawford", "jacoby", ...HOUSE_RULES];
-    const chosen = {
-      ...Object.fromEntries(flags.map((name) => [name, fields.elements[name].checked])),
-      variant: values.variant,
-      length: Number(values.length ?? values.target ?? 0),
-      money: isBackgammon(values) && values.stakes === "money",
-      opening: values.opening,
-      own_dice: values.dice === "entered",
-      thrown_dice: values.dice === "thrown",
-      ...Object.assign({}, ...extras.parts.map((each) => each.terms?.())),
-    };
-    const from = { position: { position: editor.position, ...turn.read() }, id: { id: values.position_id ?? "" } }[values.from];
-    const pair = [values.light ?? "", values.dark ?? ""];
-    chosen.names = values.from === "id" ? pair : inPlayersOrder(pair, chosen);
-    return { act: "start", revision: live.state.revision, terms: chosen, ...from };
-  }
+  let warning =
+    score && (goesOn ? h("p", { class: "faint" }, `${t("start.keeps-score")} ${score}.`) : remark(`${t("start.loses-score")} ${score}.`));
+  if (!state.acts.includes("start")) warning = remark(t("start.under-way"));
+  const names = SIDES.map((side) =>
+    fields.input(side, t(`side.${side}`), {
+      maxlength: 40,
+      placeholder: t("start.name"),
+      disabled: Boolean(values.opponent) && values.box_plays === side,
+    }),
+  );
+  const mayHaveAgreement = (terms.length > 0 || values.from === "id") && !values.opponent && values.coaching !== "off";
+  const content = form(
+    () => (score && !goesOn ? confirmFirst(t("confirm.new-score"), t("start.new-score"), send, score) : send()),
+    choice(
+      t("start.variant"),
+      worded(
+        "variant",
+        live.variants.map(({ name }) => name),
+      ),
+      values.variant,
+      chooseVariant,
+    ),
+    h("div", { class: "pair" }, names),
+    values.from !== "id" && stakesFields(fields, variant),
+    fields.choice("dice", t("start.dice"), worded("dice-kind", ["box", "thrown", "entered"])),
+    h("small", {}, t(`dice-kind.${values.dice}-means`)),
+    !variant.starter_rolls_again &&
+      values.dice !== "thrown" &&
+      fields.choice("opening", t("start.opening"), worded("opening", ["auto", "play", "reroll"])),
+    fields.select("opponent", t("coach.opponent"), [[null, t("coach.two-people")], ...worded("level", LEVELS)]),
+    values.opponent && fields.choice("box_plays", t("coach.box-colour"), worded("side", SIDES)),
+    fields.choice("coaching", t("coach.title"), worded("coaching", ["off", "hints", "tutor"])),
+    mayHaveAgreement && fields.tick("both_agree", t("coach.agree"), true),
+    fields.tick("clock", t("clock.on")),
+    values.clock && clockFields(fields),
+    fields.choice("from", t("start.from"), worded("from", ["usual", "position", ...(variant.has_waiting_checkers ? [] : ["id"])])),
+    values.from === "position" && positionFields(fields, variant, state),
+    values.from === "id" && idField(fields),
+    h("div", { class: "stack form-foot" }, warning, problem.line, submit(t("start.go"))),
+  );
+  return [heading(t("start.heading"), "#/table"), content];
+}
 
-  const losesScore = ({ terms: chosen, id }) => hasScore && (id !== undefined || !continues(chosen));
+/** @param {Fields} fields @param {Variant} variant */
+function stakesFields({ values, choice: row, input, tick }, variant) {
+  const houseRules = variant.house_rules.map((rule) => tick(/** @type {keyof Values} */ (rule), t(`house-rule.${rule}`)));
+  if (!variant.has_cube) return [input("target", t("start.target"), POINTS), houseRules];
+  return [
+    row("stakes", t("start.stakes"), worded("stakes", ["single", "match", "money"])),
+    values.stakes === "match" && [
+      input("length", t("start.length"), { ...POINTS, required: true }),
+      !values.cubeless && tick("crawford", t("start.crawford")),
+      tick("cubeless", t("start.cubeless")),
+    ],
+    values.stakes === "money" && [
+      tick("jacoby", t("start.jacoby")),
+      tick("beavers", t("start.beavers")),
+      values.beavers && tick("raccoons", t("start.raccoons")),
+      input("automatic_doubles", t("start.automatic-doubles"), { type: "number", min: 0, max: 6 }),
+    ],
+    houseRules,
+  ];
+}
 
-  async function start() {
-    const send = async () => (await attempt(() => post("/api/action", request()), problem.say)) && leaveFor("#/table");
-    if (losesScore(request())) confirmFirst(t("confirm.new-score"), t("start.new-score"), send, scoreOf(series));
-    else await send();
-  }
+/** @param {Fields} fields */
+function clockFields({ input }) {
+  const delay = input("clock_delay", t("clock.delay"), { type: "number", required: true, min: 0, max: 600 });
+  const reserve = input("clock_minutes", t("clock.reserve"), { type: "number", required: true, min: 0.02, max: 60, step: "any" });
+  return h("div", { class: "pair" }, delay, reserve);
+}
 
-  function update(state) {
-    extras.update(state);
-    const isLoss = losesScore(request());
-    if (!state.acts.includes("start")) warning.show(t("start.under-way"), true);
-    else warning.show(hasScore && `${t(isLoss ? "start.loses-score" : "start.keeps-score")} ${scoreOf(series)}.`, isLoss);
-  }
+/** @param {Fields} fields @param {Variant} variant @param {State} state */
+function positionFields({ values, set, choice: row }, variant, { seating, seen }) {
+  const view = { ...viewpoint(seating), hasWaiting: variant.has_waiting_checkers };
+  return [
+    h(BoardEditor, { position: values.position, view, onChange: (position) => set({ position }) }),
+    !variant.has_waiting_checkers && button("seen", t("table.seen"), () => seen && set({ position: seen }), { disabled: !seen }),
+    row("player", t("turn.player"), [[null, t("turn.roll")], ...worded("side", SIDES)]),
+    values.player && diceFields(values.roll, (roll) => set({ roll })),
+  ];
+}
 
-  onchange();
-  return { element: [heading(t("start.heading"), "#/table"), fields], update };
+/** @param {Fields} fields */
+function idField({ values, set }) {
+  const text = h("textarea", {
+    ...{ class: "code", rows: 3, required: true, maxlength: 3000, spellcheck: false, autocapitalize: "off" },
+    value: values.id,
+    onInput: (event) => set({ id: event.currentTarget.value }),
+  });
+  return [field(t("start.id"), text), h("small", {}, t("start.id-means"))];
 }

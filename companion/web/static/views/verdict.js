@@ -1,120 +1,125 @@
 // What the referee makes of the table: a heading, the dice, and one sentence that is still true.
 
-import { html, part } from "../dom.js";
 import { opponent } from "../position.js";
+import { classes } from "../screen.js";
 import { dice, icon, token } from "../symbols.js";
+import { h } from "../vendor.js";
 import { button } from "../widgets.js";
-import { inMyLanguage, kindOf, outcomeOf, scoreOf, shortNameOf, t } from "../words.js";
-import { isOtherPlay } from "./coach.js";
+import { hasWords, inMyLanguage, kindOf, outcomeOf, scoreOf, shortNameOf, t } from "../words.js";
 import { hasJudgedPicture } from "./judged.js";
 
 const PLAYING = ["unfinished", "owes-double", "camera-down"];
 const LONG_SENTENCE = 80; // characters
 
-/** `showPicture` is for a phone that may see the camera's pictures. */
-export function verdictPart(showPicture) {
-  const card = part({ class: "verdict-place" }, (facts) => drawVerdict(facts, showPicture));
-  const lamp = part({ class: "unseen", role: "status" }, (title) => title); // a light comes without speech
-  const update = (state) => {
-    const facts = verdictFacts(state);
-    card.show(facts);
-    lamp.show(state.light !== "off" && facts.title);
-  };
-  return { element: [card, lamp], update };
+/** @typedef {{ title: string, subtitle: string, sentence: string, roll: Dice | null, roller: Side | null }} Call */
+
+/** @param {State} state @param {(() => void) | null} showPicture for a phone that may see the camera's pictures */
+export function drawVerdict(state, showPicture) {
+  const { game, light, situation } = state;
+  const call = game && situation !== "no-game" ? callInGame(state, game) : callBeforeGame(state);
+  const title = state.is_deciding ? t("status.deciding") : call.title;
+  const sentence = state.is_menu_open ? inMyLanguage(state.news) : call.sentence;
+  const roll = call.roll ?? (hasThrownDice(state) ? state.lying_dice : null);
+  const hasPicture = showPicture && hasJudgedPicture(state) && light !== "green";
+  const picture = hasPicture && button("judged", icon("camera"), showPicture, { class: "round", "aria-label": t("table.see-judged") });
+  const card = h(
+    "section",
+    { class: `verdict ${light}` },
+    h(
+      "div",
+      { class: "call" },
+      light !== "off" && icon(light),
+      h("div", { class: "title" }, h("h2", {}, title), call.subtitle && h("small", {}, call.subtitle)),
+      roll && dice(roll, (call.roll && call.roller) ?? "light"),
+    ),
+    sentence &&
+      h("div", { class: "telling" }, h("p", { class: classes("sentence", sentence.length > LONG_SENTENCE && "long") }, sentence), picture),
+    !sentence && light !== "red" && [...PLAYING, "before-roll"].includes(situation) && drawLastPlay(state),
+  );
+  const lamp = h("div", { class: "unseen", role: "status" }, light !== "off" && title); // a light comes without speech
+  return [h("div", { class: "verdict-place" }, card), lamp];
 }
 
-function verdictFacts(state) {
-  const { game, situation } = state;
-  const isVerdict = ["green", "red", "amber"].includes(situation) || (state.is_deciding && state.dice);
-  const toPlay = game && t("status.to-play", { name: shortNameOf(game, game.actor) });
-  const sentence = sentenceOf(state);
+/** @param {State} state @returns {Call} */
+function callBeforeGame(state) {
+  const { faults, advice, next, seen } = state;
+  const [news, trouble, isReady] = [inMyLanguage(state.news), faults.camera ?? faults.eyes ?? advice[0], state.light === "green"];
+  let status = next.position.waiting.some(Boolean) && !next.is_given ? "clear-board" : "no-game";
+  if (!seen && advice.length > 0) status = "no-view";
+  if (faults.camera) status = "no-camera";
+  const { player = null, dice: roll = null } = next.start ?? {};
+  const begin = next.terms.thrown_dice && !player ? t("thrown.begin") : "";
   return {
-    light: state.light,
-    title: titleOf(state),
-    subtitle: isVerdict ? toPlay : game && situation !== "no-game" && kindOf(game),
-    roll: state.dice ?? (hasThrownDice(state) ? state.lying_dice : null),
-    player: state.dice ? state.player : "light",
-    sentence,
-    hasPicture: hasJudgedPicture(state) && state.light !== "green",
-    lastPlay: !sentence && state.light !== "red" && [...PLAYING, "before-roll"].includes(situation) && lastPlayFacts(state),
+    title: t(`status.${isReady ? "ready" : status}`),
+    subtitle: player ? t(roll ? "status.to-play" : "status.before-roll", { name: shortNameOf(next, player) }) : "",
+    sentence: isReady ? news || begin : trouble ? inMyLanguage(trouble) : news,
+    roll,
+    roller: player,
   };
 }
 
-function titleOf(state) {
-  const { game, situation } = state;
-  if (state.is_deciding) return t("status.deciding");
+/** @param {State} state @param {LiveGame} game @returns {Call} */
+function callInGame(state, game) {
+  const isVerdict = ["green", "red", "amber"].includes(state.situation) || (state.is_deciding && state.dice);
+  return {
+    title: titleOf(state, game),
+    subtitle: isVerdict ? t("status.to-play", { name: shortNameOf(game, game.actor) }) : kindOf(game),
+    sentence: sentenceOf(state, game),
+    roll: state.dice,
+    roller: state.player,
+  };
+}
+
+/** @param {State} state @param {LiveGame} game */
+function titleOf(state, game) {
+  const { situation, guidance } = state;
+  const name = shortNameOf(game, game.actor);
   if (situation === "game-over") return outcomeOf(game);
-  if (isOtherPlay(state)) return t("coach.other-play");
+  if (situation === "amber" && guidance?.is_box_turn && guidance.steps && state.objection && state.seen) return t("coach.other-play");
   if (isTwoTurns(state)) return t("status.two-turns");
   if (situation === "before-roll" && game.phase === "to-open") return t(state.lying_dice ? "status.opening" : "status.to-open");
-  if (situation === "before-roll" && game.thrown_dice) return t("status.to-throw", { name: shortNameOf(game, game.actor) });
-  if (situation !== "no-game") {
-    return t(`status.${PLAYING.includes(situation) ? "to-play" : situation}`, { name: shortNameOf(game, game.actor) });
-  }
-  if (state.light === "green") return t("status.ready");
-  if (state.faults.camera) return t("status.no-camera");
-  if (!state.seen && state.advice.length > 0) return t("status.no-view");
-  return t(state.next.position.waiting.some(Boolean) && !state.next.is_given ? "status.clear-board" : "status.no-game");
+  if (situation === "before-roll" && game.thrown_dice) return t("status.to-throw", { name });
+  return t(`status.${PLAYING.includes(situation) ? "to-play" : situation}`, { name });
 }
 
-/** The page has its own words where the box would send people to its button. */
-function sentenceOf(state) {
-  const { game, objection, situation } = state;
+/** The page has its own words where the box would send people to its button. @param {State} state @param {LiveGame} game */
+function sentenceOf(state, game) {
+  const { objection, situation } = state;
   const news = inMyLanguage(state.news);
-  if (state.is_menu_open) return news;
-  if (situation === "no-game" && state.light === "green") return news || (hasThrownDice(state) && t("thrown.begin"));
-  if (situation === "no-game") return troubleOf(state) || news;
   const [name, other] = [game.actor, opponent(game.actor)].map((side) => shortNameOf(game, side));
   if (isTwoTurns(state)) return t("say.two-turns", { name: other });
-  if (situation === "doubled") return t("say.doubled", { name: other, value: 2 * game.cube, count: game.cube });
-  if (situation === "resignation") return offerOf(game, other);
-  if (situation === "game-over") return game.result ? scoreOf(game) : news;
-  if (situation === "green") return news || (state.seen_play && t("say.plays", { name, play: state.seen_play }));
+  if (situation === "doubled") return `${t("say.doubled", { name: other, value: 2 * game.cube, count: game.cube })} ${news}`.trim();
+  if (game.resignation && situation === "resignation") {
+    const { side, level } = game.resignation;
+    const facts = { name: other, count: game.resignation_costs[side][level - 1] };
+    return t(game.scores_penalties ? "say.resigns-penalty" : `say.resigns-${level}`, facts);
+  }
+  if (situation === "game-over") return game.result ? `${endingOf(game, opponent(game.result.winner))} ${scoreOf(game)}`.trim() : news;
+  if (situation === "green" && state.seen_play) return news || t("say.plays", { name, play: state.seen_play });
   if (situation === "red") return news || (objection?.ruling ? inMyLanguage(objection.ruling.brief) : t("status.press-to-hear"));
   return news;
 }
 
-function troubleOf({ faults, advice }) {
-  const first = faults.camera ?? faults.eyes ?? advice[0];
-  return first && inMyLanguage(first);
+/** How a game ended, unless it was played out. @param {Game} game @param {Side} loser */
+function endingOf(game, loser) {
+  return hasWords(`ending.${game.ending}`) ? t(`ending.${game.ending}`, { name: shortNameOf(game, loser) }) : "";
 }
 
-function offerOf(game, name) {
-  const { side, level } = game.resignation;
-  const facts = { name, count: game.resignation_costs[side][level - 1] };
-  return t(game.scores_penalties ? "say.resigns-penalty" : `say.resigns-${level}`, facts);
-}
-
+/** @param {State} state */
 export function hasThrownDice({ situation, game, next }) {
-  return ["no-game", "game-over"].includes(situation) ? next.terms.thrown_dice : game.thrown_dice;
+  return game && !["no-game", "game-over"].includes(situation) ? game.thrown_dice : next.terms.thrown_dice;
 }
 
+/** @param {State} state */
 export function isTwoTurns({ situation, acts, objection, game }) {
-  return Boolean(objection?.is_two_turns) || (situation === "amber" && !game.thrown_dice && acts.includes("let-stand"));
+  return Boolean(objection?.is_two_turns) || (situation === "amber" && !game?.thrown_dice && acts.includes("let-stand"));
 }
 
-/** Quick players press before anyone has seen green, so the accepted play stays on show. */
-function lastPlayFacts({ game, last_play: play }) {
-  if (!play) return null;
+/** The accepted play, which stays on show because quick players press before anyone has seen green. @param {State} state */
+function drawLastPlay({ game, last_play: play }) {
+  if (!game || !play) return null;
   const words = t(play.notation ? "table.played" : "table.passed", { name: shortNameOf(game, play.side), play: play.notation });
   const isLegal = play.acceptance === "legal";
-  return { side: play.side, isLegal, words: isLegal ? words : `${words} · ${t(`acceptance.${play.acceptance}`)}` };
-}
-
-function drawVerdict({ light, title, subtitle, roll, player, sentence, hasPicture, lastPlay }, showPicture) {
-  const words = sentence && html("p", { class: sentence.length > LONG_SENTENCE ? "sentence long" : "sentence" }, sentence);
-  const picture = hasPicture && showPicture && button("judged", icon("camera"), showPicture, { class: "round", "aria-label": t("table.see-judged") });
-  return html(
-    "section",
-    { class: `verdict ${light}` },
-    html(
-      "div",
-      { class: "call" },
-      light !== "off" && icon(light),
-      html("div", { class: "title" }, html("h2", {}, title), subtitle && html("small", {}, subtitle)),
-      roll && dice(roll, player),
-    ),
-    words && html("div", { class: "telling" }, words, picture),
-    lastPlay && html("p", { class: "last-play" }, token(lastPlay.side), lastPlay.words, icon(lastPlay.isLegal ? "green" : "amber")),
-  );
+  const note = !isLegal && ` · ${t(`acceptance.${play.acceptance}`)}`;
+  return h("p", { class: "last-play" }, token(play.side), words, note, icon(isLegal ? "green" : "amber"));
 }
