@@ -59,13 +59,16 @@ def read_xg(data: bytes) -> MatchSheet:
         _MOVE: (xgstruct.MoveEntry, reader.move),
         _GAME_FOOTER: (xgstruct.FooterGameEntry, reader.end_game),
     }
-    for index in range(1, len(match) // _RECORD_SIZE):
-        record = match[index * _RECORD_SIZE : (index + 1) * _RECORD_SIZE]
-        kind = record[_RECORD_TYPE]
+    types = match[_RECORD_TYPE::_RECORD_SIZE][: len(match) // _RECORD_SIZE]
+    for index, kind in enumerate(types):
         if kind in kinds and (reader.sheet.games or kind == _GAME_HEADER):
             fields, take = kinds[kind]
+            stream = BytesIO(match[index * _RECORD_SIZE : (index + 1) * _RECORD_SIZE])
+            record = fields.from_stream(stream, header.version)
+            if kind == _MOVE and _MOVE in types[index + 1 : index + 3]:
+                record.played = True  # whatever its flag says, since the game goes on
             reader.sheet.last_line = index + 1
-            take(fields.from_stream(BytesIO(record), header.version), index + 1)
+            take(record, index + 1)
     reader.finish()
     if not is_whole and match is streams[-1]:
         reader.sheet.defect = "the file is cut short"

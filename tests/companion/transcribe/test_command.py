@@ -112,6 +112,9 @@ def test_the_match_file_has_the_doubt_the_illegal_play_and_the_score(transcribe,
     assert main(["check", str(tmp_path / "a.mat"), "--json"]) == 1
     (illegal,) = json.loads(capsys.readouterr().out)["illegal"]
     assert (illegal["move"], illegal["fault"]) == (2, "wrong-distance")
+    transcribe(DEMO, *terms, "-o", tmp_path / "a.sgf")
+    sgf = (tmp_path / "a.sgf").read_text("utf-8")
+    assert sgf.startswith("(;FF[4]GM[6]") and "CrawfordGame" in sgf and "C[Video 0:" in sgf
 
 
 def test_a_stored_match_knows_each_plays_moment_and_is_stored_once(transcribe):

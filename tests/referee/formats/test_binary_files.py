@@ -45,7 +45,7 @@ SHORT = MatchRecord(
     length=5,
 )
 ENDGAME = Position.of({13: 2, 6: 4, 25: 1}, {13: 3, 8: 2, 4: 5, 25: 2})
-FIRST_MOVE, SECOND_MOVE, LAST_MOVE, FOOTER = 3, 5, 7, 8  # among the records of `SHORT`
+SECOND_MOVE, LAST_MOVE, FOOTER = 5, 7, 8  # among the records of `SHORT`
 
 
 def plays_of(record):
@@ -116,10 +116,11 @@ def test_an_illegal_play_in_an_xg_file_is_found_and_play_goes_on():
         [(SECOND_MOVE, 35, "26x")],
         [(SECOND_MOVE, 68, "8i", *[0] * 8)],
         [(SECOND_MOVE, 68, "8i", 12, 6, 7, 6, -1, 5, 99, 3), (SECOND_MOVE, 35, "26x")],
+        [(SECOND_MOVE, 2308, "?", False)],
         [(SECOND_MOVE, 2524, "i", 17)],
         [(FOOTER, 28, "ii", 999, 104)],
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_xg_leaves_unset_or_writes_another_way_does_no_harm(changes):
     report = changed(*changes)
