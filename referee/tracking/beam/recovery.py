@@ -36,9 +36,9 @@ _TIME_FOR_A_TURN = 6.0
 
 def losing_track(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
     if scene.blind_since is not None:
-        return replace(
-            hypothesis, lost_since=scene.blind_since, cost=hypothesis.cost + costs.BLINDED
-        )
+        brevity = max(1 - scene.seconds_blind / _TIME_FOR_A_TURN, 0)
+        cost = costs.BLINDED + brevity * (costs.LOST / 2)
+        return replace(hypothesis, lost_since=scene.blind_since, cost=hypothesis.cost + cost)
     cost = costs.GIVEN_UP if is_hopeless(hypothesis.shown, hypothesis.turn.player) else costs.LOST
     return replace(hypothesis, lost_since=scene.t, cost=hypothesis.cost + cost)
 
