@@ -48,6 +48,13 @@ def test_a_time_lapse_is_decoded_at_the_pace_of_its_table(speed):
     assert counts["right"] == len(lines) >= 20
 
 
+def test_a_reading_that_wavers_is_no_time_lapse():
+    moved, pace = Position.of({24: 1, 13: 6, 8: 3, 6: 5}, {24: 2, 13: 5, 8: 3, 6: 5}), Pace()
+    for n in range(40):
+        pace.see(Observation(n, n / 4, Evidence.exactly((START, moved)[n % 2])))
+    assert pace.speed == 1
+
+
 def test_acey_deucey_is_recognised_and_transcribed():
     habits = Habits(variant=ACEY_DEUCEY, has_cube=False, length=0, slips=0, hides_a_die=0)
     script = first_turns(played_match(2, habits, games=1), 16)
