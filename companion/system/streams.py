@@ -3,7 +3,7 @@
 import io
 import json
 import sys
-from typing import cast
+from typing import Any, cast
 
 from companion.system.errors import BadInput
 
@@ -14,6 +14,6 @@ def standard_input() -> io.BufferedReader:
     return cast(io.BufferedReader, sys.stdin.buffer)
 
 
-def json_lines(stream: io.BufferedReader) -> io.TextIOWrapper:
+def json_lines(stream: "io.BufferedReader[Any]") -> io.TextIOWrapper:
     """A stream of JSON as text, read as it arrives. Windows PowerShell pipes UTF-16."""
     return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors="replace")

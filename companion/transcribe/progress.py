@@ -1,6 +1,7 @@
 """A progress bar with the time left, on standard error."""
 
 import sys
+from typing import Never
 
 from tqdm import tqdm
 
@@ -15,7 +16,7 @@ class Progress:
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._bar: tqdm[None] | None = None
+        self._bar: tqdm[Never] | None = None
 
     def show(self, t: float) -> None:
         if self._bar is None:  # made only now, so that the time left counts only this run

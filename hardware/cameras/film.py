@@ -27,7 +27,8 @@ _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__[:3] 
 def open_video_file(path: Path) -> InputContainer:
     """Raises `av.FFmpegError`. A playlist may name other sources, and only files may be read."""
     options = {"protocol_whitelist": "file"}
-    return av.open(f"file:{path.resolve()}", "r", options=options, **_ANY_TAGS)
+    container = av.open(f"file:{path.resolve()}", options=options, **_ANY_TAGS)
+    return cast(InputContainer, container)
 
 
 class Film:

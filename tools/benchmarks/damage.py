@@ -37,8 +37,9 @@ def store_some_games() -> None:
 
 
 def _short_match(first_seed: int) -> list[Game]:
-    matches = (random_games(seed, giving_up=0.3) for seed in range(first_seed, first_seed + 100))
-    return next(games for games in matches if len(games) == 3)
+    seeds = range(first_seed, first_seed + 100)
+    matches = (random_games(seed, giving_up=0.3) for seed in seeds)  # type: ignore[no-untyped-call]
+    return list(next(games for games in matches if len(games) == 3))
 
 
 def _everything() -> tuple[list[StoredGame], list[int], list[bytes | None]]:
