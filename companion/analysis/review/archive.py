@@ -11,11 +11,10 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
-from companion.analysis.review.decisions import decisions_of
 from companion.analysis.review.report import Json
 from companion.system.home import database_path
 from referee.formats.json_values import position_to_json
-from referee.match.record import CubeAction, MatchRecord, Play
+from referee.match.record import Correction, CubeAction, CubeEntry, Entry, MatchRecord, Play
 
 VERSION = 1
 _TABLE = """CREATE TABLE IF NOT EXISTS reviews (
@@ -35,16 +34,22 @@ def first_game(record: MatchRecord) -> int:
 def fingerprint(record: MatchRecord) -> str:
     """A hash of all that a review depends on. Names, dates and comments are not among it."""
     facts: list[object] = [record.length, record.uses_cube, record.jacoby]
-    for decision in decisions_of(record):
-        entry, at = decision.entry, decision.situation
-        facts += decision.game_id, decision.person, entry.player, decision.is_legal
-        if isinstance(entry, Play):
-            facts += sorted(entry.dice), entry.after and position_to_json(entry.after)
-        else:
-            facts.append(entry.action)
-        if at:
-            facts += position_to_json(at.position), at.cube, at.cube_owner, at.score, at.is_crawford
+    for game in record.games:
+        if deeds := [deed for deed in map(_deed, game.entries) if deed]:
+            stakes = game.score, game.is_crawford, game.cube, game.cube_owner
+            facts += game.id, game.first_plays, position_to_json(game.start), stakes, deeds
     return _OF_DECISIONS + hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def _deed(entry: Entry) -> object:
+    match entry:
+        case Play():
+            return entry.player, sorted(entry.dice), entry.after and position_to_json(entry.after)
+        case CubeEntry():
+            return entry.player, entry.action
+        case Correction():
+            return position_to_json(entry.position)
+    return None
 
 
 class Archive:
@@ -130,4 +135,5 @@ def _has_every_decision(review: Json, record: MatchRecord) -> bool:
     """Whether a review counts as many plays and cube actions as the match has."""
     cube_actions = sum(moment["action"] in [*CubeAction] for moment in review["timeline"])
     counted = review["rated_plays"] + cube_actions + sum(review["unrated"].values())
-    return bool(counted == len([*decisions_of(record)]))
+    entries = (entry for game in record.games for entry in game.entries)
+    return bool(counted == sum(isinstance(entry, Play | CubeEntry) for entry in entries))

@@ -56,7 +56,7 @@ class Catalogue:
         for summary in self.archive.summaries():
             if (first := rows.get(summary["id"])) is None:
                 continue
-            alone, whole = f"alone {_stamp([first])}", _stamp(series[first.series])
+            alone, whole = f"alone {stamp_of([first])}", stamp_of(series[first.series])
             if summary.get("stamp") not in (alone, whole):
                 if time.monotonic() > deadline:
                     is_complete = False
@@ -88,7 +88,8 @@ class Catalogue:
         return False
 
 
-def _stamp(rows: Sequence[IndexRow]) -> str:
+def stamp_of(rows: Sequence[IndexRow]) -> str:
+    """A text that changes with any of these games, their date or their names."""
     return " ".join((*rows[-1].names, rows[0].began, *(row.stamp for row in rows)))
 
 
