@@ -10,6 +10,7 @@ from typing import Any
 
 from babel import Locale
 
+from companion.system.errors import BadInput
 from referee.rules.position import BAR, Side
 
 FOLDER = Path(__file__).parent
@@ -26,10 +27,28 @@ def languages() -> tuple[str, ...]:
 
 @cache
 def load(language: str) -> Mapping[str, Any]:
-    """A language's phrases by dotted key. Whatever a translation lacks is in English."""
-    document = tomllib.loads((FOLDER / f"{language}.toml").read_text("utf-8-sig"))
-    own = {"language": language, "browser-codes": [language], "piper-voice": ""}
-    return {**({} if language == "en" else load("en")), **own, **dict(_flattened(document))}
+    """A language's phrases by dotted key. Whatever a translation lacks is in English.
+
+    Raises `BadInput` for a file that cannot be read, or a placeholder that English does not have.
+    """
+    path, english = FOLDER / f"{language}.toml", {} if language == "en" else load("en")
+    try:
+        phrases = dict(_flattened(tomllib.loads(path.read_text("utf-8-sig"))))
+    except ValueError as error:
+        raise BadInput(f"{path} is not TOML in UTF-8: {error}") from None
+    for key in phrases.keys() & english:
+        if unknown := _placeholders(phrases[key]) - _placeholders(english[key]) - {"{count}"}:
+            raise BadInput(f"{path}: {key} has {min(unknown)}, which en.toml does not have there")
+    return {
+        **english,
+        "language": language,
+        "browser-codes": [language],
+        "piper-voice": "",
+    } | phrases
+
+
+def _placeholders(phrase: object) -> set[str]:
+    return set(re.findall(r"{\w*}", str(phrase)))
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -29,6 +29,7 @@ from companion.web.responses import (
     storage_refusal,
 )
 from companion.web.reviews import Reviews
+from companion.web.search import with_iso_dates
 
 GAMES_AT_A_TIME = 20
 _LONGEST_NUMBER = 9  # digits
@@ -76,11 +77,16 @@ class HistoryRoutes:
 
     def games(self, request: Request) -> Json:
         query = request.query_params
+        search, deleted = query.get("search", ""), query.get("deleted") == "true"
+        # "Jan 2025" may be a player and a year, so it is a date only if nothing fits as it is.
+        dated = with_iso_dates(search)
+        if dated != search and not storage.count_games(self._path, search=search, deleted=deleted):
+            search = dated
         found = storage.stored_games(
             self._path,
             by_date=True,
-            search=query.get("search", ""),
-            deleted=query.get("deleted") == "true",
+            search=search,
+            deleted=deleted,
             limit=GAMES_AT_A_TIME + 1,
             offset=_number(query.get("offset", "0")),
         )

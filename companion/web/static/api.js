@@ -43,10 +43,10 @@ export async function post(path, body = {}, signal) {
 
 /**
  * A route's answer as a file, with any name that the table gives it.
- * @param {string} path @param {AbortSignal | null} [signal]
+ * @param {string} path @param {Parameters<typeof request>[1]} [options]
  */
-export async function getFile(path, signal) {
-  const response = await request(path, { signal });
+export async function getFile(path, options) {
+  const response = await request(path, options);
   const disposition = response.headers.get("content-disposition") ?? "";
   const name = /filename\*=utf-8''([^;]+)/i.exec(disposition) ?? /filename="(.*?)"/.exec(disposition);
   // As plain text, some phones would add .txt to the name.

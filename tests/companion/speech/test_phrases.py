@@ -11,6 +11,7 @@ from companion.game import Cue, Say
 from companion.perception.contract import Advice
 from companion.runtime.box_actions import spoken_address
 from companion.speech import Book, book, languages, word, word_ruling
+from companion.system.errors import BadInput
 from referee.match import Reason
 from referee.rules.faults import judge
 from referee.rules.plays import legal_results
@@ -65,6 +66,21 @@ def test_a_further_language_is_one_file_and_falls_back_on_english(tmp_path, monk
     assert word(Say(Cue.UNDONE), "de") == "Undone."
     assert book.load("de")["piper-voice"] == ""
     book.load.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[cue]\nready = "Bereit', "not TOML"),
+        ('[cue]\ntook = "{Spieler}"', "cue.took has {Spieler}"),
+    ],
+)
+def test_a_mistake_in_a_translation_is_named(tmp_path, monkeypatch, text, cause):
+    book.load("en")
+    (tmp_path / "de.toml").write_text(text)
+    monkeypatch.setattr(book, "FOLDER", tmp_path)
+    with pytest.raises(BadInput, match=f"de.toml.*{cause}"):
+        Book("de")
 
 
 def test_a_language_has_its_own_plural_forms(tmp_path, monkeypatch):

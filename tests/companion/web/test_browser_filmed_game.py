@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import zipfile
 
 import cv2
 import numpy as np
@@ -67,6 +68,12 @@ def test_pair_follow_a_filmed_game_see_its_fault_and_look_back(phone):
             expect(page.locator("#announcer")).to_contain_text("four")
             for part in ".board .arrow", ".board .mark.line", ".judged .involved.line":
                 expect(page.locator(part)).to_have_count(1)
+
+            with page.expect_download() as download:
+                tap(page, "That was wrong")
+            complains(page, "Nothing is sent anywhere.")
+            with zipfile.ZipFile(download.value.path()) as report:
+                assert b"wrong-distance" in report.read("report.json")
 
             tap(page, "Camera")
             expect(page.locator(".reading .seen-light.line")).to_have_count(15)

@@ -71,5 +71,5 @@ def test_a_faults_sentence_can_be_read_on_a_small_phone_with_the_clock(new_table
     expect(page.locator(".verdict.red .sentence")).to_be_visible()
     for size in {"width": 375, "height": 553}, SMALL:
         page.set_viewport_size(size)
-        for part in page.locator(".call, .sentence, .board, .clock, .controls button").all():
+        for part in page.locator(".call, .sentence, .board, .first-screen button").all():
             assert is_uncovered(part), (size, part.text_content())

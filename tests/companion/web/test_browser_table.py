@@ -2,7 +2,7 @@
 
 from referee.rules.position import ALL_WAITING, START
 from simulation.players import DARK, LIGHT, moved
-from tests.companion.web.phone import control, expect, shows, tap
+from tests.companion.web.phone import complains, control, expect, shows, tap
 from tests.companion.web.served import LEGAL, Served
 
 
@@ -97,3 +97,10 @@ def test_a_correction_can_say_that_the_dice_are_not_rolled(match, phone):
         page.get_by_label(die).select_option(label="Not rolled")
     tap(page, "Play on from here")
     shows(page, "Bo to roll")
+
+
+def test_a_report_is_offered_after_a_verdict_is_overruled_and_says_if_there_is_none(table, phone):
+    table.slip()
+    page = phone(table.page.link)
+    tap(page, "It was legal", page.locator(".verdict.off .report"))
+    complains(page, "There is nothing to report")  # a sketch has no outline to cut the board by

@@ -112,3 +112,14 @@ def test_the_dice_follow_a_rename_and_a_deletion(new_table):
     assert accounts() == {"Ann": 2, "Bo": 2}
     new_table.http.post("/api/games/2/delete")
     assert accounts() == {"Ann": 1, "Bo": 1}
+
+
+def test_a_search_takes_a_date_as_people_write_it(new_table):
+    def found(search):
+        answer = new_table.http.get("/api/games", params={"search": search}).json()
+        return [game["id"] for game in answer["games"]]
+
+    import_matches({"date": "2025.03.09"}, {"date": "2025.09.03", "first": "Jan"})
+    forms = "9 Mar 2025", "March 9, 2025", "9. mars 2025", "9.3.2025", "2025/3/9", "bo 03.2025"
+    assert [found(form) for form in forms] == [[1]] * len(forms)
+    assert [found(form) for form in ("Jan 2025", "sept 2025", "3/9/2025")] == [[2], [2], []]

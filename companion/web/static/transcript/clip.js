@@ -16,7 +16,7 @@ const pathOf = (line) => `/api/transcript/clip?began=${line.began}&t=${line.t}`;
 
 /** @param {string} path */
 function load(path) {
-  const clip = clips.get(path) ?? getFile(path, null); // one of a 4K video takes longer than the usual patience
+  const clip = clips.get(path) ?? getFile(path, { signal: null }); // one of a 4K video takes longer than the usual patience
   clips.set(path, clip);
   clip.catch(() => clips.delete(path));
   if (clips.size > KEPT) clips.delete([...clips.keys()][0]);

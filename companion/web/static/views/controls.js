@@ -5,6 +5,7 @@ import { useHold } from "../taps.js";
 import { h } from "../vendor.js";
 import { button, confirmFirst, positionIds, sheet } from "../widgets.js";
 import { inMyLanguage, shortNameOf, t } from "../words.js";
+import { reportButton } from "./report.js";
 import { enterDice, nameDouble, resign, scoreGame } from "./sheets.js";
 import { hasThrownDice, isTwoTurns } from "./verdict.js";
 
@@ -98,7 +99,11 @@ function actButton(state, name, closeSheet) {
 function openMenu(state, first) {
   const names = offered(state, [...first, ...PUT_AWAY]);
   if (names.length === 0) return;
-  sheet(t("act.more"), (close) => [names.map((name) => actButton(state, name, close)), positionIds(state.game?.ids)], t("close"));
+  sheet(
+    t("act.more"),
+    (close) => [names.map((name) => actButton(state, name, close)), reportButton(close), positionIds(state.game?.ids)],
+    t("close"),
+  );
 }
 
 /** @param {State} state @param {string} name */

@@ -19,26 +19,32 @@ const LINKED = { double: ["doubled"], take: ["took", "beavered"], drop: ["droppe
 /** The address is `#/game/ID`, and may go on with a play's number and a cube action before that play. @param {ViewProps} props */
 export function GameView({ args: [id, play, action] }) {
   const { value: game, instead, reload } = useLoaded(() => /** @type {Promise<Story>} */ (get(`/api/games/${Number(id)}`)));
-  const content = game && [drawSummary(game), drawActions(game, reload), h(Moments, { game, play: Number(play), action })];
-  return [heading(t("game.title", { id: Number(id) }), "#/games"), content ?? instead];
+  const title = heading(t("game.title", { id: Number(id) }), "#/games");
+  if (!game) return [title, instead];
+  /** @param {string} route */
+  const change = async (route) => (await attempt(() => post(`/api/games/${game.id}/${route}`))) && reload();
+  const question = t(game.uses_cube || game.length ? "game.delete-match" : "game.delete-game");
+  const confirm = () => confirmFirst(question, t("game.delete"), () => change("delete"), t("game.delete-means"));
+  const undelete = [remark(t("game.is-deleted")), button("undelete", t("game.undelete"), () => change("undelete"))];
+  return [
+    h("div", { class: "titled" }, title, !game.is_deleted && button("delete", t("game.delete"), confirm, { class: "quiet" })),
+    drawSummary(game),
+    game.is_deleted ? undelete : drawActions(game),
+    h(Moments, { game, play: Number(play), action }),
+  ];
 }
 
-/** @param {Story} game @param {() => void} reload */
-function drawActions(game, reload) {
-  const [path, variant] = [`/api/games/${game.id}`, variantNamed(game.variant)];
-  /** @param {string} route */
-  const change = async (route) => (await attempt(() => post(`${path}/${route}`))) && reload();
+/** @param {Story} game */
+function drawActions(game) {
+  const variant = variantNamed(game.variant);
   /** @param {string} query */
-  const download = (query) => attempt(() => getFile(`${path}/export${query}`).then(saveFile));
-  if (game.is_deleted) return [remark(t("game.is-deleted")), button("undelete", t("game.undelete"), () => change("undelete"))];
-  const question = t(game.uses_cube || game.length ? "game.delete-match" : "game.delete-game");
+  const download = (query) => attempt(() => getFile(`/api/games/${game.id}/export${query}`).then(saveFile));
   return h(
     "div",
     { class: "buttons tools" },
     variant.suits_engine && h("a", { class: "button", href: `#/review/${game.id}` }, t("review.title")),
     button("download", t(variant.fits_match_files ? "game.mat" : "game.transcript"), () => download("")),
     variant.fits_match_files && button("sgf", t("game.sgf"), () => download("?format=sgf")),
-    button("delete", t("game.delete"), () => confirmFirst(question, t("game.delete"), () => change("delete"), t("game.delete-means"))),
   );
 }
 

@@ -43,7 +43,7 @@ function watchingCard() {
 
 function backupCard() {
   const download = () =>
-    getFile("/api/backup", AbortSignal.timeout(BACKUP_PATIENCE)).then(saveFile, (error) => {
+    getFile("/api/backup", { signal: AbortSignal.timeout(BACKUP_PATIENCE) }).then(saveFile, (error) => {
       if (error.reason === "not-found") error.message = t("more.nothing-stored");
       throw error;
     });

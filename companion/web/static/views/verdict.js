@@ -7,6 +7,7 @@ import { h } from "../vendor.js";
 import { button } from "../widgets.js";
 import { hasWords, inMyLanguage, kindOf, outcomeOf, scoreOf, shortNameOf, t } from "../words.js";
 import { hasJudgedPicture } from "./judged.js";
+import { reportButton } from "./report.js";
 
 const PLAYING = ["unfinished", "owes-double", "camera-down"];
 const LONG_SENTENCE = 80; // characters
@@ -22,6 +23,7 @@ export function drawVerdict(state, showPicture) {
   const roll = call.roll ?? (hasThrownDice(state) ? state.lying_dice : null);
   const hasPicture = showPicture && hasJudgedPicture(state) && light !== "green";
   const picture = hasPicture && button("judged", icon("camera"), showPicture, { class: "round", "aria-label": t("table.see-judged") });
+  const isDisputed = ["red", "amber"].includes(situation) || (light !== "green" && state.last_play?.acceptance === "overruled");
   const card = h(
     "section",
     { class: `verdict ${light}` },
@@ -35,6 +37,7 @@ export function drawVerdict(state, showPicture) {
     sentence &&
       h("div", { class: "telling" }, h("p", { class: classes("sentence", sentence.length > LONG_SENTENCE && "long") }, sentence), picture),
     !sentence && light !== "red" && [...PLAYING, "before-roll"].includes(situation) && drawLastPlay(state),
+    showPicture && isDisputed && reportButton(),
   );
   const lamp = h("div", { class: "unseen", role: "status" }, light !== "off" && title); // a light comes without speech
   return [h("div", { class: "verdict-place" }, card), lamp];
