@@ -5,6 +5,8 @@ import pytest
 from companion.system.errors import BadInput
 from tests.companion.web.phone import complains, drag, expect, shows, tap
 
+pytestmark = pytest.mark.slow
+
 
 def test_dragged_corners_reach_the_eyes_and_pictures_stop_when_nobody_looks(table, phone):
     page = phone(table.page.link)

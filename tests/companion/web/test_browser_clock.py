@@ -1,8 +1,12 @@
 """The clock on a phone."""
 
+import pytest
+
 from companion.game import Tick
 from tests.companion.web.phone import SMALL, control, expect, is_uncovered, shows, tap
 from tests.companion.web.served import LEGAL
+
+pytestmark = pytest.mark.slow
 
 
 def think(table, seconds):

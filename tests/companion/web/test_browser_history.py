@@ -3,9 +3,13 @@
 import re
 import zipfile
 
+import pytest
+
 from tests.companion.web.imported import import_matches
 from tests.companion.web.phone import complains, control, expect, is_uncovered, tap
 from tests.companion.web.served import Served
+
+pytestmark = pytest.mark.slow
 
 
 def test_back_finds_the_same_place_in_a_long_list(table, phone):

@@ -10,6 +10,8 @@ from simulation.players import DARK, moved
 from tests.companion.web.phone import SMALL, expect, is_uncovered, shows, tap
 from tests.companion.web.served import Served
 
+pytestmark = pytest.mark.slow
+
 
 def test_every_view_in_norwegian_and_dark_fits_a_small_phone_and_names_its_controls(phone):
     options = PlayOptions(terms=Terms(names=("W" * 40, "Åse")))

@@ -4,10 +4,13 @@ import re
 
 import cv2
 import numpy as np
+import pytest
 
 from companion.web.server import PageServer
 from tests.companion.web.phone import complains, control, double_tap, expect, shows, tap
 from tests.companion.web.served import KEY
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_link_pairs_for_good_and_leaves_the_address_bar(table, phone):

@@ -3,12 +3,16 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from companion.game import Act
 from referee.match.record import Acceptance
 from referee.rules.position import START
 from simulation.players import DARK, LIGHT, moved
 from tests.companion.web.phone import board_has, complains, drag, expect, point, shows, tap
 from tests.companion.web.served import ILLEGAL, LEGAL
+
+pytestmark = pytest.mark.slow
 
 
 def test_correct_a_position_by_tap_drag_and_keyboard_and_undo_it(table, phone):

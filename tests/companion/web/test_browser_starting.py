@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+import pytest
+
 from referee.formats.position_ids import Situation, xgid
 from referee.rules.position import ALL_WAITING
 from referee.rules.variants import VARIANTS
@@ -10,6 +12,8 @@ from simulation.players import DARK, LIGHT, moved
 from tests.companion.web.phone import complains, control, expect, point, shows, tap
 from tests.companion.web.served import LEGAL
 from tests.hardware.helpers import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def test_start_from_an_id_show_its_ids_and_drop(new_table, phone):

@@ -10,6 +10,8 @@ from simulation.thrown.by_hand import Hands
 from simulation.thrown.table import ScriptedPerception
 from tests.companion.web.phone import expect, shows, tap
 
+pytestmark = pytest.mark.slow
+
 
 class Throwers(Hands):
     """Players whose deeds reach a served table."""

@@ -93,6 +93,10 @@ function drawPlayer(name, all) {
       h("polyline", { class: "line", points: trend.join(" ") }),
       dots,
     ),
-    h("small", {}, `${t("progress.reviews", { count: results.length })} · ${[...new Set([days[0], days.at(-1)])].join(" – ")}`),
+    h(
+      "small",
+      {},
+      `${t("progress.reviews", { count: results.length })} · ${[...new Set([days.find((_, index) => results[index].began) ?? days[0], days.at(-1)])].join(" – ")}`,
+    ),
   );
 }
