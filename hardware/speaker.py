@@ -3,10 +3,7 @@
 import contextlib
 import itertools
 import re
-import shutil
 import subprocess
-import sys
-import tempfile
 import threading
 import time
 from collections import deque
@@ -14,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hardware.events import Cause, Health, Part, PartFailed, Post, Spoken, guarded
+from hardware.host import host
 from hardware.system import on_raspberry_pi
 from hardware.voices import Sound, Voice
 
@@ -152,15 +150,7 @@ class Speaker:
             sound = self._voice.render(sound, utterance.language)
         # Loudness is heard roughly as the square root of the amplitude.
         gain = (min(max(self.volume, 0), 100) / 100) ** 2
-        with contextlib.ExitStack() as stack:
-            if sys.platform == "darwin" and not shutil.which("aplay"):
-                file = stack.enter_context(tempfile.NamedTemporaryFile(suffix=".wav"))
-                file.write(sound.to_wav(gain))
-                file.flush()
-                command, data = ["afplay", file.name], b""
-            else:
-                command = ["aplay", "-q", f"--device={sound_device(self._device)}", "-"]
-                data = sound.to_wav(gain)
+        with host.player(sound.to_wav(gain), sound_device(self._device)) as (command, data):
             self._play(utterance, command, data, sound.seconds + PLAYING_SLACK)
         if not utterance.dropped:
             self.health.up()
@@ -178,7 +168,7 @@ class Speaker:
                     stderr=subprocess.PIPE,
                 )
             except FileNotFoundError as error:
-                raise PartFailed(Cause.NO_DRIVER, "aplay (alsa-utils) is not installed") from error
+                raise PartFailed(Cause.NO_DRIVER, f"{command[0]} is not installed") from error
         with player:
             try:
                 complaint = player.communicate(data, timeout)[1].decode(errors="replace").strip()

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from hardware.events import Cause, PartFailed
+from hardware.host import host
 
 MODEL_FILE = Path("/proc/device-tree/model")
 
@@ -55,7 +56,10 @@ class Watchdog:
         if not self._address:
             return
         address = "\0" + self._address[1:] if self._address[0] == "@" else self._address
-        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sock:
+        with (
+            contextlib.suppress(OSError),
+            socket.socket(host.local_sockets, socket.SOCK_DGRAM) as sock,
+        ):
             sock.setblocking(False)
             sock.sendto(message.encode(), address)
 

@@ -1,4 +1,4 @@
-"""Turns a sentence into sound: espeak-ng, or Piper with a cache."""
+"""Turns a sentence into sound: the system's voice, espeak-ng, or Piper with a cache."""
 
 import contextlib
 import hashlib
@@ -7,6 +7,7 @@ import io
 import logging
 import re
 import subprocess
+import tempfile
 import unicodedata
 import wave
 from collections.abc import Callable, Mapping
@@ -18,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hardware.events import Cause, PartFailed
+from hardware.host import host
 
 log = logging.getLogger(__name__)
 
@@ -84,19 +86,40 @@ class Espeak:
         voice = ESPEAK_VOICES.get(language, language)
         command = ["espeak-ng", "-v", voice, "-s", str(self._speed), "-g", WORD_GAP]
         command += ["-b1", "--stdin", "--stdout"]
-        words = (plain_words(text) or ".").encode() + b"\n"
-        try:
-            done = subprocess.run(
-                command, input=words, capture_output=True, timeout=10, check=False
-            )
-        except FileNotFoundError as error:
-            raise PartFailed(Cause.NO_DRIVER, "espeak-ng is not installed") from error
-        except subprocess.TimeoutExpired as error:
-            raise PartFailed(Cause.HUNG, "espeak-ng does not answer") from error
-        if done.returncode or not done.stdout:
-            said = done.stderr.decode(errors="replace")
-            raise PartFailed(Cause.BROKEN, f"espeak-ng cannot speak {language!r}: {said}")
-        return Sound.from_wav(done.stdout)
+        return Sound.from_wav(_synthesise(command, text, language))
+
+
+class SystemVoice:
+    """The voice that comes with Windows or macOS, and espeak-ng on Linux."""
+
+    def __init__(self, words_per_minute: int = WORDS_PER_MINUTE) -> None:
+        self._speed = words_per_minute
+
+    def render(self, text: str, language: str) -> Sound:
+        with tempfile.TemporaryDirectory(prefix="bgref-") as folder:
+            wav = Path(folder, "speech.wav")
+            if (command := host.speech_command(wav, language, self._speed)) is None:
+                return Espeak(self._speed).render(text, language)
+            _synthesise(command, text, language, folder)
+            sound = Sound.from_wav(wav.read_bytes())
+        return sound if sound.seconds else Sound.tone(0, 0.05)  # players refuse an empty file
+
+
+def _synthesise(command: list[str], text: str, language: str, folder: str | None = None) -> bytes:
+    """The standard output of a program that reads the text."""
+    words, program = (plain_words(text) or ".").encode() + b"\n", command[0]
+    try:
+        done = subprocess.run(
+            command, input=words, capture_output=True, timeout=10, check=False, cwd=folder
+        )
+    except FileNotFoundError as error:
+        raise PartFailed(Cause.NO_DRIVER, f"{program} is not installed") from error
+    except subprocess.TimeoutExpired as error:
+        raise PartFailed(Cause.HUNG, f"{program} does not answer") from error
+    if done.returncode or not (done.stdout or folder):
+        said = done.stderr.decode(errors="replace")
+        raise PartFailed(Cause.BROKEN, f"{program} cannot speak {language!r}: {said}")
+    return done.stdout
 
 
 def load_piper(model: Path) -> Any:
@@ -127,7 +150,7 @@ class Piper:
             try:
                 return self._render_with(model, text)
             except Exception as error:
-                log.warning("Piper failed, so espeak-ng speaks: %s", PartFailed.of(error))
+                log.warning("Piper failed, so the plainer voice speaks: %s", PartFailed.of(error))
                 del self._models[language]
         return self._fallback.render(text, language)
 

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from companion.system.errors import BadInput
+from hardware.host import host
 
 COMMANDS = {
     "play": "referee a game on the board under the camera",
@@ -59,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if sys.stdout is None:
             raise BadInput("standard output is closed")
-        status = _run(sys.argv[1:] if argv is None else argv)
+        status = _run(host.start() if argv is None else argv)
         sys.stdout.flush()
         return status
     except BadInput as error:

@@ -23,6 +23,7 @@ from companion.storage import Store
 from companion.system.home import profile_path
 from hardware.cameras.frames import FrameSource
 from hardware.events import PartFailed
+from hardware.host import host
 from hardware.system import switch_off
 from referee.rules.position import Dice
 
@@ -119,8 +120,7 @@ def stopping_on_signals(inbox: Inbox) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    wanted = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
-    numbers = [number for number in wanted if signal.getsignal(number) is not signal.SIG_IGN]
+    numbers = [each for each in host.stop_signals if signal.getsignal(each) is not signal.SIG_IGN]
     before = [signal.signal(number, lambda *_: inbox.post(Stop())) for number in numbers]
     try:
         yield

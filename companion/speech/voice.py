@@ -10,7 +10,7 @@ from companion.speech.book import languages, load
 from companion.system.errors import BadInput
 from companion.system.files import write_atomically
 from companion.system.home import home_folder
-from hardware.voices import Espeak, Piper, Voice, load_piper
+from hardware.voices import Espeak, Piper, SystemVoice, Voice, load_piper
 
 # From rhasspy/piper-voices on Hugging Face, about 63 MB each.
 PIPER_VOICES = {code: voice for code in languages() if (voice := load(code)["piper-voice"])}
@@ -19,11 +19,12 @@ _STALLED_SECONDS = 30
 
 
 def voice_of(settings: Settings) -> Voice:
-    espeak = Espeak(settings.speech.words_per_minute)
+    speech = settings.speech
+    plain = (Espeak if speech.voice == "espeak" else SystemVoice)(speech.words_per_minute)
     if uses_piper(settings):
         cache = home_folder() / "speech-cache"
-        return Piper(piper_models(settings), cache, espeak, write_atomically)
-    return espeak
+        return Piper(piper_models(settings), cache, plain, write_atomically)
+    return plain
 
 
 def uses_piper(settings: Settings) -> bool:

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from companion.system.errors import BadInput
 from companion.system.home import database_path
+from hardware.host import host
 
 
 @contextlib.contextmanager
@@ -20,7 +21,7 @@ def open_atomically(path: Path, *, mode: int = 0o666) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        unfinished.replace(path)
+        host.replace(unfinished, path)
     except BaseException:
         with contextlib.suppress(OSError):
             unfinished.unlink()

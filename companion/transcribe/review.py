@@ -1,7 +1,6 @@
 """Serves the page on which a person checks a transcript."""
 
 import contextlib
-import os
 import sys
 import threading
 import webbrowser
@@ -28,6 +27,7 @@ from companion.web.listener import Listener
 from companion.web.parse_request import Body, Names
 from companion.web.responses import Json, Refusal, download, json_body, json_response
 from companion.web.state import variant_json
+from hardware.host import host as system
 from referee.match import match_record
 from referee.rules.position import Side
 from referee.tracking.lines import Line
@@ -67,10 +67,10 @@ def review(
         link = link_with(listener.url, keys.player)
         _tell(f"Open {link} to check the transcript. Finish there, or press Ctrl-C.")
         # With no desktop, a text browser would take over the terminal.
-        has_desktop = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}
-        if has_desktop and sys.stderr.isatty():
+        if system.has_desktop() and sys.stderr.isatty():
             webbrowser.open(link)
-        routes.finished.wait()
+        while not routes.finished.wait(0.5):  # Windows lets Ctrl-C end no endless wait
+            pass
 
 
 def _tell(line: str) -> None:

@@ -112,7 +112,9 @@ class Listener:
     def _run(self) -> None:
         try:
             if listening := self._socket or self._wait_for_address():
-                asyncio.run(self._serve(listening))
+                # Windows' usual loop would accept connections without asking `LimitedSocket`.
+                with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                    runner.run(self._serve(listening))
         except BaseException as error:  # uvicorn gives up with SystemExit
             self._complain(f"the page has stopped, and play goes on: {described(error)}")
         finally:

@@ -1,10 +1,11 @@
 """A webcam's V4L2 controls. OpenCV cannot set the mains frequency, or say which ones exist."""
 
-import fcntl
 import os
 import struct
 from enum import IntEnum
 from pathlib import Path
+
+from hardware.host import host
 
 _GET, _SET = 0xC008561B, 0xC008561C  # VIDIOC_G_CTRL and VIDIOC_S_CTRL
 _CONTROL = struct.Struct("Ii")  # struct v4l2_control
@@ -26,18 +27,18 @@ class Controls:
     """Only opening raises: most webcams lack some controls, or refuse some values."""
 
     def __init__(self, device: Path) -> None:
-        self._file = os.open(device, os.O_RDWR | os.O_NONBLOCK)
+        self._file = os.open(device, os.O_RDWR)
 
     def get(self, control: Control) -> int | None:
         try:
-            answer = fcntl.ioctl(self._file, _GET, _CONTROL.pack(control, 0))
+            answer = host.ioctl(self._file, _GET, _CONTROL.pack(control, 0))
         except OSError:
             return None
         return int(_CONTROL.unpack(answer)[1])
 
     def set(self, control: Control, value: int) -> bool:
         try:
-            fcntl.ioctl(self._file, _SET, _CONTROL.pack(control, value))
+            host.ioctl(self._file, _SET, _CONTROL.pack(control, value))
         except OSError:
             return False
         return True

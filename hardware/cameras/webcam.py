@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sys
 import time
 from pathlib import Path
 from typing import cast
@@ -13,6 +12,7 @@ from hardware.cameras.frames import FRAMES_PER_SECOND, Frame, Shot
 from hardware.cameras.v4l2 import Controls
 from hardware.cameras.webcam_locks import WebcamLocks
 from hardware.events import Cause, PartFailed
+from hardware.host import host
 from hardware.system import on_raspberry_pi
 
 DEVICES = Path("/dev")
@@ -24,7 +24,7 @@ _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
 def find_webcam() -> str | None:
     """The first webcam, by the name that it keeps when it is plugged in again."""
-    if sys.platform != "linux":
+    if not host.is_linux:
         return "0"
     stable = sorted((DEVICES / "v4l" / "by-id").glob("*-video-index0"))
     if stable:
@@ -48,7 +48,7 @@ class Webcam:
         # OpenCV would print pages about a failure that we name in one line. Version 5 moved this.
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
-        if sys.platform == "linux":
+        if host.is_linux:
             self._path: Path | None = (
                 DEVICES / f"video{device}" if device.isdecimal() else Path(device)
             )
@@ -60,10 +60,11 @@ class Webcam:
         self._name = f"the webcam {self._path or device}"
         if not self._video.isOpened():
             self.close()
-            raise PartFailed(
-                Cause.BUSY if self._path else Cause.MISSING,
-                f"{self._name} cannot be opened; another program may be using it",
-            )
+            if self._path is None:  # these systems do not say why
+                why = "it is not connected, is in use, or has not been allowed"
+                raise PartFailed(Cause.MISSING, f"{self._name} cannot be opened: {why}")
+            why = "another program may be using it"
+            raise PartFailed(Cause.BUSY, f"{self._name} cannot be opened; {why}")
         # The format comes first: raw frames of this size are too slow for USB 2.
         self._video.set(cv2.CAP_PROP_FOURCC, _MJPG)
         width, height = SIZE_FOR_DICE if for_dice else USUAL_SIZE

@@ -16,7 +16,7 @@ def test_keys_act_without_enter_a_repeat_is_no_press_and_the_terminal_is_restore
     with open(terminal) as stream:  # noqa: PTH123
         mode = termios.tcgetattr(stream)
         with closing(Keyboard(stream, posted)):
-            os.write(typist, b"    xMbn")
+            os.write(typist, b"    x\x1b[BMbn")
             posted.expect(Held, button=1)
         assert termios.tcgetattr(stream) == mode
     os.close(typist)

@@ -36,7 +36,7 @@ class Usb:
 
     def install(self, monkeypatch):
         monkeypatch.setattr(cv2, "VideoCapture", lambda path, backend: Capture(self, backend))
-        monkeypatch.setattr(v4l2, "fcntl", self)
+        monkeypatch.setattr(v4l2, "host", self)
         clock = types.SimpleNamespace(monotonic=lambda: 1000 + self.grabbed / 30)
         monkeypatch.setattr(webcam, "time", clock)
         return self

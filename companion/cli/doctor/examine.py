@@ -18,6 +18,7 @@ from companion.system.errors import BadInput
 from companion.system.home import home_folder, profile_path
 from companion.system.lock import is_referee_running
 from hardware.events import Part
+from hardware.host import host
 from hardware.lights import TEST_SECONDS
 from hardware.pins import BUTTONS
 
@@ -109,7 +110,7 @@ def _test(ask: Ask, person: Person | None) -> Iterator[Finding]:
         _try_buttons(parts, report, ask, person)
         audible = Part.SPEAKER not in report.faults and report.volume > 0
         if audible and not person.confirms("Did the speaker count to three?"):
-            advice = "Raise the level in alsamixer, or set speech.device to a name from aplay -L."
+            advice = host.sound_cure
             sound = Finding("speaker", State.FAILED, "sound was played, but not heard", advice)
     yield from parts.values()
     yield sound

@@ -9,6 +9,7 @@ import numpy as np
 from companion.perception.contract import Advice
 from companion.runtime.status import Report
 from hardware.events import Cause, Part
+from hardware.host import host
 from hardware.wiring import HEADER_PIN
 from vision.board.geometry import Placement
 from vision.dice import GOOD_DIE_PIXELS, dice_advice, die_pixels
@@ -32,7 +33,7 @@ REINSTALL = "Run sudo apt full-upgrade, then the installer again."
 RIBBON = "Switch off, and seat the camera's ribbon at both ends; or plug the webcam in again."
 CURES = {
     Part.CAMERA: {
-        Cause.MISSING: "Plug in a webcam, or switch off and connect a camera module.",
+        Cause.MISSING: host.camera_cure,
         Cause.BUSY: "Close the program that has the camera; sudo fuser -v /dev/video* names it.",
         Cause.DENIED: "Run sudo adduser $USER video, and log in again.",
         Cause.NO_DRIVER: REINSTALL,
@@ -40,7 +41,6 @@ CURES = {
         Cause.BROKEN: RIBBON,
     },
     Part.PINS: {
-        Cause.MISSING: "It needs a Raspberry Pi. Here the space bar and the terminal stand in.",
         Cause.BUSY: "Stop the program that has the pin, turn SPI off in raspi-config "
         "(it takes GPIO 7 to 11), or choose another pin in the settings.",
         Cause.DENIED: "Run sudo adduser $USER gpio, and log in again.",
@@ -50,7 +50,7 @@ CURES = {
         Cause.BUSY: "Close the program that is playing sound, or give bgref its own USB speaker.",
         Cause.DENIED: "Run sudo adduser $USER audio, and log in again.",
         Cause.NO_DRIVER: "Run sudo apt install espeak-ng alsa-utils.",
-        Cause.BROKEN: "Plug in a USB speaker, or set speech.device to a name from aplay -L.",
+        Cause.BROKEN: host.sound_cure,
     },
 }
 VIEW = {
@@ -93,6 +93,8 @@ PIN_PARTS = {
 def failed(name: str, part: Part, fault: list[str]) -> Finding:
     cause, detail = fault
     cures = CURES[part]
+    if not host.is_linux:  # elsewhere the drivers do not tell the causes apart
+        cures = {Cause.BROKEN: host.camera_cure if part is Part.CAMERA else host.sound_cure}
     return Finding(name, State.FAILED, detail, cures.get(Cause(cause), cures[Cause.BROKEN]))
 
 
@@ -147,13 +149,16 @@ def place(report: Report, key: str) -> str:
 
 def pins(report: Report) -> Iterator[Finding]:
     """One finding for each fitted part. Only a person can tell whether an LED really lights."""
+    if any(cause == Cause.MISSING for cause, _ in report.pin_faults.values()):
+        detail = "they need a Raspberry Pi; here the space bar and the terminal stand in"
+        yield Finding("button, LEDs", State.UNCHECKED, detail)
+        return
     for key in dict.fromkeys(name.split(".")[0] for name in report.pins):
         name = PIN_PARTS[key]
         faults = [fault for pin, fault in report.pin_faults.items() if pin.split(".")[0] == key]
         if faults:
             cause, detail = faults[0]
-            where = "" if cause == Cause.MISSING else f"{place(report, key)}: "
-            yield failed(name, Part.PINS, [cause, where + detail])
+            yield failed(name, Part.PINS, [cause, f"{place(report, key)}: {detail}"])
         elif key in report.buttons_down:
             advice = "It must be normally open. On a four-legged button, use two opposite corners."
             yield Finding(name, State.FAILED, f"{place(report, key)} is always pressed", advice)

@@ -13,6 +13,7 @@ from companion.storage.salvage import damaged_files
 from companion.system.errors import BadInput
 from companion.system.home import home_folder
 from hardware.events import PartFailed
+from hardware.host import host
 from hardware.voices import load_piper
 
 FEWEST_FREE_MB = 50
@@ -28,11 +29,12 @@ def settings_file(problems: list[str]) -> list[Finding]:
 
 
 def voice(settings: Settings) -> list[Finding]:
-    """Checks Piper, whose failure is otherwise easy to miss, since espeak-ng takes over."""
+    """Checks Piper, whose failure is otherwise easy to miss, since another voice takes over."""
     if not uses_piper(settings):
         advice = f"Piper is clearer ({INSTALL_PIPER}, and then bgref voice)."
         offers = settings.speech.voice == "auto"
-        return [Finding("voice", State.OK, "espeak-ng speaks", advice if offers else None)]
+        name = host.voice_name if offers else "espeak-ng"
+        return [Finding("voice", State.OK, f"{name} speaks", advice if offers else None)]
     language = settings.speech.language
     model = piper_models(settings).get(language)
     if model is None or not model.is_file():
@@ -76,7 +78,7 @@ def storage() -> Finding:
         detail = f"damaged games in {database_path()}: {', '.join(map(str, damaged))}"
         return Finding("storage", State.FAILED, detail, REPAIR)
     if free_mb < FEWEST_FREE_MB:
-        advice = "Make room, for example with sudo apt clean."
+        advice = "Make room on the disk."
         return Finding("storage", State.FAILED, f"only {free_mb} MB are free in {home}", advice)
     count = "1 game" if games == 1 else f"{games} games"
     detail = f"{count} in {home}, with {free_mb:,} MB free"

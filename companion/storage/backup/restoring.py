@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.storage.backup.archive import GAMES, MANIFEST, open_backup
-from companion.storage.backup.owner import as_owner_of
 from companion.storage.backup.personal_files import restore_file
 from companion.storage.merging import Merged, merge_games
 from companion.system.home import home_folder
 from companion.system.lock import claim_home
+from hardware.host import host
 
 _RUNNING = "the referee is running; stop it first (on the box, sudo bgref restore does that)"
 
@@ -26,7 +26,7 @@ def restore(path: Path) -> Restored:
     home = home_folder()
     with (
         open_backup(path) as backup,
-        as_owner_of(home),
+        host.as_owner_of(home),
         claim_home(_RUNNING),
         tempfile.TemporaryDirectory(prefix="restoring-", dir=home) as scratch,
     ):

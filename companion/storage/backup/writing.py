@@ -18,12 +18,12 @@ from companion.storage.backup.archive import (
     open_backup,
     personal_files,
 )
-from companion.storage.backup.owner import as_owner_of
 from companion.storage.reading import check_database
 from companion.storage.salvage import Salvage, copy_games
 from companion.system.errors import BadInput
 from companion.system.files import open_atomically
 from companion.system.home import home_folder
+from hardware.host import host
 
 _FILE_WORDS = {"board.json": "the board", "settings.toml": "the settings", QUIZ: "the quiz"}
 
@@ -77,7 +77,7 @@ def save_backup(path: Path) -> Contents:
     earlier_games = _games_in_earlier_backup(path)
     try:
         with open_atomically(path) as file:
-            with as_owner_of(home_folder()):
+            with host.as_owner_of(home_folder()):
                 contents = write_backup(file)
             if earlier_games > contents.games:
                 raise BadInput(

@@ -87,10 +87,9 @@ def test_with_no_hardware_each_missing_part_is_named(rig, no_pins, sound_card, c
     rig.connected = False
     (sound_card / "complaint").write_text("no card")
     assert main(["doctor"]) == 1
-    assert capsys.readouterr().out.splitlines()[-1] == (
-        "Failed: camera, button, green LED, amber LED, red LED, Light's LED, Dark's LED, "
-        "die 1, die 2, buzzer, speaker."
-    )
+    report = capsys.readouterr().out
+    assert report.splitlines()[-1] == "Failed: camera, speaker."
+    assert "unchecked button, LEDs   they need a Raspberry Pi" in report
 
 
 def test_a_sound_box_passes(factory, rig, perception, doctor, sound_card):
