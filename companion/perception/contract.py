@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.framing import Advice as Advice
+from calibration.framing import Advice
 from referee.rules.position import Position, Side
 from referee.tracking.evidence import Evidence
 from referee.tracking.observation import Observation, Occlusion, SeenCube, SeenDie, SettledRoll

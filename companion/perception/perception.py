@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from calibration.framing import ViewAdviser, is_too_dark
+from calibration.framing import Advice, ViewAdviser, is_too_dark
 from calibration.profile import Profile
 from calibration.setup import Home
-from companion.perception.contract import Advice, Corners, Frame, MotionStarted, Sight
+from companion.perception.contract import Corners, Frame, MotionStarted, Sight
 from companion.perception.known_board import KnownBoard
 from companion.perception.numbering import (
     by_lights_points,

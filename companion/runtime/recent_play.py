@@ -127,15 +127,15 @@ def _write_film(scratch: Path, steps: list[_Step]) -> Path:
     start.write_bytes(cv2.imencode(".jpg", frame, _QUALITY)[1].tobytes())
     table, film = TableStart(game.setup.terms, game=game), scratch / "film"
     t = 0.0
-    recorder = Recorder(film, t, table, Timing(), BoardFile(start, position))
-    recorder.add_frame(Shot(t, frame), wait=True)
+    recorder = Recorder(film, t, table, Timing(), BoardFile(start, position), keeps_all=True)
+    recorder.add_frame(Shot(t, frame))
     for before, step in zip(steps, later, strict=False):
         t += min(step.t - before.t, _LONGEST_PAUSE)
         if step.picture:
-            recorder.add_frame(Shot(t, frame := cut(step.picture)), wait=True)
+            recorder.add_frame(Shot(t, frame := cut(step.picture)))
             t += _REST
         heard = [Heard(replace(it.input, t=t)) for it in step.heard]
         recorder.add(heard, step.rolls, None, is_deciding=step.is_deciding)
-    recorder.add_frame(Shot(t := t + _LONGEST_PAUSE, frame), wait=True)
+    recorder.add_frame(Shot(t := t + _LONGEST_PAUSE, frame))
     recorder.close(t)
     return film

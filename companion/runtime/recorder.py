@@ -55,8 +55,17 @@ class Recorder:
     """Writes one film folder. A failing disk raises `OSError` or `PartFailed`."""
 
     def __init__(
-        self, folder: Path, t: float, table: TableStart, timing: Timing, board: BoardFile
+        self,
+        folder: Path,
+        t: float,
+        table: TableStart,
+        timing: Timing,
+        board: BoardFile,
+        *,
+        keeps_all: bool = False,
     ) -> None:
+        """Unless it `keeps_all`, frames are skipped while the encoder is behind."""
+        self._keeps_all = keeps_all
         check_folder(folder)
         self._folder, self._began = folder, t
         self._video = FilmWriter(folder / "video.mp4")
@@ -74,11 +83,10 @@ class Recorder:
         self._unwritten.append(header | self._copy_board(board))
         self._flush()
 
-    def add_frame(self, shot: Shot, *, wait: bool = False) -> None:
-        """Without `wait`, a frame is skipped while the encoder is behind."""
+    def add_frame(self, shot: Shot) -> None:
         if self._video.started is None:
             self._video.write(Shot(self._began, shot.frame))
-        self._video.write(shot, wait=wait)
+        self._video.write(shot, wait=self._keeps_all)
         if self._wants_any_picture:
             self._save_picture(shot.frame)
 

@@ -1,4 +1,4 @@
-"""Follows a match from observations alone: no dice are given, and no turn is announced."""
+"""The decoder: follows a match from observations alone, with no roll given and no press needed."""
 
 from dataclasses import replace
 from math import inf
@@ -31,8 +31,6 @@ from referee.tracking.policy import (
 from referee.tracking.routes import ROLLS
 from referee.tracking.segments import Segments, has_skipped
 
-__all__ = ["LIVE", "WIDE", "Breadth", "Decoder", "Objection"]
-
 LIVE = Breadth(hypotheses=10, beam=12.0, plays=4, open_lines=3, bridges=3)
 WIDE = Breadth(hypotheses=16, beam=13.0, plays=6, open_lines=12, bridges=5)
 
@@ -43,7 +41,7 @@ _BEING_CLEARED = 10  # differences from the last position
 
 
 class Decoder:
-    """It holds only immutable values, so `copy.copy` makes a checkpoint."""
+    """A beam of hypotheses. It holds only immutable values, so `copy.copy` makes a checkpoint."""
 
     def __init__(self, setup: GameSetup, breadth: Breadth, start: Position | None = None) -> None:
         """`setup` is that of the first game to be seen, and `start` where it was, if known."""
@@ -59,7 +57,7 @@ class Decoder:
         """Those of the lines that this view settled, where they are sure enough to learn from."""
         self.settled_events: tuple[Event, ...] = ()
         """The match events behind the lines that were answered last."""
-        self._scene: ViewContext | None = None
+        self._context: ViewContext | None = None
         self._latest: Observation | None = None
         self._throws, self._habits = Throws(), ThrowingHabits()
         self._blind_since: float | None = None
@@ -73,9 +71,9 @@ class Decoder:
         return self.hypotheses[0]
 
     @property
-    def scene(self) -> ViewContext | None:
+    def context(self) -> ViewContext | None:
         """The last view in which the board could be seen."""
-        return self._scene
+        return self._context
 
     @property
     def open_lines(self) -> list[Line]:
@@ -94,10 +92,10 @@ class Decoder:
     @property
     def roll_in_play(self) -> Rolled | None:
         """The roll of the turn that is under way, once it is known, unless the match has it."""
-        best, scene = self.best, self._scene
-        if best.is_idle or scene is None or best.standing.phase not in _BEFORE_A_ROLL:
+        best, context = self.best, self._context
+        if best.is_idle or context is None or best.standing.phase not in _BEFORE_A_ROLL:
             return None
-        turn, throw, objection = best.turn, scene.throw_of(best), best.objection
+        turn, throw, objection = best.turn, context.throw_of(best), best.objection
         if turn.slip and objection:
             source = Source.SEEN if objection.is_roll_read else Source.INFERRED
             return Rolled(objection.t, turn.player, objection.dice, source)
@@ -106,7 +104,9 @@ class Decoder:
             return None
         roll = turn.roll or (throw and throw.roll)
         return (
-            Rolled(throw.t if throw else scene.t, turn.player, roll, Source.SEEN) if roll else None
+            Rolled(throw.t if throw else context.t, turn.player, roll, Source.SEEN)
+            if roll
+            else None
         )
 
     def games_from(self, number: int | None) -> list[tuple[int, Game]]:
@@ -118,9 +118,9 @@ class Decoder:
 
     def likeliest_legal(self, objection: Objection) -> tuple[Dice, Position]:
         """The roll and result that fit best, if the play was legal after all."""
-        assert self._scene
-        board, variant, before = self._scene.board, self.setup.variant, objection.before
-        throw = self._scene.throw_of(self.best) if self.best.turn.slip else None
+        assert self._context
+        board, variant, before = self._context.board, self.setup.variant, objection.before
+        throw = self._context.throw_of(self.best) if self.best.turn.slip else None
         rolls = throw.rolls if throw else {objection.dice: 0.0}
         choices = (
             (min(rolls.get(roll, inf), _MISREAD_DIE) + board.misfit(after), roll, after)
@@ -139,8 +139,8 @@ class Decoder:
         self.setup = match.game.setup
         known = BeamHypothesis(match, game_number=max(self.best.game_number, 1))
         known = replace(known, cube_charged=costs.LOST)  # nor need the cube have been moved yet
-        if is_misread and self._scene:
-            known = replace(known, charged=self._scene.board.charge(known.shown, {})[1])
+        if is_misread and self._context:
+            known = replace(known, charged=self._context.board.charge(known.shown, {})[1])
         turn = fresh_turn(known, t)._replace(follows_a_guess=not match.game.is_at_opening)
         turn, latest = turn._replace(roll=turn.roll or roll), self._throws.latest
         if turn.roll and latest and latest.lifted_at is None:
@@ -179,21 +179,21 @@ class Decoder:
             is_forced=is_pressed or self._blind_since is not None,
             is_urgent=self._has_just_been_lifted(observation.t),
         )
-        if not self._segments.is_new and self._scene:
-            self._decide(self._scene, observation.t)
+        if not self._segments.is_new and self._context:
+            self._decide(self._context, observation.t)
             return []
-        last = self._scene
-        self._scene = scene = self._scene_of(observation, is_pressed)
+        last = self._context
+        self._context = context = self._context_of(observation, is_pressed)
         self._blind_since = None
-        self._follow_answers(scene, last.t if last else -inf, scene.t)
-        self.hypotheses = explained(self.hypotheses, scene)
-        self._decide(scene, scene.t)
-        if position := lesson_in(self.hypotheses, scene):
+        self._follow_answers(context, last.t if last else -inf, context.t)
+        self.hypotheses = explained(self.hypotheses, context)
+        self._decide(context, context.t)
+        if position := lesson_in(self.hypotheses, context):
             self.lesson, self._confirmed = (observation.id, position), position
         return self._settle(self.breadth.open_lines)
 
-    def _scene_of(self, observation: Observation, is_pressed: bool) -> ViewContext:
-        since, last, t = self._blind_since, self._scene, observation.t
+    def _context_of(self, observation: Observation, is_pressed: bool) -> ViewContext:
+        since, last, t = self._blind_since, self._context, observation.t
         if last and last.observation.evidence.seating != observation.evidence.seating:
             self._habits = replace(self._habits, recent=())
         gap = last.last_gap if last else (-inf, -inf)
@@ -224,34 +224,34 @@ class Decoder:
         denied = (a for a in self.answers if a.kind is LineKind.DOUBLE and not a.happened)
         return any(abs(t - answer.t) <= leeway(answer.kind) for answer in denied)
 
-    def _decide(self, scene: ViewContext, t: float) -> None:
-        self._policy, self.warning = self._policy.after(self.hypotheses, scene, t)
-        self.hypotheses = [past_its_objection(h, scene, t) for h in self.hypotheses]
+    def _decide(self, context: ViewContext, t: float) -> None:
+        self._policy, self.warning = self._policy.after(self.hypotheses, context, t)
+        self.hypotheses = [past_its_objection(h, context, t) for h in self.hypotheses]
 
     def finish(self) -> list[Line]:
         """The remaining lines, now that there is nothing more to see."""
         self.warning = None
-        if scene := self._scene:
-            self._follow_answers(scene, scene.t, inf)
-            best, *others = merged(self._closed(h, scene) for h in self.hypotheses)
+        if context := self._context:
+            self._follow_answers(context, context.t, inf)
+            best, *others = merged(self._closed(h, context) for h in self.hypotheses)
             for other in others:
                 best = with_doubts_from(best, other)
             self.hypotheses = [best]
         return self._settle(0)
 
-    def _follow_answers(self, scene: ViewContext, since: float, until: float) -> None:
+    def _follow_answers(self, context: ViewContext, since: float, until: float) -> None:
         for answer in self.answers:
             if answer.happened and since <= deadline(answer) < until:
-                self.hypotheses = merged(agreeing(h, scene, answer) for h in self.hypotheses)
+                self.hypotheses = merged(agreeing(h, context, answer) for h in self.hypotheses)
 
-    def _closed(self, hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
+    def _closed(self, hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
         if hypothesis.is_idle:
             return hypothesis
-        differences = scene.board.differences(code_of(hypothesis.shown))
+        differences = context.board.differences(code_of(hypothesis.shown))
         if hypothesis.lost_since is not None and differences >= _BEING_CLEARED:
-            return recovery.given_up(hypothesis, scene)
-        played = hypothesis.turn.placed and ended_legally(hypothesis, scene, hypothesis.total + 1)
-        is_behind = hypothesis.turn.throws and scene.are_dice_lifted(hypothesis)
+            return recovery.given_up(hypothesis, context)
+        played = hypothesis.turn.placed and ended_legally(hypothesis, context, hypothesis.total + 1)
+        is_behind = hypothesis.turn.throws and context.are_dice_lifted(hypothesis)
         return played or hypothesis.plus(costs.ILLEGAL if is_behind else 0.0)
 
     def _settle(self, open_lines: int) -> list[Line]:

@@ -127,7 +127,7 @@ class OfflineDecoder:
 def _stand_alike(one: Decoder, other: Decoder, until: float) -> bool:
     """Whether both are past `until`, and would go on in the same way."""
     lines, others = ([noted.line for noted in decoder.best.noted] for decoder in (one, other))
-    is_past = one.scene and one.scene.t > until and all(line.t > until for line in lines)
+    is_past = one.context and one.context.t > until and all(line.t > until for line in lines)
     keys = (replace(decoder.best, answered=0.0).key for decoder in (one, other))
     is_same = [line.content for line in lines] == [line.content for line in others]
     return (

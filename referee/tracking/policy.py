@@ -26,7 +26,7 @@ class WarningPolicy:
     _suspected: tuple[Position, float] | None = None  # and since when
 
     def after(
-        self, hypotheses: list[BeamHypothesis], scene: ViewContext, t: float
+        self, hypotheses: list[BeamHypothesis], context: ViewContext, t: float
     ) -> tuple["WarningPolicy", Objection | None]:
         """With the illegal play that is sure at `t`, if there is a new one."""
         best, objection = hypotheses[0], hypotheses[0].objection
@@ -35,35 +35,37 @@ class WarningPolicy:
         seen, since = self._suspected or (None, t)
         since = since if seen == objection.seen else t
         innocent = min((h.total for h in hypotheses if not h.blames(objection)), default=inf)
-        is_clear, turn = scene.board.is_clear, (objection.player, objection.before)
+        is_clear, turn = context.board.is_clear, (objection.player, objection.before)
         is_sure = (
             turn != self._warned
             and objection.seen in (best.shown, best.standing.position)
             and innocent - best.total >= _TO_ACCUSE + _PAST_A_HAND * (not is_clear)
-            and (is_clear or scene.is_pressed or t - since >= _SECOND_LOOK)
+            and (is_clear or context.is_pressed or t - since >= _SECOND_LOOK)
             and t - objection.called_at <= TOO_LATE
         )
         policy = WarningPolicy(turn if is_sure else self._warned, (objection.seen, since))
         return policy, objection if is_sure else None
 
 
-def past_its_objection(hypothesis: BeamHypothesis, scene: ViewContext, t: float) -> BeamHypothesis:
+def past_its_objection(
+    hypothesis: BeamHypothesis, context: ViewContext, t: float
+) -> BeamHypothesis:
     """An objection to a play that was left to stand lasts only while a warning may come of it."""
     objection = hypothesis.objection
     is_past = objection and hypothesis.turn.slip is None
-    if objection and is_past and (scene.board.is_clear or t - objection.t > TOO_LATE):
+    if objection and is_past and (context.board.is_clear or t - objection.t > TOO_LATE):
         return replace(hypothesis, objection=None)
     return hypothesis
 
 
-def lesson_in(hypotheses: list[BeamHypothesis], scene: ViewContext) -> Position | None:
+def lesson_in(hypotheses: list[BeamHypothesis], context: ViewContext) -> Position | None:
     """What the view showed, if that is sure enough for the reader to learn from."""
     best = hypotheses[0]
-    if not (scene.is_open and _is_at_rest(best)) or best.turn.slip:
+    if not (context.is_open and _is_at_rest(best)) or best.turn.slip:
         return None
     rivals = (h for h in hypotheses if _is_at_rest(h) and (h.is_idle or h.shown != best.shown))
     is_sure = min((h.total for h in rivals), default=inf) - best.total >= _TO_TEACH
-    return best.shown if is_sure and scene.board.misfit(best.shown) < _TEACHABLE_MISFIT else None
+    return best.shown if is_sure and context.board.misfit(best.shown) < _TEACHABLE_MISFIT else None
 
 
 def roll_lesson_in(noted: Noted) -> SettledRoll | None:

@@ -1,7 +1,6 @@
 """A table at which players, a page, a child and a failing camera act at random."""
 
 import random
-from functools import partial
 
 from companion.game import Act, Action, CameraChanged, Timing
 from companion.runtime.loop import Controls, TableLoop
@@ -27,9 +26,9 @@ class RandomTable:
     def __init__(self, seed: int, start: TableStart, folder) -> None:
         self.chance, self.t, self.board = random.Random(seed), 0.0, START
         self.path, self.film = folder / "games.sqlite", folder / "film"
-        recorder = Recorder(self.film, 0.0, start, Timing(), BoardFile(folder / "none"))
-        video = recorder._video
-        video.write = partial(video.write, wait=True)  # this table is faster than any camera
+        recorder = Recorder(
+            self.film, 0.0, start, Timing(), BoardFile(folder / "none"), keeps_all=True
+        )
         self.loop = TableLoop(
             start,
             SketchPerception(),

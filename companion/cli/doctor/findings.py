@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from companion.perception.contract import Advice
+from calibration.framing import Advice
 from companion.runtime.status import Report
 from hardware.events import Cause, Part
 from hardware.host import host

@@ -7,7 +7,7 @@ from companion.game.narrator import Narrator
 from companion.game.outputs import Call, Forget, Learn, LearnRoll, Outbox, Settled
 from companion.game.scorebook import Scorebook
 from companion.game.thrown.questions import Questions
-from companion.game.thrown.record_sync import Mirror
+from companion.game.thrown.record_sync import RecordSync
 from companion.game.thrown.verdicts import Verdicts
 from referee.match import Game, GameSetup, NotAllowed, Reason, StartingPoint
 from referee.match import events as ev
@@ -18,7 +18,8 @@ from referee.rules.faults import judge
 from referee.rules.position import Dice, Position
 from referee.rules.possible import is_possible
 from referee.rules.variants import BACKGAMMON
-from referee.tracking.decoder import LIVE, Decoder, Objection
+from referee.tracking.beam.state import Objection
+from referee.tracking.decoder import LIVE, Decoder
 from referee.tracking.observation import Observation
 
 _LOOKS_AGAIN = (0.3, 1.3)  # seconds between two looks in doubt, and for how long
@@ -26,14 +27,14 @@ _LOST_FOR_LONG = 4.0  # seconds
 
 
 class Following:
-    """It is on while the game, or the next one, has thrown dice."""
+    """Follows by sight while the game, or the next one, has thrown dice."""
 
     def __init__(
         self, scorebook: Scorebook, view: BoardView, narrator: Narrator, outbox: Outbox
     ) -> None:
         self._book, self._view, self._narrator, self._outbox = scorebook, view, narrator, outbox
         self._decoder = Decoder(GameSetup(variant=BACKGAMMON), LIVE)
-        self._mirror = Mirror(scorebook)
+        self._sync = RecordSync(scorebook)
         self.questions, self.verdicts = Questions(), Verdicts()
         self._basis: tuple[object, ...] = ()  # how the record stood when this last wrote to it
         self._stored_game: int | None = None  # the decoder's number for the game on record
@@ -76,7 +77,7 @@ class Following:
 
     def keep_up(self, t: float) -> None:
         """Call it before and after each input: others may have changed the record."""
-        self._mirror.offset = self._book.now - t
+        self._sync.offset = self._book.now - t
         if self._basis != self._present_basis():
             self._go_on_from_the_record()
 
@@ -158,7 +159,7 @@ class Following:
     @property
     def _now(self) -> float:
         """On the camera's clock."""
-        return self._book.now - self._mirror.offset
+        return self._book.now - self._sync.offset
 
     def _present_basis(self) -> tuple[object, ...]:
         book = self._book
@@ -170,7 +171,7 @@ class Following:
         self.questions.forget()
         self.verdicts.withdraw()
         if book.live and self.is_on:
-            match, roll = self._mirror.start()
+            match, roll = self._sync.start()
             dice = roll.dice if roll else None
             decoder.go_on_from(match, self._now, dice, is_misread=is_misread)
             self._stored_game = decoder.best.game_number
@@ -193,7 +194,7 @@ class Following:
         played = ev.Played(self._now, objection.player, dice, position, acceptance)
         is_seen = objection.is_roll_read and dice == objection.dice
         roll = _rolled(objection, dice, is_seen) if objection.needs_a_roll else []
-        self._mirror.show([*self._mirror.written[: self._before_fault], *roll, played])
+        self._sync.show([*self._sync.written[: self._before_fault], *roll, played])
         self._outbox.add(Forget())
         self._go_on_from_the_record(is_misread=True)
         if self._book.match.game.is_over:
@@ -227,7 +228,7 @@ class Following:
             book.record(ev.Abandoned(book.now))
         setup = self._next_setup(game.setup.light_seat)
         book.begin(setup, first)
-        self._mirror.start()
+        self._sync.start()
         self._stored_game = number
         if setup.is_crawford and setup.terms.length > 1:
             self._narrator.say(Cue.CRAWFORD)
@@ -235,7 +236,7 @@ class Following:
 
     def _write_game(self, game: Game, *, is_latest: bool) -> None:
         decoder, was_over = self._decoder, self._book.match.game.is_over
-        wanted = self._mirror.news_in(game)
+        wanted = self._sync.news_in(game)
         objection = decoder.warning or decoder.best.objection
         if is_latest and objection and objection is self.verdicts.objection:
             self._before_fault = len(wanted) if decoder.best.turn.slip else _last_turn(wanted)
@@ -243,7 +244,7 @@ class Following:
                 self._warn(objection, wanted[: self._before_fault])
         if is_latest and (roll := decoder.roll_in_play):
             wanted.append(roll)
-        added = self._mirror.show(wanted)
+        added = self._sync.show(wanted)
         stored = self._book.match.game
         if stored.is_over and (added or not was_over):
             self._narrator.result(stored)
@@ -253,7 +254,7 @@ class Following:
     def _warn(self, objection: Objection, before: list[ev.Event]) -> None:
         ruling = self.verdicts.verdict.ruling if self.verdicts.verdict else None
         roll = _rolled(objection, objection.dice, objection.is_roll_read)
-        self._mirror.show([*before, *(roll if objection.needs_a_roll else [])])
+        self._sync.show([*before, *(roll if objection.needs_a_roll else [])])
         fault = ruling.fault if ruling else None
         side, dice = objection.player, objection.dice
         self._book.record(ev.Warned(self._book.now, side, dice, objection.seen, fault))

@@ -13,8 +13,8 @@ def _deed(event: ev.Event) -> ev.Event:
     return replace(event, t=0.0)
 
 
-class Mirror:
-    """For one game. The decoder's times are the camera's, and `offset` makes them the record's."""
+class RecordSync:
+    """Writes one game. `offset` turns the camera's times into the record's."""
 
     def __init__(self, scorebook: Scorebook) -> None:
         self._book = scorebook

@@ -4,7 +4,8 @@ from companion.game.outputs import Call, Verdict
 from referee.rules.faults import judge
 from referee.rules.position import Position
 from referee.rules.ruling import Ruling
-from referee.tracking.decoder import Decoder, Objection
+from referee.tracking.beam.state import Objection
+from referee.tracking.decoder import Decoder
 
 
 class Verdicts:

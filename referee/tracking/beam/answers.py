@@ -28,12 +28,12 @@ def deadline(answer: Answer) -> float:
     return answer.t + (2 if answer.kind is LineKind.END else 1) * leeway(answer.kind)
 
 
-def agreeing(hypothesis: BeamHypothesis, scene: ViewContext, answer: Answer) -> BeamHypothesis:
+def agreeing(hypothesis: BeamHypothesis, context: ViewContext, answer: Answer) -> BeamHypothesis:
     """With the line that the answer gives, or at a cost that ends it if it cannot have that."""
     if hypothesis.answered >= answer.t:
         return hypothesis
     try:
-        forced = None if hypothesis.is_idle else _forced(hypothesis, scene, answer)
+        forced = None if hypothesis.is_idle else _forced(hypothesis, context, answer)
     except NotAllowed:
         forced = None
     if forced is None or forced.answered < answer.t:
@@ -42,37 +42,37 @@ def agreeing(hypothesis: BeamHypothesis, scene: ViewContext, answer: Answer) -> 
 
 
 def _forced(
-    hypothesis: BeamHypothesis, scene: ViewContext, answer: Answer
+    hypothesis: BeamHypothesis, context: ViewContext, answer: Answer
 ) -> BeamHypothesis | None:
     if answer.kind is LineKind.PLAY:
-        return _with_play(hypothesis, scene, answer)
+        return _with_play(hypothesis, context, answer)
     if hypothesis.turn.placed:
-        hypothesis = ended_legally(hypothesis, scene) or hypothesis
+        hypothesis = ended_legally(hypothesis, context) or hypothesis
     if hypothesis.is_idle:
         return None
     if answer.kind is LineKind.END:
-        return record_concession(hypothesis, scene, answer.t)
+        return record_concession(hypothesis, context, answer.t)
     if answer.kind is not LineKind.DOUBLE and ev.Doubled in hypothesis.match.allowed():
-        hypothesis = record_cube(hypothesis, scene, LineKind.DOUBLE, answer.t - 3, GUESS)
-    return record_cube(hypothesis, scene, answer.kind, answer.t)
+        hypothesis = record_cube(hypothesis, context, LineKind.DOUBLE, answer.t - 3, GUESS)
+    return record_cube(hypothesis, context, answer.kind, answer.t)
 
 
 def _with_play(
-    hypothesis: BeamHypothesis, scene: ViewContext, answer: Answer
+    hypothesis: BeamHypothesis, context: ViewContext, answer: Answer
 ) -> BeamHypothesis | None:
     after, dice = answer.position or hypothesis.shown, answer.dice and larger_first(answer.dice)
     if hypothesis.standing.phase is Phase.DOUBLED:
-        hypothesis = record_cube(hypothesis, scene, LineKind.TAKE, hypothesis.turn.began, GUESS)
-    expected = expected_turns(hypothesis, scene, after, answer.t)
-    plays = scene.plays(hypothesis)
+        hypothesis = record_cube(hypothesis, context, LineKind.TAKE, hypothesis.turn.began, GUESS)
+    expected = expected_turns(hypothesis, context, after, answer.t)
+    plays = context.plays(hypothesis)
     if hypothesis.turn.player is not answer.player or (
         expected > 2 and not plays.legal_rolls(after)
     ):
         rolls = {dice: 0.0} if dice else ANY_ROLL
-        found = through(hypothesis, scene, after, answer.player, answer.t, expected, rolls)
+        found = through(hypothesis, context, after, answer.player, answer.t, expected, rolls)
     else:
         likeliest = plays.legal_rolls(after) or plays.illegal_rolls(after)
         line = replace(play_line(hypothesis, answer.t, after), dice=dice or likeliest[0][1])
         cost = min(plays.cost(after), costs.LOST)
-        found = record_play(replace(hypothesis, lost_since=None).plus(cost), scene, line)
+        found = record_play(replace(hypothesis, lost_since=None).plus(cost), context, line)
     return found

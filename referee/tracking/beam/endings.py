@@ -22,80 +22,82 @@ _LONG_GAP = 12.0
 _RIVAL_ROLL = 7.0
 
 
-def waiting(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHypothesis]:
+def waiting(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
     """The ways in which the turn is still open after this view."""
-    turn, board = hypothesis.turn, scene.board
+    turn, board = hypothesis.turn, context.board
     if turn.placed and not turn.slip and hypothesis.match.game.setup.variant.winner(turn.placed):
         hypothesis = hypothesis.plus(2 * costs.FINAL_VIEW * board.span)
-    if not _is_called(hypothesis, scene):
+    if not _is_called(hypothesis, context):
         yield hypothesis
     elif turn.progress is TurnProgress.UNMOVED:
-        yield hypothesis.in_turn(turn._replace(is_overdue=turn.is_overdue or scene.is_open))
+        yield hypothesis.in_turn(turn._replace(is_overdue=turn.is_overdue or context.is_open))
     elif turn.placed and turn.slip:
         # A mended play needs no second signal.
-        is_mended = bool(scene.plays(hypothesis).legal_rolls(turn.placed))
+        is_mended = bool(context.plays(hypothesis).legal_rolls(turn.placed))
         if is_mended and turn.placed != turn.slip:
             yield hypothesis.plus(costs.CHANGED_MIND)
         else:
-            yield from _objecting(hypothesis, scene, turn.placed)
-    elif turn.slip or (turn.is_overdue and not scene.is_pressed):
+            yield from _objecting(hypothesis, context, turn.placed)
+    elif turn.slip or (turn.is_overdue and not context.is_pressed):
         yield hypothesis.plus(costs.CHECKER_UNDER_WAY * board.span)
     else:
         overdue = turn._replace(is_overdue=board.is_clear)
         if turn.placed is None:
-            throw = scene.throw_of(hypothesis)
+            throw = context.throw_of(hypothesis)
             cost = 2.5 + (throw.odds if throw else costs.ILLEGAL)
-            yield hypothesis.in_turn(overdue, cost * (1 if scene.is_open else 0.5 * board.span))
+            yield hypothesis.in_turn(overdue, cost * (1 if context.is_open else 0.5 * board.span))
             return
-        if scene.plays(hypothesis).cost(turn.placed, inf) <= hypothesis.outlook:
+        if context.plays(hypothesis).cost(turn.placed, inf) <= hypothesis.outlook:
             yield hypothesis.in_turn(
                 overdue, costs.CHANGED_AFTER_LIFTING if board.is_clear else board.span
             )
-        yield from _objecting(hypothesis, scene, turn.placed)
+        yield from _objecting(hypothesis, context, turn.placed)
 
 
-def ended(hypothesis: BeamHypothesis, scene: ViewContext, bound: float) -> Iterator[BeamHypothesis]:
+def ended(
+    hypothesis: BeamHypothesis, context: ViewContext, bound: float
+) -> Iterator[BeamHypothesis]:
     """The ways in which the turn is over, at a cost below `bound`."""
     standing, turn, after = hypothesis.standing, hypothesis.turn, hypothesis.shown
     if turn.progress is TurnProgress.MOVING or standing.phase is Phase.DOUBLED:
         return
     variant = hypothesis.match.game.setup.variant
-    news = scene.board.news(after, hypothesis.charged, turn.player.opponent)
+    news = context.board.news(after, hypothesis.charged, turn.player.opponent)
     if turn.placed and after.counts(turn.player.opponent)[BAR]:  # who may have failed to enter
-        news += scene.board.news(after, hypothesis.charged, turn.player)
-    goes_on = hypothesis.owes_throw or news > _HAS_MOVED or has_cube_moved(hypothesis, scene)
+        news += context.board.news(after, hypothesis.charged, turn.player)
+    goes_on = hypothesis.owes_throw or news > _HAS_MOVED or has_cube_moved(hypothesis, context)
     if turn.placed is None and not _has_dice(hypothesis):
         if not goes_on or standing.phase is Phase.TO_OPEN:
             return
         if is_closed_out(standing):
-            line = play_line(hypothesis, max(turn.began, scene.t - _USUAL_TURN), after)
-            yield record_play(hypothesis, scene, line)
+            line = play_line(hypothesis, max(turn.began, context.t - _USUAL_TURN), after)
+            yield record_play(hypothesis, context, line)
             return
         if news <= _HAS_MOVED and not after.counts(turn.player)[BAR]:
             return
-    plays = scene.plays(hypothesis)
-    is_due = _is_called(hypothesis, scene) or (variant.winner(after) and scene.is_open)
+    plays = context.plays(hypothesis)
+    is_due = _is_called(hypothesis, context) or (variant.winner(after) and context.is_open)
     if standing.phase is not Phase.OWES_DOUBLE:
         is_due = is_due or any(variant.earns_bonus(roll) for _, roll in plays.legal_rolls(after))
     if not (is_due or goes_on):
         return
-    if legal := ended_legally(hypothesis, scene, bound):
+    if legal := ended_legally(hypothesis, context, bound):
         yield legal
     if goes_on and is_possible(variant, after):
-        for objecting in _objecting(hypothesis, scene, after):
+        for objecting in _objecting(hypothesis, context, after):
             rolls = plays.illegal_rolls(after)
             stood = objecting.plus(costs.LEFT_TO_STAND)
             if stood.total < bound and stood.objection:
-                yield _played(stood, scene, rolls, is_safe=stood.objection.is_safe)
+                yield _played(stood, context, rolls, is_safe=stood.objection.is_safe)
 
 
 def ended_legally(
-    hypothesis: BeamHypothesis, scene: ViewContext, bound: float = inf
+    hypothesis: BeamHypothesis, context: ViewContext, bound: float = inf
 ) -> BeamHypothesis | None:
-    rolls = scene.plays(hypothesis).legal_rolls(hypothesis.shown)
+    rolls = context.plays(hypothesis).legal_rolls(hypothesis.shown)
     if not rolls or hypothesis.cost + rolls[0][0] > bound:
         return None
-    played = _played(hypothesis, scene, rolls)
+    played = _played(hypothesis, context, rolls)
     return replace(played, objection=None) if hypothesis.turn.slip else played
 
 
@@ -104,30 +106,30 @@ def _has_dice(hypothesis: BeamHypothesis) -> bool:
     return bool(turn.throws or turn.roll) or hypothesis.standing.phase is Phase.OWES_DOUBLE
 
 
-def _is_called(hypothesis: BeamHypothesis, scene: ViewContext) -> bool:
+def _is_called(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
     """Whether the player has shown that the turn is over."""
     has_slipped = hypothesis.turn.slip is not None
-    return scene.is_pressed or has_slipped or scene.are_dice_lifted(hypothesis)
+    return context.is_pressed or has_slipped or context.are_dice_lifted(hypothesis)
 
 
 def _objecting(
-    hypothesis: BeamHypothesis, scene: ViewContext, seen: Position
+    hypothesis: BeamHypothesis, context: ViewContext, seen: Position
 ) -> Iterator[BeamHypothesis]:
-    turn, plays = hypothesis.turn, scene.plays(hypothesis)
+    turn, plays = hypothesis.turn, context.plays(hypothesis)
     if not (rolls := plays.illegal_rolls(seen)):
         return
     cost, dice = rolls[0]
-    outlook = cost + unseen_throw(hypothesis, scene)
+    outlook = cost + unseen_throw(hypothesis, context)
     if turn.slip == seen:
         yield replace(hypothesis, outlook=outlook)
         return
     is_safe = not (turn.follows_a_guess or _rests_on_a_misreading(hypothesis, seen))
-    is_safe &= not turn.is_overdue or turn.slip is not None or scene.is_pressed
-    is_safe &= not _was_in_the_dark(turn, scene)
-    t = _end_time(hypothesis, scene)
+    is_safe &= not turn.is_overdue or turn.slip is not None or context.is_pressed
+    is_safe &= not _was_in_the_dark(turn, context)
+    t = _end_time(hypothesis, context)
     needs_a_roll = not hypothesis.standing.is_playing
-    throw, (start, end) = scene.throw_of(hypothesis), scene.last_gap
-    called = throw.lifted_at if throw and throw.lifted_at and not scene.is_pressed else t
+    throw, (start, end) = context.throw_of(hypothesis), context.last_gap
+    called = throw.lifted_at if throw and throw.lifted_at and not context.is_pressed else t
     called = start if start <= called <= end else called
     objection = Objection(
         t, turn.player, plays.before, dice, seen, plays.is_read, needs_a_roll, is_safe, called
@@ -136,14 +138,14 @@ def _objecting(
         hypothesis,
         turn=turn._replace(slip=seen),
         objection=objection,
-        cost=hypothesis.cost + slip_cost(turn) + costs.ILLEGAL * _was_in_the_dark(turn, scene),
+        cost=hypothesis.cost + slip_cost(turn) + costs.ILLEGAL * _was_in_the_dark(turn, context),
         outlook=outlook,
     )
 
 
-def _was_in_the_dark(turn: OpenTurn, scene: ViewContext) -> bool:
+def _was_in_the_dark(turn: OpenTurn, context: ViewContext) -> bool:
     """Whether some of the turn, from its throw on, fell in a gap."""
-    (start, end), throw = scene.last_gap, scene.throws.by_id.get(min(turn.throws, default=0))
+    (start, end), throw = context.last_gap, context.throws.by_id.get(min(turn.throws, default=0))
     if throw and throw.t < start and (throw.lifted_at or inf) > end:
         return False  # the same dice lay there before and after
     began = throw.t if throw else turn.began
@@ -161,59 +163,63 @@ def _rests_on_a_misreading(hypothesis: BeamHypothesis, seen: Position) -> bool:
 
 def _played(
     hypothesis: BeamHypothesis,
-    scene: ViewContext,
+    context: ViewContext,
     rolls: Ranked,
     *,
     is_safe: bool = True,
 ) -> BeamHypothesis:
-    turn, plays = hypothesis.turn, scene.plays(hypothesis)
+    turn, plays = hypothesis.turn, context.plays(hypothesis)
     is_bonus = hypothesis.standing.phase is Phase.OWES_DOUBLE
-    throw = None if is_bonus else scene.throw_of(hypothesis)
+    throw = None if is_bonus else context.throw_of(hypothesis)
     (cost, dice), *others = rolls
     is_seen = not is_bonus and plays.is_read and dice == plays.likeliest_roll
-    line = play_line(hypothesis, _end_time(hypothesis, scene), hypothesis.shown)
+    line = play_line(hypothesis, _end_time(hypothesis, context), hypothesis.shown)
     line = replace(line, dice=dice, inferred=not is_seen)
     rivals = [replace(line, dice=roll, lead=more - cost) for more, roll in others[:5]]
     line = with_alternatives(line, [rival for rival in rivals if rival.lead < _RIVAL_ROLL])
-    is_long_gap = scene.last_gap[1] - scene.last_gap[0] > _LONG_GAP
-    is_safe &= not (is_long_gap and _ended_in_the_dark(hypothesis, scene))
-    if not is_safe or (is_long_gap and turn.began < scene.last_gap[1] - _USUAL_TURN):
+    is_long_gap = context.last_gap[1] - context.last_gap[0] > _LONG_GAP
+    is_safe &= not (is_long_gap and _ended_in_the_dark(hypothesis, context))
+    if not is_safe or (is_long_gap and turn.began < context.last_gap[1] - _USUAL_TURN):
         line = replace(line, lead=min(line.lead, GUESS))
-    cost += unseen_throw(hypothesis, scene)
-    is_hurried = turn.placed and turn.placed_at == scene.t and scene.blind_since is None
+    cost += unseen_throw(hypothesis, context)
+    is_hurried = turn.placed and turn.placed_at == context.t and context.blind_since is None
     if is_hurried and not _has_dice(hypothesis):
         cost += costs.UNSEEN_PLAY
     if plays.variant.winner(hypothesis.shown):  # no later view will be held against it
-        cost += min(scene.board.news(hypothesis.shown, hypothesis.charged, turn.player), costs.LOST)
+        cost += min(
+            context.board.news(hypothesis.shown, hypothesis.charged, turn.player), costs.LOST
+        )
     if turn.placed is None and throw and throw.is_spoilt:
         cost += costs.SPOILT_THROW
     if dice[0] == dice[1] and hypothesis.standing.phase is Phase.TO_OPEN:
         cost += costs.OPENING_DOUBLE
-    return record_play(hypothesis.plus(cost), scene, line, throw)
+    return record_play(hypothesis.plus(cost), context, line, throw)
 
 
-def _end_time(hypothesis: BeamHypothesis, scene: ViewContext) -> float:
-    turn, throw = hypothesis.turn, scene.throw_of(hypothesis)
+def _end_time(hypothesis: BeamHypothesis, context: ViewContext) -> float:
+    turn, throw = hypothesis.turn, context.throw_of(hypothesis)
     if turn.slip and turn.slip == hypothesis.shown and hypothesis.objection:
         return hypothesis.objection.t
     if throw and throw.lifted_at is not None:
         t = max(throw.lifted_at, turn.placed_at)
-    elif scene.is_pressed or (throw and hypothesis.owes_throw) or not turn.placed:
-        t = scene.t
+    elif context.is_pressed or (throw and hypothesis.owes_throw) or not turn.placed:
+        t = context.t
     else:
         t = turn.placed_at
-    return t if not _ended_in_the_dark(hypothesis, scene) else _some_time_in_the_gap(turn, scene)
+    return (
+        t if not _ended_in_the_dark(hypothesis, context) else _some_time_in_the_gap(turn, context)
+    )
 
 
-def _ended_in_the_dark(hypothesis: BeamHypothesis, scene: ViewContext) -> bool:
+def _ended_in_the_dark(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
     """Whether neither the play nor its end was seen."""
-    (start, end), turn, throw = scene.last_gap, hypothesis.turn, scene.throw_of(hypothesis)
+    (start, end), turn, throw = context.last_gap, hypothesis.turn, context.throw_of(hypothesis)
     was_seen_later = throw is not None and (throw.lifted_at is None or throw.lifted_at > end)
-    was_seen_later &= scene.t > end
+    was_seen_later &= context.t > end
     was_placed = turn.placed is not None and not start < turn.placed_at <= end
-    return _was_in_the_dark(turn, scene) and not (was_seen_later or was_placed)
+    return _was_in_the_dark(turn, context) and not (was_seen_later or was_placed)
 
 
-def _some_time_in_the_gap(turn: OpenTurn, scene: ViewContext) -> float:
-    start, end = scene.last_gap
+def _some_time_in_the_gap(turn: OpenTurn, context: ViewContext) -> float:
+    start, end = context.last_gap
     return max(turn.began + 0.45 * (end - turn.began), start + 1)

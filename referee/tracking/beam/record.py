@@ -47,11 +47,11 @@ def with_alternatives(line: Line, others: list[Line]) -> Line:
 
 
 def record_play(
-    hypothesis: BeamHypothesis, scene: ViewContext, line: Line, throw: Throw | None = None
+    hypothesis: BeamHypothesis, context: ViewContext, line: Line, throw: Throw | None = None
 ) -> BeamHypothesis:
     """Also judges the play. The next turn begins, or the game ends."""
     standing, variant = hypothesis.standing, hypothesis.match.game.setup.variant
-    if (answer := _answer_about(hypothesis, scene, line)) and answer.happened:
+    if (answer := _answer_about(hypothesis, context, line)) and answer.happened:
         dice = larger_first(answer.dice) if answer.dice else line.dice
         line = replace(line, dice=dice, position=answer.position or line.position)
     before, after, dice, player = standing.position, line.position, line.dice, line.player
@@ -68,12 +68,12 @@ def record_play(
             line, is_legal=False, fault=judge(variant, before, player, dice, after).fault
         )
     events.append(ev.Played(line.t, player, dice, after, acceptance))
-    return _next_turn(_note(hypothesis.then(*events), scene, line, throw), scene, line.t)
+    return _next_turn(_note(hypothesis.then(*events), context, line, throw), context, line.t)
 
 
 def record_cube(
     hypothesis: BeamHypothesis,
-    scene: ViewContext,
+    context: ViewContext,
     kind: LineKind,
     t: float,
     lead: float | None = None,
@@ -83,22 +83,22 @@ def record_cube(
     value = standing.cube if kind is LineKind.DROP else 2 * standing.cube
     line = replace(line_for(hypothesis, t, kind, standing.actor), cube=value)
     line = line if lead is None else replace(line, lead=lead)
-    after = _note(hypothesis.then(event(line.t, standing.actor)), scene, line)
-    return _next_turn(replace(after, cube_charged=0.0), scene, line.t)
+    after = _note(hypothesis.then(event(line.t, standing.actor)), context, line)
+    return _next_turn(replace(after, cube_charged=0.0), context, line.t)
 
 
 def record_concession(
-    hypothesis: BeamHypothesis, scene: ViewContext, t: float, *, is_seen: bool = True
+    hypothesis: BeamHypothesis, context: ViewContext, t: float, *, is_seen: bool = True
 ) -> BeamHypothesis:
     standing, variant = hypothesis.standing, hypothesis.match.game.setup.variant
     if standing.phase is Phase.DOUBLED:
-        return record_cube(hypothesis, scene, LineKind.DROP, t, None if is_seen else GUESS)
+        return record_cube(hypothesis, context, LineKind.DROP, t, None if is_seen else GUESS)
     lines: list[tuple[Line, BeamHypothesis]] = []
     for outcome in likely_outcomes(variant, standing.position, standing.player)[:4]:
         over = hypothesis.then(ev.Conceded(t, outcome.winner.opponent, outcome.level))
         lines.append((replace(_end_line(over, t), conceded=True, lead=outcome.cost), over))
     line, over = lines[0]
-    answer = _answer_about(hypothesis, scene, line)
+    answer = _answer_about(hypothesis, context, line)
     if answer and answer.happened:
         level = max((answer.points or line.points or 1) // standing.cube, 1)
         level = min(level, variant.points(variant.start, answer.player))
@@ -111,7 +111,7 @@ def record_concession(
     )
     is_plain = is_seen and not (may_be_a_drop and standing.cube_owner is not line.player.opponent)
     line = with_alternatives(line if is_plain else replace(line, lead=GUESS), others)
-    return replace(_note(over, scene, line), lost_since=t, outlook=0.0, objection=None)
+    return replace(_note(over, context, line), lost_since=t, outlook=0.0, objection=None)
 
 
 def fresh_turn(hypothesis: BeamHypothesis, t: float) -> OpenTurn:
@@ -121,9 +121,9 @@ def fresh_turn(hypothesis: BeamHypothesis, t: float) -> OpenTurn:
     return OpenTurn(standing.player, t, roll=standing.dice, misread=misread)
 
 
-def _next_turn(hypothesis: BeamHypothesis, scene: ViewContext, t: float) -> BeamHypothesis:
+def _next_turn(hypothesis: BeamHypothesis, context: ViewContext, t: float) -> BeamHypothesis:
     if hypothesis.is_idle:
-        over = _note(hypothesis, scene, _end_line(hypothesis, t))
+        over = _note(hypothesis, context, _end_line(hypothesis, t))
         return replace(over, lost_since=t, outlook=0.0, turn=OpenTurn(hypothesis.turn.player, t))
     last = hypothesis.noted[-1].line
     turn = fresh_turn(hypothesis, t)._replace(follows_a_guess=not (last.sure or last.is_legal))
@@ -138,8 +138,8 @@ def _end_line(over: BeamHypothesis, t: float) -> Line:
     return replace(line_for(over, t, LineKind.END, result.winner), points=result.points)
 
 
-def _answer_about(hypothesis: BeamHypothesis, scene: ViewContext, line: Line) -> Answer | None:
-    for answer in scene.answers:
+def _answer_about(hypothesis: BeamHypothesis, context: ViewContext, line: Line) -> Answer | None:
+    for answer in context.answers:
         is_about_it = answer.kind is line.kind and abs(answer.t - line.t) <= leeway(line.kind)
         is_open = not answer.happened or answer.t > hypothesis.answered
         if is_about_it and is_open and (answer.player is line.player or line.kind is LineKind.END):
@@ -148,9 +148,9 @@ def _answer_about(hypothesis: BeamHypothesis, scene: ViewContext, line: Line) ->
 
 
 def _note(
-    hypothesis: BeamHypothesis, scene: ViewContext, line: Line, throw: Throw | None = None
+    hypothesis: BeamHypothesis, context: ViewContext, line: Line, throw: Throw | None = None
 ) -> BeamHypothesis:
-    answer = _answer_about(hypothesis, scene, line)
+    answer = _answer_about(hypothesis, context, line)
     if answer and not answer.happened:
         hypothesis = hypothesis.plus(costs.AGAINST_AN_ANSWER)
     elif answer:

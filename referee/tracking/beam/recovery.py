@@ -34,52 +34,54 @@ _TIME_FOR_A_SET_UP = 20.0  # seconds
 _TIME_FOR_A_TURN = 6.0
 
 
-def losing_track(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
-    if scene.blind_since is not None:
-        brevity = max(1 - scene.seconds_blind / _TIME_FOR_A_TURN, 0)
+def losing_track(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+    if context.blind_since is not None:
+        brevity = max(1 - context.seconds_blind / _TIME_FOR_A_TURN, 0)
         cost = costs.BLINDED + brevity * (costs.LOST / 2)
-        return replace(hypothesis, lost_since=scene.blind_since, cost=hypothesis.cost + cost)
+        return replace(hypothesis, lost_since=context.blind_since, cost=hypothesis.cost + cost)
     cost = costs.GIVEN_UP if is_hopeless(hypothesis.shown, hypothesis.turn.player) else costs.LOST
-    return replace(hypothesis, lost_since=scene.t, cost=hypothesis.cost + cost)
+    return replace(hypothesis, lost_since=context.t, cost=hypothesis.cost + cost)
 
 
-def after_a_gap(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
+def after_a_gap(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
     """A board that has changed during a long gap has seldom seen just a turn or two."""
-    if hypothesis.lost_since is not None or scene.blind_since is None:
+    if hypothesis.lost_since is not None or context.blind_since is None:
         return hypothesis
-    turns = scene.seconds_blind / scene.habits.seconds_a_turn
-    has_changed = scene.board.differences(code_of(hypothesis.shown)) > _ONE_PLAY
+    turns = context.seconds_blind / context.habits.seconds_a_turn
+    has_changed = context.board.differences(code_of(hypothesis.shown)) > _ONE_PLAY
     return hypothesis.plus(min(max(turns - 1.5, 0) * 4, costs.LOST) * has_changed)
 
 
-def still_lost(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
+def still_lost(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
     cost = costs.IDLE_VIEW if hypothesis.is_idle else costs.LOST_VIEW
     is_over = hypothesis.match.games and hypothesis.is_idle
-    if is_over and scene.board.misfit(hypothesis.standing.position) < _AS_IT_ENDED:
-        cost = costs.PLAYED_ON if _plays_on(hypothesis, scene) else costs.FINAL_VIEW
-    cost *= scene.board.span * (1 if scene.is_open else 0.5)
+    if is_over and context.board.misfit(hypothesis.standing.position) < _AS_IT_ENDED:
+        cost = costs.PLAYED_ON if _plays_on(hypothesis, context) else costs.FINAL_VIEW
+    cost *= context.board.span * (1 if context.is_open else 0.5)
     cost += costs.IDLE_THROW * hypothesis.owes_throw
     return replace(hypothesis, cost=hypothesis.cost + cost, owes_throw=False)
 
 
-def _plays_on(over: BeamHypothesis, scene: ViewContext) -> bool:
+def _plays_on(over: BeamHypothesis, context: ViewContext) -> bool:
     """Whether the game ended with a drop, and the cube or the dice say that it was a take."""
     last, value = over.match.game.line[-1].event, 2 * over.standing.cube
     if not isinstance(last, ev.Dropped):
         return False
-    return scene.just_thrown is not None or is_with(scene.cube, last.side, value)
+    return context.just_thrown is not None or is_with(context.cube, last.side, value)
 
 
-def repaired(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHypothesis]:
+def repaired(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
     """A board that has differed for a whole turn may be right, and the record wrong."""
-    turn, standing, board = hypothesis.turn, hypothesis.standing, scene.board
+    turn, standing, board = hypothesis.turn, hypothesis.standing, context.board
     is_between_turns = standing.phase is Phase.TO_ROLL and turn.progress is TurnProgress.UNMOVED
-    if not (is_between_turns and scene.is_open and hypothesis.differs_from_the_board):
+    if not (is_between_turns and context.is_open and hypothesis.differs_from_the_board):
         return
     seen = board.as_read(standing.position, standing.position, turn.player)
     changed = {misfit.slot for misfit in board.misfits(standing.position) if misfit.cost > 5}
-    is_possible_now = is_possible(scene.first_setup.variant, seen) and seen != standing.position
-    if not (is_possible_now and changed <= turn.misread) or scene.first_setup.variant.winner(seen):
+    is_possible_now = is_possible(context.first_setup.variant, seen) and seen != standing.position
+    if not (is_possible_now and changed <= turn.misread) or context.first_setup.variant.winner(
+        seen
+    ):
         return
     if any(vanished(standing.position, seen, side) > 0 for side in Side):
         return
@@ -87,37 +89,39 @@ def repaired(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHyp
         noted._replace(line=replace(noted.line, lead=min(noted.line.lead, GUESS)))
         for noted in hypothesis.noted
     )
-    after = hypothesis.then(ev.Corrected(scene.t, turn.player, Phase.TO_ROLL, seen))
+    after = hypothesis.then(ev.Corrected(context.t, turn.player, Phase.TO_ROLL, seen))
     turn = turn._replace(misread=frozenset(), follows_a_guess=True)
     yield replace(after, noted=doubted, charged={}).in_turn(turn, costs.REPAIRED)
 
 
-def is_cleared(scene: ViewContext) -> bool:
-    return scene.is_open and scene.board.checkers <= _STRAGGLERS
+def is_cleared(context: ViewContext) -> bool:
+    return context.is_open and context.board.checkers <= _STRAGGLERS
 
 
-def given_up(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
+def given_up(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
     """With its game over. One in which nobody has played yet was no game."""
-    t = scene.t if hypothesis.lost_since is None else hypothesis.lost_since
+    t = context.t if hypothesis.lost_since is None else hypothesis.lost_since
     if not hypothesis.is_idle and hypothesis.turn.placed and hypothesis.turn.throws:
-        hypothesis = ended_legally(hypothesis, scene, hypothesis.cost + 3) or hypothesis
+        hypothesis = ended_legally(hypothesis, context, hypothesis.cost + 3) or hypothesis
     if hypothesis.is_idle:
         return hypothesis
     if not hypothesis.match.game.plays and hypothesis.standing.phase is not Phase.DOUBLED:
         match, number = Match(hypothesis.match.games[:-1]), hypothesis.game_number - 1
         return replace(hypothesis, match=match, game_number=number, outlook=0.0, lost_since=t)
-    start, end = scene.last_gap
+    start, end = context.last_gap
     if end < t or end - start < _TIME_FOR_A_TURN:
-        return record_concession(hypothesis, scene, t)
-    return record_concession(with_unknown_turns(hypothesis, scene, end), scene, end, is_seen=False)
+        return record_concession(hypothesis, context, t)
+    return record_concession(
+        with_unknown_turns(hypothesis, context, end), context, end, is_seen=False
+    )
 
 
-def new_games(hypothesis: BeamHypothesis, scene: ViewContext) -> list[BeamHypothesis]:
+def new_games(hypothesis: BeamHypothesis, context: ViewContext) -> list[BeamHypothesis]:
     """From the start position, once for each side that may begin."""
-    idle, start = given_up(hypothesis, scene), scene.first_setup.variant.start
-    begun = _begun(idle, scene, Standing(start, Side.LIGHT, Phase.TO_OPEN))
+    idle, start = given_up(hypothesis, context), context.first_setup.variant.start
+    begun = _begun(idle, context, Standing(start, Side.LIGHT, Phase.TO_OPEN))
     # Checkers that are missing from a set-up lie on others, or match their point.
-    piled = scene.board.piled(start)
+    piled = context.board.piled(start)
     unseen = -sum(misfit.surplus for misfit in piled.values())
     begun = replace(begun, charged=piled, cost=begun.cost + costs.UNSEEN_IN_A_SET_UP * unseen)
     turn = begun.turn._replace(misread=frozenset(piled))
@@ -125,11 +129,11 @@ def new_games(hypothesis: BeamHypothesis, scene: ViewContext) -> list[BeamHypoth
 
 
 def ways_back(
-    hypothesis: BeamHypothesis, scene: ViewContext, bound: float
+    hypothesis: BeamHypothesis, context: ViewContext, bound: float
 ) -> Iterator[BeamHypothesis]:
     """Those that may cost less than `bound`. None has explained this view yet."""
-    board, start = scene.board, scene.first_setup.variant.start
-    if not hypothesis.is_idle and hypothesis.lost_since != scene.t:
+    board, start = context.board, context.first_setup.variant.start
+    if not hypothesis.is_idle and hypothesis.lost_since != context.t:
         yield replace(hypothesis, lost_since=None, cost=hypothesis.cost + costs.FOUND_AGAIN)
     if hypothesis.total > bound:
         return
@@ -137,92 +141,92 @@ def ways_back(
         board.charge(start, board.piled(start))[0] < _SET_UP
         and len(board.evidence.hidden) < _MOST_HIDDEN
     ):
-        yield from new_games(hypothesis, scene)
+        yield from new_games(hypothesis, context)
         return
     if hypothesis.total + costs.BRIDGED > bound:
         return
     is_first = not hypothesis.match.games
     if hypothesis.is_idle and board.differences(code_of(start)) <= _TWO_PLAYS and not is_first:
-        yield from new_games(hypothesis.plus(costs.UNSEEN_SET_UP), scene)
-    if (scene.is_open or len(board.evidence.hidden) < 3) and (
-        is_first or _may_be_between_turns(scene)
+        yield from new_games(hypothesis.plus(costs.UNSEEN_SET_UP), context)
+    if (context.is_open or len(board.evidence.hidden) < 3) and (
+        is_first or _may_be_between_turns(context)
     ):
-        yield from _to_the_board_as_read(hypothesis, scene)
+        yield from _to_the_board_as_read(hypothesis, context)
 
 
-def _may_be_between_turns(scene: ViewContext) -> bool:
+def _may_be_between_turns(context: ViewContext) -> bool:
     """Checkers are also moved to clear the board, so it takes dice to show that a game goes on."""
-    if scene.throws.latest is None or scene.blind_since is not None:
+    if context.throws.latest is None or context.blind_since is not None:
         return True
-    return bool(scene.just_thrown or scene.just_lifted)
+    return bool(context.just_thrown or context.just_lifted)
 
 
 def _to_the_board_as_read(
-    hypothesis: BeamHypothesis, scene: ViewContext
+    hypothesis: BeamHypothesis, context: ViewContext
 ) -> Iterator[BeamHypothesis]:
-    variant, board = scene.first_setup.variant, scene.board
+    variant, board = context.first_setup.variant, context.board
     near = variant.start if hypothesis.is_idle else hypothesis.standing.position
     seen = position_in(board.evidence, near)
     if not hypothesis.match.games:
         guesses = positions_in(board.evidence, near)
-        seen = scene.known_start if scene.known_start in guesses else guesses[0]
+        seen = context.known_start if context.known_start in guesses else guesses[0]
     if board.misfit(seen) > _WORST_READING:  # as when checkers that were off are back
         seen = position_in(board.evidence, variant.start)
     if not is_possible(variant, seen) or variant.winner(seen) or seen == near:
         return
     if board.misfit(seen) > _WORST_READING:
         return
-    has_dice = scene.throws.latest is not None
+    has_dice = context.throws.latest is not None
     if not hypothesis.is_idle:
         is_later = _hits_between(near, seen) <= _MOST_HITS
-        is_long = scene.t - (hypothesis.lost_since or 0) > _TIME_FOR_A_SET_UP
-        if is_later or (has_dice and not (is_long and _is_early(scene, seen))):
-            yield from across(hypothesis, scene, seen)
+        is_long = context.t - (hypothesis.lost_since or 0) > _TIME_FOR_A_SET_UP
+        if is_later or (has_dice and not (is_long and _is_early(context, seen))):
+            yield from across(hypothesis, context, seen)
             return
         if not is_long:
             return
-        hypothesis = given_up(hypothesis, scene).plus(costs.UNSEEN_SET_UP)
-    if hypothesis.match.games and _is_early(scene, seen):
+        hypothesis = given_up(hypothesis, context).plus(costs.UNSEEN_SET_UP)
+    if hypothesis.match.games and _is_early(context, seen):
         if has_dice:
-            opening = new_games(hypothesis.plus(costs.UNSEEN_SET_UP), scene)[0]
-            began = max(hypothesis.lost_since or 0, scene.blind_since or 0)
-            yield from across(opening.in_turn(opening.turn._replace(began=began)), scene, seen)
+            opening = new_games(hypothesis.plus(costs.UNSEEN_SET_UP), context)[0]
+            began = max(hypothesis.lost_since or 0, context.blind_since or 0)
+            yield from across(opening.in_turn(opening.turn._replace(began=began)), context, seen)
     elif has_dice or not hypothesis.match.games:
-        yield from _joined(hypothesis, scene, seen)
+        yield from _joined(hypothesis, context, seen)
 
 
 def _hits_between(before: Position, after: Position) -> int:
     return sum(steps_back(before, after, side) for side in Side)
 
 
-def _is_early(scene: ViewContext, seen: Position) -> bool:
-    start = scene.first_setup.variant.start
+def _is_early(context: ViewContext, seen: Position) -> bool:
+    start = context.first_setup.variant.start
     return sum(pip_count(start, side) - pip_count(seen, side) for side in Side) < _EARLY_GAME
 
 
 def _joined(
-    hypothesis: BeamHypothesis, scene: ViewContext, seen: Position
+    hypothesis: BeamHypothesis, context: ViewContext, seen: Position
 ) -> Iterator[BeamHypothesis]:
     """A game whose beginning was not filmed."""
     cost = costs.JOINED + (2 * costs.UNSEEN_SET_UP if hypothesis.match.games else 0)
-    setup, latest = _next_setup(hypothesis, scene), scene.throws.latest
+    setup, latest = _next_setup(hypothesis, context), context.throws.latest
     has_cube = setup.uses_cube and not setup.is_crawford
-    cube, owner = cube_as_seen(scene.cube if has_cube else None)
+    cube, owner = cube_as_seen(context.cube if has_cube else None)
     for side in Side:
-        begun = _begun(hypothesis, scene, Standing(seen, side, cube=cube, cube_owner=owner))
+        begun = _begun(hypothesis, context, Standing(seen, side, cube=cube, cube_owner=owner))
         begun = begun.in_turn(begun.turn._replace(follows_a_guess=True), cost)
-        if not scene.just_lifted:
-            yield with_lying_dice(begun, scene)
-        if latest and (latest.lifted_at is None or scene.just_lifted):
+        if not context.just_lifted:
+            yield with_lying_dice(begun, context)
+        if latest and (latest.lifted_at is None or context.just_lifted):
             # These dice have been played, from a position that was not filmed.
-            line = Line(scene.t, LineKind.PLAY, begun.game_number, side.opponent, latest.t)
+            line = Line(context.t, LineKind.PLAY, begun.game_number, side.opponent, latest.t)
             line = replace(line, dice=latest.roll, before=seen, position=seen, unseen=True)
             noted = (*begun.noted, Noted(replace(line, lead=GUESS)))
             yield replace(begun, noted=noted, owes_throw=False).plus(costs.SPOILT_THROW)
 
 
-def _next_setup(hypothesis: BeamHypothesis, scene: ViewContext) -> GameSetup:
-    seat, first = scene.observation.evidence.seating.light, scene.first_setup
+def _next_setup(hypothesis: BeamHypothesis, context: ViewContext) -> GameSetup:
+    seat, first = context.observation.evidence.seating.light, context.first_setup
     if not hypothesis.match.games and not hypothesis.earlier:
         is_swap = first.number > 1 and seat is not first.light_seat
         first_plays = first.first_plays.opponent if is_swap else first.first_plays
@@ -233,13 +237,13 @@ def _next_setup(hypothesis: BeamHypothesis, scene: ViewContext) -> GameSetup:
     return game.setup.following(game.standing.result, seat)
 
 
-def _begun(idle: BeamHypothesis, scene: ViewContext, standing: Standing) -> BeamHypothesis:
-    setup = _next_setup(idle, scene)
+def _begun(idle: BeamHypothesis, context: ViewContext, standing: Standing) -> BeamHypothesis:
+    setup = _next_setup(idle, context)
     if idle.match.games and idle.match.game.ends_series:
         idle = replace(idle, match=Match(), earlier=(*idle.earlier, idle.match))
     return replace(
-        idle.then(ev.GameBegun(scene.t, setup, standing)),
-        turn=OpenTurn(standing.player, scene.t),
+        idle.then(ev.GameBegun(context.t, setup, standing)),
+        turn=OpenTurn(standing.player, context.t),
         game_number=idle.game_number + 1,
         lost_since=None,
         objection=None,

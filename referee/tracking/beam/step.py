@@ -22,106 +22,108 @@ _WORTH_FINDING = 4.0  # nats behind
 _UNEXPLAINED = 10.5
 
 
-def explained(hypotheses: list[BeamHypothesis], scene: ViewContext) -> list[BeamHypothesis]:
+def explained(hypotheses: list[BeamHypothesis], context: ViewContext) -> list[BeamHypothesis]:
     """The hypotheses after this view, best first."""
-    if scene.throws.new:
+    if context.throws.new:
         hypotheses = [replace(hypothesis, owes_throw=True) for hypothesis in hypotheses]
     following = [h for h in hypotheses if h.lost_since is None]
     lost = [h for h in hypotheses if h.lost_since is not None]
-    lost = merged(lost + [recovery.losing_track(h, scene) for h in following[:_MAY_LOSE_TRACK]])
-    following = [_with_dice_back(recovery.after_a_gap(h, scene), scene) for h in following]
-    following += [new for h in following[:1] for new in recovery.repaired(h, scene)]
-    scored = _followed((new for h in following for new in _seated(h, scene)), scene, inf)
+    lost = merged(lost + [recovery.losing_track(h, context) for h in following[:_MAY_LOSE_TRACK]])
+    following = [_with_dice_back(recovery.after_a_gap(h, context), context) for h in following]
+    following += [new for h in following[:1] for new in recovery.repaired(h, context)]
+    scored = _followed((new for h in following for new in _seated(h, context)), context, inf)
     bound = min((h.total for h in scored if h.lost_since is None), default=inf)
     for rank, hypothesis in enumerate(lost):
         worth = bound + _WORTH_FINDING if rank < _MAY_FIND_IT else -inf
-        scored += _followed(recovery.ways_back(hypothesis, scene, worth), scene, bound)
-        scored.append(recovery.still_lost(hypothesis, scene))
-        if rank < _MAY_FIND_IT and not hypothesis.is_idle and recovery.is_cleared(scene):
-            scored.append(recovery.still_lost(recovery.given_up(hypothesis, scene), scene))
-    return pruned(scored, scene.breadth)
+        scored += _followed(recovery.ways_back(hypothesis, context, worth), context, bound)
+        scored.append(recovery.still_lost(hypothesis, context))
+        if rank < _MAY_FIND_IT and not hypothesis.is_idle and recovery.is_cleared(context):
+            scored.append(recovery.still_lost(recovery.given_up(hypothesis, context), context))
+    return pruned(scored, context.breadth)
 
 
-def _with_dice_back(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
+def _with_dice_back(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
     """Dice that lie where they lay were only missed for a moment."""
     turn = hypothesis.turn
-    if turn.is_overdue and turn.throws and not scene.are_dice_lifted(hypothesis):
+    if turn.is_overdue and turn.throws and not context.are_dice_lifted(hypothesis):
         return hypothesis.in_turn(turn._replace(is_overdue=False))
     return hypothesis
 
 
-def _seated(hypothesis: BeamHypothesis, scene: ViewContext) -> list[BeamHypothesis]:
+def _seated(hypothesis: BeamHypothesis, context: ViewContext) -> list[BeamHypothesis]:
     """Until the first play, the board may still be set up anew with the colours swapped."""
-    seat = scene.observation.evidence.seating.light
+    seat = context.observation.evidence.seating.light
     is_open = hypothesis.standing.phase is Phase.TO_OPEN and hypothesis.turn.placed is None
     if is_open and hypothesis.match.game.setup.light_seat is not seat:
-        return recovery.new_games(hypothesis, scene)
+        return recovery.new_games(hypothesis, context)
     return [hypothesis]
 
 
 def _followed(
-    hypotheses: Iterable[BeamHypothesis], scene: ViewContext, best: float
+    hypotheses: Iterable[BeamHypothesis], context: ViewContext, best: float
 ) -> list[BeamHypothesis]:
     """Through as many turns as may have ended since the last view. `best` is the total to beat."""
     scored: list[BeamHypothesis] = []
-    beam, frontier = scene.breadth.beam, list(hypotheses)
+    beam, frontier = context.breadth.beam, list(hypotheses)
     for _ in range(_TURNS_AT_ONCE):
         grown = []
         for hypothesis in frontier:
             if hypothesis.cost > best + beam and scored:
                 continue
-            ways = within_the_turn(hypothesis, scene, best + beam)
+            ways = within_the_turn(hypothesis, context, best + beam)
             for way in [hypothesis] if hypothesis.is_idle else ways:
                 if way.is_idle:
-                    scored.append(recovery.still_lost(way, scene))
-                elif (floor := way.total + _least_misfit(way, scene)) < best + beam or not scored:
+                    scored.append(recovery.still_lost(way, context))
+                elif (floor := way.total + _least_misfit(way, context)) < best + beam or not scored:
                     grown.append((floor, way))
-                    for open_turn in waiting(way, scene):
-                        scored.append(_scored(open_turn, scene))
+                    for open_turn in waiting(way, context):
+                        scored.append(_scored(open_turn, context))
                         best = min(best, scored[-1].total)
         grown.sort(key=lambda pair: pair[0])
         frontier = merged(
             after
-            for floor, way in grown[: 2 * scene.breadth.hypotheses]
+            for floor, way in grown[: 2 * context.breadth.hypotheses]
             if floor < best + beam
-            for after in ended(way, scene, best + beam - (floor - way.total))
-        )[: scene.breadth.hypotheses]
-    return scored + [_as_it_stands(hypothesis, scene) for hypothesis in frontier]
+            for after in ended(way, context, best + beam - (floor - way.total))
+        )[: context.breadth.hypotheses]
+    return scored + [_as_it_stands(hypothesis, context) for hypothesis in frontier]
 
 
-def _least_misfit(hypothesis: BeamHypothesis, scene: ViewContext) -> float:
+def _least_misfit(hypothesis: BeamHypothesis, context: ViewContext) -> float:
     turn = hypothesis.turn
     if turn.progress is TurnProgress.MOVING:
-        return scene.board.charge(hypothesis.shown, hypothesis.charged, turn.player)[0]
-    return least_misfit(hypothesis, scene, hypothesis.shown)
+        return context.board.charge(hypothesis.shown, hypothesis.charged, turn.player)[0]
+    return least_misfit(hypothesis, context, hypothesis.shown)
 
 
-def _as_it_stands(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
-    return (recovery.still_lost if hypothesis.is_idle else _scored)(hypothesis, scene)
+def _as_it_stands(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+    return (recovery.still_lost if hypothesis.is_idle else _scored)(hypothesis, context)
 
 
-def _scored(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
-    turn, board, noted = hypothesis.turn, scene.board, hypothesis.noted
+def _scored(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+    turn, board, noted = hypothesis.turn, context.board, hypothesis.noted
     moving = turn.player if turn.progress is TurnProgress.MOVING else None
     cost, charged = board.charge(hypothesis.shown, hypothesis.charged, moving)
-    if cost > _UNEXPLAINED and board.is_clear and noted and noted[-1].line.t == scene.t:
+    if cost > _UNEXPLAINED and board.is_clear and noted and noted[-1].line.t == context.t:
         doubted = replace(noted[-1].line, lead=min(noted[-1].line.lead, GUESS))
         noted = (*noted[:-1], noted[-1]._replace(line=doubted))
-    has_thrown = scene.throws.new and scene.throws.new.id in turn.throws
+    has_thrown = context.throws.new and context.throws.new.id in turn.throws
     if turn.follows_a_guess and has_thrown and turn.progress is TurnProgress.UNMOVED and cost < 1:
         turn = turn._replace(follows_a_guess=False)  # the board was right when the dice landed
     if turn.misread and turn.progress is TurnProgress.UNMOVED:
         turn = turn._replace(misread=turn.misread - board.borne_out(hypothesis.shown))
     if moving:
-        cost += costs.UNDER_WAY * board.span * (1 if scene.is_open else 0.3)
-    if hypothesis.owes_throw and scene.throws.new:
-        cost += scene.throws.new.odds
-    if (completed := scene.throws.completed) and completed.id not in turn.throws:
+        cost += costs.UNDER_WAY * board.span * (1 if context.is_open else 0.3)
+    if hypothesis.owes_throw and context.throws.new:
+        cost += context.throws.new.odds
+    if (completed := context.throws.completed) and completed.id not in turn.throws:
         cost += completed.odds / 2
-    elif completed and len(turn.throws) > 1 and (moved := scene.throws.by_id.get(turn.throws[-2])):
+    elif (
+        completed and len(turn.throws) > 1 and (moved := context.throws.by_id.get(turn.throws[-2]))
+    ):
         cost += disagreement(moved, completed)  # one die alone could not show it
-    cube_charged, cube = hypothesis.cube_charged, scene.cube
-    if cube and not scene.cube_sighting.is_hidden and hypothesis.match.game.setup.uses_cube:
+    cube_charged, cube = hypothesis.cube_charged, context.cube
+    if cube and not context.cube_sighting.is_hidden and hypothesis.match.game.setup.uses_cube:
         misfit = cube_misfit(cube, hypothesis.standing)
         cost += misfit - min(misfit, cube_charged) * (1 - costs.MISREAD_STILL * board.span)
         is_offered = hypothesis.standing.phase is Phase.DOUBLED

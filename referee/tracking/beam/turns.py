@@ -19,41 +19,41 @@ _SAME_MOMENT = 8.0  # seconds
 
 
 def within_the_turn(
-    hypothesis: BeamHypothesis, scene: ViewContext, bound: float
+    hypothesis: BeamHypothesis, context: ViewContext, bound: float
 ) -> Iterator[BeamHypothesis]:
     """The ways on that do not end the turn: no change, and others that may cost under `bound`."""
-    for after_cube in _cube_actions(hypothesis, scene):
+    for after_cube in _cube_actions(hypothesis, context):
         if after_cube.is_idle or after_cube.standing.phase is Phase.DOUBLED:
             yield after_cube
             continue
-        for after_throw in _throws(after_cube, scene):
-            for after_moves in _moves(after_throw, scene, bound):
-                yield with_outlook(after_moves, scene)
+        for after_throw in _throws(after_cube, context):
+            for after_moves in _moves(after_throw, context, bound):
+                yield with_outlook(after_moves, context)
 
 
-def with_outlook(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
+def with_outlook(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
     turn, outlook = hypothesis.turn, 0.0
     if turn.progress is not TurnProgress.UNMOVED:
-        outlook = unseen_throw(hypothesis, scene)
-    elif hypothesis.standing.phase is Phase.TO_ROLL and scene.are_dice_lifted(hypothesis):
-        throw = scene.throw_of(hypothesis)
+        outlook = unseen_throw(hypothesis, context)
+    elif hypothesis.standing.phase is Phase.TO_ROLL and context.are_dice_lifted(hypothesis):
+        throw = context.throw_of(hypothesis)
         outlook = costs.SPOILT_THROW if throw and throw.is_spoilt else costs.PUT_BACK
     if turn.placed:
-        outlook += scene.plays(hypothesis).cost(turn.placed, slip_cost(turn))
+        outlook += context.plays(hypothesis).cost(turn.placed, slip_cost(turn))
     return hypothesis if outlook == hypothesis.outlook else replace(hypothesis, outlook=outlook)
 
 
-def unseen_throw(hypothesis: BeamHypothesis, scene: ViewContext) -> float:
+def unseen_throw(hypothesis: BeamHypothesis, context: ViewContext) -> float:
     turn = hypothesis.turn
     needs_none = turn.throws or turn.roll or hypothesis.standing.phase is Phase.OWES_DOUBLE
     if needs_none:
         return 0.0
-    if scene.throws.latest is None:
-        return min(scene.habits.unseen_throw, costs.THROWN_OUT_OF_VIEW)
-    if max(turn.began, scene.throws.latest.t) <= scene.last_gap[1]:
-        return min(scene.habits.unseen_throw, costs.THROWN_IN_THE_DARK)
-    has_just_begun = turn.began == scene.t
-    return scene.habits.unseen_throw + costs.THROWN_AT_ONCE * has_just_begun
+    if context.throws.latest is None:
+        return min(context.habits.unseen_throw, costs.THROWN_OUT_OF_VIEW)
+    if max(turn.began, context.throws.latest.t) <= context.last_gap[1]:
+        return min(context.habits.unseen_throw, costs.THROWN_IN_THE_DARK)
+    has_just_begun = turn.began == context.t
+    return context.habits.unseen_throw + costs.THROWN_AT_ONCE * has_just_begun
 
 
 def slip_cost(turn: OpenTurn) -> float:
@@ -63,47 +63,47 @@ def slip_cost(turn: OpenTurn) -> float:
     return 0.0 if turn.slip == turn.placed else costs.ILLEGAL / 2
 
 
-def least_misfit(hypothesis: BeamHypothesis, scene: ViewContext, played: Position) -> float:
+def least_misfit(hypothesis: BeamHypothesis, context: ViewContext, played: Position) -> float:
     """What this view costs at least after that play, though the next may be under way in it."""
     player = hypothesis.turn.player
     has_bonus = hypothesis.match.game.setup.variant.earns_bonus((1, 2))
     plays_on = has_bonus or played.counts(player.opponent)[BAR]
     movers = (player.opponent, player) if plays_on else (player.opponent,)
-    return min(scene.board.charge(played, hypothesis.charged, mover)[0] for mover in movers)
+    return min(context.board.charge(played, hypothesis.charged, mover)[0] for mover in movers)
 
 
-def has_cube_moved(hypothesis: BeamHypothesis, scene: ViewContext) -> bool:
-    misfit = cube_misfit(scene.cube, hypothesis.standing)
+def has_cube_moved(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+    misfit = cube_misfit(context.cube, hypothesis.standing)
     return misfit > _SOMETHING_NEW and hypothesis.match.game.setup.uses_cube
 
 
-def _cube_actions(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHypothesis]:
+def _cube_actions(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
     yield hypothesis
-    turn, t = hypothesis.turn, scene.t
-    lead = GUESS if scene.seconds_blind > _SAME_MOMENT else None
+    turn, t = hypothesis.turn, context.t
+    lead = GUESS if context.seconds_blind > _SAME_MOMENT else None
     if hypothesis.standing.phase is Phase.DOUBLED:
-        yield record_cube(hypothesis, scene, LineKind.TAKE, t, lead).plus(costs.TAKE)
-        yield record_cube(hypothesis, scene, LineKind.DROP, t, lead).plus(costs.DROP)
+        yield record_cube(hypothesis, context, LineKind.TAKE, t, lead).plus(costs.TAKE)
+        yield record_cube(hypothesis, context, LineKind.DROP, t, lead).plus(costs.DROP)
     elif (
         turn.progress is TurnProgress.UNMOVED
-        and (not turn.throws or scene.are_dice_lifted(hypothesis))
-        and has_cube_moved(hypothesis, scene)
+        and (not turn.throws or context.are_dice_lifted(hypothesis))
+        and has_cube_moved(hypothesis, context)
         and ev.Doubled in hypothesis.match.allowed()
     ):
         cost = costs.DOUBLE + costs.THROWN_AGAIN * bool(turn.throws)
-        is_taken = is_with(scene.cube, turn.player.opponent, 2 * hypothesis.standing.cube)
-        if is_taken and scene.cube_sighting.came_unseen:
+        is_taken = is_with(context.cube, turn.player.opponent, 2 * hypothesis.standing.cube)
+        if is_taken and context.cube_sighting.came_unseen:
             lead = GUESS  # that may have happened turns ago
-        doubled = record_cube(hypothesis, scene, LineKind.DOUBLE, t, lead).plus(cost)
+        doubled = record_cube(hypothesis, context, LineKind.DOUBLE, t, lead).plus(cost)
         yield doubled
-        yield record_cube(doubled, scene, LineKind.TAKE, t, lead).plus(costs.UNSEEN_OFFER)
+        yield record_cube(doubled, context, LineKind.TAKE, t, lead).plus(costs.UNSEEN_OFFER)
 
 
-def _throws(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHypothesis]:
+def _throws(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
     """The new throw may be this player's. If not, it is left for the next turn to explain."""
     yield hypothesis
-    turn, new, phase = hypothesis.turn, scene.throws.new, hypothesis.standing.phase
-    old, is_unmoved = scene.throw_of(hypothesis), turn.progress is TurnProgress.UNMOVED
+    turn, new, phase = hypothesis.turn, context.throws.new, hypothesis.standing.phase
+    old, is_unmoved = context.throw_of(hypothesis), turn.progress is TurnProgress.UNMOVED
     if not (new and hypothesis.owes_throw):
         return
 
@@ -111,13 +111,13 @@ def _throws(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHypo
         claimed = turn._replace(throws=throws, is_overdue=False, slip=slip)
         return replace(hypothesis, turn=claimed, owes_throw=False, cost=hypothesis.cost + cost)
 
-    if old and scene.seconds_blind < _SAME_MOMENT:
-        was_lifted = old.lifted_at is not None and old.lifted_at < scene.t
+    if old and context.seconds_blind < _SAME_MOMENT:
+        was_lifted = old.lifted_at is not None and old.lifted_at < context.t
         cost = (costs.PUT_BACK if was_lifted else costs.PUSHED) + disagreement(old, new)
         yield claiming((*turn.throws[-2:], new.id), cost, turn.slip)
     if phase is Phase.OWES_DOUBLE:
         return
-    cost = 0.0 if phase is Phase.TO_OPEN else scene.thrower_costs[turn.player]
+    cost = 0.0 if phase is Phase.TO_OPEN else context.thrower_costs[turn.player]
     if turn.roll:
         misfit = min(new.rolls[larger_first(turn.roll)], costs.THROWN_AFTER_MOVING)
         yield claiming((new.id,), cost + misfit, None)
@@ -133,13 +133,13 @@ def _throws(hypothesis: BeamHypothesis, scene: ViewContext) -> Iterator[BeamHypo
 
 
 def _moves(
-    hypothesis: BeamHypothesis, scene: ViewContext, bound: float
+    hypothesis: BeamHypothesis, context: ViewContext, bound: float
 ) -> Iterator[BeamHypothesis]:
     yield hypothesis
-    turn, board, before = hypothesis.turn, scene.board, hypothesis.standing.position
+    turn, board, before = hypothesis.turn, context.board, hypothesis.standing.position
     news = board.news(hypothesis.shown, hypothesis.charged, turn.player)
     news += board.new_hits(hypothesis.shown, hypothesis.charged, turn.player.opponent)
-    is_lifted = scene.are_dice_lifted(hypothesis)
+    is_lifted = context.are_dice_lifted(hypothesis)
     is_ending = (is_lifted and not turn.is_overdue) or (hypothesis.owes_throw and turn.throws)
     may_be_hidden = is_ending and (turn.progress is TurnProgress.UNMOVED or not board.is_clear)
     if news < _SOMETHING_NEW and turn.progress is not TurnProgress.MOVING and not may_be_hidden:
@@ -149,36 +149,36 @@ def _moves(
     if turn.progress is TurnProgress.UNMOVED and turn.is_overdue and turn.slip is None:
         # The dice were taken away before any move: they are played from memory, or thrown unseen.
         unseen = hypothesis.in_turn(turn._replace(throws=(), is_overdue=False), costs.SPOILT_THROW)
-        yield from _placements(unseen, scene, bound)
+        yield from _placements(unseen, context, bound)
         is_bonus = hypothesis.standing.phase is Phase.OWES_DOUBLE
         hypothesis = hypothesis.plus(0.0 if is_bonus else costs.PUT_BACK)
     elif turn.progress is TurnProgress.PLACED:
         # With no dice to go by, a play that has rested for long was probably finished.
-        rested = 0.0 if turn.throws else min((scene.t - turn.placed_at) / 2, costs.RESTED)
+        rested = 0.0 if turn.throws else min((context.t - turn.placed_at) / 2, costs.RESTED)
         hypothesis = hypothesis.plus(costs.MENDED if turn.slip else costs.CHANGED_MIND + rested)
     if turn.progress is not TurnProgress.UNMOVED and board.misfit(before) < costs.LOST:
         yield hypothesis.in_turn(turn._replace(progress=TurnProgress.UNMOVED, placed=None))
-    yield from _placements(hypothesis, scene, bound)
+    yield from _placements(hypothesis, context, bound)
 
 
 def _placements(
-    hypothesis: BeamHypothesis, scene: ViewContext, bound: float
+    hypothesis: BeamHypothesis, context: ViewContext, bound: float
 ) -> Iterator[BeamHypothesis]:
     turn, before = hypothesis.turn, hypothesis.standing.position
-    cost = hypothesis.cost + unseen_throw(hypothesis, scene)
+    cost = hypothesis.cost + unseen_throw(hypothesis, context)
     if cost > bound:
         return
     if turn.progress is not TurnProgress.MOVING:
         yield hypothesis.in_turn(turn._replace(progress=TurnProgress.MOVING, placed=None))
-    for after in scene.candidates(hypothesis):
+    for after in context.candidates(hypothesis):
         is_new = after not in (before, turn.placed)
-        if is_new and cost + least_misfit(hypothesis, scene, after) < bound:
-            placed = turn._replace(progress=TurnProgress.PLACED, placed=after, placed_at=scene.t)
-            yield hypothesis.in_turn(placed, _unseen_mend(turn, scene, after))
+        if is_new and cost + least_misfit(hypothesis, context, after) < bound:
+            placed = turn._replace(progress=TurnProgress.PLACED, placed=after, placed_at=context.t)
+            yield hypothesis.in_turn(placed, _unseen_mend(turn, context, after))
 
 
-def _unseen_mend(turn: OpenTurn, scene: ViewContext, after: Position) -> float:
+def _unseen_mend(turn: OpenTurn, context: ViewContext, after: Position) -> float:
     if turn.slip is None or after == turn.slip:
         return 0.0
-    shown_by = scene.board.misfit(turn.slip) - scene.board.misfit(after)
+    shown_by = context.board.misfit(turn.slip) - context.board.misfit(after)
     return costs.UNSEEN_MEND * (shown_by < _SOMETHING_NEW)

@@ -24,26 +24,26 @@ _FULL_WIDTH_TURNS = 6
 
 
 def across(
-    hypothesis: BeamHypothesis, scene: ViewContext, goal: Position
+    hypothesis: BeamHypothesis, context: ViewContext, goal: Position
 ) -> Iterator[BeamHypothesis]:
     """To the position that is on the board now, once with each side on roll."""
-    expected = expected_turns(hypothesis, scene, goal, scene.t)
-    last_roll = scene.just_lifted.rolls if scene.just_lifted else ANY_ROLL
+    expected = expected_turns(hypothesis, context, goal, context.t)
+    last_roll = context.just_lifted.rolls if context.just_lifted else ANY_ROLL
     for last in Side:
-        found = through(hypothesis, scene, goal, last, scene.t - 1, expected, last_roll)
-        yield with_lying_dice(found, scene)
+        found = through(hypothesis, context, goal, last, context.t - 1, expected, last_roll)
+        yield with_lying_dice(found, context)
 
 
-def with_lying_dice(hypothesis: BeamHypothesis, scene: ViewContext) -> BeamHypothesis:
+def with_lying_dice(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
     """Dice that landed while the game was lost belong to the turn that it is found in."""
-    if hypothesis.owes_throw or scene.just_thrown is None:
+    if hypothesis.owes_throw or context.just_thrown is None:
         return hypothesis
-    return hypothesis.in_turn(hypothesis.turn._replace(throws=(scene.just_thrown.id,)))
+    return hypothesis.in_turn(hypothesis.turn._replace(throws=(context.just_thrown.id,)))
 
 
 def through(
     hypothesis: BeamHypothesis,
-    scene: ViewContext,
+    context: ViewContext,
     goal: Position,
     last: Side,
     t: float,
@@ -52,11 +52,13 @@ def through(
 ) -> BeamHypothesis:
     """With about `expected` turns, of which `last` plays the last one, to `goal` at `t`."""
     if hypothesis.standing.phase is Phase.DOUBLED:
-        hypothesis = record_cube(hypothesis, scene, LineKind.TAKE, hypothesis.turn.began + 3, GUESS)
+        hypothesis = record_cube(
+            hypothesis, context, LineKind.TAKE, hypothesis.turn.began + 3, GUESS
+        )
     if hypothesis.standing.phase is Phase.OWES_DOUBLE:
         next_roll = ev.Corrected(hypothesis.turn.began, hypothesis.turn.player, Phase.TO_ROLL)
         hypothesis = hypothesis.then(next_roll)
-    turns = _likeliest_turns(hypothesis, scene, goal, last, expected, last_roll)
+    turns = _likeliest_turns(hypothesis, context, goal, last, expected, last_roll)
     cost = costs.BRIDGED + costs.BRIDGED_TURN * min(len(turns), _FULL_WIDTH_TURNS)
     cost += min(abs(len(turns) - expected) / 2, 2)
     if len(turns) <= 2:
@@ -64,29 +66,29 @@ def through(
     elif turns[-1].after != goal:
         cost += costs.CORRECTED
     began = hypothesis.turn.began
-    value, owner = cube_as_seen(scene.cube)
+    value, owner = cube_as_seen(context.cube)
     hypothesis = replace(hypothesis, lost_since=None, objection=None).plus(cost)
     for number, turn in enumerate(turns, 1):
         at = began + (t - began) * number / len(turns)
         is_owed = hypothesis.standing.cube < value and turn.player is not owner
         if is_owed and number > 1 and ev.Doubled in hypothesis.match.allowed():
             for kind in (LineKind.DOUBLE, LineKind.TAKE):
-                hypothesis = record_cube(hypothesis, scene, kind, hypothesis.turn.began, GUESS)
+                hypothesis = record_cube(hypothesis, context, kind, hypothesis.turn.began, GUESS)
         line = play_line(hypothesis, at, goal if number == len(turns) else turn.after)
         line = replace(line, dice=turn.dice, inferred=True, unseen=True, lead=GUESS)
-        hypothesis = record_play(hypothesis, scene, line)
+        hypothesis = record_play(hypothesis, context, line)
         if hypothesis.is_idle or hypothesis.turn.player is turn.player:
             return hypothesis
     return hypothesis.in_turn(hypothesis.turn._replace(follows_a_guess=True, misread=frozenset()))
 
 
 def with_unknown_turns(
-    hypothesis: BeamHypothesis, scene: ViewContext, until: float
+    hypothesis: BeamHypothesis, context: ViewContext, until: float
 ) -> BeamHypothesis:
     """For a game's end that nobody saw. Nothing shows what was played, so there are no events."""
-    turn, pace = hypothesis.turn, scene.habits.seconds_a_turn
+    turn, pace = hypothesis.turn, context.habits.seconds_a_turn
     noted: list[Noted] = []
-    player, t = turn.player, max(turn.began, scene.last_gap[0] - pace / 2)
+    player, t = turn.player, max(turn.began, context.last_gap[0] - pace / 2)
     while (t := t + pace) < until and len(noted) < _MOST_TURNS:
         line = play_line(hypothesis, t, hypothesis.standing.position)
         noted.append(Noted(replace(line, player=player, began=t - pace, unseen=True, lead=GUESS)))
@@ -95,14 +97,14 @@ def with_unknown_turns(
 
 
 def expected_turns(
-    hypothesis: BeamHypothesis, scene: ViewContext, goal: Position, t: float
+    hypothesis: BeamHypothesis, context: ViewContext, goal: Position, t: float
 ) -> float:
     """From the pips that were played, and from the time that it took."""
     before = hypothesis.standing.position
     hits = sum(steps_back(before, goal, side) for side in Side)
     pips = sum(pip_count(before, side) - pip_count(goal, side) for side in Side)
     by_pips = max(pips + _PIPS_OF_A_HIT * hits, 0) / _PIPS_A_TURN
-    by_time = (t - hypothesis.turn.began) / scene.habits.seconds_a_turn
+    by_time = (t - hypothesis.turn.began) / context.habits.seconds_a_turn
     # The players may have taken a break, or the video may have been cut.
     by_time = min(max(by_time, by_pips / 2), 1.5 * by_pips + 4)
     return min((by_pips + 2 * by_time) / 3, _MOST_TURNS)
@@ -110,7 +112,7 @@ def expected_turns(
 
 def _likeliest_turns(
     hypothesis: BeamHypothesis,
-    scene: ViewContext,
+    context: ViewContext,
     goal: Position,
     last: Side,
     expected: float,
@@ -122,8 +124,8 @@ def _likeliest_turns(
     for count in sorted(counts, key=lambda count: abs(count - expected))[:2]:
         rolls = [ANY_ROLL] * (count - 1) + [last_roll]
         if hypothesis.turn.roll or (hypothesis.turn.throws and count > 1):
-            rolls[0] = scene.rolls(hypothesis)
-        width = max(scene.breadth.bridges * _FULL_WIDTH_TURNS // max(count, _FULL_WIDTH_TURNS), 1)
+            rolls[0] = context.rolls(hypothesis)
+        width = max(context.breadth.bridges * _FULL_WIDTH_TURNS // max(count, _FULL_WIDTH_TURNS), 1)
         tries.append(bridge(variant, hypothesis.standing.position, goal, first, rolls, width))
         if tries[-1][-1].after == goal:
             return tries[-1]

@@ -10,9 +10,10 @@ import gpiozero
 import numpy as np
 import pytest
 
+from calibration.framing import Advice
 from companion.cli.doctor import examine, findings, software
 from companion.cli.main import main
-from companion.perception.contract import Advice, Sight
+from companion.perception.contract import Sight
 from companion.runtime import status
 from companion.runtime.box import Box
 from companion.runtime.status import Report, Status

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.framing import Advice
 from companion.cli.main import main
-from companion.perception.contract import Advice
 from companion.perception.perception import Perception
 from companion.system.errors import BadInput
 from referee import Position

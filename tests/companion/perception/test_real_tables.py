@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from calibration.finder import find_boards
+from calibration.framing import Advice
 from companion.cli.main import main
-from companion.perception.contract import Advice
 from companion.transcribe.recording import Recording
 from tests.companion.perception.boards import CORNERS, start_picture
 from tests.companion.perception.thrown import sights, watching_dice

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.staged.throwing import ThrowingFilm
 from benchmarks.thrown import BOARD_SEED
-from companion.perception.contract import Advice
+from calibration.framing import Advice
 from referee.rules.position import START, Position
 from simulation.thrown.moments import Die, Moment
 from tests.companion.perception.thrown import sights, watching_dice

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.perception.contract import Advice
+from calibration.framing import Advice
 from companion.perception.perception import Perception
 from companion.system.errors import BadInput
 from referee.rules.position import START

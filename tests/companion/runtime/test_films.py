@@ -6,6 +6,8 @@ import random
 import shutil
 import sys
 from dataclasses import replace
+from functools import partial
+from unittest import mock
 
 import cv2
 import pytest
@@ -13,6 +15,7 @@ import pytest
 from companion.cli.main import main
 from companion.game import Act
 from companion.replay.film_files import read_events
+from companion.runtime.recorder import Recorder
 from companion.runtime.table_start import PlayOptions
 from companion.storage import stored_game, stored_games
 from hardware.cameras.film import FilmWriter
@@ -217,10 +220,11 @@ class Recording(Watched):
     def __init__(self, folder, terms, seed):
         self.chance = chance = random.Random(seed)
         options = PlayOptions(terms=terms, record=folder)
-        super().__init__(options=options, roll=lambda: (chance.randint(1, 3), chance.randint(1, 4)))
-        video = self.table.loop._recorder._video
-        write = video.write
-        video.write = lambda shot: write(shot, wait=True)  # this rig is faster than any camera
+        # This rig is faster than any camera.
+        with mock.patch("companion.runtime.live.Recorder", partial(Recorder, keeps_all=True)):
+            super().__init__(
+                options=options, roll=lambda: (chance.randint(1, 3), chance.randint(1, 4))
+            )
 
     def turns(self, count):
         for _ in range(count):

@@ -3,6 +3,7 @@
 import random
 import shutil
 import socket
+import sqlite3
 from dataclasses import replace
 from pathlib import Path
 
@@ -199,9 +200,13 @@ def test_a_damaged_database_is_announced_and_the_dice_still_roll(home):
     assert stored_game().game.standing.dice
 
 
-def test_a_full_disk_is_announced_and_the_game_is_saved_when_there_is_room():
+def test_a_full_disk_is_announced_and_the_game_is_saved_when_there_is_room(monkeypatch):
+    opened, connect = [], sqlite3.connect
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda *how, **more: opened.append(connect(*how, **more)) or opened[-1]
+    )
     with Watched(roll=fair_dice) as rig:
-        database, chance = rig.table.loop._store._database, random.Random(1)
+        database, chance = opened[-1], random.Random(1)
         database.execute("PRAGMA max_page_count = 1")
         for _ in range(15):
             rig.take_a_turn(chance)

@@ -1,7 +1,6 @@
 """A game with thrown dice, recorded and replayed through the real perception."""
 
 from contextlib import closing
-from functools import partial
 
 from companion.cli.main import main
 from companion.game import Timing
@@ -17,8 +16,7 @@ from referee.match import DiceKind, Terms
 
 def test_a_recording_with_thrown_dice_replays_to_the_same_game(tmp_path):
     start, film, live = TableStart(Terms(dice=DiceKind.THROWN)), tmp_path / "film", tmp_path / "db"
-    recorder = Recorder(film, 0.0, start, Timing(), BoardFile(tmp_path / "none"))
-    recorder._video.write = partial(recorder._video.write, wait=True)
+    recorder = Recorder(film, 0.0, start, Timing(), BoardFile(tmp_path / "none"), keeps_all=True)
     now = [0.0]
     loop = TableLoop(
         start,

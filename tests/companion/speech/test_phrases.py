@@ -7,8 +7,8 @@ import tomllib
 
 import pytest
 
+from calibration.framing import Advice
 from companion.game import Cue, Say
-from companion.perception.contract import Advice
 from companion.runtime.box_actions import spoken_address
 from companion.speech import Book, book, languages, word, word_ruling
 from companion.system.errors import BadInput
