@@ -17,6 +17,7 @@ class Part(StrEnum):
 
 class Cause(StrEnum):
     MISSING = "missing"  # not there, or unplugged
+    OFFLINE = "offline"  # it gives nothing over the network
     BUSY = "busy"  # another program has it
     DENIED = "denied"  # this user may not open it
     NO_DRIVER = "no-driver"  # its library or program cannot be loaded

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from companion.system.errors import BadInput
+from hardware.cameras.sources import without_passwords
 from hardware.host import host
 
 COMMANDS = {
@@ -64,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except BadInput as error:
-        print("bgref:", *str(error).splitlines(), file=sys.stderr)
+        print("bgref:", *without_passwords(str(error)).splitlines(), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -10,8 +10,9 @@ from typing import IO, Any, Self, TextIO
 from companion.settings import Settings
 from companion.speech.voice import voice_of
 from companion.system.lock import claim_home
-from hardware.cameras.camera import LiveCamera, open_camera
+from hardware.cameras.camera import LiveCamera
 from hardware.cameras.frames import FrameSource
+from hardware.cameras.sources import open_camera
 from hardware.events import Event, Health, Held, Part, PartDown, Post, Pressed
 from hardware.keyboard import Keyboard
 from hardware.lights import Display, Lights

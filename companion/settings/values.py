@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, TypeAdapter, ValidationError
 
 from companion.speech import languages
+from hardware.cameras.sources import NAMES, OTHER_CHOICES, is_device_or_address, without_passwords
 from hardware.wiring import DIE_GROUPS, HEADER_PIN
 from referee.match.terms import LONGEST_MATCH, LONGEST_NAME
 
@@ -41,7 +42,7 @@ def checked(kind: Any, value: object) -> Any:
 
 def spelled(value: object) -> str:
     """A value as it would stand in the file, kept short."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    text = without_passwords(json.dumps(value, ensure_ascii=False, default=str))
     text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
     return text if len(text) <= 60 else text[:57] + "..."
 
@@ -69,12 +70,12 @@ def between(low: int, high: int) -> AfterValidator:
 
 def camera(value: object) -> str:
     word = str(value).strip()
-    if word.isprintable() and (word.isdecimal() or word.startswith("/")):
+    if word.isprintable() and is_device_or_address(word):
         return word
     try:
-        return _choice(value, ("auto", "pi", "usb"))
+        return _choice(value, NAMES)
     except BadValue as error:
-        raise BadValue(f"{error} (a webcam's number or path will also do)") from None
+        raise BadValue(f"{error} ({OTHER_CHOICES} will also do)") from None
 
 
 def _choice(value: object, choices: Collection[str]) -> str:

@@ -5,38 +5,13 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from hardware.cameras.frames import FrameSource, Shot
-from hardware.cameras.picamera import PiCamera
-from hardware.cameras.webcam import Webcam, find_webcam
 from hardware.events import Cause, FrameReady, Health, Part, PartFailed, Post, guarded
-from hardware.system import on_raspberry_pi
 
 MOST_OPENINGS = 120  # each that fails may leak a file descriptor, even if the camera never worked
-
-
-def open_camera(
-    choice: str, *, focus_metres: float, mains_hz: int, for_dice: bool = False
-) -> FrameSource:
-    """`choice` is "auto", "pi", "usb", or a webcam's number or path.
-
-    `for_dice` asks for the larger frames that thrown dice need.
-    """
-    webcam = partial(Webcam, mains_hz=mains_hz, for_dice=for_dice)
-    if choice not in ("auto", "pi"):
-        return webcam(None if choice == "usb" else choice)
-    if choice == "auto" and not on_raspberry_pi():
-        return webcam()
-    try:
-        return PiCamera(focus_metres=focus_metres, mains_hz=mains_hz, for_dice=for_dice)
-    except PartFailed as failure:
-        absent = failure.cause in (Cause.MISSING, Cause.NO_DRIVER)
-        if choice == "auto" and absent and find_webcam():
-            return webcam()
-        raise
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +105,7 @@ class LiveCamera:
             if failure is None:  # stopped in order to be reopened
                 continue
             self.take()  # the last frame no longer shows the table
-            if failure.cause in (Cause.MISSING, Cause.DENIED, Cause.NO_DRIVER):
+            if failure.cause in (Cause.MISSING, Cause.OFFLINE, Cause.DENIED, Cause.NO_DRIVER):
                 pause = patience.stuck if failure.cause is Cause.NO_DRIVER else patience.absent
             elif failures < len(patience.pauses):
                 pause = patience.pauses[failures]
@@ -223,7 +198,8 @@ def _is_repeat(shot: Shot, last: Shot) -> bool:
     """A sensor's noise makes every frame differ, unless the picture is all black or all white."""
     sample = shot.frame[::16, ::16]
     return (
-        np.array_equal(sample, last.frame[::16, ::16])
+        not shot.may_repeat
+        and np.array_equal(sample, last.frame[::16, ::16])
         and int(sample.max()) - int(sample.min()) > 8
         and np.array_equal(shot.frame, last.frame)
     )

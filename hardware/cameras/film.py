@@ -21,13 +21,13 @@ from hardware.events import Cause, PartFailed
 MAX_PIXELS = 4096 * 2304
 FRAGMENT_FRAMES = 2 * FRAMES_PER_SECOND  # the most that a killed recording loses
 # PyAV 18, the last for Python 3.11, refuses tags that are not UTF-8 unless it is told otherwise.
-_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__[:3] == "18." else {}
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__[:3] == "18." else {}
 
 
 def open_video_file(path: Path) -> InputContainer:
     """Raises `av.FFmpegError`. A playlist may name other sources, and only files may be read."""
     options = {"protocol_whitelist": "file"}
-    container = av.open(f"file:{path.resolve()}", options=options, **_ANY_TAGS)
+    container = av.open(f"file:{path.resolve()}", options=options, **ANY_TAGS)
     return cast(InputContainer, container)
 
 

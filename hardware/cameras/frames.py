@@ -1,4 +1,4 @@
-"""The one interface behind which a Pi camera, a webcam and a film give frames."""
+"""The one interface behind which every camera, and a film, gives frames. See `sources.py`."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -15,6 +15,7 @@ FRAMES_PER_SECOND = 10
 class Shot:
     t: float  # seconds: `time.monotonic()` for a camera, the film's own time for a film
     frame: Frame
+    may_repeat: bool = False  # a video codec drops the noise that tells a still board from a freeze
 
 
 class FrameSource(Protocol):

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware.cameras import camera, webcam
+from hardware.cameras import sources, webcam
 from hardware.cameras.picamera import PiCamera
 from hardware.cameras.v4l2 import Control
 from hardware.cameras.webcam import Webcam
@@ -152,10 +152,10 @@ def test_busy_stalled_and_unplugged_are_told_apart(usb, device):
 
 
 def test_on_a_pi_the_module_comes_first_and_a_webcam_second(device, rig, monkeypatch):
-    monkeypatch.setattr(camera, "on_raspberry_pi", lambda: True)
+    monkeypatch.setattr(sources, "on_raspberry_pi", lambda: True)
 
     def opened(choice="auto"):
-        return camera.open_camera(choice, focus_metres=0.6, mains_hz=50)
+        return sources.open_camera(choice, focus_metres=0.6, mains_hz=50)
 
     assert isinstance(opened(), PiCamera)
     assert isinstance(opened("usb"), Webcam)

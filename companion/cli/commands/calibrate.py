@@ -5,6 +5,7 @@ import json
 import sys
 from pathlib import Path
 
+from companion.cli.commands.camera_option import add_camera_option, with_camera
 from companion.perception.contract import Frame
 from companion.perception.locating import add_corners_option, parse_corners
 from companion.perception.perception import Perception
@@ -27,12 +28,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="IMAGE",
         help="a picture from the box's camera (default: take one)",
     )
+    add_camera_option(parser)
     add_corners_option(parser)
     parser.add_argument("--json", action="store_true", help="answer with one JSON object")
 
 
-def _take_picture() -> Frame:
-    with Box(load_settings(), lambda _: None, screen=sys.stderr) as box:
+def _take_picture(camera: str | None) -> Frame:
+    with Box(with_camera(load_settings(), camera), lambda _: None, screen=sys.stderr) as box:
         stillness, problem = Stillness(), "the camera sent no picture"
         for shot in settled_shots(box):
             stillness.has_moved(shot.frame, shot.t)
@@ -48,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     corners = None if args.corners is None else parse_corners(args.corners)
     perception = Perception(profile_path(), afresh=True)
     perception.calibrate(
-        load_picture(args.image) if args.image else _take_picture(), corners=corners
+        load_picture(args.image) if args.image else _take_picture(args.camera), corners=corners
     )
     if args.json:
         print(json.dumps({"profile": str(profile_path()), "light_1_point": perception.home}))

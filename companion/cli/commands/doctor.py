@@ -6,13 +6,17 @@ import json
 import sys
 from dataclasses import asdict
 
+from companion.cli.commands.camera_option import add_camera_option, with_camera
 from companion.cli.doctor import software
 from companion.cli.doctor.examine import Person, examine
 from companion.cli.doctor.findings import Finding, State
 from companion.settings import read_settings
+from companion.system.errors import BadInput
+from companion.system.lock import is_referee_running
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_camera_option(parser)
     parser.add_argument("--json", action="store_true", help="one JSON object; asks nothing")
     parser.add_argument(
         "--no-questions",
@@ -25,6 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     attended = not (args.json or args.no_questions) and sys.stdin and sys.stdin.isatty()
     settings, problems = read_settings()
+    settings = with_camera(settings, args.camera)
+    if args.camera and is_referee_running():
+        raise BadInput("a running referee tests only its own camera; stop it, or omit --camera")
     found = [
         *software.settings_file(problems),
         *examine(settings, Person() if attended else None),

@@ -7,6 +7,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from companion.cli.commands.camera_option import add_camera_option, with_camera
 from companion.cli.commands.coach_options import add_coach_options
 from companion.cli.game_options import add_game_options, options_from
 from companion.game import Begin
@@ -26,7 +27,6 @@ from companion.runtime.recorder import check_folder
 from companion.runtime.table_start import PlayOptions
 from companion.settings import Settings, load_settings
 from companion.settings.changes import has_new_terms, note_terms_applied
-from companion.settings.values import BadValue, camera
 from companion.speech import languages
 from companion.system.errors import BadInput
 from companion.system.home import profile_path
@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_coach_options(parser)
     box = parser.add_argument_group("the box")
     source = box.add_mutually_exclusive_group()
-    source.add_argument("--camera", help="auto, pi, usb, or a webcam's number or path")
+    add_camera_option(source)
     source.add_argument(
         "--film",
         type=Path,
@@ -54,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    settings = _with_camera(load_settings(), args.camera)
+    settings = with_camera(load_settings(), args.camera)
     options = options_from(args, settings)
     if args.record:
         check_folder(args.record)
@@ -68,15 +68,6 @@ def run(args: argparse.Namespace) -> int:
         opened.enter_context(open_page(table.loop, table.outlet, page))
         table.run()
     return 0
-
-
-def _with_camera(settings: Settings, choice: str | None) -> Settings:
-    if choice is None:
-        return settings
-    try:
-        return replace(settings, camera=replace(settings.camera, source=camera(choice)))
-    except BadValue as error:
-        raise BadInput(f"--camera {choice} {error}") from error
 
 
 def _perception() -> Perceiver:

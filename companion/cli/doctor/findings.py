@@ -34,6 +34,8 @@ RIBBON = "Switch off, and seat the camera's ribbon at both ends; or plug the web
 CURES = {
     Part.CAMERA: {
         Cause.MISSING: host.camera_cure,
+        Cause.OFFLINE: "Try the address in a video player on this computer. The camera must be on "
+        "the same network, not a guest one, and no firewall or VPN may stand between.",
         Cause.BUSY: "Close the program that has the camera; sudo fuser -v /dev/video* names it.",
         Cause.DENIED: "Run sudo adduser $USER video, and log in again.",
         Cause.NO_DRIVER: REINSTALL,
@@ -93,7 +95,7 @@ PIN_PARTS = {
 def failed(name: str, part: Part, fault: list[str]) -> Finding:
     cause, detail = fault
     cures = CURES[part]
-    if not host.is_linux:  # elsewhere the drivers do not tell the causes apart
+    if not host.is_linux and cause != Cause.OFFLINE:  # only Linux tells the other causes apart
         cures = {Cause.BROKEN: host.camera_cure if part is Part.CAMERA else host.sound_cure}
     return Finding(name, State.FAILED, detail, cures.get(Cause(cause), cures[Cause.BROKEN]))
 
