@@ -3,7 +3,6 @@
 import random
 import shutil
 import socket
-import sqlite3
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from companion.runtime.live import fair_dice
 from companion.runtime.table_start import PlayOptions
 from companion.settings.schema import SpeechSettings
 from companion.storage import database_path, stored_game, stored_games, warning_picture
+from companion.storage.database import open_to_write
 from companion.system.errors import BadInput
 from hardware.events import Cause, Held, Part, PartDown, PartFailed, PartUp, Spoken
 from hardware.wiring import Wiring
@@ -201,9 +201,10 @@ def test_a_damaged_database_is_announced_and_the_dice_still_roll(home):
 
 
 def test_a_full_disk_is_announced_and_the_game_is_saved_when_there_is_room(monkeypatch):
-    opened, connect = [], sqlite3.connect
+    opened = []
     monkeypatch.setattr(
-        sqlite3, "connect", lambda *how, **more: opened.append(connect(*how, **more)) or opened[-1]
+        "companion.storage.store.open_to_write",
+        lambda path: opened.append(open_to_write(path)) or opened[-1],
     )
     with Watched(roll=fair_dice) as rig:
         database, chance = opened[-1], random.Random(1)
