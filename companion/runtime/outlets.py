@@ -73,8 +73,6 @@ class TerminalOutlet(Outlet):
     def pin(self, line: str, picture: Sequence[str] = ()) -> None:
         """Both stay on a screen, where only the space beside the board has room for a picture."""
         self._beside_board = picture
-        if picture and not self.draws_board:
-            self.terminal.tell("\n".join(picture))
         self.terminal.tell(line, pin=True)
 
     def show(self, display: Display, *, tumble: bool = False) -> None:

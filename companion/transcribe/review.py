@@ -20,9 +20,9 @@ from companion.transcribe.answers import AnswerFile, MatchDetails, answer_from_j
 from companion.transcribe.clips import clip
 from companion.transcribe.options import options_json
 from companion.transcribe.transcript import Transcript
-from companion.web.addresses import link_with
+from companion.web.addresses import cannot_listen, link_with
 from companion.web.app import make_app
-from companion.web.keys import Keys, PairingWindow, chosen_key
+from companion.web.keys import Keys, PairingWindow, chosen_key, link_file
 from companion.web.listener import Listener
 from companion.web.parse_request import Body, Names
 from companion.web.responses import Json, Refusal, download, json_body, json_response
@@ -61,11 +61,16 @@ def review(
     try:
         listener = Listener(app, host, port, _tell)
     except OSError as error:
-        why = (error.strerror or str(error)).partition(" (while")[0]
-        raise BadInput(f"cannot listen on {host}, port {port} ({why})") from None
-    with contextlib.closing(routes), listener, contextlib.suppress(KeyboardInterrupt):
-        link = link_with(listener.url, keys.player)
-        _tell(f"Open {link} to check the transcript. Finish there, or press Ctrl-C.")
+        raise BadInput(cannot_listen(error, host, port)) from None
+    link = link_with(listener.url, keys.player)
+    with (
+        contextlib.closing(routes),
+        listener,
+        link_file(link) as file,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+        where = link if sys.stderr.isatty() else f"the link in {file}"
+        _tell(f"Open {where} to check the transcript. Finish there, or press Ctrl-C.")
         # With no desktop, a text browser would take over the terminal.
         if system.has_desktop() and sys.stderr.isatty():
             webbrowser.open(link)

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import ipaddress
+import os
 import socket
 from urllib.parse import quote, urlsplit
 
@@ -44,6 +45,12 @@ def is_home_name(host_header: str) -> bool:
     with contextlib.suppress(ValueError):
         return bool(ipaddress.ip_address(name))
     return bool(name) and ("." not in name or name.endswith(_HOME_DOMAINS))
+
+
+def cannot_listen(error: OSError, host: str, port: int) -> str:
+    why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+    ports = f"port {port}" if is_loopback(host) else f"ports {port} and {port + 1}"
+    return f"cannot listen on {host}, {ports} ({why})"
 
 
 def url_of(host: str, port: int) -> str:

@@ -37,6 +37,9 @@ def make_app(
     async def index(request: Request) -> Response:
         return FileResponse(STATIC / front_page)
 
+    async def https(request: Request) -> Response:
+        return json_response({"port": request.scope["https_port"]})
+
     async def pair(request: Request) -> Response:
         if not window.claim():
             raise Refusal(403, "not-pairing", "choose 'pair a phone' from the button's menu first")
@@ -68,6 +71,7 @@ def make_app(
         routes=[
             Route("/", index),
             Route("/static/words.json", words_route),
+            Route("/static/https.json", https),
             Mount("/static", StaticFiles(directory=STATIC)),
             Route("/api/pair", pair, methods=["POST"]),
             Route("/api/links", links),

@@ -2,9 +2,10 @@
 
 The page keeps its key in the browser's storage and sends it in a header. There is no cookie, so a
 request that another site causes has no key. Pairing needs none, and so checks who is asking.
+Over plain HTTP, another machine can only watch.
 """
 
-from starlette.datastructures import Headers
+from starlette.datastructures import URL, Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from companion.web import limits
@@ -66,9 +67,18 @@ class Guard:
             raise Refusal(403, "other-site", "pair by the table's IP address or its .local name")
         if role is Role.WATCHER and path not in (*_FOR_WATCHERS, _PAIRING):
             raise Refusal(403, "watch-only", "this key is only for watching")
+        if (role is Role.PLAYER or path == _PAIRING) and _is_overheard(scope):
+            secure = URL(scope=scope).replace(scheme="https", port=scope["https_port"])
+            raise Refusal(307, "use-https", "other machines must use HTTPS", location=str(secure))
         if int(headers.get("content-length", 0)) > limits.LARGEST_BODY:
             raise too_large()
         return role
+
+
+def _is_overheard(scope: Scope) -> bool:
+    """Whether the request crossed the network in clear."""
+    is_plain = scope["https_port"] and scope["scheme"] == "http"
+    return bool(is_plain) and scope["client"][0] not in (scope["server"][0], "127.0.0.1")
 
 
 def _is_static(path: str) -> bool:

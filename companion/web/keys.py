@@ -1,14 +1,16 @@
 """Who gets in: the table's key, the watch-only key made from it, and pairing from the menu."""
 
+import contextlib
 import hmac
 import json
 import os
 import re
 import secrets
 import string
+import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from pathlib import Path
 
@@ -74,6 +76,15 @@ def stored_key(path: Path) -> str:
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise BadInput(f"{path} is damaged; delete it to get a new key") from error
     return str(key)
+
+
+@contextlib.contextmanager
+def link_file(link: str) -> Iterator[Path]:
+    """A file for its owner alone. Output that may be a log names it, in place of the link."""
+    with tempfile.TemporaryDirectory(prefix="bgref-") as folder:
+        path = Path(folder, "link.txt")
+        path.write_text(f"{link}\n")
+        yield path
 
 
 class PairingWindow:

@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,8 +13,8 @@ from companion.runtime.loop import TableLoop
 from companion.runtime.outlets import TerminalOutlet
 from companion.settings.schema import PageSettings
 from companion.system.errors import BadInput
-from companion.web.addresses import qr_text
-from companion.web.keys import Keys, chosen_key, key_path, stored_key
+from companion.web.addresses import cannot_listen, qr_text
+from companion.web.keys import Keys, chosen_key, key_path, link_file, stored_key
 
 _LAST_PORT = 65_535
 
@@ -62,7 +61,12 @@ def open_page(
                 page = opened.enter_context(server)
         except Exception as error:
             outlet.complain(f"no page, but play goes on: {_cause(error, settings)}")
-        if page and page.reaches_phones:
+        if page and not outlet.terminal.is_screen:
+            where = "pair from the button's menu"
+            with contextlib.suppress(OSError):
+                where = f"the link with its key is in {opened.enter_context(link_file(page.link))}"
+            outlet.pin(f"The page is at {page.url} ({where})")
+        elif page and page.reaches_phones:
             outlet.pin(f"Scan to pair a phone, or open {page.link}", qr_text(page.link))
         elif page:
             outlet.pin(f"Open {page.link} (for phones: --host 0.0.0.0)")
@@ -82,8 +86,7 @@ def _keys(outlet: TerminalOutlet, keeps_key: bool) -> Keys:
 def _cause(error: Exception, settings: PageSettings) -> str:
     if not isinstance(error, OSError):
         return str(error) if isinstance(error, BadInput) else described(error)
-    why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
-    return f"cannot listen on {settings.host}, port {settings.port} ({why}); see --host and --port"
+    return f"{cannot_listen(error, settings.host, settings.port)}; see --host and --port"
 
 
 def _port(text: str) -> int:

@@ -27,6 +27,8 @@ class Refusal(Exception):
         response = json_response(self.content, self.status)
         if self.status == 401:
             response.headers["www-authenticate"] = "Bearer"
+        elif self.status == 307:
+            response.headers["location"] = str(self.content["location"])
         elif self.status in (429, 503):
             response.headers["retry-after"] = "1"
         elif self.status in (408, 413):

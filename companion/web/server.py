@@ -1,6 +1,5 @@
 """The table's page: its routes, its keys and its pairing."""
 
-import socket
 from collections.abc import Callable
 from pathlib import Path
 
@@ -66,6 +65,6 @@ class PageServer(Listener):
         self._window.open()
         return [url_of(host, self.port) for host in reversed(hosts_of(self.host))]
 
-    async def _serve(self, listening: socket.socket) -> None:
+    async def _serve(self) -> None:
         self._feed.start()
-        await super()._serve(listening)
+        await super()._serve()

@@ -5,14 +5,25 @@ import { recall, remember } from "./prefs.js";
 
 /** @type {string | null} */
 let linked = null;
+let isWatchLink = false;
 const refused = new Set();
+
+/** The table's HTTPS port, if this connection can be overheard. Only the watch-only key is then sent. @type {number | null} */
+export const httpsPort = isSecureContext ? null : (await (await fetch("/static/https.json")).json()).port;
+
+/** This page over HTTPS. The key travels in the fragment, which a browser sends to nobody. */
+export function secureLink() {
+  const key = (isWatchLink ? null : linked) ?? recall("key");
+  return `https://${location.hostname}:${httpsPort}/#${key ? new URLSearchParams({ key }) : "/pair"}`;
+}
 
 /** A pairing link is taken out of the address bar. A watch-only link stays. Answers whether there was one. */
 export function takeKeyFromLink() {
   const link = new URLSearchParams(location.hash.slice(1));
   const key = link.get("key") ?? link.get("watch");
-  if (link.has("key")) history.replaceState(null, "", "/");
+  if (link.has("key") && httpsPort === null) history.replaceState(null, "", "/");
   if (key !== null) tryKey(key);
+  if (key !== null) isWatchLink = !link.has("key");
   return key !== null;
 }
 
@@ -24,7 +35,9 @@ export function tryKey(key) {
 
 /** The earlier key is kept because the demo has a key of its own, at the same address as the table. */
 export function currentKey() {
-  const keys = [linked, recall("key"), recall("earlier-key"), recall("watch")];
+  const all = [linked, recall("key"), recall("earlier-key"), recall("watch")];
+  const wantsToPlay = linked === null ? recall("key") !== null : !isWatchLink;
+  const keys = httpsPort === null ? all : wantsToPlay ? [] : [linked, recall("watch")];
   return keys.find((key) => key !== null && !refused.has(key)) ?? null;
 }
 

@@ -1,6 +1,6 @@
 // The table's page: chooses the view from the address, and draws it for each new state.
 
-import { takeKeyFromLink } from "./keys.js";
+import { httpsPort, takeKeyFromLink } from "./keys.js";
 import { follow, live, reconnect } from "./live.js";
 import { useTask } from "./loading.js";
 import { arrive, restoreScroll } from "./routing.js";
@@ -18,6 +18,7 @@ import { PairView } from "./views/pair.js";
 import { ProgressView } from "./views/progress.js";
 import { QuizView } from "./views/quiz.js";
 import { ReviewView } from "./views/review.js";
+import { SecureView } from "./views/secure.js";
 import { SettingsView } from "./views/settings.js";
 import { StartView } from "./views/start.js";
 import { TableView } from "./views/table.js";
@@ -70,7 +71,7 @@ function Page() {
   return [
     state && status === "online" && name !== "table" && runningClock(state),
     h("div", { id: "offline", role: "status" }, status === "offline" && t("offline")),
-    h("main", { class: `${name}-view` }, view ? state && h(view, { key, args, state }) : h(PairView, {})),
+    h("main", { class: `${name}-view` }, view ? state && h(view, { key, args, state }) : h(httpsPort === null ? PairView : SecureView, {})),
     h("div", { id: "announcer", class: "unseen", "aria-live": "polite" }, state && inMyLanguage(state.sentence)),
     h("nav", { hidden: tabs.length === 0 }, links),
   ];

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tests.companion.runtime.conftest import home, sound_card  # noqa: F401
-from tests.companion.web.served import Served
+from tests.companion.web.served import Served, ServedToPhones
 
 PHONE = {
     "locale": "en-GB",
@@ -12,6 +12,8 @@ PHONE = {
     "has_touch": True,
 }
 PATIENCE = 20_000
+# Browsers trust localhost as they trust HTTPS, so the tests of HTTPS need another name for it.
+OWN_NAME = "--host-resolver-rules=MAP box.local 127.0.0.1"
 
 
 @pytest.fixture(autouse=True)
@@ -23,6 +25,14 @@ def no_key(monkeypatch):
 def table():
     """Light is to play 3-1, and then dark 6-5."""
     with Served((6, 1), (3, 1)) as served:
+        served.begin()
+        yield served
+
+
+@pytest.fixture
+def open_table():
+    """Like `table`, but it listens for other machines too."""
+    with ServedToPhones((6, 1), (3, 1)) as served:
         served.begin()
         yield served
 
@@ -49,7 +59,7 @@ def browser():
         pytest.skip("chromium is not on the PATH")
     api.expect.set_options(timeout=PATIENCE)
     with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=[OWN_NAME])
 
 
 @pytest.fixture(scope="session")

@@ -19,6 +19,8 @@ ILLEGAL = moved(START, LIGHT, "13/9 6/5")
 
 
 class Served(Watched):
+    host = "127.0.0.1"
+
     def __enter__(self):
         super().__enter__()
         self.complaints = []
@@ -34,7 +36,7 @@ class Served(Watched):
 
     def open_page(self, port):
         page = PageServer(
-            self.table.handle, Keys(KEY), "127.0.0.1", port, complain=self.complaints.append
+            self.table.handle, Keys(KEY), self.host, port, complain=self.complaints.append
         )
         self.page = page.__enter__()
 
@@ -43,8 +45,9 @@ class Served(Watched):
 
     def client(self, key=None):
         headers = {"Authorization": f"Bearer {key}"} if key else {}
+        url = f"http://127.0.0.1:{self.page.port}/"
         return httpx.Client(
-            base_url=self.page.url, headers=headers, trust_env=False, verify=False, timeout=30
+            base_url=url, headers=headers, trust_env=False, verify=False, timeout=30
         )
 
     def act(self, act, **fields):
@@ -77,6 +80,20 @@ class Served(Watched):
     @property
     def standing(self):
         return self.snapshot.game.standing
+
+
+class ServedToPhones(Served):
+    host = "0.0.0.0"
+
+    def from_afar(self, scheme, key=None):
+        """A client that the server takes for another machine, by its address."""
+        port = self.page.https_port if scheme == "https" else self.page.port
+        return httpx.Client(
+            base_url=f"{scheme}://127.0.0.1:{port}",
+            headers={"Authorization": f"Bearer {key}"} if key else {},
+            transport=httpx.HTTPTransport(local_address="127.0.0.2", verify=False),
+            trust_env=False,
+        )
 
 
 def states_in(response):

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -31,7 +32,8 @@ def reviewing(home, tmp_path):
                 [*command, *options], cwd=tmp_path, text=True, stdout=-1, stderr=-1, preexec_fn=heed
             )
         )
-        return running[-1], re.search(r"http\S+", running[-1].stderr.readline())[0]
+        link_file = re.search(r"the link in (\S+)", running[-1].stderr.readline())[1]
+        return running[-1], Path(link_file).read_text().strip()
 
     yield start
     for process in running:

@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
 import pytest
@@ -26,22 +27,26 @@ from tests.companion.web.served import LEGAL, states_in
 from tests.hardware.helpers import eventually
 
 
+def link_named_in(output):
+    return Path(re.search(r"is in (.*link\.txt)", output)[1]).read_text().strip()
+
+
 @contextlib.contextmanager
 def running(*args, **environment):
-    """Answers the key in the link that it prints, and a client that has it."""
+    """Answers the key in the file that it names, and a client that has it. No key is printed."""
     command = [sys.executable, "-m", "companion", *args, "--port", "0"]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, text=True, env=os.environ | environment, **pipes) as process:
         try:
-            links = (re.search(r"(http://127\.0\.0\.1:\d+/)#key=(\S+)", n) for n in process.stdout)
-            url, key = next(filter(None, links)).groups()
+            line = next(line for line in process.stdout if "http://127.0.0.1:" in line)
+            url, key = link_named_in(line).split("#key=")
             headers = {"Authorization": f"Bearer {key}"}
             with httpx.Client(base_url=url, headers=headers, trust_env=False, timeout=30) as http:
                 yield key, http
         finally:
             process.send_signal(signal.SIGTERM)
-            process.communicate(timeout=30)
-    assert process.returncode == 0
+            rest = process.communicate(timeout=30)[0]
+    assert process.returncode == 0 and key not in line + rest
 
 
 def test_play_serves_its_button_on_loopback_with_the_stored_key():
@@ -122,7 +127,7 @@ def test_a_damaged_key_file_still_gives_a_page(home, capsys):
     home.mkdir()
     key_path().write_text("{")
     with table_with_page() as rig:
-        assert "#key=" in rig.screen.getvalue()
+        assert "#key=" in link_named_in(rig.screen.getvalue())
     assert "damaged" in capsys.readouterr().err and key_path().read_text() == "{"
 
 
