@@ -2,7 +2,7 @@
 
 import random
 
-from referee.match import DiceKind, GameSetup, Match, Occasion, Phase, Standing, Terms
+from referee.match import DiceKind, Game, GameSetup, Match, Occasion, Phase, Standing, Terms
 from referee.match import events as ev
 from referee.match.seating import Seat
 from referee.rules.plays import legal_results
@@ -13,7 +13,7 @@ _NAMES = ("Ann", "Bo Li", "Åse", "Cy", "Di O'Neil", "Émile", "山田")
 _COMMENTS = ("Bold!", "Why not 24/18 (the usual play)?", "Note: a = b; [sic]", "Ærlig \\ talt")
 
 
-def random_games(seed, *, giving_up=0.08):
+def random_games(seed: int, *, giving_up: float = 0.08) -> list[Game]:
     """The finished games of a match or a money session. `giving_up` is each turn's chance of it.
 
     Some have beavers, raccoons, automatic doubles or no cube, and some are Nackgammon.

@@ -84,7 +84,7 @@ def test_the_totals_are_those_of_gnubgs_own_analysis(file):
 
 
 def test_a_review_follows_swaps_corrections_and_plays_that_were_let_stand(engine):
-    record = random_match(7)
+    record = random_match(52)  # it has all three, and its last game is played out
     reviewed = review_match(record, engine, plies=0)
     found = review_to_json(reviewed)
     assert len(found["worst"]) > 20 and found["unrated"]["plays"] > 0
