@@ -40,9 +40,10 @@ _TOO_LARGE_FOR_A_DIE = 1.4  # times the usual
 _SAME_PIECE = 0.7  # edges
 # Each network's weight, and a constant: fitted on generated boards that were not trained on, and
 # then lowered, because a table holds fewer pieces and fewer cocked dice than those.
-_PRESENCE = _Blend(reader=0.6, finder=0.7, constant=-2.6)
+_PRESENCE = _Blend(reader=0.6, finder=0.7, constant=-2.3)
+_FOR_A_CUBE = 0.6  # nats; training has more things that look like one than a table has
 _COCKED = _Blend(reader=0.5, finder=1.0, constant=0.0)
-_LEGIBLE = 1.5
+LEGIBLE = 1.5  # nats between the best face and the next
 _FOR_NO_FACE = 1.5  # nats; glare blanks fewer dice on a table than in training
 _FOR_DISTANCE = 1.0  # nats for each point beyond the usual reach, where score cards and clocks are
 
@@ -64,7 +65,7 @@ def _with_reading(piece: Piece, reading: FaceReading) -> Piece:
 def _piece(candidate: Candidate, reading: FaceReading, plane: Plane, sizes: Sizes) -> Piece:
     cube_odds = reading.odds_of(CUBE) - reading.odds_of(DIE) + candidate.cube_odds
     is_cube = cube_odds > 0 and reading.size > sizes.smallest_cube
-    prior = _PRESENCE.finder * candidate.odds + _PRESENCE.constant
+    prior = _PRESENCE.finder * candidate.odds + _PRESENCE.constant + _FOR_A_CUBE * is_cube
     prior -= _FOR_DISTANCE * max((np.abs(reading.place) - plane.extent - REACH).max(), 0)
     foot = reading.place + plane.slant(reading.place) * reading.size
     x, y = project(plane.to_picture, reading.place).tolist()
@@ -81,7 +82,7 @@ def _piece(candidate: Candidate, reading: FaceReading, plane: Plane, sizes: Size
     )
     odds = _PRESENCE.reader * reading.odds_of(CUBE if is_cube else DIE) + prior
     piece = _with_reading(located, reading)
-    is_blank = not is_cube and piece.lead < _LEGIBLE and piece.cocked < 0
+    is_blank = not is_cube and piece.lead < LEGIBLE and piece.cocked < 0
     return replace(piece, odds=float(odds) - _FOR_NO_FACE * is_blank)
 
 
@@ -119,7 +120,8 @@ def classified(
     # The finder takes a die and the inlay round it for one larger thing.
     as_die = replace(candidate, size=sizes.die, cube_odds=_NOT_A_CUBE)
     die = _centred(picture, plane, as_die, 1, sizes)
-    return die if die.is_sure and not die.is_cube else piece
+    is_better = die.is_sure or (die.odds > max(piece.odds, 0) and die.lead > _CLEAR / 2)
+    return die if is_better and not die.is_cube else piece
 
 
 def reclassified(picture: Picture, plane: Plane, piece: Piece) -> Piece:

@@ -17,6 +17,8 @@ _MOST_MAKES = 4
 _SAME_MAKE = 32.0  # in CIELAB
 _COLOUR_WEIGHTS = (0.6, 1, 1)  # shadow changes lightness more than hue
 _FEWEST_EXAMPLES = 8
+_TOP = slice(13, 27)  # the pixels of a crop that show only the top face
+_FAINTEST_PIPS = (2.0, 7.5)  # their deviation in grey levels, on a black die and on a white one
 _CONTRADICTED = 7.0  # nats: dice that were seen so plainly to show another roll teach nothing
 _EITHER_WAY = 1.0  # nats: it is unclear which die showed which number
 
@@ -51,7 +53,7 @@ class KnownDice:
         return self._makes[int(np.argmin(gaps))] if gaps and min(gaps) < _SAME_MAKE else None
 
     def _corrected(self, piece: Piece) -> Piece:
-        make = self._make_of(piece) if _is_a_level_die(piece) else None
+        make = self._make_of(piece) if _shows_pips(piece) else None
         if make is None or len(make.examples) < _FEWEST_EXAMPLES:
             return piece
         return replace(piece, costs=flattened(make.chances(piece.crop, piece.costs), piece.cocked))
@@ -63,7 +65,7 @@ class KnownDice:
     def learn_roll(self, pieces: Pieces, roll: tuple[int, int]) -> bool:
         """The two dice among `pieces` are known to show `roll`. Tells if both are of a new make."""
         dice = pieces.dice
-        if len(dice) != 2 or not all(map(_is_a_level_die, dice)):
+        if len(dice) != 2 or not all(map(_shows_pips, dice)):
             return False
         first, second = (self._corrected(die).costs for die in dice)
         orders = sorted((first[a - 1] + second[b - 1], (a, b)) for a, b in {roll, roll[::-1]})
@@ -89,5 +91,11 @@ class KnownDice:
         return known
 
 
-def _is_a_level_die(piece: Piece) -> bool:
-    return bool(piece.crop) and not piece.is_cube and piece.cocked < 0
+def _shows_pips(piece: Piece) -> bool:
+    """Whether it is a level die that is not blank. Under glare, all faces look alike."""
+    if piece.is_cube or piece.cocked > 0 or not piece.crop:
+        return False
+    crop = as_picture(piece.crop).astype(np.float32)
+    spots = cv2.GaussianBlur(crop, (0, 0), 1) - cv2.GaussianBlur(crop, (0, 0), 3)
+    least = np.interp(crop[_TOP, _TOP].mean(), (0, 255), _FAINTEST_PIPS)
+    return bool(spots[_TOP, _TOP].std((0, 1)).max() > least)

@@ -64,8 +64,7 @@ def _read_through(network: Network, crop: bytes, index: int) -> Array:
 
 
 def _filter_weights(scores: Array, faces: Array) -> Array:
-    """Logistic regression from each example's scores through each filter, proof against a few
-    wrong labels."""
+    """Logistic regression on the examples' scores through each filter, allowing wrong labels."""
     weights, shown = 2 * _PRIOR_WEIGHTS, scores[np.arange(len(faces)), :, faces]
     for _ in range(_STEPS):
         chances = _chances(weights @ scores)
@@ -75,7 +74,16 @@ def _filter_weights(scores: Array, faces: Array) -> Array:
         weights = np.maximum(weights + _STEP * slope, 0)
     weights[1 + np.argsort(-weights[1:])[_FILTERS_IN_USE:]] = 0
     weights[0] = max(weights[0], _STEP)
-    return np.asarray(weights)
+    return np.asarray(weights / min(weights.sum(), 1))  # easy dice must not lose their lead
+
+
+def _votes(kernel: Array, scores: Array, faces: Array) -> Array:
+    """Kernel ridge regression, without the labels that the reader and the other crops rule out."""
+    targets, ridge = _NATS * (np.eye(6)[faces] - 1 / 6), np.full(len(faces), _RIDGE)
+    inverse = np.linalg.inv(kernel + np.diag(ridge))
+    left_out = targets - inverse @ targets / np.diag(inverse)[:, None]
+    ridge[_chances(scores + left_out)[np.arange(len(faces)), faces] < _WRONG_LABEL] = 1e3
+    return np.linalg.solve(kernel + np.diag(ridge), targets)
 
 
 class _Model:
@@ -88,8 +96,7 @@ class _Model:
         self._weights = weights[self._filters]
         self._features = outputs[:, self._filters, 6:]
         kernel = np.array([self._likeness(features) for features in self._features])
-        targets = _NATS * (np.eye(6)[faces] - 1 / 6)
-        self._votes = np.linalg.solve(kernel + _RIDGE * np.eye(len(faces)), targets)
+        self._votes = _votes(kernel, weights @ outputs[..., :6], faces)
 
     def _read(self, crop: bytes, filters: Array) -> Array:
         return np.array([_read_through(self._network, crop, it) for it in filters.tolist()])

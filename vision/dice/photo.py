@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.board.geometry import Placement
-from vision.dice.classify import Sizes, classified, distinct
+from vision.dice.classify import LEGIBLE, PLAINLY_THERE, Sizes, classified, distinct
 from vision.dice.faces import MOST_CROPS
 from vision.dice.finder import REACH, find
 from vision.dice.pieces import Piece, Pieces
@@ -23,6 +23,10 @@ _FORESHORTENED = 0.87  # of the usual proportions
 _REPEATS_AT = (-4, -3, -2, -1, 1, 2, 3, 4)  # points to the side
 _SAME_PATTERN = (0.6, 0.8)  # correlations
 _ORNAMENT = (0.0, 8.0)  # nats at those
+_PLAIN_SLANT = 0.3
+_STRAIGHT_BELOW = 0.8  # a cosine
+_SIDE_FACE = (0.6, 1.1)  # edges from the top face
+_FOR_NO_NUMBER = 3.0  # nats against a cube that shows neither a number nor a logo
 _ROW_OF_ORNAMENTS = 4
 _IN_LINE = 0.25  # points
 _SAME_SIZE = 0.22  # a logarithm
@@ -68,6 +72,27 @@ def _unless_ornament(picture: Picture, plane: Plane, piece: Piece) -> Piece:
     return replace(piece, odds=piece.odds - float(np.interp(scores[-2], _SAME_PATTERN, _ORNAMENT)))
 
 
+def _is_side_of(plane: Plane, side: Piece, top: Piece) -> bool:
+    """Two dice cannot lie this close, so the face that is nearer to the camera is a side."""
+    if side.is_cube or top.is_cube or top.face in (side.face, 7 - (side.face or 0)):
+        return False
+    place = plane.place_of(top.centre)
+    slant = plane.slant(place)
+    # With too little perspective to tell, the camera is beyond the photo's lower edge.
+    towards = plane.steps(place) @ slant if np.hypot(*slant) > _PLAIN_SLANT else np.array([0, 1])
+    step = np.subtract(side.centre, top.centre) / top.size
+    is_below = step @ towards > _STRAIGHT_BELOW * np.hypot(*step) * np.hypot(*towards)
+    is_close = _SIDE_FACE[0] < np.hypot(*step) < _SIDE_FACE[1]
+    return bool(is_below and is_close and top.lead > LEGIBLE and top.odds > side.odds - _AS_LIKELY)
+
+
+def _without_side_faces(plane: Plane, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    """A side face vouches for the top above it."""
+    sides = {top: [it for it in pieces if _is_side_of(plane, it, top)] for top in pieces}
+    tops = (it for it in pieces if not any(it in below for below in sides.values()))
+    return tuple(replace(top, odds=max(it.odds for it in (top, *sides[top]))) for top in tops)
+
+
 def _size_gap(plane: Plane, first: Piece, second: Piece) -> float:
     return abs(math.log(_edge(plane, first) / _edge(plane, second)))
 
@@ -80,7 +105,7 @@ def _has_a_twin(plane: Plane, cube: Piece, pieces: tuple[Piece, ...]) -> bool:
     """A board has one cube, so two of a kind are dice with numerals, badges or score cards."""
     return any(
         other.is_cube
-        and other.odds > max(cube.odds - _AS_LIKELY, 0)
+        and other.odds > np.clip(cube.odds - _AS_LIKELY, 0, PLAINLY_THERE)
         and math.dist(cube.centre, other.centre) > 1.2 * cube.size
         and other.on_field == cube.on_field
         and _size_gap(plane, cube, other) < _SAME_SIZE
@@ -105,8 +130,9 @@ def _is_one_of_a_row(plane: Plane, die: Piece, pieces: tuple[Piece, ...]) -> boo
 
 def _among_the_others(plane: Plane, piece: Piece, pieces: tuple[Piece, ...]) -> Piece:
     if piece.is_cube:
+        odds = piece.odds - _FOR_NO_NUMBER * (piece.logo <= 0 and piece.lead < LEGIBLE)
         is_twin = _has_a_twin(plane, piece, pieces)
-        return replace(piece, odds=min(piece.odds, -_IN_DOUBT)) if is_twin else piece
+        return replace(piece, odds=min(odds, -_IN_DOUBT) if is_twin else odds)
     if _is_one_of_a_row(plane, piece, pieces):
         return replace(piece, odds=min(piece.odds, -_AS_LIKELY))
     sure = [die for die in pieces if die.is_sure and not die.is_cube and die is not piece]
@@ -135,6 +161,7 @@ def _searched(picture: Picture, plane: Plane) -> list[Piece]:
         ]
     )
     found = tuple(_unless_ornament(picture, plane, piece) for piece in found)
+    found = _without_side_faces(plane, found)
     return [_among_the_others(plane, piece, found) for piece in found]
 
 

@@ -1,7 +1,9 @@
 """Searches one camera's frames for dice and the cube."""
 
+import math
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
@@ -30,18 +32,35 @@ class _Cached(NamedTuple):
     likeness: Likeness
 
 
-_WORTH_A_CROP = -0.5  # the finder's odds
+# The finder's odds.
+_WORTH_A_CROP = -1.5
+_AS_A_PARTNER = -3.5
+_TOUCHING = 1.6  # edges
 _NOT_COCKED = -4.0
 _FIELD_ONLY = (0.35, 0.3)  # the reach, in points
 _QUICKER = 0.86  # a zoom that saves a quarter of the search, but would lose small dice
 _LARGE_DIE = 0.37  # points
-_CANDIDATES = 8
+_CANDIDATES = 10
 _NEAR_CANDIDATES = 3
 _LARGER_THAN_A_DIE = 1.4
 _WIDE_EVERY = 6  # readings
 _DECOYS_KEPT_FOR = 5 * _WIDE_EVERY
 _FAINT = 2.0  # the finder's odds
 _STRONGER = 1.5  # a decoy's mark must gain this much to be read again
+
+
+def _dice_among(found: dict[Candidate, Piece]) -> list[Candidate]:
+    dice = Pieces(distinct(list(found.values()))).dice
+    return [candidate for candidate, piece in found.items() if piece in dice]
+
+
+def _beside_a_lone_die(found: dict[Candidate, Piece], marked: list[Candidate]) -> list[Candidate]:
+    """The marks not yet read that touch the only die: the finder sees such a partner faintly."""
+    dice = _dice_among(found)
+    if len(dice) != 1:
+        return []
+    reach = _TOUCHING * dice[0].size
+    return [it for it in marked if it not in found and math.dist(it.place, dice[0].place) < reach]
 
 
 class DiceReader:
@@ -53,6 +72,7 @@ class DiceReader:
 
     def __init__(self) -> None:
         self._cube: Candidate | None = None  # where it was last seen
+        self._dice: list[Candidate] = []  # likewise; worth a crop even if the finder misses them
         self._decoys: list[Candidate] = []  # faint marks that proved to be nothing
         self._die_sizes: deque[float] = deque(maxlen=15)
         self._cube_sizes: deque[float] = deque(maxlen=15)
@@ -85,11 +105,16 @@ class DiceReader:
             is_wide = is_wide or not found
         reach = REACH if is_wide else _FIELD_ONLY
         zoom = _QUICKER if self._die_sizes and self._sizes.die > _LARGE_DIE else 1
-        marked = find(picture, plane, 3 * _CANDIDATES, _WORTH_A_CROP, reach, zoom)
+        marked = find(picture, plane, 4 * _CANDIDATES, _AS_A_PARTNER, reach, zoom)
         new = [it for it in marked if it.matters(plane) and not self._is_accounted_for(it, found)]
-        found |= {it: self._cached_or_classified(picture, plane, it) for it in new[:_CANDIDATES]}
+        likely = [it for it in new[:_CANDIDATES] if it.odds > _WORTH_A_CROP]
+        likely += [it for it in self._dice if not any(map(it.is_at, likely))]
+        found |= {it: self._cached_or_classified(picture, plane, it) for it in likely}
+        partners = _beside_a_lone_die(found, new)
+        found |= {it: self._cached_or_classified(picture, plane, it) for it in partners}
         pieces = Pieces(distinct(list(found.values())))
         likeliest = pieces.cube
+        self._dice = [replace(it, odds=UNLIKELY) for it in _dice_among(found)]
         for candidate, piece in found.items():
             if piece is likeliest and piece.odds > PLAINLY_THERE:
                 self._cube = candidate

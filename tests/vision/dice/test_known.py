@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 
 from tests.vision.dice.tables import LOOK, cube_at, picture, placement
@@ -63,6 +64,16 @@ def test_a_roll_that_the_dice_plainly_did_not_show_teaches_nothing():
     known = KnownDice()
     known.learn_roll(thrown((1, 2)), (5, 6))
     assert known.to_data() == []
+
+
+def test_dice_that_glare_has_turned_blank_are_neither_learnt_nor_given_a_face():
+    crop = np.frombuffer(dice(0)[5].crop, np.uint8).reshape(40, 40, 3).copy()
+    crop[9:31, 9:31] = crop[13:27, 13:27].max((0, 1))
+    blank = replace(dice(0)[5], crop=crop.tobytes(), costs=(0.0,) * 6)
+    known, pieces = taught(), Pieces((blank, blank))
+    known.learn_roll(pieces, (5, 5))
+    assert known.to_data() == taught().to_data()
+    assert known.corrected(pieces) == pieces
 
 
 def test_a_few_wrong_labels_do_not_undo_the_rest():

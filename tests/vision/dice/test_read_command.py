@@ -35,6 +35,7 @@ def test_words_and_the_drawing_show_them(photo, capsys):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_real_photos(capsys):
     folder = SHARED / "dice"
     labels = [json.loads(line) for line in (folder / "labels.jsonl").read_text().splitlines()]

@@ -49,7 +49,7 @@ def test_reads_each_face(pair):
     places = [-5.5, -4, -2.5, 2.5, 4, 5.5]
     pieces = read(*(LOOK.die(n + 1, (x, 0), n, pair) for n, x in enumerate(places)))
     assert faces(pieces) == [1, 2, 3, 4, 5, 6]
-    assert sum(die.is_sure for die in pieces.dice) >= 5
+    assert all(die.is_sure for die in pieces.dice)
 
 
 def test_says_where_a_die_lies_and_how_large_it_is():
@@ -64,14 +64,10 @@ def test_two_pairs_differ_in_colour():
     assert red.colour[1] > 30 > abs(white.colour[1])
 
 
-def test_dice_that_touch_are_read_apart_nine_times_in_ten():
-    found = 0
+def test_dice_that_touch_are_read_apart():
     for face in range(1, 7):
         pair = LOOK.die(face, (3, 2), face), LOOK.die(7 - face, (3.48, 2.1), face)
-        seen = faces(read(*pair))
-        assert seen in ([face, 7 - face], [face], [7 - face])
-        found += len(seen)
-    assert found >= 11
+        assert faces(read(*pair)) == [face, 7 - face]
 
 
 def test_dice_on_the_bar_or_the_table_do_not_count():
@@ -132,7 +128,7 @@ def test_a_cube_that_is_brought_to_the_table_later_is_found():
 def test_a_die_that_the_finder_passes_over_is_read_where_it_is_known_to_lie(seed):
     photo = picture(LOOK.die(6, (3, 0), seed, pair=1))  # red on red wood, inside an inlaid ring
     about = np.array(read(LOOK.die(5, (3, 0), seed)).dice[0].centre)
-    pixels = about + np.array([(9, 7), (-3, 3), (-12, -9)])
+    pixels = about + np.array([(9, 7), (-4, 6), (-12, -9)])
     (die,) = DiceReader().read_near(photo, placement(), pixels).all
     assert (die.face, die.lead > 4) == (6, True)
 
@@ -140,7 +136,7 @@ def test_a_die_that_the_finder_passes_over_is_read_where_it_is_known_to_lie(seed
 @pytest.mark.parametrize("pair", [0, 1])
 def test_a_die_that_is_turned_where_it_lies_is_read_afresh(pair):
     reader, order = DiceReader(), [1, 3, 2, 2, 4, 5, 6, 4]
-    views = (picture(LOOK.die(face, (5, 1), 2, pair)) for face in order)
+    views = (picture(LOOK.die(face, (3, 0), 2, pair)) for face in order)
     assert [faces(reader.read(view, placement())) for view in views] == [[face] for face in order]
 
 
