@@ -22,6 +22,7 @@ _CUBE_CROPS = [(2.4 * index, CUBE_ZOOM + 0.06 * (index % 3)) for index in range(
 _SMALLEST_CUBES = (0.3, 0.44)  # points: from none to many
 _SMALLEST_WITH_LOGOS = (0.45, 0.7)
 _TOO_SMALL = 8.0  # nats
+_FOR_A_LOGO = 0.8  # nats; a cube lies centred, logo up, more often at a table than in training
 _TEMPERATURE = 1.15  # real dice are less like the generated ones than those are like each other
 _BODY = slice(round(CROP / 2 * (1 - 0.75 / CROP_SPAN)), round(CROP / 2 * (1 + 0.75 / CROP_SPAN)), 2)
 
@@ -78,7 +79,7 @@ def read_face(
     size *= float(np.exp(min(max(growth, -0.4), 0.4)))
     # A crop does not show how large a thing is. A blurred six can look like a cube's lettering.
     mean[NUMBERS] -= np.interp(size, _SMALLEST_CUBES, (_TOO_SMALL, 0))
-    mean[Face.LOGO] -= np.interp(size, _SMALLEST_WITH_LOGOS, (_TOO_SMALL, 0))
+    mean[Face.LOGO] -= np.interp(size, _SMALLEST_WITH_LOGOS, (_TOO_SMALL, -_FOR_A_LOGO))
     return FaceReading(
         mean[: len(Face)],
         float(mean[Fit.COCKED]),

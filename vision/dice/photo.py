@@ -26,7 +26,7 @@ _ORNAMENT = (0.0, 8.0)  # nats at those
 _PLAIN_SLANT = 0.3
 _STRAIGHT_BELOW = 0.8  # a cosine
 _SIDE_FACE = (0.6, 1.1)  # edges from the top face
-_FOR_NO_NUMBER = 3.0  # nats against a cube that shows neither a number nor a logo
+_FOR_NO_NUMBER = 3.0  # nats against a cube that shows no clear number, as cards and hinges do
 _ROW_OF_ORNAMENTS = 4
 _IN_LINE = 0.25  # points
 _SAME_SIZE = 0.22  # a logarithm
@@ -130,7 +130,7 @@ def _is_one_of_a_row(plane: Plane, die: Piece, pieces: tuple[Piece, ...]) -> boo
 
 def _among_the_others(plane: Plane, piece: Piece, pieces: tuple[Piece, ...]) -> Piece:
     if piece.is_cube:
-        odds = piece.odds - _FOR_NO_NUMBER * (piece.logo <= 0 and piece.lead < LEGIBLE)
+        odds = piece.odds - _FOR_NO_NUMBER * (piece.lead < LEGIBLE)
         is_twin = _has_a_twin(plane, piece, pieces)
         return replace(piece, odds=min(odds, -_IN_DOUBT) if is_twin else odds)
     if _is_one_of_a_row(plane, piece, pieces):
