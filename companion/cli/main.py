@@ -30,7 +30,7 @@ COMMANDS = {
     "restore": "bring a backup back; what is stored already stays",
     "repair": "salvage the stored games from a damaged file",
     "export": "write a stored game or match as a .mat file",
-    "review": "analyse a stored match or a match file with GNU Backgammon",
+    "review": "analyse a stored match or a match file",
     "import": "store the match in a .mat or .sgf file",
     "hint": "show the best plays or the cube action for a position ID",
     "check": "referee a .mat or .sgf match file",

@@ -48,7 +48,7 @@ class EngineAdvice:
     cube: str = ""  # the coach's cube action, as `bgref hint` names it
     blunder: Choice | None = None  # the cube action that would be one
     sound_plays: tuple[Position, ...] = ()  # those that are no blunder; empty if none is one
-    trouble: str = ""  # why GNU Backgammon gave no answer
+    trouble: str = ""  # why the engine gave no answer
     detail: str = ""
 
 

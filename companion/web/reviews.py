@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from companion.analysis.engine import Engine, EngineError, find_gnubg
+from companion.analysis.engine import Engine, EngineError, find_engine
 from companion.analysis.review.analysis import ReviewError
 from companion.analysis.review.archive import fingerprint, first_game
 from companion.analysis.review.catalogue import Catalogue
@@ -115,7 +115,7 @@ class Reviews:
 
     def _add(self, key: int, job: _Job) -> None:
         try:
-            find_gnubg()
+            find_engine()
         except EngineError as error:
             raise Refusal(501, "no-gnubg", str(error)) from None
         self._enqueue(key, job)

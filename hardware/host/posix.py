@@ -4,14 +4,17 @@ import contextlib
 import fcntl
 import os
 import select
+import shutil
 import signal
 import socket
+import subprocess
 import sys
 import tempfile
 import termios
 import tty
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 assert sys.platform != "win32"  # which also tells mypy
 
@@ -47,6 +50,13 @@ class _Posix:
             with contextlib.suppress(termios.error):
                 if mode:
                     termios.tcsetattr(file, termios.TCSANOW, mode)
+
+    def start_in_background(
+        self, command: list[str], niceness: int, **options: Any
+    ) -> subprocess.Popen[bytes]:
+        """At low priority, and out of the reach of Ctrl-C, which is for bgref."""
+        nice = ["nice", "-n", str(niceness)] if shutil.which("nice") else []
+        return subprocess.Popen([*nice, *command], process_group=0, **options)
 
     def ioctl(self, file: int, request: int, argument: bytes) -> bytes:
         return fcntl.ioctl(file, request, argument)

@@ -11,10 +11,12 @@ import os
 import signal
 import socket
 import stat
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 assert sys.platform == "win32"  # which also tells mypy
 
@@ -87,6 +89,13 @@ class Windows:
                 return source.replace(target)
             time.sleep(0.05)
         return source.replace(target)
+
+    def start_in_background(
+        self, command: list[str], niceness: int, **options: Any
+    ) -> subprocess.Popen[bytes]:
+        priority = subprocess.BELOW_NORMAL_PRIORITY_CLASS if niceness else 0
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | priority
+        return subprocess.Popen(command, creationflags=flags, **options)
 
     def ioctl(self, file: int, request: int, argument: bytes) -> bytes:
         raise OSError("Windows has no ioctl")

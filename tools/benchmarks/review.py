@@ -13,7 +13,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from companion.analysis.engine import DEFAULT_PLIES, Engine, find_gnubg
+from companion.analysis.engine import DEFAULT_PLIES, Engine
+from companion.analysis.engine.process import find_gnubg
 from companion.analysis.review.analysis import review_match
 from companion.storage.match_file import check_file
 
@@ -42,7 +43,7 @@ def own_analysis(file: Path, plies: int, *, jacoby: bool) -> Totals:
         shutil.copy(file, Path(folder, "match"))
         Path(folder, "script.py").write_text(_SCRIPT.format(commands=commands))
         subprocess.run(
-            [find_gnubg(), "-t", "-q", "-r", "-s", folder, "-p", "script.py"],
+            [find_gnubg() or "gnubg", "-t", "-q", "-r", "-s", folder, "-p", "script.py"],
             cwd=folder,
             env=os.environ | {"LC_ALL": "C.UTF-8"},
             stdin=subprocess.DEVNULL,

@@ -1,4 +1,4 @@
-"""GNU Backgammon's opinion of plays and cube actions, from a process that is kept running."""
+"""An engine's opinion of plays and cube actions, from a process that is kept running."""
 
 from companion.analysis.engine.evaluations import (
     Chances,
@@ -11,7 +11,7 @@ from companion.analysis.engine.evaluations import (
     may_double,
 )
 from companion.analysis.engine.evaluator import DEFAULT_PLIES, Engine
-from companion.analysis.engine.process import EngineError, EngineTrouble, find_gnubg
+from companion.analysis.engine.process import EngineError, EngineTrouble, find_engine
 
 __all__ = [
     "DEFAULT_PLIES",
@@ -24,7 +24,7 @@ __all__ = [
     "Grade",
     "RankedPlay",
     "RatedTurn",
-    "find_gnubg",
+    "find_engine",
     "grade_of",
     "may_double",
 ]

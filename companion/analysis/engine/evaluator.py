@@ -1,4 +1,4 @@
-"""The questions that GNU Backgammon is asked, in the referee's own terms."""
+"""The questions that either engine is asked, in the referee's own terms."""
 
 from dataclasses import replace
 from typing import Self
@@ -10,7 +10,13 @@ from companion.analysis.engine.evaluations import (
     RatedTurn,
     may_double,
 )
-from companion.analysis.engine.process import EngineError, EngineTrouble, GnubgProcess, Json
+from companion.analysis.engine.process import (
+    EngineError,
+    EngineProcess,
+    EngineTrouble,
+    Json,
+    find_engine,
+)
 from referee.formats.position_ids import Situation, gnubg_id
 from referee.rules.plays import legal_results, steps_of
 from referee.rules.position import Position
@@ -28,7 +34,7 @@ class Engine:
     """
 
     def __init__(self, *, niceness: int = 10, timeout: float = 600.0) -> None:
-        self._process = GnubgProcess(niceness=niceness, timeout=timeout)
+        self._process = EngineProcess(niceness=niceness, timeout=timeout)
 
     def __enter__(self) -> Self:
         return self
@@ -40,6 +46,11 @@ class Engine:
     def pid(self) -> int | None:
         """None until the first question, and after a failure."""
         return self._process.pid
+
+    @property
+    def name(self) -> str:
+        """The engine that last answered, or else the one that would."""
+        return self._process.name or find_engine()
 
     def close(self) -> None:
         self._process.close()
@@ -91,7 +102,7 @@ class Engine:
         plays = _ranked(situation, answer["plays"]) if steps else ()
         made = next((play for play in plays if play.after == after), None)
         if steps and made is None:
-            raise EngineError(EngineTrouble.DIED, "GNU Backgammon did not rate the play")
+            raise EngineError(EngineTrouble.DIED, "the engine did not rate the play")
         return RatedTurn(plays, made, answer["luck"], _match_chances(answer))
 
     def _ask(
@@ -135,7 +146,7 @@ def _ranked(situation: Situation, plays: list[Json]) -> tuple[RankedPlay, ...]:
             chances = Chances(*play["chances"][:5])
             ranked.append(RankedPlay(after, play["equity"], chances, play["plies"]))
     if not ranked:
-        raise EngineError(EngineTrouble.DIED, "GNU Backgammon found no legal play")
+        raise EngineError(EngineTrouble.DIED, "the engine found no legal play")
     return tuple(ranked)
 
 

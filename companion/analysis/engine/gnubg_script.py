@@ -1,13 +1,12 @@
 """Runs inside GNU Backgammon's own Python, and answers one line of JSON with another.
 
-A request holds only numbers and position IDs that bgref made. The script ends when the socket
+A request holds only numbers and position IDs that bgref made. The script ends when its input
 closes, so the engine never outlives bgref. Each evaluation call takes at least 10 ms, since GNU
 Backgammon polls its worker thread: that is why a request is a whole decision, not one position.
 """
 
 import json
 import os
-import socket
 from functools import lru_cache
 from typing import Any
 
@@ -114,18 +113,22 @@ def match_chances() -> list[float] | None:
 
 
 def serve() -> None:
+    # GNU Backgammon would otherwise read and write among the questions and answers.
+    requests, answers, nowhere = os.dup(0), os.dup(1), os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
     for setting in _SETTINGS:
         gnubg.command(f"set {setting}")
     questions = {"plays": plays, "cube": cube, "rate": rate}
-    with socket.socket(fileno=int(os.environ["BGREF_ENGINE_SOCKET"])) as link:
-        link.sendall(b"{}\n")
-        for line in link.makefile():
+    with os.fdopen(requests) as lines, os.fdopen(answers, "w") as output:
+        print("\n{}", file=output, flush=True)
+        for line in lines:
             request = json.loads(line)
             try:
                 answer = questions[request["ask"]](request)
             except Exception as error:
                 answer = {"error": f"{type(error).__name__}: {error}"}
-            link.sendall(json.dumps(answer).encode() + b"\n")
+            print(json.dumps(answer), file=output, flush=True)
 
 
 serve()

@@ -1,10 +1,15 @@
-"""The GNU Backgammon process: started at the first question, and started again if it is lost."""
+"""The engine's process: started at the first question, and started again if it is lost.
 
+Either engine says `{}` when it is ready, and then answers each line of JSON with another.
+"""
+
+import contextlib
+import importlib.util
 import json
 import os
 import shutil
-import socket
 import subprocess
+import sys
 import tempfile
 import threading
 from enum import StrEnum
@@ -12,9 +17,11 @@ from pathlib import Path
 from typing import Any
 
 from companion.system.errors import BadInput
+from hardware.host import host
 
 Json = dict[str, Any]
 
+GNUBG, BGSAGE = "GNU Backgammon", "bgsage"
 _DEBIAN_GAMES = "/usr/games"  # not on a service's PATH
 _SCRIPT = Path(__file__).with_name("gnubg_script.py")
 
@@ -26,30 +33,44 @@ class EngineTrouble(StrEnum):
 
 
 class EngineError(BadInput):
-    """GNU Backgammon gave no answer. The next question starts it afresh."""
+    """The engine gave no answer. The next question starts it afresh."""
 
     def __init__(self, trouble: EngineTrouble, message: str) -> None:
         super().__init__(message)
         self.trouble = trouble
 
 
-def find_gnubg() -> str:
-    """The program's path. Raises `EngineError`, saying how to install it, if there is none."""
+def find_gnubg() -> str | None:
     path = os.pathsep.join((os.environ.get("PATH", os.defpath), _DEBIAN_GAMES))
-    if program := shutil.which("gnubg", path=path):
-        return program
-    message = "this needs GNU Backgammon; install it with: sudo apt install gnubg"
-    raise EngineError(EngineTrouble.ABSENT, message)
+    return shutil.which("gnubg", path=path)
 
 
-class GnubgProcess:
+def find_engine() -> str:
+    """The name of the engine to use. Raises `EngineError`, saying how to get one."""
+    present = {"gnubg": find_gnubg(), "bgsage": importlib.util.find_spec("bgsage")}
+    # Only Linux's builds of GNU Backgammon are known to have the Python that its script needs.
+    order = ["gnubg", "bgsage"] if host.is_linux else ["bgsage", "gnubg"]
+    if chosen := os.environ.get("BGREF_ENGINE", "").strip().lower():
+        if not present.get(chosen):
+            message = f"BGREF_ENGINE is {chosen}; it must be gnubg or bgsage, and be installed"
+            raise EngineError(EngineTrouble.ABSENT, message)
+        order = [chosen]
+    for engine in filter(present.get, order):
+        return GNUBG if engine == "gnubg" else BGSAGE
+    cure = (
+        "sudo apt install gnubg" if host.is_linux else "pip install bgsage, on Python 3.11 to 3.14"
+    )
+    raise EngineError(EngineTrouble.ABSENT, f"this needs an engine; install one with: {cure}")
+
+
+class EngineProcess:
     """Answers one question at a time, from any thread."""
 
     def __init__(self, *, niceness: int, timeout: float) -> None:
         self._niceness, self._timeout = niceness, timeout
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
-        self._link: socket.socket | None = None
+        self.name = ""  # of the engine that was last started
 
     @property
     def pid(self) -> int | None:
@@ -60,19 +81,25 @@ class GnubgProcess:
             try:
                 if self._process and self._process.poll() is not None:
                     self._stop()
-                link = self._link or self._start()
-                link.sendall(json.dumps(request).encode() + b"\n")
-                answer = _receive(link)
+                process = self._process or self._start()
+                assert process.stdin
+                process.stdin.write(json.dumps(request).encode() + b"\n")
+                process.stdin.flush()
+                answer = self._receive(process)
             except TimeoutError:
                 self._stop()
-                message = f"GNU Backgammon gave no answer within {self._timeout:g} seconds"
+                seconds = f"{self._timeout:g}"
+                message = f"the engine {self.name} gave no answer within {seconds} seconds"
                 raise EngineError(EngineTrouble.SLOW, message) from None
             except (OSError, ValueError) as error:
                 self._stop()
-                message = f"GNU Backgammon stopped: {getattr(error, 'strerror', None) or error}"
+                why = getattr(error, "strerror", None) or error
+                message = f"the engine {self.name} stopped: {why}"
                 raise EngineError(EngineTrouble.DIED, message) from None
         if "error" in answer:
-            raise EngineError(EngineTrouble.DIED, f"GNU Backgammon failed: {answer['error']}")
+            raise EngineError(
+                EngineTrouble.DIED, f"the engine {self.name} failed: {answer['error']}"
+            )
         return answer
 
     def close(self) -> None:
@@ -82,49 +109,58 @@ class GnubgProcess:
         with self._lock:
             self._stop()
 
-    def _start(self) -> socket.socket:
-        program = find_gnubg()
-        nice = ["nice", "-n", str(self._niceness)] if shutil.which("nice") else []
-        self._link, theirs = socket.socketpair()
-        self._link.settimeout(self._timeout)
+    def _start(self) -> subprocess.Popen[bytes]:
+        self.name = find_engine()
+        if self.name == BGSAGE:
+            return self._run([sys.executable, "-P", "-m", f"{__package__}.bgsage_script"])
         # It writes to its settings folder as it starts, and never afterwards.
         with tempfile.TemporaryDirectory(prefix="bgref-engine-") as folder:
-            with theirs:
-                shutil.copy(_SCRIPT, folder)
-                options = ["--tty", "--quiet", "--no-rc", "--prefsdir", folder]
-                self._process = subprocess.Popen(
-                    [*nice, program, *options, "--python", _SCRIPT.name],
-                    cwd=folder,
-                    env=_environment(theirs.fileno()),
-                    pass_fds=[theirs.fileno()],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    process_group=0,  # Ctrl-C is for bgref, which then closes the engine
-                )
-            _receive(self._link)
-        return self._link
+            shutil.copy(_SCRIPT, folder)
+            options = [
+                "--tty",
+                "--quiet",
+                "--no-rc",
+                "--prefsdir",
+                folder,
+                "--python",
+                _SCRIPT.name,
+            ]
+            return self._run([str(find_gnubg()), *options], cwd=folder, env=_gnubg_environment())
+
+    def _run(self, command: list[str], **options: Any) -> subprocess.Popen[bytes]:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        self._process = host.start_in_background(command, self._niceness, **pipes, **options)
+        self._receive(self._process)
+        return self._process
+
+    def _receive(self, process: subprocess.Popen[bytes]) -> Json:
+        """Lines that are no answer, such as a greeting, are passed over."""
+        assert process.stdout
+        is_late = threading.Event()
+
+        def give_up() -> None:
+            is_late.set()
+            process.kill()
+
+        timer = threading.Timer(self._timeout, give_up)
+        timer.daemon = True
+        timer.start()
+        try:
+            for line in process.stdout:
+                if line.startswith(b"{"):
+                    return dict(json.loads(line))
+        finally:
+            timer.cancel()
+        raise TimeoutError if is_late.is_set() else ConnectionError("it ended without an answer")
 
     def _stop(self) -> None:
-        if self._link:
-            self._link.close()
-        if self._process:
-            self._process.kill()
-            self._process.wait()
-        self._link = self._process = None
+        process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(OSError), process:  # which closes the pipes, and waits
+                process.kill()
 
 
-def _environment(socket_number: int) -> dict[str, str]:
+def _gnubg_environment() -> dict[str, str]:
     """Without our Python's settings, which would mislead the one inside GNU Backgammon."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-    return kept | {"LC_ALL": "C.UTF-8", "LANGUAGE": "C", "BGREF_ENGINE_SOCKET": str(socket_number)}
-
-
-def _receive(link: socket.socket) -> Json:
-    data = b""
-    while not data.endswith(b"\n"):
-        if not (more := link.recv(1 << 16)):
-            raise ConnectionError("it ended without an answer")
-        data += more
-    answer: Json = json.loads(data)
-    return answer
+    return kept | {"LC_ALL": "C.UTF-8", "LANGUAGE": "C"}

@@ -97,6 +97,7 @@ class PlayerReview:
 @dataclass(frozen=True, slots=True)
 class Review:
     record: MatchRecord
+    engine: str
     plies: int
     rated: tuple[Rated, ...]  # in the order of play
     unrated: tuple[Decision, ...]  # not seen, or not legal
@@ -129,7 +130,7 @@ class Review:
 
 def check_reviewable(record: MatchRecord) -> None:
     if not record.variant.suits_engine:
-        raise ReviewError(f"GNU Backgammon cannot analyse {record.variant.name}")
+        raise ReviewError(f"the engine cannot analyse {record.variant.name}")
     if not any(isinstance(e, Play | CubeEntry) for game in record.games for e in game.entries):
         raise ReviewError("there is no play to review yet")
 
@@ -152,7 +153,7 @@ def review_match(
         before_each(done / len(decisions))
         rated += rate_decision(decision, engine, plies=plies, uses_cube=record.uses_cube)
     unrated = tuple(each for each in decisions if not (each.situation and each.is_legal))
-    return Review(record, plies, tuple(rated), unrated)
+    return Review(record, engine.name, plies, tuple(rated), unrated)
 
 
 def rate_decision(

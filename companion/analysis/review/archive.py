@@ -11,6 +11,7 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
+from companion.analysis.engine.process import GNUBG
 from companion.analysis.review.report import Json
 from companion.system.home import database_path
 from referee.formats.json_values import position_to_json
@@ -74,7 +75,7 @@ class Archive:
             player["name"] = record.name(person)
         for decision in (*review["worst"], *review["cube_mistakes"], *review["timeline"]):
             decision["name"] = record.name(decision["person"])
-        return dict(review)
+        return {"engine": GNUBG} | dict(review)  # the first releases had no other
 
     def summaries(self) -> list[Json]:
         """Each match's `id`, `date`, `stamp` and players' figures."""

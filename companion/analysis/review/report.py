@@ -23,6 +23,7 @@ def review_to_json(review: Review) -> Json:
     cubes = [each for each in review.mistakes if isinstance(each, RatedCube)]
     unrated_plays = sum(isinstance(each.entry, Play) for each in review.unrated)
     return {
+        "engine": review.engine,
         "plies": review.plies,
         "length": review.record.length,
         "uses_cube": review.record.uses_cube,

@@ -42,6 +42,7 @@ def review_lines(review: Json, worst: int) -> Iterator[str]:
         yield "\nPR is 500 times the equity lost for each decision: lower is better."
         yield "An error loses 0.020 or more, and a blunder 0.080 or more."
         yield "Luck is what the dice gave, in points, compared with average rolls."
+        yield f"Analysed by {review['engine']}, at {review['plies']}-ply."
     else:
         yield "No decision could be rated."
     if review.get("helped"):

@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
         *software.settings_file(problems),
         *examine(settings, Person() if attended else None),
         *software.voice(settings),
-        software.gnu_backgammon(),
+        software.engine(),
         software.storage(),
     ]
     failures = list(dict.fromkeys(f.part for f in found if f.state is State.FAILED))

@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_plies_option(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.epilog = "It needs the program gnubg. An ID without dice asks about the cube."
+    parser.epilog = "An ID without dice asks about the cube."
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,11 +1,11 @@
-"""`bgref review`: what GNU Backgammon thinks of a stored match, or of a match file."""
+"""`bgref review`: what the engine thinks of a stored match, or of a match file."""
 
 import argparse
 import json
 import sys
 import time
 
-from companion.analysis.engine import DEFAULT_PLIES, Engine, find_gnubg
+from companion.analysis.engine import DEFAULT_PLIES, Engine, find_engine
 from companion.analysis.review.analysis import check_reviewable, review_match
 from companion.analysis.review.archive import Archive
 from companion.analysis.review.priority import POLL_SECONDS, is_game_on
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_plies_option(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.epilog = "It needs the program gnubg, and stands still while a game is being played."
+    parser.epilog = "It stands still while a game is being played."
 
 
 def run(args: argparse.Namespace) -> int:
@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _review(record: MatchRecord, plies: int) -> Json:
     check_reviewable(record)
-    find_gnubg()
+    find_engine()
     with Engine() as engine:
         if record.games[0].id and plies == DEFAULT_PLIES:
             return archived_review(record, engine, Archive(), _give_way)

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 
-from companion.analysis.engine.process import EngineError, find_gnubg
+from companion.analysis.engine import EngineError, find_engine
 from companion.cli.doctor.findings import Finding, State
 from companion.settings import Settings, settings_path
 from companion.speech.voice import INSTALL_PIPER, piper_models, uses_piper
@@ -49,13 +49,13 @@ def voice(settings: Settings) -> list[Finding]:
     return [Finding("voice", State.OK, f"Piper loads {model}")]
 
 
-def gnu_backgammon() -> Finding:
+def engine() -> Finding:
     """Looks for the engine. Refereeing does not need it, so its absence is no failure."""
     try:
-        return Finding("engine", State.OK, f"GNU Backgammon is {find_gnubg()}")
-    except EngineError:
-        detail = "reviews, hints and the box as opponent need GNU Backgammon"
-        return Finding("engine", State.UNCHECKED, detail, "Run sudo apt install gnubg.")
+        return Finding("engine", State.OK, f"{find_engine()} gives reviews and hints")
+    except EngineError as error:
+        detail = "reviews, hints and the box as opponent need one"
+        return Finding("engine", State.UNCHECKED, detail, str(error))
 
 
 def storage() -> Finding:

@@ -268,6 +268,7 @@ interface Review {
   worst: PlayMistake[];
   cube_mistakes: CubeMistake[];
   rated_plays: number;
+  engine: string;
   unrated: { plays: number; cube_actions: number };
   timeline: TimelinePoint[];
 }

@@ -77,7 +77,9 @@ def test_text_that_is_no_position_never_reaches_the_engine(capsys, fake_gnubg, t
     assert not (tmp_path / "started").exists()
 
 
-def test_the_engine_lists_exactly_the_referees_legal_plays(engine):
+@pytest.mark.parametrize("which", ["engine", "bgsage"])
+def test_the_engine_lists_exactly_the_referees_legal_plays(request, which):
+    engine = request.getfixturevalue(which)
     chance, position, player = random.Random(5), START, Side.LIGHT
     while not BACKGAMMON.winner(position):
         dice = roll(chance)

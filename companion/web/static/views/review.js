@@ -1,4 +1,4 @@
-// GNU Backgammon's view of a match: each player's figures, the winning chances, and the mistakes.
+// The engine's view of a match: each player's figures, the winning chances, and the mistakes.
 
 import { get, post } from "../api.js";
 import { useLoaded } from "../loading.js";
@@ -54,7 +54,7 @@ function drawReview(review) {
     unrated.plays > 0 && remark(t("review.unrated-plays", { count: unrated.plays })),
     unrated.cube_actions > 0 && remark(t("review.unrated-cube", { count: unrated.cube_actions })),
     review.helped && remark(t("review.helped")),
-    isRated && h("div", { class: "card stack" }, drawFigures(players), h("small", {}, t("review.meaning"))),
+    isRated && h("div", { class: "card stack" }, drawFigures(players), h("small", {}, `${t("review.meaning")} ${t("review.engine", { engine: review.engine })}`)),
     timeline.length > 1 && h(ChancesGraph, { review }),
     rated_plays > 0 && h("h2", {}, t(worst.length ? "review.worst" : "review.flawless")),
     h(FirstFew, { name: "plays", items: worst.map((mistake) => () => drawPlayMistake(mistake, review.uses_cube)) }),
