@@ -70,7 +70,7 @@ class NetworkCamera:
         is_picture = container.startswith("image2") or container.endswith("_pipe")
         if is_picture or not self._video.streams.video:
             raise self._failure(None)
-        stream = self._video.streams.video[0]
+        stream: av.VideoStream = self._video.streams.video[0]
         codec = stream.codec_context
         if codec.width * codec.height > MAX_PIXELS:
             raise PartFailed(Cause.OFFLINE, f"{self._name} sends frames larger than 4096x2304")
