@@ -18,6 +18,8 @@ class Part(StrEnum):
 class Cause(StrEnum):
     MISSING = "missing"  # not there, or unplugged
     OFFLINE = "offline"  # it gives nothing over the network
+    WAITING = "waiting"  # for a phone to send pictures
+    REPLACED = "replaced"  # another phone has begun to send them
     BUSY = "busy"  # another program has it
     DENIED = "denied"  # this user may not open it
     NO_DRIVER = "no-driver"  # its library or program cannot be loaded

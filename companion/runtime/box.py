@@ -12,8 +12,9 @@ from companion.speech.voice import voice_of
 from companion.system.lock import claim_home
 from hardware.cameras.camera import LiveCamera
 from hardware.cameras.frames import FrameSource
+from hardware.cameras.phone import FrameRefused, PhoneCamera
 from hardware.cameras.sources import open_camera
-from hardware.events import Event, Health, Held, Part, PartDown, Post, Pressed
+from hardware.events import Cause, Event, Health, Held, Part, PartDown, PartFailed, Post, Pressed
 from hardware.keyboard import Keyboard
 from hardware.lights import Display, Lights
 from hardware.pins import Pins
@@ -21,6 +22,7 @@ from hardware.speaker import Speaker
 from hardware.system import Watchdog
 from hardware.terminal import Terminal
 
+_OPENING_SECONDS = 2.0
 _IN_USE = (
     "another bgref is already using the camera and the pins; "
     "stop it first (on the box: sudo systemctl stop bgref)"
@@ -54,6 +56,8 @@ class Box:
         self.terminal = Terminal(screen or sys.stdout)
         self.for_dice = for_dice
         self._has_own_camera = source is None
+        self._phone = PhoneCamera(self._announce_new_phone)
+        self._uses_phone = settings.camera.source == "phone"
         speech, source = settings.speech, source or self._open_camera
         with contextlib.ExitStack() as parts:
             # A full or read-only disk must not stop the dice; storage announces it.
@@ -100,6 +104,19 @@ class Box:
             if self._has_own_camera:
                 self.camera.reopen()
 
+    def offer_frame(self, jpeg: bytes, sender: str, taken_at: float | None) -> None:
+        """From any thread. A phone also stands in for a camera that is down, for this run."""
+        health = self.camera.health
+        if not self._uses_phone:
+            health.known.wait(_OPENING_SECONDS)
+        if not (self._has_own_camera and (self._uses_phone or health.fault)):
+            raise FrameRefused("has-camera", "the table has a camera; start it with --camera phone")
+        was_down = health.fault is not None
+        self._phone.offer(jpeg, sender, taken_at)
+        self._uses_phone = True
+        if was_down:
+            self.camera.reopen()
+
     @property
     def health(self) -> dict[Part, Health]:
         parts = (self.camera, self.pins, self.speaker)
@@ -125,7 +142,13 @@ class Box:
     ) -> None:
         self.close()
 
+    def _announce_new_phone(self) -> None:
+        """As a fault, which its first frame ends."""
+        self.camera.health.down(PartFailed(Cause.REPLACED, "another phone sends the pictures now"))
+
     def _open_camera(self) -> FrameSource:
+        if self._uses_phone:
+            return self._phone
         camera = self.settings.camera
         return open_camera(
             camera.source,

@@ -18,7 +18,8 @@ class Faults:
         is_news = self.current.get(part, ("", ""))[0] != key
         if is_news:
             self.current = self.current | {part: (key, detail)}
-            self._outlet.complain(f"{part}: {detail}")
+            offer = "; a phone will do: --camera phone" if key == "box.camera-missing" else ""
+            self._outlet.complain(f"{part}: {detail}{offer}")
             if spoken:
                 self._outlet.say(book.text(key))
 

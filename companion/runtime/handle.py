@@ -113,6 +113,8 @@ class TableHandle:
         """For the menu's "pair a phone": opens pairing, and answers the addresses to say.
 
         The loop calls it, so it must return at once."""
+        self.offer_frame: Callable[[bytes, str, float | None], None] | None = None
+        """`Box.offer_frame`, at a live table."""
         self.frame: Frame | None = None
         """The camera's latest frame, for aiming it. A new one is not a change of snapshot."""
         self.recent = RecentPlay()

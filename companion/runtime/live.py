@@ -84,6 +84,7 @@ class LiveTable:
             opened.callback(self.loop.close)
             self._opened = opened.pop_all()
         self.handle = self.loop.handle
+        self.handle.offer_frame = box.offer_frame
 
     def run(self) -> None:
         """The watchdog is fed from here, so a loop that hangs is restarted."""

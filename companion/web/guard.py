@@ -70,8 +70,8 @@ class Guard:
         if (role is Role.PLAYER or path == _PAIRING) and _is_overheard(scope):
             secure = URL(scope=scope).replace(scheme="https", port=scope["https_port"])
             raise Refusal(307, "use-https", "other machines must use HTTPS", location=str(secure))
-        if int(headers.get("content-length", 0)) > limits.LARGEST_BODY:
-            raise too_large()
+        if int(headers.get("content-length", 0)) > limits.largest_body(path):
+            raise too_large(path)
         return role
 
 

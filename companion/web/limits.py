@@ -11,6 +11,8 @@ from typing import Any
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LARGEST_BODY = 8192  # bytes
+LARGEST_FRAME = 4 * 2**20
+FRAME_ROUTE = "/api/frame"
 LARGEST_HEAD = 16_384
 BURST = 200  # requests from one address
 REQUESTS_PER_SECOND = 20
@@ -19,6 +21,10 @@ MOST_FROM_ONE_ADDRESS = 128
 MOST_WATCHERS = 100  # with the watch-only link, so that the players always find room
 PATIENCE_SECONDS = 10.0  # for a request to arrive, or an answer to be read
 _MOST_ADDRESSES = 1024
+
+
+def largest_body(path: str) -> int:
+    return LARGEST_FRAME if path == FRAME_ROUTE else LARGEST_BODY
 
 
 class RateLimit:

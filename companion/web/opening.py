@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from companion.replay.demo_guide import DemoGuide
 from companion.runtime.faults import described
@@ -13,8 +14,11 @@ from companion.runtime.loop import TableLoop
 from companion.runtime.outlets import TerminalOutlet
 from companion.settings.schema import PageSettings
 from companion.system.errors import BadInput
-from companion.web.addresses import cannot_listen, qr_text
+from companion.web.addresses import cannot_listen, is_loopback, link_with, qr_text
 from companion.web.keys import Keys, chosen_key, key_path, link_file, stored_key
+
+if TYPE_CHECKING:
+    from companion.web.server import PageServer
 
 _LAST_PORT = 65_535
 
@@ -25,7 +29,13 @@ def add_page_options(parser: argparse.ArgumentParser) -> None:
     page.add_argument("--port", type=_port, help="0 takes any that is free")
 
 
-def page_settings(settings: PageSettings, args: argparse.Namespace) -> PageSettings:
+def page_settings(
+    settings: PageSettings, args: argparse.Namespace, *, for_camera: bool = False
+) -> PageSettings:
+    """`for_camera` lets phones in, since one of them is to be the camera."""
+    if for_camera:
+        host = "0.0.0.0" if is_loopback(settings.host) else settings.host
+        settings = replace(settings, enabled=True, host=host)
     if args.host:
         settings = replace(settings, enabled=True, host=args.host)
     return settings if args.port is None else replace(settings, enabled=True, port=args.port)
@@ -38,6 +48,7 @@ def open_page(
     settings: PageSettings,
     *,
     keeps_key: bool = True,
+    for_camera: bool = False,
     games: Path | None = None,
     guide: DemoGuide | None = None,
 ) -> Iterator[bool]:
@@ -61,16 +72,27 @@ def open_page(
                 page = opened.enter_context(server)
         except Exception as error:
             outlet.complain(f"no page, but play goes on: {_cause(error, settings)}")
-        if page and not outlet.terminal.is_screen:
-            where = "pair from the button's menu"
-            with contextlib.suppress(OSError):
-                where = f"the link with its key is in {opened.enter_context(link_file(page.link))}"
-            outlet.pin(f"The page is at {page.url} ({where})")
-        elif page and page.reaches_phones:
-            outlet.pin(f"Scan to pair a phone, or open {page.link}", qr_text(page.link))
-        elif page:
-            outlet.pin(f"Open {page.link} (for phones: --host 0.0.0.0)")
+        if page:
+            _show_link(page, outlet, for_camera, opened)
         yield page is not None
+
+
+def _show_link(
+    page: "PageServer", outlet: TerminalOutlet, for_camera: bool, opened: contextlib.ExitStack
+) -> None:
+    link = link_with(page.url, page.keys.player, "camera") if for_camera else page.link
+    if not outlet.terminal.is_screen:
+        where = "pair from the button's menu"
+        with contextlib.suppress(OSError):
+            where = f"the link with its key is in {opened.enter_context(link_file(link))}"
+        outlet.pin(f"The page is at {page.url} ({where})")
+    elif not page.reaches_phones:
+        outlet.pin(f"Open {link} (for phones: --host 0.0.0.0)")
+    elif for_camera:
+        own = link_with(page.own_url, page.keys.player)
+        outlet.pin(f"Scan with the phone. Here, open {own}", qr_text(link))
+    else:
+        outlet.pin(f"Scan to pair a phone, or open {link}", qr_text(link))
 
 
 def _keys(outlet: TerminalOutlet, keeps_key: bool) -> Keys:

@@ -57,22 +57,28 @@ def storage_refusal(error: Exception) -> Refusal:
     return Refusal(503, "storage", str(error), sentence=sentence)
 
 
-def too_large() -> Refusal:
-    return Refusal(413, "too-large", f"a request has at most {limits.LARGEST_BODY} bytes")
+def too_large(path: str) -> Refusal:
+    return Refusal(413, "too-large", f"a request has at most {limits.largest_body(path)} bytes")
 
 
-async def json_body(request: Request) -> Json:
-    """No body at all is an empty object."""
-    body = b""
+async def read_body(request: Request) -> bytes:
+    body, path = bytearray(), request.scope["path"]
     try:
         async with asyncio.timeout(limits.PATIENCE_SECONDS):
             async for piece in request.stream():
                 body += piece
-                if len(body) > limits.LARGEST_BODY:
-                    raise too_large()
-        content = json.loads(body) if body.strip() else {}
+                if len(body) > limits.largest_body(path):
+                    raise too_large(path)
     except (TimeoutError, ClientDisconnect):
         raise Refusal(408, "bad-request", "the request did not arrive in full") from None
+    return bytes(body)
+
+
+async def json_body(request: Request) -> Json:
+    """No body at all is an empty object."""
+    body = await read_body(request)
+    try:
+        content = json.loads(body) if body.strip() else {}
     except (ValueError, RecursionError) as error:
         raise Refusal(400, "bad-request", f"the body is not valid JSON: {error}") from None
     if not isinstance(content, dict):

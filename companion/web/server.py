@@ -10,6 +10,7 @@ from companion.web.app import make_app
 from companion.web.backup_route import backup_route
 from companion.web.demo_routes import demo_routes
 from companion.web.feed import Feed
+from companion.web.frame_route import frame_route
 from companion.web.history_routes import HistoryRoutes
 from companion.web.keys import Keys, PairingWindow
 from companion.web.listener import Listener
@@ -36,7 +37,7 @@ class PageServer(Listener):
         routes = TableRoutes(handle, self._feed, is_demo=guide is not None).routes
         routes += demo_routes(guide)
         routes += self._history.routes
-        routes.append(backup_route(games))
+        routes += backup_route(games), frame_route(handle)
         self.app = make_app(routes, keys, self._window, url=lambda: self.url, complain=complain)
         super().__init__(self.app, host, port, complain)
 
@@ -49,6 +50,11 @@ class PageServer(Listener):
     def link(self) -> str:
         """Pairs whoever opens it."""
         return link_with(self.url, self.keys.player)
+
+    @property
+    def own_url(self) -> str:
+        """For this computer's browser, which needs no HTTPS at this address."""
+        return url_of("127.0.0.1" if self.host == "0.0.0.0" else self.host, self.port)
 
     @property
     def reaches_phones(self) -> bool:

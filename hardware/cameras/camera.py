@@ -12,6 +12,7 @@ from hardware.cameras.frames import FrameSource, Shot
 from hardware.events import Cause, FrameReady, Health, Part, PartFailed, Post, guarded
 
 MOST_OPENINGS = 120  # each that fails may leak a file descriptor, even if the camera never worked
+_ABSENT = Cause.MISSING, Cause.OFFLINE, Cause.WAITING, Cause.DENIED, Cause.NO_DRIVER
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +65,13 @@ class LiveCamera:
         return shot
 
     def reopen(self) -> None:
-        """Calls `open_source` again, as for another frame size. That is not reported as a fault."""
+        """Calls `open_source` again at once, as for another frame size. That is no fault."""
         self._reopening.set()
 
     def close(self, timeout: float = 3.0) -> None:
         """Gives the driver `timeout` seconds to let go of the camera."""
         self._closing.set()
+        self._reopening.set()  # ends a pause
         if session := self._session:
             session.stop()
         self._thread.join(timeout)
@@ -89,12 +91,12 @@ class LiveCamera:
         patience, failures = self._patience, 0
         while not self._closing.is_set():
             previous = self._session
+            self._reopening.clear()
             if previous and previous.thread.is_alive():
                 failure = previous.failure  # still stuck in the driver, and holding the camera
             else:
                 fault = self.health.fault
                 suspect = fault is not None and fault.cause in (Cause.FROZEN, Cause.STUCK)
-                self._reopening.clear()
                 session = _Session(self._open_source, self._offer, patience, suspect)
                 self._session = session
                 failure = session.watch(self._closing, self._reopening)
@@ -105,7 +107,7 @@ class LiveCamera:
             if failure is None:  # stopped in order to be reopened
                 continue
             self.take()  # the last frame no longer shows the table
-            if failure.cause in (Cause.MISSING, Cause.OFFLINE, Cause.DENIED, Cause.NO_DRIVER):
+            if failure.cause in _ABSENT:
                 pause = patience.stuck if failure.cause is Cause.NO_DRIVER else patience.absent
             elif failures < len(patience.pauses):
                 pause = patience.pauses[failures]
@@ -116,7 +118,9 @@ class LiveCamera:
                 if failure.cause is not Cause.BUSY:
                     failure = PartFailed(Cause.STUCK, f"reopening does not help: {failure.detail}")
             self.health.down(failure)
-            if self._closing.wait(pause):  # which also lets the players hear of it
+            if not self._closing.is_set():
+                self._reopening.wait(pause)  # which also lets the players hear of it
+            if self._closing.is_set():
                 return
             if (failure.cause is Cause.STUCK and self._has_worked) or failures == MOST_OPENINGS:
                 self._has_worked = False

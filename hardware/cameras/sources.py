@@ -1,4 +1,4 @@
-"""The kinds of camera that a user can choose. A new `FrameSource` is added here, and only here.
+"""The kinds of camera that a user can choose. The page feeds "phone", and the rest open here.
 
 Drivers are imported as they are opened, so that reading the settings loads none.
 """
@@ -13,7 +13,7 @@ from hardware.system import on_raspberry_pi
 if TYPE_CHECKING:
     from hardware.cameras.frames import FrameSource
 
-NAMES = ("auto", "pi", "usb")
+NAMES = ("auto", "pi", "usb", "phone")
 OTHER_CHOICES = "a webcam's number or path, or a stream's http:// or rtsp:// address"
 _ADDRESS = re.compile(r"(https?|rtsps?)://.", re.IGNORECASE)
 _PASSWORD = re.compile(

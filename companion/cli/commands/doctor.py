@@ -7,7 +7,7 @@ import sys
 from dataclasses import asdict
 
 from companion.cli.commands.camera_option import add_camera_option, with_camera
-from companion.cli.doctor import software
+from companion.cli.doctor import network, software
 from companion.cli.doctor.examine import Person, examine
 from companion.cli.doctor.findings import Finding, State
 from companion.settings import read_settings
@@ -35,6 +35,7 @@ def run(args: argparse.Namespace) -> int:
     found = [
         *software.settings_file(problems),
         *examine(settings, Person() if attended else None),
+        network.phones(settings),
         *software.voice(settings),
         software.engine(),
         software.storage(),

@@ -64,8 +64,9 @@ def run(args: argparse.Namespace) -> int:
         else:
             table = _camera_table(settings, options)
         opened.callback(table.close)
-        page = page_settings(settings.page, args)
-        opened.enter_context(open_page(table.loop, table.outlet, page))
+        for_camera = settings.camera.source == "phone" and not args.film
+        page = page_settings(settings.page, args, for_camera=for_camera)
+        opened.enter_context(open_page(table.loop, table.outlet, page, for_camera=for_camera))
         table.run()
     return 0
 

@@ -102,6 +102,9 @@ def failed(name: str, part: Part, fault: list[str]) -> Finding:
 
 def camera(report: Report) -> Finding:
     if fault := report.faults.get(Part.CAMERA):
+        if fault[0] == Cause.WAITING:
+            advice = "Run bgref play --camera phone, and scan its QR code with the phone."
+            return Finding("camera", State.UNCHECKED, fault[1], advice)
         return failed("camera", Part.CAMERA, fault)
     if Part.CAMERA in report.untried:
         return failed("camera", Part.CAMERA, [Cause.HUNG, "it has sent no frame yet"])
@@ -110,7 +113,7 @@ def camera(report: Report) -> Finding:
 
 
 def view(report: Report) -> Finding:
-    if camera(report).state is State.FAILED:
+    if camera(report).state is not State.OK:
         return Finding("view", State.UNCHECKED, "it needs the camera")
     if report.frame_size is None:
         advice = "Keep hands away, steady the camera's arm, and check camera.mains_hz."

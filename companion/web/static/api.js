@@ -23,7 +23,7 @@ export class Refusal extends Error {
 export async function request(path, { body, signal = AbortSignal.timeout(PATIENCE) } = {}) {
   const key = currentKey() ?? "";
   const headers = /^[ -~]+$/.test(key) ? { Authorization: `Bearer ${key}` } : undefined;
-  const posting = body && { method: "POST", body: JSON.stringify(body) };
+  const posting = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   const response = await fetch(path, { headers, signal, ...posting }).catch(unreachable);
   if (response.ok) return response;
   throw new Refusal(await response.json().catch(() => ({ reason: response.status === 503 ? "full" : "failed" })));

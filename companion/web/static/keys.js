@@ -5,7 +5,7 @@ import { recall, remember } from "./prefs.js";
 
 /** @type {string | null} */
 let linked = null;
-let isWatchLink = false;
+let linkKind = "";
 const refused = new Set();
 
 /** The table's HTTPS port, if this connection can be overheard. Only the watch-only key is then sent. @type {number | null} */
@@ -13,18 +13,20 @@ export const httpsPort = isSecureContext ? null : (await (await fetch("/static/h
 
 /** This page over HTTPS. The key travels in the fragment, which a browser sends to nobody. */
 export function secureLink() {
-  const key = (isWatchLink ? null : linked) ?? recall("key");
-  return `https://${location.hostname}:${httpsPort}/#${key ? new URLSearchParams({ key }) : "/pair"}`;
+  const key = (linkKind === "watch" ? null : linked) ?? recall("key");
+  const fragment = key ? new URLSearchParams({ [linkKind === "camera" ? "camera" : "key"]: key }) : "/pair";
+  return `https://${location.hostname}:${httpsPort}/#${fragment}`;
 }
 
 /** A pairing link is taken out of the address bar. A watch-only link stays. Answers whether there was one. */
 export function takeKeyFromLink() {
   const link = new URLSearchParams(location.hash.slice(1));
-  const key = link.get("key") ?? link.get("watch");
-  if (link.has("key") && httpsPort === null) history.replaceState(null, "", "/");
-  if (key !== null) tryKey(key);
-  if (key !== null) isWatchLink = !link.has("key");
-  return key !== null;
+  const kind = ["key", "camera", "watch"].find((name) => link.has(name));
+  if (!kind) return false;
+  if (kind !== "watch" && httpsPort === null) history.replaceState(null, "", kind === "camera" ? "/#/filming" : "/");
+  linkKind = kind;
+  tryKey(link.get(kind));
+  return true;
 }
 
 /** Tries a key. With null, the page goes back to the stored keys. @param {string | null} key */
@@ -36,7 +38,7 @@ export function tryKey(key) {
 /** The earlier key is kept because the demo has a key of its own, at the same address as the table. */
 export function currentKey() {
   const all = [linked, recall("key"), recall("earlier-key"), recall("watch")];
-  const wantsToPlay = linked === null ? recall("key") !== null : !isWatchLink;
+  const wantsToPlay = linked === null ? recall("key") !== null : linkKind !== "watch";
   const keys = httpsPort === null ? all : wantsToPlay ? [] : [linked, recall("watch")];
   return keys.find((key) => key !== null && !refused.has(key)) ?? null;
 }

@@ -12,6 +12,7 @@ import { CameraView } from "./views/camera.js";
 import { runningClock } from "./views/clock.js";
 import { CorrectView } from "./views/correct.js";
 import { DiceView } from "./views/dice.js";
+import { FilmingView } from "./views/filming.js";
 import { GameView } from "./views/game.js";
 import { GamesView } from "./views/games.js";
 import { PairView } from "./views/pair.js";
@@ -36,6 +37,7 @@ const VIEWS = {
   start: [StartView, "table"],
   correct: [CorrectView, "table"],
   camera: [CameraView, "camera"],
+  filming: [FilmingView, "camera"],
   games: [GamesView, "games"],
   dice: [DiceView, "games"],
   game: [GameView, "games"],
@@ -91,8 +93,8 @@ function readAddress() {
 }
 
 function stayAwake() {
-  // Browsers allow this only over HTTPS and on this computer.
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+  // Browsers allow this only over HTTPS and on this computer, and Safari only at a tap.
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => addEventListener("click", stayAwake, { once: true }));
 }
 
 readAddress();

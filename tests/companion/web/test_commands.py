@@ -38,8 +38,9 @@ def running(*args, **environment):
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, text=True, env=os.environ | environment, **pipes) as process:
         try:
-            line = next(line for line in process.stdout if "http://127.0.0.1:" in line)
-            url, key = link_named_in(line).split("#key=")
+            line = next(line for line in process.stdout if "The page is at" in line)
+            port, key = re.search(r":(\d+)/#\w+=(.*)", link_named_in(line)).groups()
+            url = f"http://127.0.0.1:{port}/"
             headers = {"Authorization": f"Bearer {key}"}
             with httpx.Client(base_url=url, headers=headers, trust_env=False, timeout=30) as http:
                 yield key, http
@@ -84,10 +85,10 @@ def test_a_bad_port_gets_one_line(port, capsys):
 
 
 @contextlib.contextmanager
-def table_with_page(port=0):
+def table_with_page(port=0, **options):
     with Watched((6, 1), (3, 1)) as rig:
         settings = PageSettings(host="127.0.0.1", port=port)
-        with opening.open_page(rig.table.loop, rig.table.outlet, settings):
+        with opening.open_page(rig.table.loop, rig.table.outlet, settings, **options):
             yield rig
 
 
@@ -131,13 +132,14 @@ def test_a_damaged_key_file_still_gives_a_page(home, capsys):
     assert "damaged" in capsys.readouterr().err and key_path().read_text() == "{"
 
 
-def test_where_phones_can_reach_it_the_qr_code_fits_a_screen_of_80_by_24(monkeypatch):
+@pytest.mark.parametrize("for_camera", [False, True])
+def test_where_phones_can_reach_it_the_qr_code_fits_a_screen_of_80_by_24(monkeypatch, for_camera):
     monkeypatch.setattr(server.PageServer, "reaches_phones", True)
     monkeypatch.setattr(Watched, "screen", property(lambda _: screen, lambda *_: None), False)
     screen = type("Screen", (io.StringIO,), {"isatty": lambda _: True})()
     for name, value in {"TERM": "xterm", "COLUMNS": "80", "LINES": "24"}.items():
         monkeypatch.setenv(name, value)
-    with table_with_page() as rig:
+    with table_with_page(for_camera=for_camera) as rig:
         rig.begin()
     rows = re.sub(r"\x1b\[[\d;]*\w", "", screen.getvalue().rpartition("\x1b[H")[2]).splitlines()
     assert len(rows) < 24 and max(map(len, rows)) <= 80

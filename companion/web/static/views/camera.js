@@ -2,6 +2,7 @@
 
 import { get, post } from "../api.js";
 import { useProblem } from "../forms.js";
+import { live } from "../live.js";
 import { useObjectUrl, useTask } from "../loading.js";
 import { fetchPicture, outlined, photo, readingMarks } from "../picture.js";
 import { SIDES } from "../position.js";
@@ -24,6 +25,16 @@ const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDo
 
 /** @param {ViewProps} props */
 export function CameraView({ state }) {
+  return [heading(t("tab.camera")), h(CameraPicture, { state }), phoneOffer(state)];
+}
+
+/** For a table whose camera is down. @param {State} state */
+export function phoneOffer({ faults }) {
+  return faults.camera && !live.isDemo && h("a", { class: "button", href: "#/filming" }, t("filming.offer"));
+}
+
+/** @param {{ state: State }} props */
+export function CameraPicture({ state }) {
   const { reading, url, isStale } = useCamera();
   const [corners, setCorners] = useState(/** @type {Pixel[] | null} */ (null));
   const problem = useProblem();
@@ -31,7 +42,7 @@ export function CameraView({ state }) {
   if (!isStale && reading?.dice_size && hasThrownDice(state)) advice.push(t(`camera.dice-${reading.dice_size}`));
   const summary = h("div", { class: "stack summary" }, (isStale || !corners) && drawSummary(advice, isStale ? null : reading));
   // A picture that has stopped coming stays while its corners are being set.
-  if (!reading || (isStale && !corners)) return [heading(t("tab.camera")), summary];
+  if (!reading || (isStale && !corners)) return summary;
 
   const { size, outline } = reading;
   const picture = h(
@@ -66,7 +77,7 @@ export function CameraView({ state }) {
         reading.corners_by_hand && button("search", t("camera.search"), () => attempt(() => post("/api/corners", { corners: null }))),
       ];
   const frame = h("div", { class: "camera-frame" }, picture);
-  return [heading(t("tab.camera")), h("div", { class: "beside" }, frame, h("div", { class: "stack" }, summary, buttons))];
+  return h("div", { class: "beside" }, frame, h("div", { class: "stack" }, summary, buttons));
 }
 
 /** The latest picture and what was read in it. It `isStale` if no newer one can be had. */

@@ -54,7 +54,13 @@ function drawReview(review) {
     unrated.plays > 0 && remark(t("review.unrated-plays", { count: unrated.plays })),
     unrated.cube_actions > 0 && remark(t("review.unrated-cube", { count: unrated.cube_actions })),
     review.helped && remark(t("review.helped")),
-    isRated && h("div", { class: "card stack" }, drawFigures(players), h("small", {}, `${t("review.meaning")} ${t("review.engine", { engine: review.engine })}`)),
+    isRated &&
+      h(
+        "div",
+        { class: "card stack" },
+        drawFigures(players),
+        h("small", {}, `${t("review.meaning")} ${t("review.engine", { engine: review.engine })}`),
+      ),
     timeline.length > 1 && h(ChancesGraph, { review }),
     rated_plays > 0 && h("h2", {}, t(worst.length ? "review.worst" : "review.flawless")),
     h(FirstFew, { name: "plays", items: worst.map((mistake) => () => drawPlayMistake(mistake, review.uses_cube)) }),
