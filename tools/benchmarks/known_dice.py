@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.real_dice import add_dice_options, chosen_dice, read_tile
 from vision.dice import KnownDice, Piece, Pieces
-from vision.dice.make import as_picture
+from vision.dice.filters import as_picture
 from vision.dice.networks import Network
 from vision.layers import Array
 

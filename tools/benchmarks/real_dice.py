@@ -8,6 +8,7 @@ import numpy as np
 
 from training.dice.real_dice import TILE_PLANE, RealDie, load_real_dice, top_face
 from vision.dice.faces import DIE, read_face
+from vision.dice.filters import refiltered
 from vision.dice.networks import FACE_READER, Network
 from vision.dice.pieces import Piece
 
@@ -64,7 +65,7 @@ def main() -> None:
     args = parser.parse_args()
     cv2.setNumThreads(1)
     dice, network = chosen_dice(args)
-    read = [(die, read_tile(die, network)) for die in dice]
+    read = [(die, refiltered(read_tile(die, network), network)) for die in dice]
     for source in sorted({die.source for die in dice}):
         pairs = [(die.face == it.face, it.is_sure) for die, it in read if die.source == source]
         right, sure = np.array(pairs).T

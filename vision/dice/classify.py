@@ -115,12 +115,12 @@ def classified(
     picture: Picture, plane: Plane, candidate: Candidate, crops: int, sizes: Sizes
 ) -> Piece:
     piece = _centred(picture, plane, candidate, crops, sizes)
-    if piece.is_sure or not piece.on_field or candidate.size < _TOO_LARGE_FOR_A_DIE * sizes.die:
+    if piece.is_clear or not piece.on_field or candidate.size < _TOO_LARGE_FOR_A_DIE * sizes.die:
         return piece
     # The finder takes a die and the inlay round it for one larger thing.
     as_die = replace(candidate, size=sizes.die, cube_odds=_NOT_A_CUBE)
     die = _centred(picture, plane, as_die, 1, sizes)
-    is_better = die.is_sure or (die.odds > max(piece.odds, 0) and die.lead > _CLEAR / 2)
+    is_better = die.is_clear or (die.odds > max(piece.odds, 0) and die.lead > _CLEAR / 2)
     return die if is_better and not die.is_cube else piece
 
 

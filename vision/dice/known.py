@@ -8,8 +8,9 @@ import numpy as np
 from pydantic import BaseModel, Field, TypeAdapter
 
 from vision.dice.faces import body_colour
+from vision.dice.filters import as_picture
 from vision.dice.layers import CROP
-from vision.dice.make import Example, Make, as_picture
+from vision.dice.make import Example, Make
 from vision.dice.networks import FACE_READER, Network
 from vision.dice.pieces import Piece, Pieces, flattened
 

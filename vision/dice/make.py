@@ -1,36 +1,24 @@
 """What labelled crops teach about one make of dice.
 
-First, which filters show its pips best: red pips on black are plain in red light, where glints
-are not. Second, how each face looks through them, by kernel regression on the reader's features.
+First, which filters show its pips best. Second, how each face looks through them, by kernel
+regression on the face reader's features.
 """
 
 from collections import deque
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from vision.dice.faces import DIE, body_colour
-from vision.dice.layers import CROP, FEATURES, crops_to_input
+from vision.dice.faces import body_colour
+from vision.dice.filters import FILTERS, as_picture, read_through, softmax
 from vision.dice.networks import Network
-from vision.layers import Array, Picture
+from vision.layers import Array
 
 REMEMBERED = 48  # crops
 
-_BLUE, _GREEN, _RED = np.eye(3)
-_GREYS = (
-    *(_BLUE, _GREEN, _RED, 2 * (_RED - _BLUE)),
-    *(2 * _RED - 1.3 * _GREEN, 2 * _RED - 1.3 * _BLUE, 2 * _GREEN - 1.3 * _RED),
-    2 * _BLUE - 1.3 * _RED,
-)
-# A mix of the colours, a zoom, and a turn in degrees. The first leaves the crop as it is.
-_FILTERS = (
-    *((np.eye(3), zoom, turn) for zoom, turn in ((1, 0), (1.18, 20), (0.88, -20), (1.05, 180))),
-    *((np.tile(grey, (3, 1)), 1, 12 * (-1) ** index) for index, grey in enumerate(_GREYS)),
-)
 _FILTERS_IN_USE = 4  # beside the first
-_PRIOR_WEIGHTS = np.eye(len(_FILTERS))[0] / 2
+_PRIOR_WEIGHTS = np.eye(len(FILTERS))[0] / 2
 _TOWARDS_PRIOR, _TOWARDS_FEW = 3.0, 1.0  # penalties on the weights: squared, and absolute
 _STEPS, _STEP = 150, 0.01
 _WRONG_LABEL = 0.004  # the chance of each face that a crop does not show
@@ -42,32 +30,11 @@ class Example(NamedTuple):
     face: int
 
 
-def as_picture(crop: bytes) -> Picture:
-    return np.frombuffer(crop, np.uint8).reshape(CROP, CROP, 3)
-
-
-def _chances(scores: Array) -> Array:
-    chances = np.exp(scores - scores.max(-1, keepdims=True))
-    return np.asarray(chances / chances.sum(-1, keepdims=True))
-
-
-@lru_cache(maxsize=4 * REMEMBERED * len(_FILTERS))
-def _read_through(network: Network, crop: bytes, index: int) -> Array:
-    """Each face's log-probability, and then the features at unit length."""
-    mix, zoom, turn = _FILTERS[index]
-    warp = cv2.getRotationMatrix2D(((CROP - 1) / 2, (CROP - 1) / 2), turn, zoom)
-    mixed = cv2.transform(as_picture(crop).astype(np.float32), mix)
-    warped = cv2.warpAffine(mixed, warp, (CROP, CROP), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
-    outputs = network(crops_to_input(warped[None])[0]).ravel()
-    features = outputs[FEATURES] / (np.linalg.norm(outputs[FEATURES]) + 1e-6)
-    return np.concatenate([np.log(_chances(outputs[DIE]) + _WRONG_LABEL / 2), features])
-
-
 def _filter_weights(scores: Array, faces: Array) -> Array:
     """Logistic regression on the examples' scores through each filter, allowing wrong labels."""
     weights, shown = 2 * _PRIOR_WEIGHTS, scores[np.arange(len(faces)), :, faces]
     for _ in range(_STEPS):
-        chances = _chances(weights @ scores)
+        chances = softmax(weights @ scores)
         right = chances[np.arange(len(faces)), faces]
         slope = right / (right + _WRONG_LABEL) @ (shown - (scores @ chances[..., None])[..., 0])
         slope -= _TOWARDS_PRIOR * (weights - _PRIOR_WEIGHTS) + _TOWARDS_FEW
@@ -82,7 +49,7 @@ def _votes(kernel: Array, scores: Array, faces: Array) -> Array:
     targets, ridge = _NATS * (np.eye(6)[faces] - 1 / 6), np.full(len(faces), _RIDGE)
     inverse = np.linalg.inv(kernel + np.diag(ridge))
     left_out = targets - inverse @ targets / np.diag(inverse)[:, None]
-    ridge[_chances(scores + left_out)[np.arange(len(faces)), faces] < _WRONG_LABEL] = 1e3
+    ridge[softmax(scores + left_out)[np.arange(len(faces)), faces] < _WRONG_LABEL] = 1e3
     return np.linalg.solve(kernel + np.diag(ridge), targets)
 
 
@@ -90,7 +57,7 @@ class _Model:
     def __init__(self, network: Network, examples: deque[Example]) -> None:
         self._network = network
         faces = np.array([example.face - 1 for example in examples])
-        outputs = np.array([self._read(it.crop, np.arange(len(_FILTERS))) for it in examples])
+        outputs = np.array([self._read(it.crop, np.arange(len(FILTERS))) for it in examples])
         weights = _filter_weights(outputs[..., :6], faces)
         self._filters = np.flatnonzero(weights)
         self._weights = weights[self._filters]
@@ -99,7 +66,7 @@ class _Model:
         self._votes = _votes(kernel, weights @ outputs[..., :6], faces)
 
     def _read(self, crop: bytes, filters: Array) -> Array:
-        return np.array([_read_through(self._network, crop, it) for it in filters.tolist()])
+        return np.array([read_through(self._network, crop, it) for it in filters.tolist()])
 
     def _likeness(self, features: Array) -> Array:
         cosines = (self._features * features).sum(-1) @ self._weights / self._weights.sum()
@@ -109,7 +76,7 @@ class _Model:
         outputs = self._read(crop, self._filters)
         outputs[0, :6] = np.negative(costs)  # which come of several crops and frames
         votes = self._likeness(outputs[:, 6:]) @ self._votes
-        return _chances(self._weights @ outputs[:, :6] + votes)
+        return softmax(self._weights @ outputs[:, :6] + votes)
 
 
 class Make:

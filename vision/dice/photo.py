@@ -9,6 +9,7 @@ import numpy as np
 from vision.board.geometry import Placement
 from vision.dice.classify import LEGIBLE, PLAINLY_THERE, Sizes, classified, distinct
 from vision.dice.faces import MOST_CROPS
+from vision.dice.filters import refiltered
 from vision.dice.finder import REACH, find
 from vision.dice.pieces import Piece, Pieces
 from vision.dice.plane import Plane, plane_of
@@ -135,7 +136,7 @@ def _among_the_others(plane: Plane, piece: Piece, pieces: tuple[Piece, ...]) -> 
         return replace(piece, odds=min(odds, -_IN_DOUBT) if is_twin else odds)
     if _is_one_of_a_row(plane, piece, pieces):
         return replace(piece, odds=min(piece.odds, -_AS_LIKELY))
-    sure = [die for die in pieces if die.is_sure and not die.is_cube and die is not piece]
+    sure = [die for die in pieces if die.is_clear and not die.is_cube and die is not piece]
     gap = min((_size_gap(plane, piece, die) for die in sure), default=0)
     return replace(piece, odds=piece.odds - _FOR_ANOTHER_SIZE * max(gap - _SAME_SIZE, 0))
 
@@ -174,4 +175,5 @@ def read_pieces(picture: Picture, placement: Placement) -> Pieces:
     """The dice and cubes in a photo. The cube may lie far from the board."""
     plane = plane_of(placement, picture.shape)
     planes = filter(None, (plane, _foreshortened(plane)))
-    return _in_pairs(max((_searched(picture, it) for it in planes), key=_evidence))
+    pieces = max((_searched(picture, it) for it in planes), key=_evidence)
+    return _in_pairs([refiltered(piece) for piece in pieces])

@@ -9,7 +9,9 @@ from vision.layers import Array, probability
 
 DIE_FACES = (1, 2, 3, 4, 5, 6)
 CUBE_FACES = (2, 4, 8, 16, 32, 64)
-_SURE = 2.5  # nats between the best face and the next
+# Nats between the best face and the next.
+CLEAR = 2.5
+_SURE_DIE = 5.0  # set on crops of real dice that were not trained on
 _FOR_SIZE = 5.0  # nats for being e times as large
 _FLUKE = 1e-4  # the share of readings that are wrong however clear they look
 
@@ -53,8 +55,14 @@ class Piece:
         return sorted(self.costs)[1]
 
     @property
+    def is_clear(self) -> bool:
+        """Whether it is plainly there and legible, so that another look would add little."""
+        return min(self.odds, self.lead) > CLEAR
+
+    @property
     def is_sure(self) -> bool:
-        return min(self.odds, self.lead) > _SURE
+        """Whether its face can be given with no warning."""
+        return self.is_clear and (self.is_cube or self.lead > _SURE_DIE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +87,7 @@ def _claim_to_be_the_cube(cube: Piece) -> float:
     """Legibility counts against coins and badges, and size against dice with numerals."""
     legibility = max(cube.lead, cube.logo)
     return float(
-        min(cube.odds, 2 * _SURE) + min(legibility, 2 * _SURE) + _FOR_SIZE * np.log(cube.size)
+        min(cube.odds, 2 * CLEAR) + min(legibility, 2 * CLEAR) + _FOR_SIZE * np.log(cube.size)
     )
 
 

@@ -101,7 +101,7 @@ class DiceReader:
         if self._cube:
             cube = self._cached_or_classified(picture, plane, self._cube)
             if cube.is_cube and cube.odds > PLAINLY_THERE:
-                found[self._cube], self._is_cube_in_place = cube, cube.is_sure
+                found[self._cube], self._is_cube_in_place = cube, cube.is_clear
             is_wide = is_wide or not found
         reach = REACH if is_wide else _FIELD_ONLY
         zoom = _QUICKER if self._die_sizes and self._sizes.die > _LARGE_DIE else 1
@@ -118,8 +118,8 @@ class DiceReader:
         for candidate, piece in found.items():
             if piece is likeliest and piece.odds > PLAINLY_THERE:
                 self._cube = candidate
-                self._cube_sizes.extend([candidate.size] * piece.is_sure)
-            elif piece.is_sure and piece.on_field and not piece.is_cube:
+                self._cube_sizes.extend([candidate.size] * piece.is_clear)
+            elif piece.is_clear and piece.on_field and not piece.is_cube:
                 self._die_sizes.append(candidate.size)
             elif piece.odds < UNLIKELY and candidate.odds < _FAINT:
                 self._decoys.append(candidate)

@@ -1,17 +1,26 @@
 """What is no die and no cube, and where else a cube may lie."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from tests.vision.dice.tables import LOOK, SCALE, build, cube_at, picture, placement
 from vision.dice import read_pieces
+from vision.dice.filters import refiltered
 
 
 def test_a_row_of_inlay_that_looks_like_ones_is_no_dice():
     inlay = (LOOK.die(1, (build().column_x(column), 4), seed=1) for column in (1, 3, 8, 10))
     photo = picture(*inlay, LOOK.die(5, (3, 1), 1), LOOK.die(1, (4.5, 0), 2))
     assert sorted(die.face for die in read_pieces(photo, placement()).dice) == [1, 5]
+
+
+def test_filters_read_a_die_that_was_unclear_and_leave_it_unsure():
+    (die,) = read_pieces(picture(LOOK.die(5, (3, 2), 1)), placement()).dice
+    again = refiltered(replace(die, costs=(0, 1, 1, 1, 1, 1)))
+    assert (again.face, again.is_clear, again.is_sure) == (5, True, False)
 
 
 def test_two_numeral_dice_are_no_cube():
