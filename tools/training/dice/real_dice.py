@@ -103,7 +103,7 @@ def real_crop(chance: Chance, die: LocatedDie, fit: Array, background: Array) ->
     stretch = np.exp(chance.spread(0.06))
     axes = rotation(bearing) * (chance.sign() * stretch, 1 / stretch) * die.edge / np.exp(fit[2])
     cut = TILE_PLANE.crop(die.tile, die.centre - axes @ fit[:2], axes)
-    crop = np.ascontiguousarray(cut[..., :3])
+    crop: Array = np.ascontiguousarray(cut[..., :3])
     if chance.odds(0.5):
         alpha = cut[..., 3] * np.float32(1 / 255)
         crop = cv2.blendLinear(crop, background, alpha, 1 - alpha)
