@@ -101,6 +101,8 @@ class SystemVoice:
             if (command := host.speech_command(wav, language, self._speed)) is None:
                 return Espeak(self._speed).render(text, language)
             _synthesise(command, text, language, folder)
+            if not wav.exists():
+                raise PartFailed(Cause.BROKEN, f"{command[0]} made no sound")
             sound = Sound.from_wav(wav.read_bytes())
         return sound if sound.seconds else Sound.tone(0, 0.05)  # players refuse an empty file
 

@@ -7,6 +7,8 @@ import tempfile
 import tomllib
 from pathlib import Path
 
+from packaging.requirements import Requirement
+
 # Each release's Python, newest glibc and apt's numpy.
 RELEASES = {"Bookworm": ("3.11", 36, "1.24.2"), "Trixie": ("3.13", 41, "2.2.4")}
 # apt supplies these, with their dependencies, some of which have no wheel.
@@ -27,13 +29,20 @@ def resolve(requirements: list[str], python: str, glibc: int) -> list[str] | Non
     return sorted(f"{package['name']} {package['version']}" for package in found)
 
 
+def on_a_pi(requirements: list[str], python: str) -> list[str]:
+    """Without their markers, which pip would judge by this machine."""
+    pi = {"platform_machine": "aarch64", "sys_platform": "linux", "python_version": python}
+    found = map(Requirement, requirements)
+    return [f"{r.name}{r.specifier}" for r in found if not r.marker or r.marker.evaluate(pi)]
+
+
 def main() -> int:
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
     wanted = [*project["dependencies"], *project["optional-dependencies"]["pi"], "piper-tts"]
     wanted = [requirement for requirement in wanted if not requirement.startswith(FROM_APT)]
     status = 0
     for release, (python, glibc, numpy) in RELEASES.items():
-        packages = resolve([*wanted, f"numpy=={numpy}"], python, glibc)
+        packages = resolve([*on_a_pi(wanted, python), f"numpy=={numpy}"], python, glibc)
         print(f"{release}, Python {python}:", ", ".join(packages) if packages else "FAILED")
         status |= packages is None
     return status

@@ -48,15 +48,16 @@ class Webcam:
         # OpenCV would print pages about a failure that we name in one line. Version 5 moved this.
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
+        api = getattr(cv2, host.webcam_api)
         if host.is_linux:
             self._path: Path | None = (
                 DEVICES / f"video{device}" if device.isdecimal() else Path(device)
             )
             self._check_access()
-            self._video = cv2.VideoCapture(str(self._path), cv2.CAP_V4L2)
+            self._video = cv2.VideoCapture(str(self._path), api)
         else:
             self._path = None
-            self._video = cv2.VideoCapture(int(device) if device.isdecimal() else device)
+            self._video = cv2.VideoCapture(int(device) if device.isdecimal() else device, api)
         self._name = f"the webcam {self._path or device}"
         if not self._video.isOpened():
             self.close()

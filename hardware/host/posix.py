@@ -80,6 +80,7 @@ class _Posix:
 
 class Linux(_Posix):
     is_linux = True
+    webcam_api = "CAP_V4L2"  # in OpenCV
     voice_name = "espeak-ng"
     camera_cure = "Plug in a webcam, or switch off and connect a camera module."
     sound_cure = (
@@ -102,6 +103,7 @@ class Linux(_Posix):
 
 class MacOS(_Posix):
     is_linux = False
+    webcam_api = "CAP_AVFOUNDATION"
     voice_name = "say"
     camera_cure = (
         "Connect a webcam, close other programs that use it, and allow your terminal under "

@@ -37,6 +37,7 @@ _PLAY = "import sys, winsound as w; w.PlaySound(sys.stdin.buffer.read(), w.SND_M
 
 class Windows:
     is_linux = False
+    webcam_api = "CAP_MSMF"
     voice_name = "Windows' own voice"
     camera_cure = (
         "Connect a webcam, close other programs that use it, and allow desktop apps under "
