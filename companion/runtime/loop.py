@@ -22,6 +22,7 @@ from companion.game import (
     Input,
     Learn,
     LearnRoll,
+    Light,
     Output,
     Press,
     Recorded,
@@ -231,17 +232,24 @@ class TableLoop:
         self._sees = sees
         return self._tell(CameraChanged(t, sees))
 
+    @property
+    def _may_accuse(self) -> bool:
+        """A faint checker can move unnoticed, so only a fresh reading may lead to an objection."""
+        game, is_green = self.console.game, self.console.lights.verdict is Light.GREEN
+        return bool(game and game.standing.is_playing) and not is_green
+
     def _press(self, press: Press) -> list[Output]:
-        """With thrown dice the last sight may be from half way through the play, so it waits."""
-        if not (self.viewer.sees_dice and self._camera_works):
-            return self._act(self._controls.with_dice(press))
-        self.viewer.look(then=press)
+        """A press that is sure to be accepted is taken at once, and any other after a look."""
+        press = self._controls.with_dice(press)
+        if not (self._camera_works and (self.viewer.sees_dice or self._may_accuse)):
+            return self._act(press)
+        self.viewer.look(afresh=self._may_accuse, then=press)
         return self._tell_news(press.t) or []
 
     def _act(self, event: Press | Asked) -> list[Output]:
         """If the board is in motion, the console waits for the look that is asked for here."""
         if self._camera_works:
-            self.viewer.look()
+            self.viewer.look(afresh=isinstance(event, Press) and self._may_accuse)
         return (self._tell_news(event.t) or []) + self._tell(event)
 
     def _answer(self, request: Request, t: float) -> list[Output]:

@@ -93,9 +93,12 @@ class Viewer:
 
         self._start(watch)
 
-    def look(self, then: Input | None = None) -> None:
-        """Reads the latest frame if no sight holds. `then` is collected after the news."""
-        self._start(self.perception.look if self.shot else lambda: None, then)
+    def look(self, *, afresh: bool, then: Input | None = None) -> None:
+        """Reads the latest frame `afresh`, or if no sight holds. `then` follows the news."""
+        look = (
+            self.perception.look_again if afresh and not self.is_stirred else self.perception.look
+        )
+        self._start(look if self.shot else lambda: None, then)
 
     def collect(self, t: float) -> Input | None:
         """The next input that is ready, if there is one."""

@@ -11,6 +11,7 @@ from enum import Enum, auto
 from operator import getitem
 
 from referee.rules.position import BAR, CHECKERS, OFF, START, Position, Side, Spot
+from referee.rules.steps import HOME
 from referee.tracking.evidence import Costs, Evidence
 
 _ANY_FAULT = 2.0
@@ -25,6 +26,7 @@ _TO_ACCEPT_IN_A_POOR_VIEW = 6.0
 _TO_ACCUSE = 4.0
 _FOR_THE_UNSEEN = 1.0
 _FOR_A_COLOUR = 10.0
+_FOR_A_VANISHING = 7.0
 _TO_TELL_APART = 1.5  # two expected positions
 _AS_LIKELY = 3.0
 _WORST_MISFIT = 24.0  # beyond this, nothing explains the view
@@ -198,7 +200,14 @@ def _lead_to_accuse(evidence: Evidence, legal: Position, rival: Position) -> flo
         (rival.light[p] - legal.light[p]) * (rival.dark[BAR - p] - legal.dark[BAR - p]) < 0
         for p in range(1, BAR)
     )
-    return _TO_ACCUSE + _FOR_THE_UNSEEN * unseen + _FOR_A_COLOUR * is_recoloured
+    # Nobody bears off from outside their home, but a checker there can match its point.
+    has_vanished = any(
+        rival.counts(side)[OFF] > legal.counts(side)[OFF]
+        and sum(rival.counts(side)[HOME + 1 :]) < sum(legal.counts(side)[HOME + 1 :])
+        for side in Side
+    )
+    doubts = _FOR_A_COLOUR * is_recoloured + _FOR_A_VANISHING * has_vanished
+    return _TO_ACCUSE + _FOR_THE_UNSEEN * unseen + doubts
 
 
 def _is_covered(evidence: Evidence, spot: Spot) -> bool:
