@@ -38,7 +38,7 @@ def store_some_games() -> None:
 
 def _short_match(first_seed: int) -> list[Game]:
     seeds = range(first_seed, first_seed + 100)
-    matches = (random_games(seed, giving_up=0.3) for seed in seeds)  # type: ignore[no-untyped-call]
+    matches = (random_games(seed, giving_up=0.3) for seed in seeds)
     return list(next(games for games in matches if len(games) == 3))
 
 

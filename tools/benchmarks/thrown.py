@@ -19,7 +19,7 @@ from companion.runtime.thrown_run import ThrownRun
 from referee import ACEY_DEUCEY, BACKGAMMON, Side
 from referee.match import GameSetup, Terms
 from simulation.thrown.camera import PERFECT, Noise, observed
-from simulation.thrown.moments import Habits
+from simulation.thrown.moments import Habits, Script
 from simulation.thrown.players import played_match
 from simulation.thrown.scoring import Json, Score, first_turns, followed_live, score
 from simulation.thrown.spoiling import WAYS
@@ -60,7 +60,8 @@ def follow(seed: int, *, in_pictures: bool) -> Score:
 
 def compare_ways(turns: int) -> None:
     """The same perfectly read games, seen in each way, straight through the decoder."""
-    setup, scripts = GameSetup(variant=BACKGAMMON, terms=Terms(length=7)), []
+    setup = GameSetup(variant=BACKGAMMON, terms=Terms(length=7))
+    scripts: list[Script] = []
     while sum(line["event"] == "play" for script in scripts for line in script.truth) < turns:
         seed = FIRST_SEED + len(scripts)
         scripts.append(played_match(seed, Habits(has_two_pairs=seed % 2 == 0), games=1))
