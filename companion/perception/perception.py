@@ -97,7 +97,7 @@ class Perception:
             self._board.known = None
             self.watch_dice(self._free is not None)
         if has_moved:
-            self._schedule.unsettle()
+            self._schedule.unsettle(t)
         if self._free:
             return self._read() if self._is_due_in_free_play(self._free, frame, t) else None
         if has_moved:

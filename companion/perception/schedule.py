@@ -17,7 +17,7 @@ class Schedule:
     def __init__(self, stillness: Stillness) -> None:
         self.is_settled = False
         """Whether the present rest has been read."""
-        self._stillness = stillness
+        self._stillness, self._busy_since = stillness, -inf
         self._read_at, self._wait, self._gain = -inf, _LOOK_AGAIN[0], 1.0
 
     @property
@@ -27,7 +27,9 @@ class Schedule:
     def is_too_soon(self, t: float) -> bool:
         return t - self._read_at < _SHORTEST
 
-    def unsettle(self) -> None:
+    def unsettle(self, t: float = -inf) -> None:
+        """Something has moved, at `t` if that is known."""
+        self._busy_since = t if self.is_settled else self._busy_since
         self.is_settled, self._wait = False, _LOOK_AGAIN[0]
 
     def note_reading(self, t: float) -> None:
@@ -49,7 +51,8 @@ class Schedule:
         self, t: float, *, has_roll: bool, have_dice_changed: Callable[[], bool]
     ) -> bool:
         """Players never wait for the camera, so any lull must do, or no lull at all."""
-        stillness, since = self._stillness, t - self._read_at
+        # A hand that has only just come has done nothing yet.
+        stillness, since = self._stillness, t - max(self._read_at, self._busy_since)
         if not stillness.activity.has_news:
             return since >= _LONGEST and not self.is_settled
         if stillness.activity.is_lull and not stillness.is_noisy:

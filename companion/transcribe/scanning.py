@@ -18,7 +18,7 @@ from companion.transcribe.recording import Recording
 from referee.match import GameSetup
 from referee.rules.position import BAR, START
 from referee.rules.variants import BACKGAMMON
-from referee.tracking.decoder import LIVE, Decoder
+from referee.tracking.decoder import NARROW, Decoder
 from referee.tracking.evidence import Evidence
 from referee.tracking.observation import Observation
 from referee.tracking.pace import Pace
@@ -84,7 +84,7 @@ class _Scan:
         self._recording, self._cache = recording, cache
         self._speed, self._corners = cache.bookmark.speed or 1.0, cache.bookmark.corners
         self._perception = _perception(cache.bookmark.checkpoint)
-        self._teacher = Decoder(GameSetup(variant=BACKGAMMON), LIVE)
+        self._teacher = Decoder(GameSetup(variant=BACKGAMMON), NARROW)
         for observation in cache.observations:
             self._teach(observation)
         self._checkpoint: Json | None = None  # for a bookmark at the next frame

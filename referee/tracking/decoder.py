@@ -31,6 +31,7 @@ from referee.tracking.policy import (
 from referee.tracking.routes import ROLLS
 from referee.tracking.segments import Segments, has_skipped
 
+NARROW = Breadth(hypotheses=4, beam=7.0, plays=3, open_lines=2, bridges=1)
 LIVE = Breadth(hypotheses=10, beam=12.0, plays=4, open_lines=3, bridges=3)
 WIDE = Breadth(hypotheses=16, beam=13.0, plays=6, open_lines=12, bridges=5)
 

@@ -48,7 +48,8 @@ def _first_clear(moments: list[Moment], seed: int, noise: Noise) -> list[Observa
 
 def _one_blank(moments: list[Moment], seed: int, noise: Noise) -> list[Observation]:
     views = _never_clear(moments, seed, noise)
-    return blacked_out(views, views[100].t, views[100].t)
+    t = views[len(views) // 4].t
+    return blacked_out(views, t, t)
 
 
 def _half_dropped(moments: list[Moment], seed: int, noise: Noise) -> list[Observation]:

@@ -34,7 +34,8 @@ class DiceWatch:
         picture, had_dice = TablePicture(frame, placement, seen.covered), pieces.dice_count
         lifted = pieces.check(picture)
         arrivals = self._background.compare(seen, lifted)
-        has_arrivals = arrivals.is_wide or len(arrivals.apart_from(pieces.spots)) > 0
+        may_hide_a_roll = arrivals.is_wide and pieces.dice_count < 2
+        has_arrivals = may_hide_a_roll or len(arrivals.apart_from(pieces.spots)) > 0
         since = t - self._searched_at
         self._arrived_at = t if has_arrivals else self._arrived_at
         is_due = (
