@@ -47,6 +47,8 @@ def test_the_main_commands_need_nothing_of_posix(windows, tmp_path):
 @pytest.mark.slow
 def test_play_needs_nothing_of_posix_and_ctrl_c_ends_it_in_good_order(windows, tmp_path):
     command, log = [*AS_WINDOWS, "play --camera /no/webcam --port 0"], tmp_path / "log"
+    # A background job inherits an ignored Ctrl-C.
+    windows = windows | {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with (
         log.open("w") as file,
         subprocess.Popen(command, stdin=DEVNULL, stdout=file, stderr=file, **windows) as play,

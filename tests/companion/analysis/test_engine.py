@@ -29,6 +29,7 @@ def hint(capsys, position_id, *options):
         ((4, 2), "8/4 6/4", xgid, Side.DARK),
     ],
 )
+@pytest.mark.slow
 def test_the_opening_hints_are_the_book_plays(capsys, dice, book, written, player):
     plays = hint(capsys, written(Situation(START, player, dice)))["plays"]
     assert plays[0]["steps"] == book

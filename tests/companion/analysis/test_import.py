@@ -98,6 +98,7 @@ def single_games(capsys, tmp_path):
 
 
 @needs_gnubg
+@pytest.mark.slow
 def test_a_single_game_is_reviewed_alone_and_goes_by_its_own_number(capsys, single_games):
     for arguments, expected in (["1"], (1, "Ann", "8/5 6/5")), ([], (2, "Bo", "13/7 8/7")):
         assert main(["review", *arguments, "--json"]) == 0
@@ -109,6 +110,7 @@ def test_a_single_game_is_reviewed_alone_and_goes_by_its_own_number(capsys, sing
 
 
 @needs_gnubg
+@pytest.mark.slow
 def test_a_kept_review_is_of_one_version_of_a_match_and_a_damaged_archive_is_no_error(
     home, single_games
 ):

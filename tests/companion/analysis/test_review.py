@@ -31,6 +31,7 @@ def test_a_loss_is_graded_as_it_is_shown():
 
 
 @needs_gnubg
+@pytest.mark.slow
 def test_a_typed_file_is_reviewed(capsys):
     found = review(capsys, CASES / "review-this-file.mat")
     ann, bo = found["players"]
@@ -53,6 +54,7 @@ def test_plays_that_were_not_seen_are_not_rated_and_nor_is_the_take_after_them(c
 
 
 @needs_gnubg
+@pytest.mark.slow
 def test_each_cube_mistake_is_shown_with_its_position_chances_and_right_action(capsys):
     events = CASES / "early-double-and-drop.events.jsonl"
     assert main(["replay", str(DEMO_FILM), "--json", "--save", "--events", str(events)]) == 0
@@ -78,11 +80,13 @@ def test_each_cube_mistake_is_shown_with_its_position_chances_and_right_action(c
     ],
     ids=lambda file: file.name,
 )
+@pytest.mark.slow
 def test_the_totals_are_those_of_gnubgs_own_analysis(file):
     for (lost, decisions), (expected, counted) in zip(*compare(file, plies=0), strict=True):
         assert (lost, decisions) == (pytest.approx(expected, rel=0.01), counted)
 
 
+@pytest.mark.slow
 def test_a_review_follows_swaps_corrections_and_plays_that_were_let_stand(engine):
     record = random_match(52)  # it has all three, and its last game is played out
     reviewed = review_match(record, engine, plies=0)

@@ -60,6 +60,7 @@ def rolls(chance):
 
 
 @needs_gnubg
+@pytest.mark.slow
 def test_a_whole_game_of_a_match():
     chance = random.Random(4)
     with table_with(*rolls(chance), length=5) as table:

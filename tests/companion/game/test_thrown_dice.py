@@ -361,6 +361,7 @@ def test_plays_made_while_the_box_was_off_are_worked_out(club):
     assert not club.events(ev.Warned)
 
 
+@pytest.mark.slow
 def test_it_finds_its_place_within_two_turns_when_the_board_is_rearranged(club):
     club.show(Position.of({24: 2, 11: 5, 9: 3, 4: 5}, {22: 2, 10: 5, 7: 3, 5: 5}))
     club.wait(5)

@@ -9,6 +9,7 @@ BOARDS = (102, 103, 107)
 
 
 @pytest.mark.parametrize("hardship", HARDSHIPS)
+@pytest.mark.slow
 def test_verdicts_stay_right(hardship):
     board = stage(BOARDS[list(HARDSHIPS).index(hardship) % 3], 8, {hardship: 1})
     kinds = [outcome.kind for outcome in screen(board)]

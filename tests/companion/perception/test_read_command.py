@@ -65,6 +65,7 @@ def test_finds_the_board_turned_tilted_and_small(read, tmp_path, degrees, tilt, 
     assert_start_position(answer, project(motion, CORNERS), within=14)
 
 
+@pytest.mark.slow
 def test_reads_a_48_megapixel_photo_the_way_its_exif_turns_it(read, tmp_path):
     large = cv2.resize(start_picture()[:, 160:1120], (8000, 6000))
     exif = Image.Exif()

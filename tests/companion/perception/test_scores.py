@@ -22,10 +22,12 @@ def score(script, *arguments):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_photos_with_no_help():
     score("photos", "--points", "99", "--boards", "85")
 
 
 @pytest.mark.parametrize("film", ["real", "03", "07", "09"])
+@pytest.mark.slow
 def test_films_have_no_mistake(film):
     score("films", "--mistakes", "0", "--unsure", "2", SHARED / "films" / f"film-{film}")

@@ -38,6 +38,7 @@ def misread(observation):
     return sum(abs(costs.index(min(costs)) - count) for costs, count in pairs)
 
 
+@pytest.mark.slow
 def test_a_board_that_was_found_under_a_hand_is_placed_again_when_it_is_clear():
     assert misread(observations(113)[-1]) <= 2
 
@@ -63,6 +64,7 @@ def test_dice_are_missed_even_if_no_frame_showed_the_hand_that_took_them():
 
 
 @pytest.mark.parametrize(("seed", "is_told"), [(71070, True), (71033, False)])
+@pytest.mark.slow
 def test_the_players_are_told_when_their_dice_are_often_unreadable(seed, is_told):
     pairs = [pair(2 * n, 0.07 * n - 0.3) for n in range(5)]
     moments = throws((), *(dice for thrown in pairs for dice in (thrown, ())))
@@ -76,6 +78,7 @@ def test_a_medallion_that_looks_like_a_cup_hides_neither_the_board_nor_the_dice_
     assert sorted(die.costs.index(0) + 1 for die in last.dice) == [2, 5]
 
 
+@pytest.mark.slow
 def test_a_board_with_faint_points_keeps_its_shape_when_the_checkers_leave_them():
     home = [Position.of({6: 4, 5: 3, 13: left}, {6: 4, 4: 3, 13: left}) for left in (3, 2, 1, 0)]
     moments = [*SET_UP, *(Moment(13 + 4 * n, few, (), None) for n, few in enumerate(home))]

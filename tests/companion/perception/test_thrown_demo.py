@@ -49,7 +49,7 @@ def test_dice_are_listed_from_when_they_land_until_they_are_lifted(frames):
         sight.observation(0, sight.t) for sight in sights(watching_dice(), shots) if sight.evidence
     ]
     faces = [sorted(die.costs.index(0) + 1 for die in o.dice) for o in seen]
-    lifted = next(o for o in seen if o.t > 9)
+    lifted = next(o for o in seen if o.t > 9 and not o.evidence.hidden)
     assert len(seen) < 12 and [4, 5] in faces and faces[-1] == [1, 3]
     assert not lifted.dice and lifted.t < 11 and counts(lifted) == counts_of(AFTER_THE_OPENING)
     assert all(o.cube.costs[-1] == 0 and o.cube.place[0] < -1 for o in seen)

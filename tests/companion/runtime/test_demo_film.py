@@ -6,6 +6,8 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 from companion.cli.main import main
 from companion.game import Press
 from companion.replay.film_files import read_events
@@ -14,6 +16,7 @@ from simulation.watched import Watched
 from tests.hardware.helpers import eventually
 
 
+@pytest.mark.slow
 def test_plays_own_loop_lights_and_speaks_a_legal_play_an_illegal_one_and_its_correction():
     start, *events = read_events(DEMO_FILM / "events.jsonl")
     presses = [event.input for event in events if isinstance(event.input, Press)]
@@ -66,6 +69,7 @@ def test_the_fast_demo_catches_the_illegal_play_and_stores_nothing(capsys, home)
     assert not home.exists()
 
 
+@pytest.mark.slow
 def test_on_a_laptop_the_space_bar_rolls_and_sigterm_leaves_a_film(tmp_path, capsys):
     command = [sys.executable, "-m", "companion", "play", "--film", str(DEMO_FILM)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -153,6 +153,7 @@ def test_a_camera_fault_is_named_the_dice_roll_and_the_board_is_picked_up(cause,
         assert (rig.snapshot.game.standing.position, rig.snapshot.faults) == (board, {})
 
 
+@pytest.mark.slow
 def test_a_camera_that_is_unplugged_is_reopened_and_an_unmoved_board_is_read_again(monkeypatch):
     monkeypatch.setattr(
         "hardware.cameras.camera.Patience", lambda: replace(BRISK, frame=20, frozen=20)

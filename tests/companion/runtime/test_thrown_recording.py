@@ -2,6 +2,8 @@
 
 from contextlib import closing
 
+import pytest
+
 from companion.cli.main import main
 from companion.game import Timing
 from companion.replay.film_folder import DEMO_FILM, open_perception
@@ -14,6 +16,7 @@ from hardware.cameras.film import Film
 from referee.match import DiceKind, Terms
 
 
+@pytest.mark.slow
 def test_a_recording_with_thrown_dice_replays_to_the_same_game(tmp_path):
     start, film, live = TableStart(Terms(dice=DiceKind.THROWN)), tmp_path / "film", tmp_path / "db"
     recorder = Recorder(film, 0.0, start, Timing(), BoardFile(tmp_path / "none"), keeps_all=True)

@@ -159,6 +159,7 @@ VALUES = st.sampled_from(
 KEYS = st.sampled_from([f"{section}.{key}" for section in KINDS for key in KINDS[section]])
 
 
+@pytest.mark.slow
 def test_no_value_ends_in_a_traceback(home):
     @hypothesis_settings(derandomize=True, max_examples=200, deadline=None, database=None)
     @given(KEYS | st.just("version"), VALUES)

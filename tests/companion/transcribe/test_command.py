@@ -39,6 +39,7 @@ def plays(lines):
     return [(n["player"], n["dice"], n["verdict"]) for n in lines if n["event"] == "play"]
 
 
+@pytest.mark.slow
 def test_after_ctrl_c_and_a_torn_line_it_goes_on_where_it_stopped(transcribe, monkeypatch):
     shown, stop = [], 18
 
@@ -63,6 +64,7 @@ def test_after_ctrl_c_and_a_torn_line_it_goes_on_where_it_stopped(transcribe, mo
     assert cached() == resumed
 
 
+@pytest.mark.slow
 def test_live_warns_of_the_slip_in_time(transcribe):
     status, lines, _ = transcribe(DEMO, "--live")
     (warning,) = (line for line in lines if line["event"] == "warning")
@@ -70,6 +72,7 @@ def test_live_warns_of_the_slip_in_time(transcribe):
     assert warning["player"] == "dark" and 15 < warning["t"] < 18
 
 
+@pytest.mark.slow
 def test_parts_from_a_camera_that_went_round_the_table_are_one_game(transcribe, tmp_path):
     shots = [(s.t, cv2.resize(s.frame, (1024, 768))) for s in Recording([DEMO]).shots(5)]
     first = write_video(tmp_path / "1.mov", [shot for shot in shots if shot[0] < 10.5], rate=5)
@@ -78,6 +81,7 @@ def test_parts_from_a_camera_that_went_round_the_table_are_one_game(transcribe, 
     assert status == 0 and plays(lines) == DEMO_PLAYS
 
 
+@pytest.mark.slow
 def test_a_cut_off_video_keeps_the_turns_that_it_has(transcribe, tmp_path):
     video = tmp_path / "cut.mp4"
     video.write_bytes(DEMO.read_bytes()[: DEMO.stat().st_size // 2])
@@ -88,6 +92,7 @@ def test_a_cut_off_video_keeps_the_turns_that_it_has(transcribe, tmp_path):
     assert "54: " in (tmp_path / "a.mat").read_text()
 
 
+@pytest.mark.slow
 def test_no_board_and_no_game_are_told_apart(transcribe, tmp_path):
     board = next(islice(Recording([DEMO]).shots(5), 1, None)).frame[::2, ::2]
     for picture, cause in (np.full_like(board, 120), "no backgammon board"), (board, "no game"):
@@ -176,6 +181,7 @@ def test_a_cache_that_other_code_wrote_is_dropped_and_one_in_use_is_refused(tran
 
 
 @needs_shared
+@pytest.mark.slow
 def test_a_start_in_mid_game_and_a_blackout_spoil_nothing_else(transcribe, monkeypatch):
     folder, shots = SHARED / "videos" / "video-13", Recording.shots
 

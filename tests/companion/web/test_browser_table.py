@@ -1,5 +1,7 @@
 """What the Table tab says, and that it is true when it is said."""
 
+import pytest
+
 from referee.rules.position import ALL_WAITING, START
 from simulation.players import DARK, LIGHT, moved
 from tests.companion.web.phone import complains, control, expect, shows, tap
@@ -35,6 +37,7 @@ def test_a_won_match_is_called_that(new_table, phone):
     expect(control(page, "New match")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_acey_deucey_has_its_own_words(new_table, phone):
     page = phone(new_table.page.link)
     tap(page, "Choose game and names", "Acey-Deucey", "Start")

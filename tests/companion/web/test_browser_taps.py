@@ -1,8 +1,11 @@
 """A hurried finger: double taps, quick taps and long ones."""
 
+import pytest
+
 from tests.companion.web.phone import centre, control, double_tap, expect, shows, tap, touch
 
 
+@pytest.mark.slow
 def test_a_double_tap_does_one_thing_and_take_and_roll_may_follow_at_once(match, phone):
     page = phone(match.page.link)
     match.show_legal_play()
@@ -18,6 +21,7 @@ def test_a_double_tap_does_one_thing_and_take_and_roll_may_follow_at_once(match,
     expect(page.locator("#notice")).to_be_empty()
 
 
+@pytest.mark.slow
 def test_a_slow_double_tap_on_done_does_not_roll_away_the_chance_to_double(match, phone):
     page = phone(match.page.link, timezone_id="UTC")  # a context of its own, for the false clock
     match.show_legal_play()
@@ -32,6 +36,7 @@ def test_a_slow_double_tap_on_done_does_not_roll_away_the_chance_to_double(match
     shows(page, "Ann: take or drop?")
 
 
+@pytest.mark.slow
 def test_undo_asks_first_and_a_double_tap_undoes_once(table, phone):
     table.play()
     table.show_legal_play()

@@ -57,6 +57,7 @@ def test_play_serves_its_button_on_loopback_with_the_stored_key():
         assert http.get("/api/state").json()["dice"] == [4, 5]
 
 
+@pytest.mark.slow
 def test_the_demo_has_its_own_history_and_can_be_played_again(home):
     with (
         running("demo", BGREF_KEY="sesame") as (key, http),

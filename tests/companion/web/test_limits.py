@@ -5,6 +5,7 @@ import socket
 from dataclasses import replace
 
 import httpx
+import pytest
 
 from benchmarks.watchers import follow
 from companion.runtime.handle import TableHandle
@@ -141,6 +142,7 @@ def test_a_watcher_that_stays_stalled_gives_up_its_place(table, monkeypatch):
         eventually(is_there_room)
 
 
+@pytest.mark.slow
 def test_a_quiet_stream_has_a_heartbeat_and_is_not_dropped(table, monkeypatch):
     monkeypatch.setattr(feed, "HEARTBEAT_SECONDS", 0.1)
     monkeypatch.setattr(limits, "PATIENCE_SECONDS", 1.0)

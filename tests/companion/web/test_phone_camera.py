@@ -3,6 +3,7 @@
 import contextlib
 import io
 import threading
+import time
 from dataclasses import replace
 
 import cv2
@@ -55,6 +56,7 @@ def served(source):
         table.close()
 
 
+@pytest.mark.slow
 def test_bad_frames_are_refused_and_a_new_phone_is_announced():
     with served("phone") as (handle, screen, http):
 
@@ -107,7 +109,8 @@ def test_doctor_advises_on_the_network(monkeypatch):
 @pytest.mark.slow
 def test_from_the_link_to_a_warning_with_a_gap_and_a_reload(browser, tmp_path):
     def state():
-        return http.get("/api/state").json()
+        time.sleep(0.1)  # the box limits how often one address may ask
+        return http.get("/api/state").raise_for_status().json()
 
     def aim_at(t):
         """The demo's film at that time. The fake camera opens its file anew with each page."""

@@ -25,6 +25,7 @@ def followed(views, habits):
 
 # These games hold no turn that is ambiguous without dice, such as one beside a turn with no move.
 @pytest.mark.parametrize("seed", [1, 3, 5, 6])
+@pytest.mark.slow
 def test_with_no_dice_and_no_presses_it_finds_each_play_and_each_miscount_that_no_roll_explains(
     seed,
 ):

@@ -36,6 +36,7 @@ def plays_in(account):
     return [(e.t, e.dice, e.position) for e in events if isinstance(e, Played)]
 
 
+@pytest.mark.slow
 def test_a_noisy_match_with_swapped_colours_has_no_wrong_line_and_the_right_score():
     script = played_match(2, Habits(swaps_colours=1, doubles=0.15, drops=0.6), games=3)
 
@@ -95,6 +96,7 @@ def test_later_views_settle_a_play_that_was_hard_to_see():
     assert counts(truth, account)["right"] == len(truth)
 
 
+@pytest.mark.slow
 def test_the_true_answers_for_a_blackout_give_the_true_record():
     views, truth = filmed(1)
     true_lines = OfflineDecoder(SETUP, views).account().lines
@@ -125,6 +127,7 @@ def test_an_answer_changes_its_line_costs_only_the_views_near_it_and_can_be_with
 
 
 @pytest.mark.parametrize("points", [1, 2])
+@pytest.mark.slow
 def test_an_answer_settles_a_concession_and_the_score_after_it(points):
     script = played_match(11, replace(PLAIN, concedes=1), games=1)
     decoder = OfflineDecoder(SETUP, observed(script.moments, 11, PERFECT))
