@@ -99,7 +99,7 @@ class Perception:
         if has_moved:
             self._schedule.unsettle(t)
         if self._free:
-            return self._read() if self._is_due_in_free_play(self._free, frame, t) else None
+            return self._read() if self._is_due_in_free_play(self._free, t) else None
         if has_moved:
             held, self._sight, self._unlearned = self._sight, None, None
             return MotionStarted() if held else None
@@ -198,7 +198,7 @@ class Perception:
         is_unclear = pieces.hidden or (may_clear_up and pieces.is_roll_unclear)
         return bool(is_unclear) or Advice.TOO_DARK in sight.advice or self._have_dice_changed()
 
-    def _is_due_in_free_play(self, free: _FreePlay, frame: Frame, t: float) -> bool:
+    def _is_due_in_free_play(self, free: _FreePlay, t: float) -> bool:
         stillness, schedule, sight = self._pose.stillness, self._schedule, self._sight
         if not stillness.has_sharp_picture or schedule.is_too_soon(t):
             return False

@@ -43,7 +43,7 @@ class _Step(NamedTuple):
     heard: tuple[Heard, ...]
     rolls: tuple[Dice, ...]
     is_deciding: bool
-    picture: bytes | None  # if it is new
+    picture: bytes | None  # if it is new, or `known`
     outline: Corners | None
     known: tuple[Game, Position] | None  # what the latest picture surely shows
 
@@ -54,6 +54,7 @@ class RecentPlay:
     def __init__(self) -> None:
         self._steps: deque[_Step] = deque(maxlen=_KEPT)
         self._sight: Sight | None = None
+        self._picture = b""  # that sight, as a JPEG
         self._verdict: Verdict | None = None
 
     def note(
@@ -70,9 +71,9 @@ class RecentPlay:
         is_new, self._sight = sight is not self._sight, sight
         if not (sight and (is_new or lesson or heard or rolls)):
             return
-        game, picture = console.game, None
-        if is_new or lesson:
-            picture = cv2.imencode(".jpg", sight.frame, _QUALITY)[1].tobytes()
+        if is_new:
+            self._picture = cv2.imencode(".jpg", sight.frame, _QUALITY)[1].tobytes()
+        game, picture = console.game, self._picture if is_new or lesson else None
         known = (game, lesson.position) if lesson and game and not game.is_over else None
         step = _Step(t, heard, (*rolls,), console.is_deciding, picture, sight.outline, known)
         self._steps.append(step)

@@ -30,13 +30,13 @@ def positions_in(evidence: Evidence, start: Position) -> list[Position]:
         for end in range(1, BAR)
         if end != point and _LEAST_PILE <= counts[end] < CHECKERS
     )
-    found = [best, *(_shifted(best, s, a, b) for _, s, a, b in others[:_OTHER_PILES])]
+    found = [best, *(with_checker_moved(best, s, a, b) for _, s, a, b in others[:_OTHER_PILES])]
     if len(unseen[Side.LIGHT]) == len(unseen[Side.DARK]) >= _FEWEST_MISSING:
         # Both sides lack as many, so the set may be short. Those count as borne off.
         short = best
         for side, points in unseen.items():
             for point in points:
-                short = _shifted(short, side, point, OFF)
+                short = with_checker_moved(short, side, point, OFF)
         found.insert(0, short)
     return found
 
@@ -52,7 +52,8 @@ def _unseen(evidence: Evidence, position: Position, side: Side) -> list[int]:
     ]
 
 
-def _shifted(position: Position, side: Side, start: int, end: int) -> Position:
+def with_checker_moved(position: Position, side: Side, start: int, end: int) -> Position:
+    """Whatever the rules say, and with nothing hit."""
     counts = list(position.counts(side))
     counts[start] -= 1
     counts[end] += 1

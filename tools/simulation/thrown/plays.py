@@ -7,6 +7,7 @@ from referee.rules.position import BAR, OFF, Dice, Position, Side
 from referee.rules.possible import is_possible
 from referee.rules.steps import Step, apply_steps, pip_count
 from referee.rules.variants import Variant
+from referee.tracking.beam.position_from_view import with_checker_moved
 
 _SLIPS = {"miscount": 6, "die unplayed": 1.5, "extra move": 2, "hit left": 1}
 
@@ -38,7 +39,7 @@ def slip(
             if not last.hit:
                 continue
             other = player.opponent
-            return _moved(meant, other, BAR, BAR - last.target)
+            return with_checker_moved(meant, other, BAR, BAR - last.target)
         if kind == "miscount":
             made = [*steps[:-1], Step(last.source, last.target + chance.choice((-1, 1)))]
         elif kind == "die unplayed":
@@ -75,14 +76,5 @@ def one_checker_towards(position: Position, goal: Position) -> Position:
         spare = [place for place in range(BAR, -1, -1) if now[place] > wanted[place]]
         short = [place for place in range(BAR, -1, -1) if now[place] < wanted[place]]
         if spare and short:
-            return _moved(position, side, spare[0], short[0])
+            return with_checker_moved(position, side, spare[0], short[0])
     return goal
-
-
-def _moved(position: Position, side: Side, source: int, target: int) -> Position:
-    counts = list(position.counts(side))
-    counts[source] -= 1
-    counts[target] += 1
-    if side is Side.LIGHT:
-        return Position(tuple(counts), position.dark, position.waiting)
-    return Position(position.light, tuple(counts), position.waiting)

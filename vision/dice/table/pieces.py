@@ -37,10 +37,6 @@ class KnownPieces:
         return any(it.piece.is_cube for it in self._known)
 
     @property
-    def is_any_hidden(self) -> bool:
-        return any(it.is_hidden for it in self._known)
-
-    @property
     def is_roll_unclear(self) -> bool:
         unclear = (it.is_plain_die and it.is_hard_to_read for it in self._known)
         return self.dice_count == 1 or any(unclear)
