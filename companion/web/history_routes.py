@@ -13,8 +13,10 @@ from starlette.routing import Route
 from companion import storage
 from companion.analysis.review.archive import Archive
 from companion.analysis.review.catalogue import Catalogue
+from companion.analysis.review.document import review_document
 from companion.analysis.review.quiz import Quiz
 from companion.analysis.review.stored import record_to_review
+from companion.speech.book import languages
 from companion.storage.export import export_match
 from companion.system.errors import BadInput
 from companion.web.dice_ledger import DiceLedger
@@ -30,6 +32,7 @@ from companion.web.responses import (
 )
 from companion.web.reviews import Reviews
 from companion.web.search import with_iso_dates
+from referee.match.record import MatchRecord
 
 GAMES_AT_A_TIME = 20
 _LONGEST_NUMBER = 9  # digits
@@ -107,11 +110,15 @@ class HistoryRoutes:
         export = export_match(record, as_sgf=request.query_params.get("format") == "sgf")
         return download(export.text, export.filename)
 
-    def review(self, request: Request) -> Json:
+    def review(self, request: Request) -> Json | Response:
         record = record_to_review(_game_id(request), self._path)
+        query = request.query_params
+        as_file = query.get("format") == "html"
+        in_full = as_file or query.get("full") == "true"
         if request.method == "POST":
-            self.reviews.start(record)
-        return self.reviews.status(record)
+            self.reviews.start(record, in_full=in_full)
+        status = self.reviews.status(record, in_full=in_full)
+        return _review_file(status, record, query.get("language", "en")) if as_file else status
 
     def delete(self, request: Request) -> Json:
         return {"accepted": True, "games": storage.delete_match(_game_id(request), self._path)}
@@ -165,6 +172,13 @@ class HistoryRoutes:
             return found if isinstance(found, Response) else json_response(found)
 
         return Route(path, endpoint, methods=methods.split())
+
+
+def _review_file(status: Json, record: MatchRecord, language: str) -> Response:
+    if status["status"] != "done":
+        raise Refusal(409, "not-reviewed", "POST to this address, and ask again when it is done")
+    text = review_document(status, record, language if language in languages() else "en")
+    return download(text, str(Path(export_match(record).filename).with_suffix(".html")))
 
 
 def _game_id(request: Request) -> int:

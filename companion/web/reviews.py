@@ -10,7 +10,7 @@ from companion.analysis.review.analysis import ReviewError
 from companion.analysis.review.archive import fingerprint, first_game
 from companion.analysis.review.catalogue import Catalogue
 from companion.analysis.review.priority import POLL_SECONDS, is_game_on
-from companion.analysis.review.stored import archived_review, records_to_review
+from companion.analysis.review.stored import archived_review, kept_review, records_to_review
 from companion.runtime.faults import described
 from companion.system.errors import BadInput
 from companion.web.responses import Json, Refusal
@@ -54,9 +54,9 @@ class Reviews:
         self._worker: threading.Thread | None = None
         self._renewed: object = None  # the last outdated reviews that were begun again unasked
 
-    def start(self, record: MatchRecord) -> None:
+    def start(self, record: MatchRecord, *, in_full: bool = False) -> None:
         job = self._job_of(record)
-        if not ((job and job.is_open) or self._archive.review(record)):
+        if not ((job and job.is_open) or kept_review(record, self._archive, in_full=in_full)):
             self._add(first_game(record), _Job(iter([record]), fingerprint(record)))
 
     def start_backlog(self) -> None:
@@ -64,10 +64,11 @@ class Reviews:
         ids = self._catalogue.listing().unreviewed
         self._add(_BACKLOG, _Job(records_to_review(ids, self._archive.games), games=len(ids)))
 
-    def status(self, record: MatchRecord) -> Json:
-        if review := self._archive.review(record):
-            return {"status": "done", **review}
-        return self._status_of(self._job_of(record))
+    def status(self, record: MatchRecord, *, in_full: bool = False) -> Json:
+        """A finished review has `every_decision` only `in_full`, since that is most of its size."""
+        review = kept_review(record, self._archive, in_full=in_full)
+        status = {"status": "done", **review} if review else self._status_of(self._job_of(record))
+        return {key: each for key, each in status.items() if in_full or key != "every_decision"}
 
     def progress(self, player: str | None = None) -> Json:
         """The latest reviewed matches, of one player or all, and how the backlog stands.
@@ -170,7 +171,7 @@ class Reviews:
             raise _Stopped
 
         try:
-            review = archived_review(record, self._engine, self._archive, give_way)
+            review = archived_review(record, self._engine, self._archive, give_way, in_full=True)
         except ReviewError:
             self._archive.save(record, {})
             if job.fingerprint:

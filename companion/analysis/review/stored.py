@@ -7,6 +7,7 @@ from pathlib import Path
 from companion.analysis.engine import Engine
 from companion.analysis.review.analysis import review_match
 from companion.analysis.review.archive import Archive
+from companion.analysis.review.every_decision import every_decision
 from companion.analysis.review.report import Json, review_to_json, timeline_to_json
 from companion.storage import match_record, stored_game
 from companion.system.errors import BadInput
@@ -41,13 +42,25 @@ def is_single_game(record: MatchRecord) -> bool:
     return not (record.uses_cube or record.length)
 
 
+def kept_review(record: MatchRecord, archive: Archive, *, in_full: bool = False) -> Json | None:
+    """`in_full` passes over one from an earlier release, which lacks `every_decision`."""
+    content = archive.review(record)
+    return None if content and in_full and "every_decision" not in content else content
+
+
 def archived_review(
-    record: MatchRecord, engine: Engine, archive: Archive, before_each: Callable[[float], None]
+    record: MatchRecord,
+    engine: Engine,
+    archive: Archive,
+    before_each: Callable[[float], None],
+    *,
+    in_full: bool = False,
 ) -> Json:
     """The review with every mistake and its timeline, made now unless the archive has it."""
-    if not (content := archive.review(record)):
+    if not (content := kept_review(record, archive, in_full=in_full)):
         review = review_match(record, engine, before_each=before_each)
         content = review_to_json(review) | {"timeline": timeline_to_json(review)}
+        content["every_decision"] = every_decision(review)
         _mark_company(content, record, archive.games)
         archive.save(record, content)
     return content

@@ -4,10 +4,13 @@ import argparse
 import json
 import sys
 import time
+from pathlib import Path
 
 from companion.analysis.engine import DEFAULT_PLIES, Engine, find_engine
 from companion.analysis.review.analysis import check_reviewable, review_match
 from companion.analysis.review.archive import Archive
+from companion.analysis.review.document import review_document
+from companion.analysis.review.every_decision import every_decision
 from companion.analysis.review.priority import POLL_SECONDS, is_game_on
 from companion.analysis.review.report import Json, review_to_json
 from companion.analysis.review.stored import archived_review, record_to_review
@@ -16,6 +19,7 @@ from companion.cli.commands.plies_option import add_plies_option
 from companion.cli.output import show
 from companion.storage.match_file import check_file
 from companion.system.errors import BadInput
+from companion.system.files import replace_file
 from referee.match.record import MatchRecord
 
 _LONGEST_ID = 18  # digits
@@ -31,6 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--worst", metavar="N", type=int, default=5, help="how many plays to show (default: 5)"
     )
+    parser.add_argument(
+        "-o", "--output", metavar="FILE.html", type=Path, help="also save every play, with boards"
+    )
     add_plies_option(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.epilog = "It stands still while a game is being played."
@@ -39,9 +46,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.worst < 0:
         raise BadInput("--worst cannot be negative")
-    review = _review(_record(args.id), args.plies)
+    if args.output:
+        _check_output(args.output)
+    record = _record(args.id)
+    review = _review(record, args.plies, in_full=bool(args.output))
     _show_progress("")
+    if args.output:
+        replace_file(args.output, review_document(review, record).encode(errors="replace"))
     review.pop("timeline", None)
+    review.pop("every_decision", None)
     if args.json:
         show(json.dumps(review | {"worst": review["worst"][: args.worst]}))
     else:
@@ -49,13 +62,22 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _review(record: MatchRecord, plies: int) -> Json:
+def _check_output(path: Path) -> None:
+    """Before the minutes of analysis; and a slip must not write over the match file."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise BadInput(f"a review is saved as HTML, so the name must end in .html, not {path.name}")
+    if not path.parent.is_dir():
+        raise BadInput(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def _review(record: MatchRecord, plies: int, *, in_full: bool) -> Json:
     check_reviewable(record)
     find_engine()
     with Engine() as engine:
         if record.games[0].id and plies == DEFAULT_PLIES:
-            return archived_review(record, engine, Archive(), _give_way)
-        return review_to_json(review_match(record, engine, plies=plies, before_each=_give_way))
+            return archived_review(record, engine, Archive(), _give_way, in_full=in_full)
+        review = review_match(record, engine, plies=plies, before_each=_give_way)
+    return review_to_json(review) | {"every_decision": every_decision(review)}
 
 
 def _record(name: str | None) -> MatchRecord:

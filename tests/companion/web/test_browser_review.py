@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from companion.analysis.review.archive import Archive
+from companion.analysis.review.stored import record_to_review
 from companion.cli.main import main
 from companion.game import Act
 from referee.rules.position import START
@@ -127,3 +129,24 @@ def test_the_quiz_asks_who_plays_and_all_their_blunders_come_round(stored_match,
         tap(page, "Next question")
     tap(page, "Back", "Bo", "No double")
     expect(quiz.get_by_role("status")).to_have_text("Right.")
+
+
+def test_a_review_is_saved_as_a_file_even_if_an_earlier_release_made_it(
+    stored_match, new_table, phone, tmp_path
+):
+    assert main(["review"]) == 0
+    record, archive = record_to_review(), Archive()
+    earlier = archive.review(record)
+    del earlier["every_decision"]
+    archive.save(record, earlier)
+    page = phone(new_table.page.link)
+    tap(page, "History", re.compile("3 plays"), "Review")
+    with page.expect_download(**ENGINE) as download:
+        tap(page, "Save every play as a file")
+    assert download.value.suggested_filename.endswith("-2025-03-09.html")
+    download.value.save_as(tmp_path / "review.html")
+    page.goto((tmp_path / "review.html").as_uri())
+    expect(page.locator("h1")).to_have_text("<i>Ann against Bo")
+    expect(page.locator("article:visible")).to_have_count(5)
+    page.get_by_label("Only errors and blunders").check()
+    expect(page.locator("article:visible")).to_have_count(page.locator(".grade").count())

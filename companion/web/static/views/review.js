@@ -1,11 +1,11 @@
 // The engine's view of a match: each player's figures, the winning chances, and the mistakes.
 
-import { get, post } from "../api.js";
+import { get, getFile, post, saveFile } from "../api.js";
 import { useLoaded } from "../loading.js";
 import { useRemembered } from "../routing.js";
-import { h } from "../vendor.js";
-import { button, heading, isolated, remark } from "../widgets.js";
-import { decimal, inMyLanguage, t } from "../words.js";
+import { h, useState } from "../vendor.js";
+import { attempt, button, heading, isolated, remark } from "../widgets.js";
+import { decimal, inMyLanguage, language, t } from "../words.js";
 import { ChancesGraph } from "./chances.js";
 import { drawCubeMistake, drawPlayMistake } from "./mistakes.js";
 
@@ -28,13 +28,21 @@ export const isBusy = ({ status }) => ["running", "waiting"].includes(status);
 /** @param {ViewProps} props */
 export function ReviewView({ args }) {
   const [id, path] = [Number(args[0]), `/api/games/${Number(args[0])}/review`];
-  /** @type {(isFirst: boolean) => Promise<Job & Review>} */
-  const load = async (isFirst) => {
-    const job = isFirst ? null : /** @type {Job & Review} */ (await get(path));
-    return job && job.status !== "none" ? job : post(path); // "none": the match has gone on, or the box was restarted
+  const [saves, setSaves] = useState(0);
+  // A review from an earlier release lacks the alternatives, so saving may have to make it again.
+  const asked = saves ? `${path}?full=true` : path;
+  /** @type {(isFirst: boolean, signal: AbortSignal) => Promise<Job & Review>} */
+  const load = async (isFirst, signal) => {
+    let job = isFirst ? null : /** @type {Job & Review} */ (await get(asked));
+    // "none": the match has gone on, or the box was restarted
+    if (!job || job.status === "none") job = /** @type {Job & Review} */ (await post(asked));
+    const wantsFile = saves && job.status === "done" && !signal.aborted;
+    if (wantsFile) await attempt(() => getFile(`${path}?format=html&language=${language}`).then(saveFile));
+    return job;
   };
-  const { value: job, instead, reload } = useLoaded(load, [], (each) => !isBusy(each));
-  const content = job && (job.status === "done" ? drawReview(job) : drawJob(job, reload));
+  const { value: job, instead, reload } = useLoaded(load, [saves], (each) => !isBusy(each));
+  const save = button("save", t("document.save"), () => setSaves(saves + 1));
+  const content = job && (job.status === "done" ? [save, drawReview(job)] : drawJob(job, reload));
   return [heading(t("review.title"), `#/game/${id}`), h("div", { class: "stack" }, content ?? instead)];
 }
 
