@@ -9,10 +9,11 @@ from functools import cache
 from typing import Any
 
 STORED_KEYS = {
-    "GameSetup": "variant terms number score first_plays light_seat is_crawford video occasion",
+    "GameSetup": """variant terms number score first_plays light_seat is_crawford video occasion
+        ruled_score crawford_follows""",
     "Terms": """variant house_rules length money crawford jacoby cubeless beavers raccoons
         automatic_doubles opening dice names opponent box_plays coaching both_agree clock
-        clock_delay clock_reserve""",
+        clock_delay clock_reserve practice record_only""",
     "Occasion": "date event round place tags",
     "VideoPart": "path start",
     "Standing": """position player phase dice bonus cube cube_owner resignation paused result
@@ -30,6 +31,9 @@ STORED_KEYS = {
     "Helped": "t side is_warning",
     "Corrected": "t side phase position dice bonus",
     "Rescored": "t score is_crawford",
+    "Ruled": """t reason score length cube cube_owner is_crawford crawford_follows reserves
+        added_seconds""",
+    "BreakBegun": "t seconds began",
     "Noted": "t text is_heading",
     "Undone": "t kept side",
     **dict.fromkeys(("ResignationOffered", "Conceded", "ResultChanged"), "t side level"),

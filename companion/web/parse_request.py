@@ -95,6 +95,8 @@ class _CommonTerms(Body):
     box_plays: Annotated[Side, _BY_VALUE] | None = None
     coaching: Annotated[Coaching, _BY_VALUE] | None = None
     both_agree: bool | None = None
+    practice: bool | None = None
+    record_only: bool | None = None
     clock: bool | None = None
     clock_delay: int | None = None
     clock_reserve: int | None = None

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from referee.match import events as ev
+from referee.match.directing import check_ruling, ends_match
 from referee.match.game import Game
 from referee.match.record import Acceptance, Resignation, Result
 from referee.match.refusal import Reason, require
@@ -10,6 +11,8 @@ from referee.match.standing import Phase, Standing
 from referee.rules.plays import is_playable_in_full, legal_results
 from referee.rules.position import Dice, Position, Side
 from referee.rules.possible import is_possible
+
+LONGEST_BREAK = 240  # minutes
 
 _BY_THE_ACTOR = (
     *(ev.DoubleNamed, ev.Played, ev.Warned, ev.Doubled, ev.Took),
@@ -70,6 +73,12 @@ def standing_after(game: Game, event: ev.Event) -> Standing:
             return _undone(game, event.kept)
         case ev.Redone():
             return replace(game.undone_lines[-1][-1].standing, paused=False)
+        case ev.Ruled():
+            return _ruled(game, event)
+        case ev.BreakBegun():
+            detail = f"a break is from 1 to {LONGEST_BREAK} minutes"
+            require(0 < event.seconds <= 60 * LONGEST_BREAK, Reason.BAD_VALUE, detail)
+            return replace(standing, paused=not game.is_over)
         case ev.Paused() | ev.Resumed():
             return replace(standing, paused=isinstance(event, ev.Paused))
         case ev.Abandoned():
@@ -183,6 +192,17 @@ def _corrected(game: Game, event: ev.Corrected) -> Standing:
     return _ended_if_won(game, after)
 
 
+def _ruled(game: Game, ruling: ev.Ruled) -> Standing:
+    """A ruling on the cube withdraws a double, and one that decides the match ends the game."""
+    standing = game.standing
+    check_ruling(game, ruling)
+    if ruling.cube is not None:
+        phase = Phase.TO_ROLL if standing.phase is Phase.DOUBLED else standing.phase
+        cube, owner = ruling.cube, ruling.cube_owner
+        standing = replace(standing, phase=phase, cube=cube, cube_owner=owner, redoubler=None)
+    return _ended(standing, None) if ends_match(game, ruling) and not game.is_over else standing
+
+
 def _resigned(game: Game, loser: Side) -> Standing:
     standing, variant, offer = game.standing, game.setup.variant, game.standing.resignation
     require(offer and offer.player is loser, Reason.NOT_NOW)
@@ -201,7 +221,8 @@ def _undone(game: Game, kept: int) -> Standing:
     shown += game.standing.shown_rolls
     while shown and shown[-1] is None:
         shown.pop()
-    return replace(game.line[kept - 1].standing, paused=False, shown_rolls=tuple(shown))
+    paused = game.standing.paused  # only a ruling can be undone in a pause
+    return replace(game.line[kept - 1].standing, paused=paused, shown_rolls=tuple(shown))
 
 
 def _ended_if_won(game: Game, standing: Standing) -> Standing:

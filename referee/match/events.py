@@ -206,6 +206,28 @@ class Rescored(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Ruled(Event):
+    """A director's ruling. What is None stays as it is. Pairs are in the order of a score."""
+
+    kind = "ruled"
+    reason: str
+    score: tuple[int, int] | None = None  # with this game's points, if it is over
+    length: int | None = None
+    cube: int | None = None
+    cube_owner: Side | None = None  # goes with `cube`; None is then the middle
+    is_crawford: bool | None = None  # of this game: see `directing.with_crawford`
+    crawford_follows: bool | None = None
+    reserves: tuple[int | None, int | None] = (None, None)  # in seconds
+    added_seconds: tuple[float, float] = (0.0, 0.0)  # by those, which is what an undo takes back
+
+    @property
+    def changes_stakes(self) -> bool:
+        """Whether it is about the score, the length or the Crawford game."""
+        facts = self.score, self.length, self.is_crawford, self.crawford_follows
+        return any(fact is not None for fact in facts)
+
+
+@dataclass(frozen=True, slots=True)
 class Noted(Event):
     """A comment on the next play or cube action, or on the result once the game is over."""
 
@@ -244,6 +266,15 @@ class Paused(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class BreakBegun(Event):
+    """A pause with a timer, in a game or after one. It lasts until play goes on."""
+
+    kind = "break"
+    seconds: int
+    began: float = 0.0  # in seconds since 1970, since `t` stands still while the box is off
+
+
+@dataclass(frozen=True, slots=True)
 class Resumed(Event):
     kind = "resumed"
 
@@ -266,7 +297,7 @@ EVENT_TYPES: dict[str, type[Event]] = {
         *(GameBegun, OpeningThrown, Rolled, DoubleNamed, Played, PlaySettled, Warned, Corrected),
         *(Doubled, Took, Dropped, ResignationOffered, ResignationDeclined, Resigned, Conceded),
         *(TimeRanOut, Undone, Paused, Resumed, Abandoned, Stopped, Helped),
-        *(Beavered, Raccooned, ResultChanged, Rescored, Noted, Redone),
+        *(Beavered, Raccooned, ResultChanged, Rescored, Noted, Redone, Ruled, BreakBegun),
     )
 }
 

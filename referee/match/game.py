@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import cast
 
 from referee.match import events as ev
 from referee.match.record import Acceptance
@@ -12,9 +13,10 @@ from referee.rules.position import Position, Side
 _DECISIONS = (
     *(ev.DoubleNamed, ev.Played, ev.Corrected, ev.Doubled, ev.Took, ev.Dropped),
     *(ev.Resigned, ev.Conceded, ev.TimeRanOut, ev.Abandoned),
-    *(ev.Beavered, ev.Raccooned, ev.ResultChanged),
+    *(ev.Beavered, ev.Raccooned, ev.ResultChanged, ev.Ruled),
 )
-_ASIDES = (ev.Warned, ev.Helped, ev.Noted, ev.Paused, ev.Resumed)  # these leave a redo open
+_PAUSES = (ev.Paused, ev.BreakBegun, ev.Resumed)
+_ASIDES = (ev.Warned, ev.Helped, ev.Noted, *_PAUSES)  # these leave a redo open
 _ANSWERS = (ev.DoubleNamed, ev.Doubled, ev.Took, ev.Dropped, ev.Resigned)
 
 
@@ -51,7 +53,10 @@ class Game:
             setup = replace(setup, score=event.score, is_crawford=event.is_crawford)
         elif not isinstance(event, _ASIDES):
             undone = ()
-        return Game(setup, (*self.entries, entry), (*line, entry), undone)
+        game = Game(setup, (*self.entries, entry), (*line, entry), undone)
+        if isinstance(event, ev.Ruled | ev.Undone | ev.Redone) and game.rulings != self.rulings:
+            return replace(game, setup=_ruled_setup(game))
+        return game
 
     @property
     def standing(self) -> Standing:
@@ -62,10 +67,27 @@ class Game:
         return self.standing.phase is Phase.OVER
 
     @property
+    def rulings(self) -> tuple[ev.Ruled, ...]:
+        """The director's rulings that stand, oldest first."""
+        return tuple(entry.event for entry in self.line if isinstance(entry.event, ev.Ruled))
+
+    @property
+    def timed_break(self) -> ev.BreakBegun | None:
+        """The break that the players are taking."""
+        for entry in reversed(self.entries):
+            event, standing = entry.event, entry.standing
+            if standing.stopped or not (standing.paused or standing.phase is Phase.OVER):
+                break
+            if isinstance(event, _PAUSES):
+                is_on = standing.paused == self.standing.paused
+                return event if is_on and isinstance(event, ev.BreakBegun) else None
+        return None
+
+    @property
     def lost_on_time(self) -> Side | None:
         """The player whose time ran out, if that is how it ended."""
         for entry in reversed(self.line):
-            if not entry.standing.result:
+            if self.setup.ruled_score or not entry.standing.result:
                 break
             if isinstance(entry.event, ev.TimeRanOut):
                 return entry.event.side
@@ -75,7 +97,9 @@ class Game:
     def was_given_up(self) -> bool:
         """Whether it ended by a concession or a resignation, whose value may yet be changed."""
         decisions = (e.event for e in reversed(self.line) if isinstance(e.event, _DECISIONS))
-        return isinstance(next(decisions, None), ev.Conceded | ev.Resigned | ev.ResultChanged)
+        last = next((event for event in decisions if not isinstance(event, ev.Ruled)), None)
+        is_given_up = isinstance(last, ev.Conceded | ev.Resigned | ev.ResultChanged)
+        return is_given_up and not self.setup.ruled_score
 
     @property
     def is_decided(self) -> bool:
@@ -144,6 +168,12 @@ class Game:
         return None
 
     @property
+    def would_undo(self) -> ev.Event | None:
+        """The first event that an undo would take back."""
+        point = self.undo_point
+        return None if point is None else self.line[point].event
+
+    @property
     def would_redo(self) -> ev.Event | None:
         """The first event that a redo would bring back."""
         undos = (entry.event for entry in reversed(self.line))
@@ -177,3 +207,23 @@ class Game:
             if isinstance(event, ev.PlaySettled | ev.Corrected) and event.position:
                 break
         return ()
+
+
+def _ruled_setup(game: Game) -> GameSetup:
+    """The setup as the game began, or was last rescored, and then as each ruling changes it."""
+    first = cast(ev.GameBegun, game.entries[0].event).setup
+    rescorings = (e.event for e in reversed(game.entries) if isinstance(e.event, ev.Rescored))
+    stakes: GameSetup | ev.Rescored = next(rescorings, first)
+    setup = replace(first, score=stakes.score, is_crawford=stakes.is_crawford)
+    for entry in game.line:
+        ruling, standing = entry.event, entry.standing
+        if not (isinstance(ruling, ev.Ruled) and ruling.changes_stakes):
+            continue
+        terms = replace(setup.terms, length=ruling.length or setup.terms.length)
+        setup = replace(setup, terms=terms, crawford_follows=ruling.crawford_follows)
+        if standing.phase is Phase.OVER:
+            setup = replace(setup, ruled_score=ruling.score or setup.score_after(standing.result))
+        else:
+            score = ruling.score or setup.score
+            setup = replace(setup, score=score, is_crawford=bool(ruling.is_crawford))
+    return setup

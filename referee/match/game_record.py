@@ -32,7 +32,7 @@ def match_record(
     """
     setup, first = games[-1].setup, games[0].setup.first_plays
     terms, occasion = setup.terms, games[0].setup.occasion
-    return MatchRecord(
+    played = MatchRecord(
         games=tuple(game_record(game, ids[n] if ids else None) for n, game in enumerate(games)),
         variant=setup.variant,
         names=(_name(setup, 0, first), _name(setup, 1, first.opponent)),
@@ -48,6 +48,8 @@ def match_record(
         automatic_doubles=terms.automatic_doubles if setup.is_for_money else 0,
         tags=occasion.tags,
     )
+    score = setup.score_after(games[-1].standing.result)
+    return played if score == played.score else replace(played, ruled_score=score)
 
 
 def _name(setup: GameSetup, person: int, first_colour: Side) -> str:
@@ -68,6 +70,8 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
             first = entry.standing  # with any automatic double
         elif isinstance(event, ev.Noted):
             comments.append(record.Comment(-1 if event.is_heading else known, event.text))
+        elif isinstance(event, ev.Ruled):
+            comments.append(record.Comment(known, _ruling_text(setup, event)))
         elif isinstance(event, ev.Helped):
             help_given = "was warned of a blunder" if event.is_warning else "had a hint"
             name = setup.name(event.side) or event.side.title()
@@ -84,7 +88,7 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
         first.position,
         tuple(entries),
         game.standing.result,
-        setup.score,
+        _score_before(game),
         setup.first_plays,
         setup.is_crawford,
         first.cube,
@@ -92,6 +96,32 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
         game_id,
         tuple(comments),
     )
+
+
+def _score_before(game: Game) -> tuple[int, int]:
+    """A game with a turned cube cannot be shown at the score that calls for the Crawford game."""
+    setup, begun = game.setup, game.line[0].event
+    is_put_off = setup.crawford_follows and not setup.is_crawford
+    return begun.setup.score if is_put_off and isinstance(begun, ev.GameBegun) else setup.score
+
+
+def _ruling_text(setup: GameSetup, ruling: ev.Ruled) -> str:
+    """Such as "Ruling: score Ann 3, Bo 2. Reason: late"."""
+    sides = setup.first_plays, setup.first_plays.opponent
+    names = [setup.name(side) or side.title() for side in sides]
+    facts = []
+    if score := ruling.score:
+        facts.append(f"score {names[0]} {score[0]}, {names[1]} {score[1]}")
+    if ruling.length:
+        facts.append(f"match to {ruling.length}")
+    if ruling.is_crawford or ruling.crawford_follows:
+        facts.append(f"the {'next' if ruling.crawford_follows else 'present'} game is Crawford")
+    if ruling.cube:
+        owner = ruling.cube_owner and f"owned by {names[setup.person(ruling.cube_owner)]}"
+        facts.append(f"cube at {ruling.cube}, {owner or 'in the middle'}")
+    reserves = zip(names, ruling.reserves, strict=True)
+    facts += (f"{name} has {seconds} s on the clock" for name, seconds in reserves if seconds)
+    return f"{record.RULING_MARK} {'; '.join(facts) or 'no change'}. Reason: {ruling.reason}"
 
 
 def _video_time(setup: GameSetup, path: str, seconds: float) -> str:
@@ -116,6 +146,8 @@ def _add(entries: list[record.Entry], event: ev.Event, before: Standing, after: 
             _settle(entries, event)
         case ev.Corrected():
             _correct(entries, before, after)
+        case ev.Ruled():
+            _rule(entries, before, after)
         case ev.Doubled() | ev.Took() | ev.Dropped() | ev.Beavered() | ev.Raccooned():
             entries.append(record.CubeEntry(event.side, CUBE_ACTIONS[type(event)]))
         case ev.ResultChanged():
@@ -157,9 +189,24 @@ def _correct(entries: list[record.Entry], before: Standing, after: Standing) -> 
         before.position,
         before.position_unknown,
     )
-    if not after.position_unknown and not (is_same_board and after.player is before.player):
+    if cube_set := _cube_set(before, after):
+        entries += cube_set
+    elif not after.position_unknown and not (is_same_board and after.player is before.player):
         entries.append(record.Correction(after.position))
     entries += _double_on_offer(after)
+
+
+def _rule(entries: list[record.Entry], before: Standing, after: Standing) -> None:
+    if before.phase is Phase.DOUBLED and after.phase is not Phase.DOUBLED:
+        entries.pop()  # the double is withdrawn
+    entries += _cube_set(before, after)
+    if after.phase is Phase.OVER:
+        entries += _unplayed_roll(before)
+
+
+def _cube_set(before: Standing, after: Standing) -> list[record.Entry]:
+    is_same = (before.cube, before.cube_owner) == (after.cube, after.cube_owner)
+    return [] if is_same else [record.Correction(after.position, after.cube, after.cube_owner)]
 
 
 def _is_taken_back(entry: record.Entry) -> bool:

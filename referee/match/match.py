@@ -44,6 +44,8 @@ class Match:
         games = [*self.games[:index], Match((self.games[index],)).apply(change).game]
         for later in self.games[index + 1 :]:
             earlier, events = games[-1], list[Event]()
+            is_ruled = any(ruling.changes_stakes for ruling in later.rulings)
+            require(not is_ruled, Reason.BAD_VALUE, "a ruling has set the score since that game")
             if earlier.is_decided:
                 require(not later.standing.result, Reason.BAD_VALUE, _ALREADY_WON)
                 events += [] if later.is_over else [Abandoned(change.t)]

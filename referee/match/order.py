@@ -19,16 +19,28 @@ _IN_PHASE: dict[Phase, EventTypes] = {
     ),
     Phase.DOUBLED: frozenset({ev.Took, ev.Dropped, ev.PlaySettled}),
 }
+_IN_ENGLISH = {
+    Reason.NO_CUBE: "the game is played with no cube",
+    Reason.CRAWFORD: "it is the Crawford game",
+    Reason.CUBE_NOT_YOURS: "the other player owns the cube",
+    Reason.DEAD_CUBE: "the cube is dead, since a win already takes the match",
+    Reason.CUBE_AT_LIMIT: "the cube is at its limit",
+    Reason.BEFORE_OPENING: "the opening roll has not been played",
+}
 
 
 def allowed_events(game: Game) -> EventTypes:
     standing = game.standing
     if standing.stopped:
         return frozenset({ev.Noted})
-    allowed: set[type[ev.Event]] = {ev.Corrected, ev.Noted, ev.Rescored}
+    allowed: set[type[ev.Event]] = {ev.Noted, ev.Rescored, ev.Ruled}
+    if not game.setup.ruled_score:
+        allowed.add(ev.Corrected)
+    if not game.is_decided:
+        allowed.add(ev.Resumed if game.timed_break else ev.BreakBegun)
     if game.undone_lines and not standing.paused:
         allowed.add(ev.Redone)
-    if not standing.paused and game.undo_point is not None:
+    if (deed := game.would_undo) and (isinstance(deed, ev.Ruled) or not standing.paused):
         allowed.add(ev.Undone)
     if game.is_over:
         if game.was_given_up:
@@ -71,16 +83,29 @@ def is_closed_out(standing: Standing) -> bool:
 
 def why_no_double(game: Game, player: Side) -> str | None:
     """What forbids `player` to double when it is their turn to roll, in English; else None."""
+    reason = _cube_forbids(game, player)
+    return reason and _IN_ENGLISH[reason]
+
+
+def void_double(game: Game, player: Side) -> Reason | None:
+    """Why a double by `player` would be void at this moment of the game; None if it is not."""
+    standing = game.standing
+    if reason := _cube_forbids(game, player):
+        return reason
+    if player is not standing.player:
+        return Reason.OUT_OF_TURN
+    return Reason.ALREADY_ROLLED if standing.is_playing else None
+
+
+def _cube_forbids(game: Game, player: Side) -> Reason | None:
     setup, standing = game.setup, game.standing
     causes = {
-        "the game is played with no cube": not setup.uses_cube,
-        "it is the Crawford game": setup.is_crawford,
-        "the other player owns the cube": standing.cube_owner is player.opponent,
-        "the cube is dead, since a win already takes the match": (
-            0 < setup.terms.length <= game.score(player) + standing.cube
-        ),
-        "the cube is at its limit": standing.cube >= LARGEST_CUBE,
-        "the opening roll has not been played": game.is_at_opening,
+        Reason.NO_CUBE: not setup.uses_cube,
+        Reason.CRAWFORD: setup.is_crawford,
+        Reason.CUBE_NOT_YOURS: standing.cube_owner is player.opponent,
+        Reason.DEAD_CUBE: 0 < setup.terms.length <= game.score(player) + standing.cube,
+        Reason.CUBE_AT_LIMIT: standing.cube >= LARGEST_CUBE,
+        Reason.BEFORE_OPENING: game.is_at_opening,
     }
     return next((cause for cause, holds in causes.items() if holds), None)
 

@@ -31,9 +31,11 @@ class Play:
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """The players said that the board is like this."""
+    """The players said that the board is like this, or a director that the cube is."""
 
     position: Position
+    cube: int | None = None  # None leaves it, and its owner
+    cube_owner: Side | None = None
 
 
 class CubeAction(StrEnum):
@@ -84,6 +86,10 @@ class Comment:
     text: str
 
 
+RULING_MARK = "Ruling:"
+"""Begins the comment on a director's ruling, after which a score need not follow from the games."""
+
+
 @dataclass(frozen=True, slots=True)
 class GameRecord:
     start: Position
@@ -118,6 +124,7 @@ class MatchRecord:
     beavers: bool = False
     automatic_doubles: int = 0  # the most that a game may have
     tags: tuple[tuple[str, str], ...] = ()  # the rest of a file's header
+    ruled_score: tuple[int, int] | None = None  # the final one, if the last game does not give it
 
     def name(self, person: int) -> str:
         """The person's name on one line, or a number if none was given."""
@@ -127,8 +134,8 @@ class MatchRecord:
     @property
     def score(self) -> tuple[int, int]:
         """The points that each person has won, the last game included."""
-        if not self.games:
-            return 0, 0
+        if self.ruled_score or not self.games:
+            return self.ruled_score or (0, 0)
         last = self.games[-1]
         score = list(last.score)
         if last.result:

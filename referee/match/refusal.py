@@ -16,6 +16,15 @@ class Reason(StrEnum):
     OPENING_DOUBLE = "opening-double"
     DOUBLE_OWED = "double-owed"  # Acey-Deucey, after 1-2
     PAUSED = "paused"
+    # Why a double is void.
+    NO_CUBE = "no-cube"
+    CRAWFORD = "crawford"
+    CUBE_NOT_YOURS = "cube-not-yours"
+    DEAD_CUBE = "dead-cube"
+    CUBE_AT_LIMIT = "cube-at-limit"
+    BEFORE_OPENING = "before-opening"
+    ALREADY_ROLLED = "already-rolled"
+    OUT_OF_TURN = "out-of-turn"
 
 
 class NotAllowed(RefereeError):

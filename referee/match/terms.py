@@ -50,6 +50,8 @@ class Terms:
     box_plays: Side = Side.DARK  # in the first game
     coaching: Coaching = Coaching.OFF
     both_agree: bool = False  # to the coaching, at the start of this match
+    practice: bool = False  # a match in which the players may have aids
+    record_only: bool = False  # the players get no verdicts, and every play stands
     clock: bool = False
     clock_delay: int = 12  # each turn's free seconds
     clock_reserve: int = 120  # seconds for each point that a player needs
@@ -77,7 +79,12 @@ class Terms:
     @property
     def needs_agreement(self) -> bool:
         """Whether it is a match between two people, in which the coach needs leave from both."""
-        return self.length > 0 and self.opponent is None
+        return self.length > 0 and self.opponent is None and not self.practice
+
+    @property
+    def is_rated(self) -> bool:
+        """Whether the players get no aids. A coach that both agree to makes a match practice."""
+        return self.needs_agreement and not (self.both_agree and self.coaching is not Coaching.OFF)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +131,8 @@ class GameSetup:
     is_crawford: bool = False
     video: tuple[VideoPart, ...] = ()  # of a transcribed game, whose events have the video's time
     occasion: Occasion = Occasion()
+    ruled_score: tuple[int, int] | None = None  # after this game, whatever its result
+    crawford_follows: bool | None = None  # by a ruling; None leaves it to the score
 
     @property
     def uses_cube(self) -> bool:
@@ -184,6 +193,8 @@ class GameSetup:
         return is_same_game and (terms.length, terms.money) == (self.terms.length, self.terms.money)
 
     def score_after(self, result: Result | None) -> tuple[int, int]:
+        if self.ruled_score:
+            return self.ruled_score
         score = list(self.score)
         if result:
             score[self.person(result.winner)] += result.points
@@ -201,11 +212,14 @@ class GameSetup:
         """The next game. The players keep their seats, so light in the other seat is a swap."""
         score = self.score_after(result)
         swapped = light_seat is not self.light_seat
+        is_due = self.leads_to_crawford(score) if result else self.is_crawford
         return replace(
             self,
             number=self.number + 1,
             score=score,
             first_plays=self.first_plays.opponent if swapped else self.first_plays,
             light_seat=light_seat,
-            is_crawford=self.leads_to_crawford(score) if result else self.is_crawford,
+            is_crawford=is_due if self.crawford_follows is None else self.crawford_follows,
+            ruled_score=None,
+            crawford_follows=None,
         )
