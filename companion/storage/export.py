@@ -9,6 +9,7 @@ from companion.system.errors import BadInput
 from referee.errors import InvalidPositionId
 from referee.formats.mat.writing import write_match
 from referee.formats.position_ids import Situation, gnubg_id, xgid
+from referee.formats.ruled_scores import has_ruling
 from referee.formats.sgf.writing import write_sgf
 from referee.formats.transcript import write_transcript
 from referee.match import Game, GameSetup, Phase, Standing
@@ -41,10 +42,12 @@ def export_match(record: MatchRecord, *, as_sgf: bool = False) -> Export:
     stem = "-".join(re.findall(r"[^\W_]+", title)) or "match"
     if record.variant.fits_match_files:
         # GNU Backgammon complains of a last game in which nothing has happened yet.
-        games = record.games
-        while len(games) > 1 and not games[-1].entries:
+        games, score = record.games, record.score
+        while len(games) > 1 and not (games[-1].entries or has_ruling(games[-1])):
             games = games[:-1]
         record = replace(record, games=games)
+        if record.score != score and has_ruling(games[-1]):
+            record = replace(record, ruled_score=score)
         write, suffix = (write_sgf, "sgf") if as_sgf else (write_match, "mat")
         return Export(write(record), f"{stem}.{suffix}", is_transcript=False)
     return Export(write_transcript(record), f"{stem}.txt", is_transcript=True)

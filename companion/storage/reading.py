@@ -145,10 +145,11 @@ def match_record(game_id: int | None = None, path: Path | None = None) -> MatchR
         [stored.game for stored in games], [stored.id for stored in games], games[0].began[:10]
     )
     listed: list[GameRecord] = []
+    is_ruled = any(stored.game.rulings for stored in games)
     for game, stored in zip(record.games, games, strict=True):
         if stored.has_gaps:
             game = replace(game, comments=(Comment(-1, _GAP_COMMENT), *game.comments))
-        if listed and not (record.length or record.uses_cube):
+        if listed and not (record.length or record.uses_cube or is_ruled):
             # Single games can be deleted one by one, and their points then do not count.
             game = replace(game, score=replace(record, games=(listed[-1],)).score)
         listed.append(game)

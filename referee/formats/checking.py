@@ -8,8 +8,9 @@ from referee.formats.header import first_setup, starter_rolls_again, tag
 from referee.formats.mat.reading import read_mat
 from referee.formats.replay import GameReplay
 from referee.formats.report import Damage, MatchReport
+from referee.formats.ruled_scores import has_ruling
 from referee.formats.sgf.reading import is_sgf, read_sgf
-from referee.formats.sheet import LEFT, RIGHT, GameSheet, MatchSheet
+from referee.formats.sheet import LEFT, RIGHT, GameSheet, Kind, MatchSheet
 from referee.formats.xg import is_xg, read_xg
 from referee.match import Game, GameSetup, match_record
 from referee.match.record import MatchRecord
@@ -61,11 +62,17 @@ def _replay(sheet: MatchSheet, first: GameSetup) -> MatchReport:
     names = next((game.names for game in sheet.games if game.names), ("", ""))
     replays: list[GameReplay] = []
     damaged: list[Damage] = []
+    earlier: GameSheet | None = None
     for game, following in zip(sheet.games, [*sheet.games[1:], None], strict=False):
         last = replays[-1].game if replays else None
         due = last.setup.following(last.standing.result, last.setup.light_seat) if last else first
         setup = _as_stated(due, game, names, last)
         reasons = _heading_faults(game, setup, due, last)
+        if has_ruling(game) or (earlier and has_ruling(earlier)):
+            has_double = any(entry.kind is Kind.DOUBLE for entry in game.entries)
+            setup = replace(setup, is_crawford=setup.is_crawford and not has_double)
+            reasons = reasons if game.score is None else []
+        earlier = game
         damaged += [Damage(game.number, 0, game.line, reason) for reason in reasons]
         if setup.terms.length and not starter_rolls_again(sheet):
             damaged += _opening_double(game)

@@ -44,15 +44,18 @@ def turns_of(variant: Variant, game: GameRecord) -> Iterator[Turn]:
     board: Position | None = game.start
     entries = game.entries
     told = 0  # the comments on the entries before this index have been given
+    cube_set: Correction | None = None  # among the corrections that were passed over
     for index, recorded in enumerate(entries):
         entry, before, steps = recorded, board, None
         fix, following = _after(entries, index)
         if isinstance(entry, Correction):
             last = next((e for e in reversed(entries[:index]) if isinstance(e, Play)), None)
             is_same_turn = last is None or following is None or following.player is not last.player
-            if fix or (entry.position == board and is_same_turn):
+            cube_set = entry if entry.cube else cube_set
+            if fix or (entry.position == board and is_same_turn and not cube_set):
                 continue
             board = entry.position
+            entry, cube_set = replace(cube_set or entry, position=board), None
         elif isinstance(entry, Play):
             legal = legal_results(variant, before, entry.player, entry.dice) if before else ()
             if fix and fix in legal and fix != entry.after:
