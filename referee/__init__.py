@@ -35,7 +35,7 @@ from referee.rules.position import BAR, OFF, Position, Side, Spot
 from referee.rules.possible import check_possible
 from referee.rules.ruling import Fault, Ruling, Shift
 from referee.rules.steps import WAITING, Step, apply_steps, notation
-from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON, AceyDeucey, Variant
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON, AceyDeucey, Variant, variant_named
 
 __all__ = [
     "ACEY_DEUCEY", "BACKGAMMON", "BAR", "OFF", "WAITING", "Acceptance", "AceyDeucey", "Correction",
@@ -45,5 +45,5 @@ __all__ = [
     "Situation", "Spot", "Step", "UnplayedRoll", "Variant", "apply_steps", "check_match",
     "check_matches", "check_possible", "gnubg_id", "is_on_the_way", "judge", "legal_results",
     "notation", "position_from_json", "position_to_json", "situation_from_id", "steps_of",
-    "write_match", "write_sgf", "xgid",
+    "variant_named", "write_match", "write_sgf", "xgid",
 ]  # fmt: skip

@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 
 from companion.cli.commands.coach_options import with_coach_options
+from companion.cli.variant_options import add_variant_options
 from companion.game.given_start import checked_start, start_from_id
 from companion.runtime.table_start import PlayOptions
 from companion.settings import Settings
@@ -18,7 +19,7 @@ from referee.formats.json_values import position_from_json
 from referee.formats.position_ids import situation_from_id
 from referee.match import DiceKind, Opening, StartingPoint, Terms
 from referee.rules.position import Side
-from referee.rules.variants import BACKGAMMON, HOUSE_RULES, VARIANTS, AceyDeucey, variant_named
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON, HOUSE_RULES, VARIANTS, variant_named
 
 _CLOCK_TIMES = {
     "clock_delay": "each turn's free seconds; turns the clock on",
@@ -33,21 +34,12 @@ _SWITCHES = {
     "own_dice": "the players enter their rolls on the page",
     "clock": "play with a clock: 12 free seconds a turn, and 2 minutes for each point",
     "thrown_dice": "the camera reads the players' own dice and cube, and nobody presses",
-    "bear_off_as_backgammon": "Acey-Deucey: bearing off needs no exact number",
-    "never_lose_bonus": "Acey-Deucey: the double and extra roll after 1-2 are never lost",
-    "enter_all_first": "Acey-Deucey: all fifteen must enter before any moves on",
-    "one_point_win": "Acey-Deucey: one point for a win",
 }
 
 
 def add_game_options(parser: argparse.ArgumentParser) -> None:
     game = parser.add_argument_group("the game")
-    game.add_argument(
-        "--variant",
-        choices=[*VARIANTS],
-        type=str.lower,
-        help="by default the set-up decides: the start position, or an empty board",
-    )
+    add_variant_options(game, "by default the set-up decides, which may be an empty board")
     stakes = game.add_mutually_exclusive_group()
     stakes.add_argument(
         "--match",
@@ -110,7 +102,7 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
     """An option that is given overrides its setting."""
     given = {
         term: vars(args)[term]
-        for term in (*_SWITCHES, "automatic_doubles")
+        for term in (*_SWITCHES, *HOUSE_RULES, "automatic_doubles")
         if vars(args)[term] is not None
     }
     if times := {term: vars(args)[term] for term in _CLOCK_TIMES if vars(args)[term] is not None}:
@@ -130,7 +122,7 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
     light, dark = args.names or usual.names
     terms = Terms(
         variant=variant,
-        house_rules=AceyDeucey(**rules),
+        house_rules=ACEY_DEUCEY.with_house_rules(rules),
         length=usual.match,
         money=usual.money and (variant or BACKGAMMON).has_cube,
         crawford=usual.crawford,

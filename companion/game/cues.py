@@ -96,6 +96,7 @@ class Cue(StrEnum):
     COACH_NOT_AGREED = "coach-not-agreed"
     HINT = "hint"  # play
     HINT_CUBE = "hint-cube"  # hint
+    NO_ENGINE = "no-engine"
     NO_HINT = "no-hint"
     TUTOR_PLAY = "tutor-play"  # player
     TUTOR_CUBE = "tutor-cube"  # player

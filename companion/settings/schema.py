@@ -42,6 +42,7 @@ class GameSettings:
     never_lose_bonus: Flag = False
     enter_all_first: Flag = False
     one_point_win: Flag = False
+    no_hit_and_run: Flag = False  # Tavla's
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,6 +62,8 @@ def _bad_move(book: Book, ruling: Ruling, step: Step) -> Phrase:
         case Fault.BLOCKED:
             key = "blocked-on-the-way" if ruling.blocked_points else "no-way"
             words["points"] = book.listed([book.number(point) for point in ruling.blocked_points])
+        case Fault.HIT_AND_RUN:
+            words["place"] = _place(book, ruling.hit_point or step.target)
         case Fault.HIT_NOT_BARRED:
             words["place"] = _place(book, step.target)
         case _ if step.target == WAITING:

@@ -15,7 +15,7 @@ from referee.formats.json_values import dice_from_json, position_from_json
 from referee.match import DiceKind, Opening, StartingPoint, Terms
 from referee.match.assistance import Coaching, Level
 from referee.rules.position import Side
-from referee.rules.variants import BACKGAMMON, HOUSE_RULES, AceyDeucey, variant_named
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON, HOUSE_RULES, variant_named
 
 _BY_VALUE = Strict(False)  # lets a text stand for an enum's member, and a list for a tuple
 _EXPECTED = {
@@ -168,4 +168,4 @@ def _terms(content: Json) -> Terms:
         if fields.get("money") and not variant.has_cube:
             raise BadInput(f"{variant.title} has no cube, so it has no money play")
     fields["names"] = tuple(map(tidied, fields["names"]))
-    return Terms(**fields, house_rules=AceyDeucey(**rules))
+    return Terms(**fields, house_rules=ACEY_DEUCEY.with_house_rules(rules))

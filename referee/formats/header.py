@@ -26,7 +26,7 @@ _DATES = (
 # The tags that become terms or fields of the occasion. All others are kept as they are.
 _UNDERSTOOD = {
     *("site", "event", "round", "player 1", "player 2", "variation", "opening", "firstgame"),
-    *("crawford", "jacoby", "beaver", "autodoubles"),
+    *("crawford", "jacoby", "beaver", "autodoubles", "houserules"),
 }
 
 
@@ -37,9 +37,9 @@ def tag(sheet: MatchSheet, name: str) -> str:
 
 def first_setup(sheet: MatchSheet) -> GameSetup:
     """The first game's setup, at 0-0. Raises `InvalidMatchFile` for an unknown game."""
-    variant = _variant(tag(sheet, "variation"))
+    variant = _variant(tag(sheet, "variation"), tag(sheet, "houserules"))
     length = sheet.length if 0 < sheet.length <= LONGEST_MATCH else 0
-    uses_cube = tag(sheet, "cubelimit") != "1"
+    uses_cube = variant.has_cube and tag(sheet, "cubelimit") != "1"
     is_money = uses_cube and not length
     redoubles = _most_redoubles(sheet) if is_money else 0
     beavers = tag(sheet, "beaver").lower() or ("on" if redoubles else "off")
@@ -71,7 +71,10 @@ def first_setup(sheet: MatchSheet) -> GameSetup:
 
 def starter_rolls_again(sheet: MatchSheet) -> bool:
     """Whether a game may open with a double. The first release's exports are known by the site."""
-    return tag(sheet, "opening").lower() == _ROLLED_AGAIN.lower() or tag(sheet, "site") == OWN_SITE
+    is_said = (
+        tag(sheet, "opening").lower() == _ROLLED_AGAIN.lower() or tag(sheet, "site") == OWN_SITE
+    )
+    return is_said or _variant(tag(sheet, "variation"), "").starter_rolls_again
 
 
 def header_tags(record: MatchRecord) -> dict[str, str]:
@@ -88,6 +91,9 @@ def header_tags(record: MatchRecord) -> dict[str, str]:
         "Round": record.round,
         "EventDate": re.sub("[^0-9.]", "", record.date.replace("-", ".")),
         "Variation": record.variant.gnubg_variation or record.variant.title,
+        "HouseRules": ", ".join(
+            rule.replace("_", " ") for rule, on in record.variant.house_rules.items() if on
+        ),
         "Opening": _ROLLED_AGAIN if any(len({*dice}) == 1 for dice in rolls) else "",
         "CubeLimit": "" if record.uses_cube else "1",
         "Crawford" if record.length else "Jacoby": "On" if has_rule else "Off",
@@ -105,13 +111,19 @@ def tag_text(name: str, value: str) -> str:
     return f'[{name} "{value[:_LONGEST_TAG]}"]'
 
 
-def _variant(title: str) -> Variant:
-    letters = re.sub(r"[\W_]", "", title.lower())
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())
+
+
+def _variant(title: str, house_rules: str) -> Variant:
+    letters = _letters(title)
     if letters in ("", "standard", "standardbackgammon", "normal"):
         return BACKGAMMON
     for variant in VARIANTS.values():
-        if letters == variant.name.replace("-", "") and variant.fits_match_files:
-            return variant
+        titles = map(_letters, (variant.name, variant.gnubg_variation))
+        if letters in titles and variant.fits_match_files:
+            rules = {rule: _letters(rule) in _letters(house_rules) for rule in variant.house_rules}
+            return variant.with_house_rules(rules)
     raise InvalidMatchFile(f"this is a match of {title:.40}, which bgref cannot referee in a file")
 
 

@@ -221,6 +221,8 @@ def _from_gnubg_id(position_id: str, match_id: str | None) -> Situation:
 def _check(situation: Situation) -> None:
     if any(situation.position.waiting):
         raise InvalidPositionId("an ID cannot hold Acey-Deucey checkers that are waiting to enter")
+    if 0 < (checkers := situation.position.checkers(Side.LIGHT)) < CHECKERS:
+        raise InvalidPositionId(f"an ID cannot say that the game has {checkers} checkers a side")
     try:
         check_possible(BACKGAMMON, situation.position)
     except InvalidPosition as error:

@@ -21,13 +21,24 @@ from referee.match.record import Acceptance, Result
 from referee.match.standing import is_cube_value
 from referee.rules.faults import judge
 from referee.rules.plays import legal_results
-from referee.rules.position import Dice, Position, Side
+from referee.rules.position import CHECKERS, Dice, Position, Side
 from referee.rules.possible import is_possible
 from referee.rules.ruling import Fault
 from referee.rules.steps import apply_steps, notation, pip_count
 
 # A step's own numbers show these, whatever else is on the board.
 _PLAIN_FAULTS = (Fault.WRONG_DISTANCE, Fault.TOO_MANY_MOVES, Fault.BACKWARDS)
+
+
+def _without_spare_checkers(sheet: GameSheet, checkers: int) -> GameSheet:
+    """A file's boards are read as if the whole set were in play."""
+    entries = [
+        replace(entry, position=entry.position.with_checkers(checkers))
+        if entry.position and checkers < CHECKERS
+        else entry
+        for entry in sheet.entries
+    ]
+    return replace(sheet, entries=entries)
 
 
 class GameReplay:
@@ -39,6 +50,7 @@ class GameReplay:
     def __init__(
         self, sheet: GameSheet, setup: GameSetup, winner: Side | None, last_line: int
     ) -> None:
+        sheet = _without_spare_checkers(sheet, setup.variant.checkers)
         self.plays = 0
         self.damaged: list[Damage] = []
         self._sheet, self._variant = sheet, setup.variant

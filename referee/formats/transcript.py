@@ -14,7 +14,7 @@ from referee.match.record import (
     Resignation,
 )
 from referee.rules.faults import judge
-from referee.rules.position import Position, Side
+from referee.rules.position import Dice, Position, Side
 from referee.rules.steps import notation, place_name, places
 from referee.rules.variants import Variant
 
@@ -23,6 +23,7 @@ _HOUSE_RULES = {
     "never_lose_bonus": "never lose the double or the extra roll",
     "enter_all_first": "all fifteen enter before any moves on",
     "one_point_win": "one point for a win",
+    "no_hit_and_run": "no hit and run",
 }
 _REMARKS = {
     Acceptance.OVERRULED: "the players overruled the referee",
@@ -62,12 +63,16 @@ def _game_lines(variant: Variant, game: GameRecord, names: dict[Side, str]) -> I
     yield from (f"     ({one_line(text)})" for text in heading_comments(game))
     number = 0
     turns = list(turns_of(variant, game))
+    opposite = None  # the double that the last play brings with it
     for turn in turns:
         if isinstance(turn.entry, Correction):
             yield f"     Corrected to {_position(turn.entry.position)}"
         else:
             number += 1
-            yield f"{number:3}. {names[turn.entry.player]:<{width}}  {_action(variant, turn)}"
+            action = _action(variant, turn, opposite)
+            yield f"{number:3}. {names[turn.entry.player]:<{width}}  {action}"
+        if isinstance(play := turn.entry, Play):
+            opposite = None if play.dice == opposite else variant.opposite_of(play.dice)
         yield from (f"     ({one_line(text)})" for text in turn.comments)
     yield from (f"     ({one_line(text)})" for text in closing_comments(game, turns))
     if game.result is None:
@@ -81,7 +86,7 @@ def _game_lines(variant: Variant, game: GameRecord, names: dict[Side, str]) -> I
         yield f"     {winner} wins {points}."
 
 
-def _action(variant: Variant, turn: Turn) -> str:
+def _action(variant: Variant, turn: Turn, opposite: Dice | None) -> str:
     entry = turn.entry
     assert not isinstance(entry, Correction)
     if isinstance(entry, CubeEntry):
@@ -91,7 +96,7 @@ def _action(variant: Variant, turn: Turn) -> str:
     roll = f"{max(entry.dice)}-{min(entry.dice)}"
     if not isinstance(entry, Play):
         return f"{roll}  not played"
-    remarks = ["named double"] * entry.bonus
+    remarks = ["opposite double" if entry.dice == opposite else "named double"] * entry.bonus
     if entry.after is None:
         moves = "not seen"
     elif turn.before is None:

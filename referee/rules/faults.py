@@ -1,5 +1,6 @@
 """Judges a play from the positions before and after, and names the fault that a person would."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import accumulate
@@ -8,11 +9,11 @@ from operator import sub
 from referee.rules.explanation import Leg, PlayedBoard, explain
 from referee.rules.moves import hit_points
 from referee.rules.plays import lifted_blots
-from referee.rules.position import BAR, CHECKERS, OFF, Counts, Dice, Position, Side, Spot
+from referee.rules.position import BAR, OFF, Counts, Dice, Position, Side, Spot
 from referee.rules.put_back import way_back
 from referee.rules.ruling import Fault, Ruling, Shift
 from referee.rules.stages import Stage, stages_of
-from referee.rules.steps import HOME, WAITING, Step, net_change, places, position_from
+from referee.rules.steps import HOME, WAITING, Step, net_change, places
 from referee.rules.variants import Variant
 
 __all__ = ["Fault", "Ruling", "Shift", "judge"]
@@ -55,9 +56,9 @@ class _FaultFinder:
         stages: tuple[Stage, ...],
     ) -> None:
         self.variant, self.before, self.player, self.stages = variant, before, player, stages
-        self.surplus = {side: _total(after, side) - CHECKERS for side in Side}
-        self.own, self.other = _balanced(after, player), _balanced(after, player.opponent)
-        self.after = position_from(player, self.own, self.other)
+        self.surplus = {side: _total(after, side) - variant.checkers for side in Side}
+        self.after = after.with_checkers(variant.checkers)
+        self.own, self.other = places(self.after, player), places(self.after, player.opponent)
         nearest = self._nearest(stage for stage in stages if stage.complete)
         self.blank = Ruling(
             fault=None,
@@ -74,6 +75,9 @@ class _FaultFinder:
         reached = [stage for stage in self.stages if stage.own == self.own]
         if not reached:
             return self._wrong_move() if not self._opponent_lacks_one() else self._miscounted_set()
+        shown = [stage for stage in reached if stage.position == self.after]
+        if not any(stage.endings for stage in shown) and (run := self._hit_and_run(shown)):
+            return run
         stage = self._nearest(
             [stage for stage in reached if stage.complete]
             or [stage for stage in reached if stage.endings]
@@ -82,6 +86,16 @@ class _FaultFinder:
         if stage.complete or not self._is_only_unfinished(stage):
             return self._wrong_opponent(stage)
         return self._unfinished(stage)
+
+    def _hit_and_run(self, dead_ends: list[Stage]) -> Ruling | None:
+        """The ruling if a checker has hit at home and run on, or has left itself no other way."""
+        for stage in dead_ends:
+            hits = [step.target for step in stage.steps if step.hit and step.target <= HOME]
+            if stage.leads_to_hit_and_run and hits:
+                left = [point for point in hits if not stage.own[point]]
+                hit_point = (left or hits)[0]
+                return replace(self._dead_end(stage), fault=Fault.HIT_AND_RUN, hit_point=hit_point)
+        return None
 
     def _is_only_unfinished(self, stage: Stage) -> bool:
         """Whether the opponent's checkers are as they should be, or as a next hit needs them."""
@@ -103,17 +117,23 @@ class _FaultFinder:
         if stage.endings:
             fault = Fault.DICE_UNUSED if stage.parent else Fault.NOT_MOVED
             return replace(self.blank, fault=fault, steps=stage.steps, dice_left=stage.dice_left)
-        # A dead end: one die was played, in a way that leaves the other unplayable.
-        start, (step,) = self.stages[0], stage.steps
+        return self._dead_end(stage)
+
+    def _dead_end(self, stage: Stage) -> Ruling:
+        """Each move was good by itself, but no legal play goes on from where they have led."""
+        astray = stage
+        while astray.parent and not astray.parent.endings:
+            astray = astray.parent
+        goal = astray.parent or astray
         return replace(
             self.blank,
-            fault=Fault.LARGER_DIE if len(start.owed) == 1 else Fault.DICE_UNUSED,
+            fault=Fault.LARGER_DIE if len(self.stages[0].owed) == 1 else Fault.DICE_UNUSED,
             steps=stage.steps,
-            culprit=step,
-            culprit_dice=tuple(die for die in start.unplayed if die not in stage.unplayed),
-            checkers=(self._spot(step),),
-            put_back=self._shifts_to(start),
-            dice_left=start.dice_left,
+            culprit=astray.steps[-1],
+            culprit_dice=tuple(Counter(goal.unplayed) - Counter(astray.unplayed)),
+            checkers=(self._spot(stage.steps[-1]),),
+            put_back=self._shifts_to(goal),
+            dice_left=goal.dice_left,
         )
 
     def _wrong_opponent(self, stage: Stage) -> Ruling:
@@ -235,12 +255,6 @@ def _difference(one: Counts, other: Counts) -> int:
 def _total(position: Position, side: Side) -> int:
     counts = places(position, side)
     return max(counts[OFF], 0) + sum(counts[1:])
-
-
-def _balanced(position: Position, side: Side) -> Counts:
-    """The side's places, with the count beside the board set so that they add up to fifteen."""
-    _, *rest = places(position, side)
-    return (CHECKERS - sum(rest), *rest)
 
 
 def _checker_owed_first(scene: PlayedBoard, leg: Leg) -> int | None:

@@ -22,6 +22,7 @@ _ON_BAR = 0xFF * _ONE_AT[BAR]
 _IS_WAITING = 0xFF * _ONE_AT[WAITING]
 _NOT_HOME = _CHECKERS & -_ONE_AT[HOME + 1]
 _NOT_OFF = _CHECKERS & -_ONE_AT[1]
+_HIT_AT_HOME = ((1 << HOME + 1) - 1) << _HITS_SHIFT
 
 
 def dice_to_play(dice: Dice) -> DiceLeft:
@@ -62,6 +63,7 @@ class Mover:
         self.start: State = int.from_bytes(bytes(places(before, player)), "little")
         self._player = player
         self._exact = variant.exact_bear_off
+        self._forbids_hit_and_run = variant.forbids_hit_and_run
         self._must_enter = _ON_BAR | _IS_WAITING * variant.must_enter_all
         self._other = other = before.counts(player.opponent)
         self._other_waiting = before.waiting_of(player.opponent)
@@ -92,6 +94,13 @@ class Mover:
 
     def legal_states(self) -> tuple[set[State], int]:
         """Where the legal plays end, and how many dice they use."""
+        states, used = self.full_plays()
+        if self._forbids_hit_and_run and any(state & _HIT_AT_HOME for state in states):
+            return (states & self._without_hit_and_run()) or states, used
+        return states, used
+
+    def full_plays(self) -> tuple[set[State], int]:
+        """As `legal_states`, with each hit and run still among them."""
         high, low = self.dice[0], self.dice[-1]
         if high == low:
             reached = {self.start}
@@ -129,6 +138,30 @@ class Mover:
         for state in states:
             reached.update(self.successors(state, die))
         return reached
+
+    def _without_hit_and_run(self) -> set[State]:
+        """Every state on a way in which no checker hits at home and then joins others or goes off.
+
+        A way is a state, the dice left, and the points of the checkers that have hit at home.
+        """
+        ways = [(self.start, self.dice, frozenset[int]())]
+        known = set(ways)
+        for state, dice, hitters in ways:  # grows as it goes
+            own = own_places(state)
+            for die in set(dice):
+                left = dice[1:] if die == dice[0] else dice[:1]
+                for after in self.successors(state, die):
+                    step = step_between(state, after)
+                    is_hitter = step.source in hitters and own[step.source] == 1
+                    if is_hitter and (step.target == OFF or own[step.target]):
+                        continue
+                    moved = hitters - {step.source} if is_hitter else hitters
+                    if is_hitter or (step.hit and step.target <= HOME):
+                        moved |= {step.target}
+                    if (way := (after, left, moved)) not in known:
+                        known.add(way)
+                        ways.append(way)
+        return {state for state, _, _ in ways}
 
     def _other_after(self, hits: frozenset[int]) -> Counts:
         counts = list(self._other)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 OFF = 0
 BAR = 25
-CHECKERS = 15
+CHECKERS = 15  # of each colour in a set; a game may leave some of them in the box
 
 Counts = tuple[int, ...]
 Dice = tuple[int, int]
@@ -43,13 +43,17 @@ class Position:
 
     @classmethod
     def of(
-        cls, light: Mapping[int, int], dark: Mapping[int, int], waiting: tuple[int, int] = (0, 0)
+        cls,
+        light: Mapping[int, int],
+        dark: Mapping[int, int],
+        waiting: tuple[int, int] = (0, 0),
+        checkers: int = CHECKERS,
     ) -> "Position":
-        """A position from its occupied points; the rest of each fifteen are borne off."""
+        """A position from its occupied points; the rest of each side's `checkers` are borne off."""
 
         def counts(occupied: Mapping[int, int], outside: int) -> Counts:
             placed = [occupied.get(point, 0) for point in range(1, BAR + 1)]
-            return (CHECKERS - outside - sum(placed), *placed)
+            return (checkers - outside - sum(placed), *placed)
 
         return cls(counts(light, waiting[0]), counts(dark, waiting[1]), waiting)
 
@@ -58,6 +62,15 @@ class Position:
 
     def waiting_of(self, side: Side) -> int:
         return self.waiting[side is Side.DARK]
+
+    def checkers(self, side: Side) -> int:
+        """All of a side's checkers: on the board, borne off and waiting."""
+        return sum(self.counts(side)) + self.waiting_of(side)
+
+    def with_checkers(self, checkers: int) -> "Position":
+        """The same board in a game with so many checkers a side. Only those borne off differ."""
+        light, dark = (dict(enumerate(self.counts(side)[1:], 1)) for side in Side)
+        return Position.of(light, dark, self.waiting, checkers)
 
 
 START = Position.of({24: 2, 13: 5, 8: 3, 6: 5}, {24: 2, 13: 5, 8: 3, 6: 5})

@@ -21,6 +21,7 @@ class Fault(StrEnum):
     EARLY_BEAR_OFF = "early-bear-off"
     WRONG_BEAR_OFF = "wrong-bear-off"
     CHECKER_COUNT = "checker-count"
+    HIT_AND_RUN = "hit-and-run"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,8 @@ class Ruling:
     """For `CHECKER_COUNT`: how many too many `checkers[0].side` has; negative for too few."""
     straggler: int | None = None
     """For `BAR_FIRST` and the bear-off faults: the place of a checker that had to move first."""
+    hit_point: int | None = None
+    """For `HIT_AND_RUN`: the point on which the checker hit."""
     is_bear_off_exact: bool = False
     """Whether only a checker's own number bears it off in this game."""
     put_back: tuple[Shift, ...] = ()

@@ -29,6 +29,7 @@ class Stage:
     complete: bool = False  # a legal play ends here
     # The hits of each legal play through here. A dead end, which strands a die, has none.
     endings: set[frozenset[int]] = field(default_factory=set)
+    leads_to_hit_and_run: bool = False  # a play through here is illegal for that reason alone
     owed: DiceLeft = ()  # the unplayed dice that a legal play through here goes on to use
 
     @property
@@ -68,11 +69,14 @@ def _stages(variant: Variant, before: Position, player: Side, dice: Dice) -> tup
                 moves.append((stage, die, reached))
 
     legal, _ = mover.legal_states()
+    forbidden = mover.full_plays()[0] - legal if variant.forbids_hit_and_run else set()
     for stage in stages:
+        stage.leads_to_hit_and_run = stage.state in forbidden
         if stage.state in legal:
             stage.complete = True
             stage.endings.add(hit_points(stage.state))
     for stage, die, reached in reversed(moves):
+        stage.leads_to_hit_and_run |= reached.leads_to_hit_and_run
         if reached.endings:
             stage.endings |= reached.endings
             owed = tuple(sorted((die, *reached.owed), reverse=True))

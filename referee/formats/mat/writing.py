@@ -28,7 +28,7 @@ from referee.match.record import (
 )
 from referee.rules.plays import legal_results
 from referee.rules.position import Position, Side
-from referee.rules.variants import BACKGAMMON
+from referee.rules.variants import BACKGAMMON, Variant
 
 _COLUMN = 28
 _SHORTEST_ROW = 5 + _COLUMN
@@ -74,6 +74,7 @@ class _GameWriter:
         # In the middle of a Crawford game, GNU Backgammon sets a position for the wrong player.
         self._may_set_position = may_set_position
         self._record, self._names, self._game = record, names, game
+        self._variant = record.variant
         self._cube, self._cube_owner = game.cube, game.cube_owner
         self._turns = list(turns_of(record.variant, game))
         self._start = game.start
@@ -132,7 +133,9 @@ class _GameWriter:
                 yield from self._cube_action(entry, self._entry_after(index))
             elif isinstance(entry, Play):
                 yield from self._play(index, turn, entry)
-            elif isinstance(entry, UnplayedRoll) and not _forces_the_end(turn.before, entry):
+            elif isinstance(entry, UnplayedRoll) and not _forces_the_end(
+                self._variant, turn.before, entry
+            ):
                 yield self._game.person(entry.player), self._roll(entry, "????")
             yield from ((_COMMENT, text) for text in turn.comments)
 
@@ -163,7 +166,7 @@ class _GameWriter:
     def _can_set_position_after(self, turn: Turn) -> bool:
         """GNU Backgammon would score a game whose last checker came off before a correction."""
         play = turn.entry
-        has_won = isinstance(play, Play) and play.after and BACKGAMMON.winner(play.after)
+        has_won = isinstance(play, Play) and play.after and self._variant.winner(play.after)
         return self._may_set_position and not has_won
 
     def _would_lose_gammon(self, after: Position) -> bool:
@@ -171,17 +174,20 @@ class _GameWriter:
         result = self._game.result
         is_undoubled = not self._record.length and self._cube == 1
         return bool(
-            is_undoubled and BACKGAMMON.winner(after) and result and result.points > self._cube
+            is_undoubled and self._variant.winner(after) and result and result.points > self._cube
         )
 
     def _would_gain_gammon(self, after: Position) -> bool:
-        """Whether the Jacoby rule holds here, and GNU Backgammon has had to give the cube an owner.
+        """Whether GNU Backgammon would count a backgammon in a game that has none, or a gammon
+        under the Jacoby rule, having had to give the cube an owner.
 
         It scores no game that ends with a board in place of a play, and takes the stated points.
         """
-        winner = BACKGAMMON.winner(after)
+        if (winner := self._variant.winner(after)) is None:
+            return False
         is_undoubled = self._record.jacoby and self._cube > 1 and self._cube_owner is None
-        return bool(is_undoubled and winner and BACKGAMMON.points(after, winner) > 1)
+        worth = 1 if is_undoubled else self._variant.points(after, winner)
+        return BACKGAMMON.points(after, winner) > worth
 
     def _is_opening_misread(self, play: Play) -> bool:
         """A Crawford game's first position is set for the wrong player if the left one starts."""
@@ -233,7 +239,7 @@ class _GameWriter:
             yield None, CENTRED
 
 
-def _forces_the_end(before: Position | None, roll: UnplayedRoll) -> bool:
+def _forces_the_end(variant: Variant, before: Position | None, roll: UnplayedRoll) -> bool:
     """GNU Backgammon makes a forced play itself, and would then score the game its own way."""
-    results = legal_results(BACKGAMMON, before, roll.player, roll.dice) if before else ()
-    return len(results) == 1 and BACKGAMMON.winner(results[0]) is not None
+    results = legal_results(variant, before, roll.player, roll.dice) if before else ()
+    return len(results) == 1 and variant.winner(results[0]) is not None

@@ -16,9 +16,10 @@ from referee.match.record import (
     Resignation,
     UnplayedRoll,
 )
-from referee.rules.position import BAR, OFF, START, Position, Side
+from referee.rules.position import BAR, OFF, Position, Side
+from referee.rules.variants import BACKGAMMON
 
-_RULE_TAGS = ("Variation", "Crawford", "Jacoby", "FirstGame")  # what `RU` says
+_RULE_TAGS = ("Crawford", "Jacoby", "FirstGame")  # what `RU` says
 
 
 def write_sgf(record: MatchRecord) -> str:
@@ -56,6 +57,8 @@ class _GameWriter:
         if self._number == 0:
             tags = header_tags(record) | ({"EventDate": record.date} if record.date else {})
             root += "".join(_property(key, tags.pop(n, "")) for n, key in TAG_PROPERTIES.items())
+            if record.variant.sgf_rule or record.variant == BACKGAMMON:
+                del tags["Variation"]
             others = (tag_text(name, text) for name, text in tags.items() if name not in _RULE_TAGS)
             root += _property("GC", *others)
         rules = {
@@ -63,7 +66,7 @@ class _GameWriter:
             "Crawford": record.length and record.crawford,
             "CrawfordGame": record.length > 1 and game.is_crawford,
             "Jacoby": record.jacoby,
-            record.variant.title: record.variant.start != START,
+            record.variant.sgf_rule: record.variant.sgf_rule,
         }
         root += _property("RU", ":".join(rule for rule, holds in rules.items() if holds))
         if game.cube > 1 and game.cube_owner is None:

@@ -4,7 +4,6 @@ Code elsewhere asks a variant about its rules, and never tests for one by name.
 """
 
 import pkgutil
-from dataclasses import replace
 from importlib import import_module
 
 from referee.errors import UnknownVariant
@@ -13,16 +12,21 @@ from referee.rules.variants.acey_deucey import AceyDeucey
 from referee.rules.variants.backgammon import Variant
 
 __all__ = [
-    "ACEY_DEUCEY", "BACKGAMMON", "HOUSE_RULES", "VARIANTS", "AceyDeucey", "Variant",
-    "variant_named",
+    "ACEY_DEUCEY", "BACKGAMMON", "HOUSE_RULES", "TOLD_BY_SET_UP", "VARIANTS", "AceyDeucey",
+    "Variant", "variant_named",
 ]  # fmt: skip
 
 BACKGAMMON = backgammon.VARIANT
 ACEY_DEUCEY = acey_deucey.VARIANT
 _FOUND = [import_module(f"{__name__}.{m.name}").VARIANT for m in pkgutil.iter_modules(__path__)]
 
-VARIANTS: dict[str, Variant] = {variant.name: variant for variant in (BACKGAMMON, *_FOUND)}
+VARIANTS: dict[str, Variant] = {each.name: each for each in (BACKGAMMON, ACEY_DEUCEY, *_FOUND)}
 """Every game by its name, with no house rule on. Backgammon is first."""
+TOLD_BY_SET_UP = tuple(
+    next(each for each in VARIANTS.values() if each.start == start)
+    for start in dict.fromkeys(each.start for each in VARIANTS.values())
+)
+"""For each start position, the game that it means if nobody has chosen another."""
 HOUSE_RULES = tuple(dict.fromkeys(rule for each in VARIANTS.values() for rule in each.house_rules))
 
 
@@ -30,5 +34,4 @@ def variant_named(name: object, **house_rules: bool) -> Variant:
     """The game of this name, with those of the house rules that it has."""
     if not isinstance(name, str) or name not in VARIANTS:
         raise UnknownVariant(f"the variant must be one of {', '.join(VARIANTS)}, not {name!r:.40}")
-    variant = VARIANTS[name]
-    return replace(variant, **{r: on for r, on in house_rules.items() if r in variant.house_rules})
+    return VARIANTS[name].with_house_rules(house_rules)

@@ -17,6 +17,7 @@ class AceyDeucey(Variant):
     title = "Acey-Deucey"
     start = ALL_WAITING
     has_cube = False
+    has_gammons = False
     has_waiting_checkers = True
     starter_rolls_again = True
     fits_match_files = False

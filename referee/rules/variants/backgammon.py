@@ -1,9 +1,10 @@
 """Backgammon. Every other game is a subclass that states how it differs."""
 
-from dataclasses import asdict, dataclass
-from typing import ClassVar
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import ClassVar, Self
 
-from referee.rules.position import CHECKERS, OFF, START, Dice, Position, Side
+from referee.rules.position import OFF, START, Dice, Position, Side
 
 _WINNERS_HOME = 19  # the loser's points from here up, and the bar
 
@@ -16,11 +17,18 @@ class Variant:
     title: ClassVar[str] = "Backgammon"  # in match files and English messages
     start: ClassVar[Position] = START
     has_cube: ClassVar[bool] = True
+    has_gammons: ClassVar[bool] = True
     has_waiting_checkers: ClassVar[bool] = False
     starter_rolls_again: ClassVar[bool] = False  # the opening dice are never the first play
     fits_match_files: ClassVar[bool] = True  # `.mat` and SGF can hold its turns
-    suits_engine: ClassVar[bool] = True  # GNU Backgammon's advice holds for it
+    suits_engine: ClassVar[bool] = True  # GNU Backgammon's winning chances hold for it
     gnubg_variation: ClassVar[str] = ""  # its name in a `.mat`, if GNU Backgammon knows its start
+    sgf_rule: ClassVar[str] = ""  # the same in SGF
+
+    @property
+    def checkers(self) -> int:
+        """How many each side plays with."""
+        return self.start.checkers(Side.LIGHT)
 
     @property
     def gnubg_start(self) -> Position:
@@ -31,6 +39,10 @@ class Variant:
     def house_rules(self) -> dict[str, bool]:
         return asdict(self)
 
+    def with_house_rules(self, rules: Mapping[str, bool]) -> Self:
+        """The same game, with those of these house rules that it has."""
+        return replace(self, **{rule: on for rule, on in rules.items() if rule in self.house_rules})
+
     @property
     def exact_bear_off(self) -> bool:
         """Whether only a checker's own number bears it off."""
@@ -39,6 +51,11 @@ class Variant:
     @property
     def must_enter_all(self) -> bool:
         """Whether no checker may move on while others wait to enter."""
+        return False
+
+    @property
+    def forbids_hit_and_run(self) -> bool:
+        """Whether a checker that hits in its own home board may not go on to safety."""
         return False
 
     @property
@@ -65,9 +82,18 @@ class Variant:
         """Whether this roll brings a named double and an extra roll."""
         return False
 
+    def opposite_of(self, dice: Dice) -> Dice | None:
+        """The double that is played after these dice, before an extra roll, if there is one."""
+        return None
+
+    def has_sequel(self, dice: Dice) -> bool:
+        """Whether the same player has more to play after this roll, with no new throw."""
+        return self.earns_bonus(dice) or self.opposite_of(dice) is not None
+
     def winner(self, position: Position) -> Side | None:
         """The side that has borne off every checker, if there is one."""
-        return next((side for side in Side if position.counts(side)[OFF] >= CHECKERS), None)
+        checkers = self.checkers
+        return next((side for side in Side if position.counts(side)[OFF] >= checkers), None)
 
     def points(self, position: Position, winner: Side) -> int:
         """What `winner` scores for ending the game here, before the cube."""

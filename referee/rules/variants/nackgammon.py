@@ -10,6 +10,7 @@ class Nackgammon(Variant):
     name = "nackgammon"
     title = "Nackgammon"
     gnubg_variation = "NackGammon"
+    sgf_rule = "Nackgammon"
     start = Position.of(_SET_UP, _SET_UP)
 
 

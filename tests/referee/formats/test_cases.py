@@ -134,8 +134,8 @@ def test_longgammon_is_refereed_and_an_unknown_game_is_refused_by_name(capsys):
     assert (found["plays"], found["illegal"], found["damaged"]) == (4, [], [])
     run(capsys, "import", CASES / "longgammon.mat")
     assert lines(capsys, "games")[0]["variant"] == "longgammon"
-    for text in ('; [Variation "Plakoto"]\n' + SOUND, "(;GM[6]RU[Crawford:Hypergammon3];W[31xu])"):
-        with pytest.raises(InvalidMatchFile, match=r"Plakoto|Hypergammon3"):
+    for text in ('; [Variation "Plakoto"]\n' + SOUND, "(;GM[6]RU[Crawford:Hypergammon2];W[31xu])"):
+        with pytest.raises(InvalidMatchFile, match=r"Plakoto|Hypergammon2"):
             check_match(text)
 
 
