@@ -114,6 +114,15 @@ class Cue(StrEnum):
     FITS_NO_ROLL = "fits-no-roll"  # player
     NOT_SURE = "not-sure"
     CHANGE_RESULT = "change-result"
+    VOID_IN_CRAWFORD = "void-in-crawford"
+    VOID_DEAD_CUBE = "void-dead-cube"  # player
+    VOID_NOT_OWNER = "void-not-owner"  # player, opponent
+    VOID_AFTER_ROLL = "void-after-roll"  # player
+    WRONG_NUMBER = "wrong-number"  # cube
+    THROWN_AGAIN = "thrown-again"  # player, roll
+    EARLY_THROW = "early-throw"  # player, opponent
+    SET_UP_AGAIN = "set-up-again"
+    SAY_WHO_WON = "say-who-won"
     MENU_ITEM = "menu-item"  # item
     MENU_CLOSED = "menu-closed"
     REFUSED = "refused"  # reason

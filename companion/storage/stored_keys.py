@@ -28,6 +28,8 @@ STORED_KEYS = {
     "Played": "t side dice position acceptance alternatives",
     "PlaySettled": "t position",
     "Warned": "t side dice seen fault",
+    "Irregular": "t what side dice cube",
+    "Abandoned": "t is_unsettled",
     "Helped": "t side is_warning",
     "Corrected": "t side phase position dice bonus",
     "Rescored": "t score is_crawford",
@@ -39,7 +41,7 @@ STORED_KEYS = {
     **dict.fromkeys(("ResignationOffered", "Conceded", "ResultChanged"), "t side level"),
     **dict.fromkeys(("Doubled", "Took", "Dropped", "Beavered", "Raccooned"), "t side"),
     **dict.fromkeys(("ResignationDeclined", "Resigned", "TimeRanOut"), "t side"),
-    **dict.fromkeys(("Redone", "Paused", "Resumed", "Abandoned", "Stopped"), "t"),
+    **dict.fromkeys(("Redone", "Paused", "Resumed", "Stopped"), "t"),
     # Only in recordings.
     "TableStart": "terms chosen start game earlier",
     "StartingPoint": "position player dice cube cube_owner score is_crawford is_doubled",

@@ -40,6 +40,7 @@ _SHOWN_OTHERWISE = frozenset(
         *(
             Cue.NOT_SURE,
             Cue.CHANGE_RESULT,
+            Cue.SAY_WHO_WON,
             Cue.REFUSED,
             Cue.CUBE_OFFERED,
             Cue.BOX_NO_MOVE,

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
+from referee.match.irregularity import Irregularity
 from referee.match.record import Acceptance
 from referee.match.standing import Phase, Standing
 from referee.match.terms import GameSetup
@@ -98,6 +99,17 @@ class Warned(Event):
     dice: Dice | None
     seen: Position
     fault: Fault | None = None  # None if the referee was unsure
+
+
+@dataclass(frozen=True, slots=True)
+class Irregular(Event):
+    """The referee saw an irregularity. It changes nothing, and no undo takes it back."""
+
+    kind = "irregular"
+    what: Irregularity
+    side: Side | None = None  # who threw; for a void double, who was on roll
+    dice: Dice | None = None  # the roll that stands
+    cube: int | None = None  # the number that the cube should show
 
 
 @dataclass(frozen=True, slots=True)
@@ -282,6 +294,7 @@ class Resumed(Event):
 @dataclass(frozen=True, slots=True)
 class Abandoned(Event):
     kind = "abandoned"
+    is_unsettled: bool = False  # the board was set up again, and the players may say who won
 
 
 @dataclass(frozen=True, slots=True)
@@ -296,7 +309,7 @@ EVENT_TYPES: dict[str, type[Event]] = {
     for each in (
         *(GameBegun, OpeningThrown, Rolled, DoubleNamed, Played, PlaySettled, Warned, Corrected),
         *(Doubled, Took, Dropped, ResignationOffered, ResignationDeclined, Resigned, Conceded),
-        *(TimeRanOut, Undone, Paused, Resumed, Abandoned, Stopped, Helped),
+        *(TimeRanOut, Undone, Paused, Resumed, Abandoned, Stopped, Helped, Irregular),
         *(Beavered, Raccooned, ResultChanged, Rescored, Noted, Redone, Ruled, BreakBegun),
     )
 }

@@ -16,7 +16,7 @@ _DECISIONS = (
     *(ev.Beavered, ev.Raccooned, ev.ResultChanged, ev.Ruled),
 )
 _PAUSES = (ev.Paused, ev.BreakBegun, ev.Resumed)
-_ASIDES = (ev.Warned, ev.Helped, ev.Noted, *_PAUSES)  # these leave a redo open
+_ASIDES = (ev.Warned, ev.Irregular, ev.Helped, ev.Noted, *_PAUSES)  # these leave a redo open
 _ANSWERS = (ev.DoubleNamed, ev.Doubled, ev.Took, ev.Dropped, ev.Resigned)
 
 
@@ -96,10 +96,19 @@ class Game:
     @property
     def was_given_up(self) -> bool:
         """Whether it ended by a concession or a resignation, whose value may yet be changed."""
+        is_given_up = isinstance(self._last_decision, ev.Conceded | ev.Resigned | ev.ResultChanged)
+        return (is_given_up and not self.setup.ruled_score) or self.is_unsettled
+
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether the board was set up again, and nobody has said who won."""
+        last = self._last_decision
+        return isinstance(last, ev.Abandoned) and last.is_unsettled and not self.setup.ruled_score
+
+    @property
+    def _last_decision(self) -> ev.Event | None:
         decisions = (e.event for e in reversed(self.line) if isinstance(e.event, _DECISIONS))
-        last = next((event for event in decisions if not isinstance(event, ev.Ruled)), None)
-        is_given_up = isinstance(last, ev.Conceded | ev.Resigned | ev.ResultChanged)
-        return is_given_up and not self.setup.ruled_score
+        return next((event for event in decisions if not isinstance(event, ev.Ruled)), None)
 
     @property
     def is_decided(self) -> bool:
@@ -162,7 +171,8 @@ class Game:
                 return index
             if isinstance(event, ev.Rolled | ev.OpeningThrown) and not event.source.is_electronic:
                 # An opening throw that is played is one deed in two events.
-                follows_opening = isinstance(self.line[index - 1].event, ev.OpeningThrown)
+                last = self.line[index - 1].event
+                follows_opening = isinstance(last, ev.OpeningThrown) and len(set(last.dice)) > 1
                 is_one_deed = follows_opening and self.setup.plays_opening_dice
                 return index - 1 if is_one_deed and isinstance(event, ev.Rolled) else index
         return None

@@ -8,6 +8,7 @@ from referee.match import events as ev
 from referee.match import record
 from referee.match.assistance import BOX_NAME, Coaching
 from referee.match.game import Game
+from referee.match.irregularity import REMARKS
 from referee.match.record import CubeAction, GameRecord, MatchRecord
 from referee.match.standing import Phase, Standing
 from referee.match.terms import GameSetup
@@ -63,8 +64,11 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
     first = before = game.line[0].standing
     entries: list[record.Entry] = _double_on_offer(first)
     comments: list[record.Comment] = []
+    irregular = [entry.event for entry in game.entries if isinstance(entry.event, ev.Irregular)]
     for entry in game.line[1:]:
         event, known = entry.event, len(entries)
+        while irregular and irregular[0].t < event.t:
+            comments.append(record.Comment(known, _irregularity_text(setup, irregular.pop(0))))
         _add(entries, event, before, entry.standing)
         if isinstance(event, ev.OpeningThrown) and not entries:
             first = entry.standing  # with any automatic double
@@ -82,6 +86,7 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
         elif len(entries) > known and (moment := setup.moment_in_video(event.t)):
             comments.append(record.Comment(len(entries) - 1, _video_time(setup, *moment)))
         before = entry.standing
+    comments += (record.Comment(len(entries), _irregularity_text(setup, it)) for it in irregular)
     entries += _unplayed_roll(before)
     comments += (record.Comment(len(entries), text) for text in _coach_summary(game))
     return GameRecord(
@@ -103,6 +108,12 @@ def _score_before(game: Game) -> tuple[int, int]:
     setup, begun = game.setup, game.line[0].event
     is_put_off = setup.crawford_follows and not setup.is_crawford
     return begun.setup.score if is_put_off and isinstance(begun, ev.GameBegun) else setup.score
+
+
+def _irregularity_text(setup: GameSetup, event: ev.Irregular) -> str:
+    name = event.side and (setup.name(event.side) or event.side.title())
+    dice = "-".join(map(str, event.dice or ()))
+    return REMARKS[event.what].format(name=name, dice=dice, cube=event.cube)
 
 
 def _ruling_text(setup: GameSetup, ruling: ev.Ruled) -> str:
@@ -151,7 +162,9 @@ def _add(entries: list[record.Entry], event: ev.Event, before: Standing, after: 
         case ev.Doubled() | ev.Took() | ev.Dropped() | ev.Beavered() | ev.Raccooned():
             entries.append(record.CubeEntry(event.side, CUBE_ACTIONS[type(event)]))
         case ev.ResultChanged():
-            entries[-1:] = [record.Resignation(event.side, event.level)]
+            if before.result:
+                entries.pop()
+            entries.append(record.Resignation(event.side, event.level))
         case ev.Resigned() if before.resignation:
             entries += [*_unplayed_roll(before), before.resignation]
         case ev.Conceded() | ev.TimeRanOut():

@@ -33,7 +33,7 @@ def allowed_events(game: Game) -> EventTypes:
     standing = game.standing
     if standing.stopped:
         return frozenset({ev.Noted})
-    allowed: set[type[ev.Event]] = {ev.Noted, ev.Rescored, ev.Ruled}
+    allowed: set[type[ev.Event]] = {ev.Noted, ev.Irregular, ev.Rescored, ev.Ruled}
     if not game.setup.ruled_score:
         allowed.add(ev.Corrected)
     if not game.is_decided:
