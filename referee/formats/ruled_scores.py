@@ -1,5 +1,6 @@
 """Scores that a director has ruled, in formats that have a score only at the head of each game."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.formats.sheet import GameSheet
@@ -24,9 +25,14 @@ def has_ruling(game: GameRecord | GameSheet) -> bool:
 
 def with_closing_game(record: MatchRecord) -> MatchRecord:
     """Adds a game with no plays to carry a ruled final score. One that wins the match is given."""
-    if (score := record.ruled_score) is None:
+    if not any(map(has_ruling, record.games)):
         return record
-    last, match_point = record.games[-1], record.length - 1
+    score, last, match_point = record.score, record.games[-1], record.length - 1
+    if 0 < record.length <= max(last.score):  # the match was shortened to a score that it had
+        games = (_lowered(game, (match_point, match_point)) for game in record.games)
+        record = replace(record, games=tuple(games))
+    elif record.ruled_score is None:
+        return record
     note = Comment(-1, f"{RULING_MARK} this game was not played, and only carries the score")
     game = GameRecord(record.variant.start, score=score, first_plays=last.first_plays)
     if 0 < record.length <= max(score):
@@ -50,16 +56,16 @@ def kept_open(record: MatchRecord) -> MatchRecord:
     """
     games = list(record.games)
     for index, game in enumerate(games[:-1]):
-        if not (game.result and has_ruling(game) and game.result.points < record.length):
-            continue
-        score, winner = list(game.score), game.person(game.result.winner)
-        score[winner] = min(score[winner], record.length - 1 - game.result.points)
-        if (score[0], score[1]) != game.score:
-            began = "{}-{}".format(*game.score)
-            note = Comment(
-                -1, f"{RULING_MARK} the match went on after this, which began at {began}"
-            )
-            games[index] = replace(
-                game, score=(score[0], score[1]), comments=(note, *game.comments)
-            )
+        if game.result and has_ruling(game) and game.result.points < record.length:
+            most = [record.length, record.length]
+            most[game.person(game.result.winner)] -= 1 + game.result.points
+            games[index] = _lowered(game, most)
     return replace(record, games=tuple(games))
+
+
+def _lowered(game: GameRecord, most: Sequence[int]) -> GameRecord:
+    score = min(game.score[0], most[0]), min(game.score[1], most[1])
+    if score == game.score:
+        return game
+    note = Comment(-1, "{} this game really began at {}-{}".format(RULING_MARK, *game.score))
+    return replace(game, score=score, comments=(note, *game.comments))

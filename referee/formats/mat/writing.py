@@ -14,6 +14,7 @@ from referee.formats.mat.free_text import (
 )
 from referee.formats.mat.snowie import snowie_string
 from referee.formats.position_ids import xg_board
+from referee.formats.ruled_scores import has_ruling, kept_open, with_closing_game
 from referee.formats.turns import Turn, closing_comments, heading_comments, turns_of
 from referee.match.record import (
     Correction,
@@ -41,6 +42,7 @@ def write_match(record: MatchRecord) -> str:
     """The first player is on the left. Raises `InvalidMatchFile` for Acey-Deucey."""
     if not record.variant.fits_match_files:
         raise InvalidMatchFile(f"a .mat file cannot hold {record.variant.name}")
+    record = kept_open(with_closing_game(record))
     names = safe_names(record.names)
     tags = {"Site": OWN_SITE, "Player 1": record.name(0), "Player 2": record.name(1)}
     tags |= header_tags(record)
@@ -80,6 +82,7 @@ class _GameWriter:
         self._start = game.start
         if self._turns and isinstance(first := self._turns[0].entry, Correction):
             self._start = first.position
+            self._follow_cube(first)
 
     def lines(self) -> Iterator[str]:
         row, left = 0, None
@@ -121,12 +124,20 @@ class _GameWriter:
         else:
             yield None, " " * (5 + _COLUMN * winner) + text
 
+    def _follow_cube(self, correction: Correction) -> None:
+        if correction.cube:
+            self._cube, self._cube_owner = correction.cube, correction.cube_owner
+
     def _cells(self) -> Iterator[_Cell]:
-        if self._start != self._record.variant.gnubg_start or self._game.cube > 1:
+        # GNU Backgammon neither begins nor scores a game until something is set or played.
+        is_unplayed = all(isinstance(turn.entry, Resignation) for turn in self._turns)
+        is_only_ruled = is_unplayed and has_ruling(self._game)
+        if self._start != self._record.variant.gnubg_start or self._cube > 1 or is_only_ruled:
             yield from self._set_position(self._start)
         for index, turn in enumerate(self._turns):
             entry = turn.entry
             if isinstance(entry, Correction) and index > 0:
+                self._follow_cube(entry)
                 can_set = self._can_set_position_after(self._turns[index - 1])
                 yield from self._set_position(entry.position) if can_set else [(None, CORRECTED)]
             elif isinstance(entry, CubeEntry):

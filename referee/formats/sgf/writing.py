@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from referee.errors import InvalidMatchFile
 from referee.formats.header import header_tags, tag_text
+from referee.formats.ruled_scores import with_closing_game
 from referee.formats.sgf.reading import CORRECTED, TAG_PROPERTIES
 from referee.formats.sheet import one_line
 from referee.formats.turns import Turn, closing_comments, heading_comments, turns_of
@@ -26,6 +27,7 @@ def write_sgf(record: MatchRecord) -> str:
     """The first player is White. Raises `InvalidMatchFile` for Acey-Deucey."""
     if not record.variant.fits_match_files:
         raise InvalidMatchFile(f"an .sgf file cannot hold {record.variant.name}")
+    record = with_closing_game(record)
     trees = (_GameWriter(record, number).text() for number in range(len(record.games)))
     return "".join(trees)
 
@@ -91,6 +93,9 @@ class _GameWriter:
         if isinstance(entry, Correction):
             board = self._board(entry.position, self._next_player(index))
             yield board + _property("C", CORRECTED, *turn.comments)
+            if entry.cube:
+                yield f"CV[{entry.cube}]"
+                yield f"CP[{self._colour(entry.cube_owner).lower() if entry.cube_owner else 'c'}]"
         elif isinstance(entry, CubeEntry):
             is_redouble = entry.action in (CubeAction.BEAVER, CubeAction.RACCOON)
             action = CubeAction.DOUBLE if is_redouble else entry.action
