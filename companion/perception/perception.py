@@ -217,7 +217,8 @@ class Perception:
         placement, stillness = self._pose.placement, self._pose.stillness
         if not (self._free and self._latest and placement):
             return False
-        picture = TablePicture(self._latest[0], placement, stillness.activity.busy)
+        frame, t = self._latest
+        picture = TablePicture(frame, placement, stillness.activity.busy, t)
         return self._free.dice.pieces.have_dice_changed(picture)
 
     def _read(self, flips: int = 1) -> Sight | None:

@@ -18,6 +18,7 @@ class TablePicture:
     frame: Picture
     placement: Placement
     obscured: Array  # the cells of the reader's maps that are covered or in motion
+    t: float
 
     @cached_property
     def unseen(self) -> Array:

@@ -27,6 +27,7 @@ _MOST_READINGS = 16  # of a die that stays hard to read
 # Correlations with how a piece first looked.
 _UNTOUCHED = 0.85
 _ALIKE = 0.6
+_ROLLS_FOR = 1.0  # seconds
 
 
 @dataclass(slots=True, eq=False)
@@ -37,9 +38,11 @@ class KnownPiece:
     views: list[Piece]
     gain: float  # nats that it has from the circumstances, beside its looks
     likeness: Likeness
+    found_at: float
     readings: int = 1
     outlasted: int = 0
     is_hidden: bool = False
+    has_rested: bool = False  # a later reading found it in the same place
 
     @property
     def is_plain_die(self) -> bool:
@@ -76,8 +79,18 @@ class KnownPiece:
         piece = pooled([Pieces((each,)) for each in self.views]).all[0]
         self.piece = replace(piece, odds=piece.odds + self.gain)
 
+    def may_be_rolling(self, t: float) -> bool:
+        return not self.has_rested and t - self.found_at < _ROLLS_FOR
+
     def looks_different(self, picture: TablePicture) -> bool:
-        return self.likeness.of(picture.frame, self._seen_from(picture.placement)) < _ALIKE
+        return self._likeness_in(picture) < _ALIKE
+
+    def has_rolled_on(self, picture: TablePicture) -> bool:
+        """Whether it was caught in flight, so that its face may not be the one that came up."""
+        return not self.has_rested and self._likeness_in(picture) < _UNTOUCHED
+
+    def _likeness_in(self, picture: TablePicture) -> float:
+        return self.likeness.of(picture.frame, self._seen_from(picture.placement))
 
     def is_still_there(self, reader: DiceReader, picture: TablePicture) -> bool:
         piece = self._seen_from(picture.placement)

@@ -72,16 +72,18 @@ class KnownPieces:
         return Pieces(tuple(filter(None, found)))
 
     def have_dice_changed(self, picture: TablePicture) -> bool:
-        """Whether no die in view looks as it did when it landed, which takes no network."""
+        """Whether the dice in view have been taken or have rolled on, which takes no network."""
         dice = [it for it in self._known if it.is_plain_die and not picture.hides(it.spot)]
-        return bool(dice) and all(it.looks_different(picture) for it in dice)
+        are_taken = bool(dice) and all(it.looks_different(picture) for it in dice)
+        return are_taken or any(it.has_rolled_on(picture) for it in dice)
 
-    def check(self, picture: TablePicture) -> list[Array]:
-        """Drops what has gone, and tells where it lay."""
+    def check(self, picture: TablePicture) -> list[KnownPiece]:
+        """Drops what has gone, and answers it."""
         kept = []
         for it in self._known:
             it.is_hidden = picture.hides(it.spot)
             if it.is_hidden or it.is_still_there(self._reader, picture):
+                it.has_rested |= not it.is_hidden
                 kept.append(it)
         lifted = [it for it in self._known if it not in kept]
         for it in kept:
@@ -91,7 +93,7 @@ class KnownPieces:
         self._known = kept
         self._lifted += (it.piece for it in lifted if it.is_plain_die)
         self._drop_lone_doubts()
-        return [it.spot for it in lifted]
+        return lifted
 
     def add(self, found: Pieces, picture: TablePicture, gain_at: Callable[[Array], float]) -> None:
         """Takes in what was found where nothing is known to lie.
@@ -119,8 +121,8 @@ class KnownPieces:
                 return  # there is only one, and it has not moved
             self._known = [it for it in self._known if not it.piece.is_cube]
         weighed = replace(piece, odds=piece.odds + gain)
-        likeness = Likeness(picture.frame, piece)
-        self._known.append(KnownPiece(next(self._numbers), weighed, spot, [piece], gain, likeness))
+        number, likeness = next(self._numbers), Likeness(picture.frame, piece)
+        self._known.append(KnownPiece(number, weighed, spot, [piece], gain, likeness, picture.t))
 
     def _drop_lone_doubts(self) -> None:
         """Dice come in pairs, so a doubtful one counts only as the partner of a single die."""

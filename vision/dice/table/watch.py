@@ -31,9 +31,11 @@ class DiceWatch:
         """Brings `pieces` up to date with a reading of the board. Answers what it could see."""
         seen = replace(seen, covered=self._mask.obscured(seen, motion))
         pieces, placement = self.pieces, seen.reading.view.placement
-        picture, had_dice = TablePicture(frame, placement, seen.covered), pieces.dice_count
+        picture, had_dice = TablePicture(frame, placement, seen.covered, t), pieces.dice_count
         lifted = pieces.check(picture)
-        arrivals = self._background.compare(seen, lifted)
+        # A die that was caught in flight comes to rest close by, and has arrived all the same.
+        emptied = [it.spot for it in lifted if not it.may_be_rolling(t)]
+        arrivals = self._background.compare(seen, emptied)
         may_hide_a_roll = arrivals.is_wide and pieces.dice_count < 2
         has_arrivals = may_hide_a_roll or len(arrivals.apart_from(pieces.spots)) > 0
         since = t - self._searched_at
