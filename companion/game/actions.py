@@ -22,7 +22,7 @@ from referee.match.refusal import require
 from referee.match.terms import LONGEST_MATCH
 from referee.rules.plays import is_playable_in_full
 from referee.rules.position import Dice
-from referee.rules.variants import BACKGAMMON
+from referee.rules.variants import BACKGAMMON, TOLD_BY_SET_UP
 from referee.tracking.assessment import Look
 
 
@@ -98,7 +98,10 @@ def _choose_stakes(parts: Parts, action: Action) -> None:
     is_match = action.act is Act.MATCH_LENGTH
     length = _number(action, "the match's length", LONGEST_MATCH) if is_match else 0
     money = action.act is Act.MONEY_PLAY
-    terms = replace(parts.book.next_terms, variant=None, length=length, money=money)
+    chosen = parts.book.next_terms.variant
+    is_told = chosen is None or any(each.name == chosen.name for each in TOLD_BY_SET_UP)
+    variant = None if is_told or money else chosen  # the board could not bring this game back
+    terms = replace(parts.book.next_terms, variant=variant, length=length, money=money)
     parts.book.choose(terms)
     parts.wait.cancel()
     parts.narrator.terms(terms, parts.book.next_variants[0])

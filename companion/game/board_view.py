@@ -7,7 +7,7 @@ from referee.rules.position import Position, Side
 from referee.tracking.assessment import Assessment, Look, compare
 from referee.tracking.misreadings import Misreadings
 from referee.tracking.observation import Observation
-from referee.tracking.routes import distance
+from referee.tracking.routes import set_up_distance
 from referee.tracking.turn_tracker import TurnTracker
 
 REACH_SECONDS = 0.5  # a hand that came in this lately cannot have changed the play yet
@@ -122,10 +122,13 @@ class BoardView:
             self._basis, self._tracker, self._assessed = basis, None, []
 
     def _as_setup(self, observation: Observation) -> Assessment:
-        def remoteness(pair: tuple[Assessment, Position]) -> tuple[bool, int]:
+        def remoteness(pair: tuple[Assessment, Position]) -> tuple[bool, bool, int]:
             found, start = pair
-            return found.look is not Look.EXPECTED, distance(start, found.position)
+            return found.look is not Look.EXPECTED, *set_up_distance(start, found.position)
 
-        starts = self._scorebook.next_starts
-        found = ((compare(observation, observation.evidence, (each,)), each) for each in starts)
+        book, evidence = self._scorebook, observation.evidence
+        found = (
+            (compare(observation, evidence.with_piles(variant.piles), (start,)), start)
+            for variant, start in zip(book.next_variants, book.next_starts, strict=True)
+        )
         return min(found, key=remoteness)[0]

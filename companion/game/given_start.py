@@ -29,8 +29,13 @@ def start_from_id(text: str, terms: Terms) -> tuple[Terms, StartingPoint, bool]:
         )
     is_same_match = terms.length == found.length
     fits = is_same_match or not 0 < terms.length <= max(found.score)
+    variant = terms.variant or BACKGAMMON
+    if not variant.has_cube:
+        if found.cube > 1 or found.is_doubled:
+            raise BadInput(f"the ID has a cube in play, and {variant.title} has none")
+        terms, found = replace(terms, money=False), replace(found, is_crawford=False)
     start = StartingPoint(
-        found.position,
+        found.position.with_checkers(variant.checkers),
         found.player,
         found.dice,
         found.cube,

@@ -112,6 +112,8 @@ class Narrator:
             self.say(Cue.BOX_LEVEL, colour=setup.box_side.value, strength=setup.terms.opponent)
         if setup.coaching is not Coaching.OFF:
             self.say(Cue.COACH_ON, coaching=setup.coaching)
+        elif setup.terms.coaching is not Coaching.OFF and not setup.variant.can_be_advised:
+            self.say(Cue.NO_ENGINE, variant=setup.variant.name)
         elif setup.terms.coaching is not Coaching.OFF:
             self.say(Cue.COACH_NOT_AGREED)
 

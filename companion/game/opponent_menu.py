@@ -29,6 +29,9 @@ def choose_opponent_or_coach(book: Scorebook, narrator: Narrator, action: Action
     require(
         text in known, Reason.BAD_VALUE, f"the text must be one of {', '.join(map(str, known))}"
     )
+    if text != _NOBODY and terms.variant and not terms.variant.can_be_advised:
+        narrator.say(Cue.NO_ENGINE, variant=terms.variant.name)
+        return
     if action.act is Act.OPPONENT:
         terms = replace(terms, opponent=None if text == _NOBODY else Level(str(text)))
     else:

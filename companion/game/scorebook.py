@@ -7,9 +7,10 @@ from companion.game.outputs import Amended, Outbox, Recorded
 from referee.match import Game, GameSetup, Match, Standing, StartingPoint, Terms
 from referee.match.assistance import Coaching
 from referee.match.events import Event, GameBegun, ResultChanged
+from referee.match.open_games import open_games
 from referee.match.seating import Seat
 from referee.rules.position import Position, Side
-from referee.rules.variants import BACKGAMMON, Variant
+from referee.rules.variants import Variant
 
 
 class Scorebook:
@@ -84,17 +85,19 @@ class Scorebook:
     @property
     def next_variants(self) -> tuple[Variant, ...]:
         """The games that a press may start."""
-        terms, series = self.next_terms, self.series
-        if terms.variant:
-            return (terms.variant,)
-        if terms.length or terms.money or self.start:
-            return (series.setup.variant if series else BACKGAMMON,)
-        return BACKGAMMON, terms.house_rules
+        series, start = self.series, self.start
+        games = open_games(self.next_terms, series.setup.variant if series else None)
+        return games[:1] if start and start.position != games[0].start else games
 
     @property
     def next_starts(self) -> tuple[Position, ...]:
         """The set-ups over which a press starts a game."""
-        return (self.start.position,) if self.start else tuple(v.start for v in self.next_variants)
+        return tuple(self.start_of(variant).position for variant in self.next_variants)
+
+    def start_of(self, variant: Variant) -> StartingPoint:
+        """Where the next game begins, if it is this one of `next_variants`."""
+        start = self.start or StartingPoint(variant.start)
+        return start if variant == self.next_variants[0] else replace(start, position=variant.start)
 
     def choose(self, terms: Terms, start: StartingPoint | None = None) -> None:
         self._chosen_terms, self.start = terms, start

@@ -12,7 +12,7 @@ from referee.match import Game, GameSetup, Phase, Standing, StartingPoint
 from referee.rules.position import ALL_WAITING, Position, Side
 from referee.rules.variants import BACKGAMMON, Variant
 from referee.tracking.assessment import Assessment, Look
-from referee.tracking.routes import distance
+from referee.tracking.routes import set_up_distance
 
 
 class Starter:
@@ -41,12 +41,16 @@ class Starter:
         elif judged.look is Look.EXPECTED:
             if self._view.is_current(judged):
                 self._outbox.add(Learn(judged.observation.id, judged.position))
-            self.start(self._nearest_start(judged.position)[0], book.start)
+            variant = self._nearest_start(judged.position)[0]
+            self.start(variant, book.start_of(variant))
         else:
             self._say_what_is_missing(judged)
 
     def start(self, variant: Variant, start: StartingPoint | None) -> None:
         book, say = self._book, self._narrator.say
+        if book.next_terms.opponent and not variant.can_be_advised:
+            say(Cue.NO_ENGINE, variant=variant.name)
+            return
         start, earlier = start or StartingPoint(variant.start), book.game
         setup = book.next_setup(variant, start, self._view.seating.light)
         opening = [] if start.player else self._dice.of(setup).opening(book.now, setup)
@@ -81,12 +85,13 @@ class Starter:
 
     def _nearest_start(self, seen: Position) -> tuple[Variant, Position]:
         pairs = zip(self._book.next_variants, self._book.next_starts, strict=True)
-        return min(pairs, key=lambda pair: distance(pair[1], seen))
+        return min(pairs, key=lambda pair: set_up_distance(pair[1], seen))
 
     def _say_what_is_missing(self, judged: Assessment) -> None:
         book, narrator = self._book, self._narrator
         variant, start = self._nearest_start(judged.position)
-        is_nearly_right = start != ALL_WAITING and (judged.look is Look.WRONG or bool(book.start))
+        is_near = judged.look is Look.WRONG and not set_up_distance(start, judged.position)[0]
+        is_nearly_right = start != ALL_WAITING and (is_near or bool(book.start))
         if game := book.open_game:
             narrator.score(game)
         if is_nearly_right:

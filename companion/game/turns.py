@@ -86,5 +86,4 @@ def _lost_bonus(game: Game) -> bool:
     before, play = game.line[-2].standing, game.line[-1].event
     if not isinstance(play, ev.Played) or game.is_over or game.standing.player is play.side:
         return False
-    was_bonus = before.bonus or before.phase is Phase.OWES_DOUBLE
-    return was_bonus or (play.dice is not None and game.setup.variant.earns_bonus(play.dice))
+    return before.is_bonus or (play.dice is not None and game.setup.variant.has_sequel(play.dice))

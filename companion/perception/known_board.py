@@ -9,10 +9,12 @@ from calibration.profile import Profile, ProfileError
 from calibration.setup import Home, Setup, match_setup
 from companion.perception.contract import Corners, Frame
 from companion.perception.locating import locate, view_by_hand
-from companion.perception.numbering import by_lights_points, nearest_start
+from companion.perception.numbering import by_lights_points, in_a_whole_set, nearest_start
 from companion.system.errors import BadInput
 from companion.system.files import write_atomically
-from referee.rules.position import START, Dice, Position
+from referee.rules.position import CHECKERS, START, Dice, Position
+from referee.rules.variants import TOLD_BY_SET_UP
+from referee.tracking.evidence import LEAST_PILE
 from vision.board.geometry import Placement
 from vision.board.view import View
 from vision.checkers.reader import BoardReader
@@ -68,7 +70,7 @@ class KnownBoard:
         setup = None
         if between_games:
             setup = match_setup(view, nearest_start(Reading.of(view).counts.sum(1))[0])
-        if setup is None or setup.differences > _NEARLY_SET_UP:
+        if setup is None or in_a_whole_set(setup.differences, setup.held) > _NEARLY_SET_UP:
             return self.known
         if not (setup.is_exact and may_learn):
             self._unconfirmed = setup
@@ -79,7 +81,11 @@ class KnownBoard:
     def confirm_setup(self, position: Position) -> bool:
         """The referee took the last view for `position`. True if that was a set-up to learn."""
         setup, self._unconfirmed = self._unconfirmed, None
-        if setup is None or (setup.home.lay_out(by_lights_points(position)) != setup.held).any():
+        if setup is None:
+            return False
+        held = setup.home.lay_out(by_lights_points(position))
+        is_pile = (held > setup.held) & (setup.held >= LEAST_PILE) & (held == CHECKERS)
+        if ((held != setup.held) & ~is_pile).any():
             return False
         self._learn_or_warn(setup)
         return True
@@ -93,7 +99,13 @@ class KnownBoard:
     def calibrate(self, frame: Frame, position: Position | None, corners: Corners | None) -> None:
         found = view_by_hand(frame, corners) if corners else locate(frame, None)
         view = View.of(frame, found.placement, flips=4)
-        setup = match_setup(view, by_lights_points(position or START))
+        totals = Reading.of(view).counts.sum(1)
+        games = [each for each in TOLD_BY_SET_UP if each.piles and each.start == position]
+        if position and not games:
+            counts = by_lights_points(position)
+        else:
+            counts = nearest_start(totals, games or TOLD_BY_SET_UP)[0]
+        setup = match_setup(view, counts)
         wanted = "the start position" if position in (None, START) else "that position"
         if setup is None:
             raise BadInput(f"the picture does not show {wanted}, with checkers of two colours")

@@ -1,14 +1,16 @@
 """Between the camera's places and the players' point numbers."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
 from calibration.setup import Home
 from companion.perception.contract import Corners, SeenChecker, SeenPieces
 from referee.match.seating import Seat, Seating
-from referee.rules.position import BAR, Position, Side
-from referee.rules.variants import VARIANTS
-from referee.tracking.evidence import NO_IDEA, Evidence
+from referee.rules.position import BAR, CHECKERS, Position, Side
+from referee.rules.variants import TOLD_BY_SET_UP, Variant
+from referee.tracking.evidence import LEAST_PILE, NO_IDEA, Evidence
 from referee.tracking.observation import Occlusion, Place, SeenCube, SeenDie
 from vision.board.geometry import Placement, project
 from vision.checkers.memory import Impression
@@ -83,15 +85,29 @@ def pieces_of(known: KnownPieces, dice: KnownDice, picture: TablePicture, home: 
     return SeenPieces(seen, next(cubes, None), Occlusion(bits))
 
 
-def nearest_start(totals: Array) -> tuple[Array, int]:
+def as_seen_from_above(variant: Variant, totals: Array) -> Array:
+    """A game's set-up by light's points, each pile with only as many as `totals` show of it."""
+    counts = by_lights_points(variant.start)
+    for point in variant.piles:
+        for place in (point - 1, 0), (BAR - point - 1, 1):
+            counts[place] = np.clip(totals[place[0]], LEAST_PILE, counts[place])
+    return counts
+
+
+def in_a_whole_set(differences: int, start: Array) -> float:
+    """So many checkers too many and too few in this set-up are like how many among thirty."""
+    return differences * 2 * CHECKERS / int(start.sum())
+
+
+def nearest_start(totals: Array, games: Iterable[Variant] = TOLD_BY_SET_UP) -> tuple[Array, float]:
     """The set-up that is nearest to these totals for each place, whichever way round.
 
-    As `by_lights_points` gives it, and with the checkers too many and too few.
+    As `as_seen_from_above` gives it, and with its differences `in_a_whole_set`.
     """
     options = (
-        (counts, int(np.abs(totals[home.places] - counts.sum(1)).sum()))
-        for variant in VARIANTS.values()
-        if (counts := by_lights_points(variant.start)).any()
+        (counts, in_a_whole_set(np.abs(totals[home.places] - counts.sum(1)).sum(), counts))
+        for variant in games
         for home in Home
+        if (counts := as_seen_from_above(variant, totals[home.places])).any()
     )
     return min(options, key=lambda option: option[1])

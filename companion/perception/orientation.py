@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration.setup import Home, Setup, match_setup
-from companion.perception.numbering import by_lights_points, nearest_start
+from companion.perception.numbering import by_lights_points, in_a_whole_set, nearest_start
 from referee.match.seating import Seat, Seating
 from referee.rules.position import Position
+from referee.rules.steps import HOME
 from referee.tracking.evidence import Evidence
 from vision.board.cells import reaching_in
 from vision.board.geometry import Placement
@@ -34,6 +35,7 @@ _MOSTLY_SET_UP = 14  # the same by colour, so that one of the wrong colour count
 _SAME_GAME = 12  # the same, after a turn or two
 _NEARLY_ALL = 29
 _FEWEST_OF_A_COLOUR = 3
+_MOST_OF_A_COLOUR = 12
 _MOST_FROM_A_VIEW = 10.0  # nats
 _FADING = 0.85
 _LEAD_TO_BEGIN = 4.0
@@ -53,6 +55,7 @@ class OrientationState(NamedTuple):
     is_from_setup: bool = False
     is_turned: bool = False  # the camera has gone round to the other side of the table
     is_filling: bool = False  # the board was empty, and has not had all its checkers since
+    began_at_the_back: bool = False  # as in Hypergammon, whose checkers seem to face backwards
 
 
 class Orientation:
@@ -66,6 +69,7 @@ class Orientation:
         self._counts: Array | None = None  # of the latest clear view, by light's points
         self._placement: Placement | None = None  # in that view
         self._covered_views = 0  # since then
+        self._was_cleared = False  # of one colour, since the last set-up
 
     @property
     def seating(self) -> Seating:
@@ -91,6 +95,8 @@ class Orientation:
         total, state = reading.counts.sum(), self.state
         is_filling = total == 0 or (state.is_filling and total < _NEARLY_ALL)
         self.state = state._replace(is_filling=is_filling)
+        fewest = int(reading.counts.sum(0).min())
+        self._was_cleared = fewest == 0 or (self._was_cleared and fewest < _MOST_OF_A_COLOUR)
         if setup := self._start_position(reading):
             self._adopt(setup)
             return True
@@ -132,7 +138,7 @@ class Orientation:
                 self.confirm()
         best = self._weigh(reading)
         needed = _LEAD_OVER_A_SETUP if self.state.is_from_setup else _LEAD_OVER_A_GUESS
-        if self._support[best] - self._support[home] > needed:
+        if self._support[best] - self._support[home] > needed and not self.state.began_at_the_back:
             home, self.state = best, self.state._replace(is_from_setup=False)
         self.known, self._counts = (reader, home), reading.counts[home.places]
 
@@ -169,10 +175,14 @@ class Orientation:
             if max(np.abs(known - start).sum() for known in (counts, self._counts)) == 0:
                 return None
         setup = match_setup(reading.view, start)
-        if setup is None or setup.differences > _MOSTLY_SET_UP:
+        if setup is None or in_a_whole_set(setup.differences, start) > _MOSTLY_SET_UP:
             return None
         if home:
             setup = _in_known_colours(setup, reading, start)
+        # Such a set-up looks just like the end of a bear-off, with the colours the other way round.
+        is_in_play = self._counts is not None and not self._was_cleared
+        if _is_all_at_the_back(start) and is_in_play and self.known and setup.home != self.known[1]:
+            return None
         # One that is misread, or played from already, still shows the colours and the direction.
         return setup if setup.is_exact or setup.home is not home else None
 
@@ -181,8 +191,14 @@ class Orientation:
         if setup.is_exact:
             reader.accept(reader.read(setup.reading.view), setup.held)
         self.known, self._counts = (reader, setup.home), setup.held[setup.home.places]
-        self.state = self.state._replace(is_from_setup=True)
+        is_at_the_back, self._was_cleared = _is_all_at_the_back(self._counts), False
+        self.state = self.state._replace(is_from_setup=True, began_at_the_back=is_at_the_back)
         self.confirm()
+
+
+def _is_all_at_the_back(start: Array) -> bool:
+    """Whether each side begins with every checker in the other's home board."""
+    return not start[: -HOME - 1, 0].any()
 
 
 def _in_known_colours(setup: Setup, reading: Reading, start: Array) -> Setup:

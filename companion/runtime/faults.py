@@ -36,7 +36,7 @@ class Faults:
     def follow_engine(self, advice: EngineAdvice) -> None:
         if advice.trouble:
             self.down("engine", advice.trouble, advice.detail)
-        elif advice.question.variant.has_cube:  # otherwise it was not asked
+        elif advice.question.variant.suits_engine:  # otherwise it was not asked
             self.up("engine")
 
     def mishap(self, where: str, error: Exception) -> None:

@@ -13,6 +13,7 @@ from companion.runtime.table_start import TableStart
 from hardware.cameras.frames import Shot
 from referee.match import DiceKind, Entry, Game, GameSetup, Match, StartingPoint
 from referee.match.events import GameBegun, Warned
+from referee.rules.variants import BACKGAMMON
 
 Json = dict[str, Any]
 
@@ -21,7 +22,8 @@ class ThrownRun:
     """`setup` is that of the first game. Nothing is stored, shown or spoken."""
 
     def __init__(self, setup: GameSetup, perception: Perceiver | None = None) -> None:
-        terms = replace(setup.terms, dice=DiceKind.THROWN, variant=setup.variant)
+        chosen = setup.terms.variant if setup.variant == BACKGAMMON else setup.variant
+        terms = replace(setup.terms, dice=DiceKind.THROWN, variant=chosen)
         start = StartingPoint(setup.variant.start, score=setup.score, is_crawford=setup.is_crawford)
         self._t = 0.0
         self._games: list[Game] = []

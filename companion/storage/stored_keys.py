@@ -17,7 +17,7 @@ STORED_KEYS = {
     "Occasion": "date event round place tags",
     "VideoPart": "path start",
     "Standing": """position player phase dice bonus cube cube_owner resignation paused result
-        stopped shown_rolls position_unknown redoubler""",
+        stopped shown_rolls position_unknown redoubler is_opposite""",
     "Resignation": "player level",
     "Result": "winner points",
     "Clock": "reserves delay",

@@ -128,14 +128,9 @@ def _played(game: Game, event: ev.Played) -> Standing:
         require(event.dice[0] == event.dice[1], Reason.DOUBLE_OWED)
     if position:
         _check_result(game, event, position)
-    player, phase = _next_turn(game, event.dice)
     after = replace(
-        standing,
+        _next_turn(game, event.dice),
         position=position or standing.position,
-        player=player,
-        phase=phase,
-        dice=None,
-        bonus=False,
         position_unknown=position is None,
         redoubler=None,
     )
@@ -152,19 +147,25 @@ def _check_result(game: Game, event: ev.Played, position: Position) -> None:
         require(is_possible(variant, position), Reason.IMPOSSIBLE)
 
 
-def _next_turn(game: Game, dice: Dice | None) -> tuple[Side, Phase]:
+def _next_turn(game: Game, dice: Dice | None) -> Standing:
+    """Who is to do what once these dice are played. None is a bonus that nobody saw, or no roll."""
     variant, standing = game.setup.variant, game.standing
-    is_bonus = standing.bonus or standing.phase is Phase.OWES_DOUBLE
-    if is_bonus or (dice and variant.earns_bonus(dice)):
-        keeps_bonus = (
-            variant.always_keeps_bonus
-            or standing.position_unknown
-            or dice is None
-            or is_playable_in_full(variant, standing.position, standing.player, dice)
-        )
-        if keeps_bonus:
-            return standing.player, Phase.TO_ROLL if is_bonus else Phase.OWES_DOUBLE
-    return standing.player.opponent, Phase.TO_ROLL
+    to_roll = replace(standing, phase=Phase.TO_ROLL, dice=None, bonus=False, is_opposite=False)
+    goes_on = (standing.is_bonus or (dice and variant.has_sequel(dice))) and (
+        variant.always_keeps_bonus
+        or standing.position_unknown
+        or dice is None
+        or is_playable_in_full(variant, standing.position, standing.player, dice)
+    )
+    if not goes_on:
+        return replace(to_roll, player=standing.player.opponent)
+    if dice and variant.earns_bonus(dice):
+        return replace(to_roll, phase=Phase.OWES_DOUBLE)
+    if standing.is_opposite or not (opposite := variant.opposite_of(dice or (1, 1))):
+        return to_roll
+    if dice is None:  # the opposite of an unknown double may be any
+        return replace(to_roll, phase=Phase.OWES_DOUBLE, is_opposite=True)
+    return replace(to_roll, phase=Phase.TO_PLAY, dice=opposite, bonus=True, is_opposite=True)
 
 
 def _corrected(game: Game, event: ev.Corrected) -> Standing:
@@ -188,6 +189,7 @@ def _corrected(game: Game, event: ev.Corrected) -> Standing:
         standing.cube_owner,
         shown_rolls=standing.shown_rolls if is_same_turn else (),
         position_unknown=standing.position_unknown and event.position is None,
+        is_opposite=standing.is_opposite and is_same_turn and event.bonus == standing.bonus,
     )
     return _ended_if_won(game, after)
 
@@ -238,6 +240,7 @@ def _ended(standing: Standing, result: Result | None) -> Standing:
         phase=Phase.OVER,
         dice=None,
         bonus=False,
+        is_opposite=False,
         resignation=None,
         paused=False,
         result=result,

@@ -186,11 +186,10 @@ def _unplayed_roll(standing: Standing) -> list[record.Entry]:
 
 
 def _play(event: ev.Played, before: Standing) -> list[record.Entry]:
-    is_bonus = before.bonus or before.phase is Phase.OWES_DOUBLE
-    if is_bonus and event.dice is None:
+    if before.is_bonus and event.dice is None:
         return [record.Correction(event.position)] if event.position else []
     dice = event.dice or _ANY_ROLL
-    return [record.Play(event.side, dice, event.position, event.acceptance, is_bonus)]
+    return [record.Play(event.side, dice, event.position, event.acceptance, before.is_bonus)]
 
 
 def _correct(entries: list[record.Entry], before: Standing, after: Standing) -> None:

@@ -24,7 +24,7 @@ class Standing:
     player: Side
     phase: Phase = Phase.TO_ROLL
     dice: Dice | None = None
-    bonus: bool = False  # the dice are an Acey-Deucey named double
+    bonus: bool = False  # the dice are an Acey-Deucey double that was not rolled
     cube: int = 1
     cube_owner: Side | None = None
     resignation: Resignation | None = None  # on offer
@@ -35,11 +35,17 @@ class Standing:
     shown_rolls: tuple[Dice | None, ...] = ()
     position_unknown: bool = False  # plays went unseen, so `position` is out of date
     redoubler: Side | None = None  # who has just beavered or raccooned; the other may still drop
+    is_opposite: bool = False  # the bonus is the opposite of the last double, and so the last part
 
     @property
     def is_playing(self) -> bool:
         """Whether the player has checkers to move."""
         return self.phase in (Phase.TO_PLAY, Phase.OWES_DOUBLE)
+
+    @property
+    def is_bonus(self) -> bool:
+        """Whether the play that is due is a double that nobody rolls."""
+        return self.bonus or self.phase is Phase.OWES_DOUBLE
 
     @property
     def known_roll(self) -> Dice | None:

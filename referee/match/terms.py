@@ -33,7 +33,7 @@ class DiceKind(StrEnum):
 class Terms:
     """The terms of a series of games. By default: single games with no cube, added up."""
 
-    variant: Variant | None = None  # None leaves it to the board: set up, or empty
+    variant: Variant | None = None  # None leaves it to the set-up on the board
     house_rules: AceyDeucey = ACEY_DEUCEY  # for the game that an empty board starts
     length: int = 0  # a match's points, or an Acey-Deucey series' target; 0 has no end
     money: bool = False
@@ -67,6 +67,8 @@ class Terms:
             raise ValueError(f"the clock's delay is from 0 to {LONGEST_DELAY} seconds")
         if not 1 <= self.clock_reserve <= LARGEST_RESERVE:
             raise ValueError(f"the clock's reserve is from 1 to {LARGEST_RESERVE} seconds a point")
+        if self.opponent and self.variant and not self.variant.can_be_advised:
+            raise ValueError(f"no engine knows {self.variant.name}, so the box cannot play it")
         for name in self.names:
             if len(name) > LONGEST_NAME or not name.isprintable():
                 raise ValueError(f"a name is at most {LONGEST_NAME} printable characters")
@@ -149,7 +151,7 @@ class GameSetup:
     @property
     def is_match(self) -> bool:
         """Whether it is a backgammon match, in which the referee suggests no plays."""
-        return self.variant.has_cube and self.terms.length > 0
+        return self.variant.has_gammons and self.terms.length > 0
 
     @property
     def plays_opening_dice(self) -> bool:
@@ -170,7 +172,8 @@ class GameSetup:
     @property
     def coaching(self) -> Coaching:
         terms = self.terms
-        return Coaching.OFF if terms.needs_agreement and not terms.both_agree else terms.coaching
+        is_agreed = terms.both_agree or not terms.needs_agreement
+        return terms.coaching if is_agreed and self.variant.can_be_advised else Coaching.OFF
 
     def person(self, side: Side) -> int:
         """The index, in names and scores, of the person who has this colour."""

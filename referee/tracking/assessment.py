@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from referee.rules.position import Position, Side
+from referee.rules.position import BAR, Position, Side
 from referee.tracking.evidence import Evidence
 from referee.tracking.hypothesis import Hypothesis
 from referee.tracking.observation import Observation
@@ -75,8 +75,11 @@ def is_empty(position: Position) -> bool:
 
 
 def is_far_off(before: Position, seen: Position, mover: Side) -> bool:
+    was, now = before.counts(mover.opponent), seen.counts(mover.opponent)
+    arrived = sum(max(now[point] - was[point], 0) for point in range(1, BAR))
     return (
-        (is_empty(seen) and sum(before.counts(mover.opponent)[1:]) > 1)
+        (is_empty(seen) and sum(was[1:]) > 1)
+        or 2 * arrived > before.checkers(mover.opponent)  # in a game with few checkers
         or displaced(before, seen, mover) > _MOST_MOVED
         or displaced(before, seen, mover.opponent) > _MOST_HIT
     )

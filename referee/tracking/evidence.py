@@ -1,7 +1,8 @@
 """What one view of the board says about each point, before any rule is applied."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from referee.match.seating import Seating
 from referee.rules.position import BAR, CHECKERS, Counts, Position, Side
@@ -11,6 +12,8 @@ Costs = tuple[float, ...]
 
 NO_IDEA: Costs = (0.0,) * (CHECKERS + 1)
 _PLAIN_TO_SEE = 20.0
+LEAST_PILE = 4
+"""The fewest checkers that are in sight of a pile of several layers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,3 +48,16 @@ class Evidence:
 
     def costs(self, side: Side) -> tuple[Costs, ...]:
         return self.light if side is Side.LIGHT else self.dark
+
+    def with_piles(self, points: Collection[int]) -> "Evidence":
+        """On these points of each side, any number may lie under the checkers that are seen."""
+
+        def opened(rows: tuple[Costs, ...]) -> tuple[Costs, ...]:
+            return tuple(
+                row[:LEAST_PILE] + tuple(accumulate(row[LEAST_PILE:], min))
+                if point in points
+                else row
+                for point, row in enumerate(rows)
+            )
+
+        return replace(self, light=opened(self.light), dark=opened(self.dark)) if points else self

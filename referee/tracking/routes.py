@@ -132,6 +132,12 @@ def distance(first: Position, second: Position) -> int:
     return sum(displaced(first, second, side) for side in Side)
 
 
+def set_up_distance(start: Position, seen: Position) -> tuple[bool, int]:
+    """A key that ranks set-ups: whether half of its checkers or more are astray, and how many."""
+    astray, on_board = distance(start, seen), sum(start.light[1:] + start.dark[1:])
+    return 0 < on_board <= 2 * astray, astray
+
+
 def _pips_of(dice: Dice) -> int:
     return sum(dice) * (2 if dice[0] == dice[1] else 1)
 

@@ -51,10 +51,11 @@ class TurnTracker:
         return list(self.results) == [self._standing.position]
 
     def assess(self, observation: Observation) -> Assessment:
-        as_read = self._assess(observation, observation.evidence)
+        evidence = observation.evidence.with_piles(self._variant.piles)
+        as_read = self._assess(observation, evidence)
         if not self._misread or as_read.look is Look.EXPECTED:
             return as_read
-        allowed = self._assess(observation, allowing_for(observation.evidence, self._misread))
+        allowed = self._assess(observation, allowing_for(evidence, self._misread))
         if as_read.look is Look.UNDER_WAY and allowed.look is not Look.EXPECTED:
             return as_read
         return replace(allowed, is_plain=False)

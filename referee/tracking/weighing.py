@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from operator import getitem
 
-from referee.rules.position import BAR, CHECKERS, OFF, START, Position, Side, Spot
+from referee.rules.position import BAR, CHECKERS, OFF, Position, Side, Spot
 from referee.rules.steps import HOME
+from referee.rules.variants import TOLD_BY_SET_UP
 from referee.tracking.evidence import Costs, Evidence
 
 _ANY_FAULT = 2.0
@@ -30,7 +31,8 @@ _FOR_A_VANISHING = 7.0
 _TO_TELL_APART = 1.5  # two expected positions
 _AS_LIKELY = 3.0
 _WORST_MISFIT = 24.0  # beyond this, nothing explains the view
-_NEARLY_HOME = 11
+_NEARLY_HOME = 0.7  # of a side's checkers
+_SET_UPS = {each.start for each in TOLD_BY_SET_UP if not each.has_waiting_checkers}
 
 
 class Clarity(Enum):
@@ -116,7 +118,7 @@ def _shifted(position: Position, before: Position, side: Side, start: int, end: 
     counts, waiting = list(position.counts(side)), position.waiting_of(side)
     if start == OFF and waiting and counts[OFF] <= before.counts(side)[OFF]:
         waiting -= 1
-    else:
+    elif counts[start]:  # or else it is a spare checker, and so one too many
         counts[start] -= 1
     if end == OFF and waiting < before.waiting_of(side):
         waiting += 1
@@ -137,11 +139,11 @@ def _slips(
     takes = [(costs[n - 1] - costs[n], point) for point, (costs, n) in places if n]
     puts = [(costs[n + 1] - costs[n], point) for point, (costs, n) in places if n < CHECKERS]
     was = before.counts(side)
-    if waiting or counts[OFF]:
+    if waiting or counts[OFF] or position.checkers(side) < CHECKERS:
         takes.append((0 if waiting or counts[OFF] > was[OFF] else _ODD_EXIT, OFF))
-    home = sum(counts[:7]) if side is mover else 0
-    is_being_set_up = question.is_set_up and position == START
-    if home == CHECKERS or waiting < before.waiting_of(side) or is_being_set_up:
+    home = sum(counts[: HOME + 1]) / position.checkers(side) if side is mover else 0
+    is_being_set_up = question.is_set_up and position == before
+    if home == 1 or waiting < before.waiting_of(side) or is_being_set_up:
         puts.append((0, OFF))
     else:
         puts.append((_EARLY_EXIT if home >= _NEARLY_HOME else _ODD_EXIT, OFF))
@@ -228,7 +230,7 @@ def check_board(evidence: Evidence, expected: Sequence[Position], mover: Side) -
 
     Unlike a play, a set-up can really have a colour wrong, or lack a checker.
     """
-    is_set_up = expected[0] == START
+    is_set_up = expected[0] in _SET_UPS
     return _interpret(evidence, _Question(expected[0], mover, dict.fromkeys(expected), is_set_up))
 
 

@@ -24,7 +24,11 @@ def engine_answer(question: EngineQuestion, engine: Engine) -> EngineAdvice:
         return _coach(question, engine)
     situation, advice = question.situation, EngineAdvice(question)
     box = BackgammonOpponent(
-        engine, question.level, uses_cube=question.uses_cube, seed=question.seed
+        engine,
+        question.level,
+        uses_cube=question.uses_cube,
+        variant=question.variant,
+        seed=question.seed,
     )
     if question.offered:
         accepts = box.accepts(situation, question.side, question.offered)
@@ -62,7 +66,9 @@ def _coach(question: EngineQuestion, engine: Engine) -> EngineAdvice:
     situation = question.situation
     if situation.dice is None:
         return _cube_advice(question, engine.cube(situation))
-    plays = engine.plays(situation, uses_cube=question.uses_cube, at_least=_AT_FULL_DEPTH)
+    plays = engine.plays(
+        situation, uses_cube=question.uses_cube, at_least=_AT_FULL_DEPTH, variant=question.variant
+    )
     sound = tuple(play.after for play in plays if not _is_blunder(play, plays[0]))
     return EngineAdvice(
         question,

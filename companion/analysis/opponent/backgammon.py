@@ -1,6 +1,7 @@
 """The box's decisions in backgammon."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from companion.analysis.engine import DEFAULT_PLIES, CubeAdvice, CubeEquities, Engine, may_double
 from companion.analysis.opponent.judgement import Judgement
@@ -8,7 +9,7 @@ from referee.formats.position_ids import Situation
 from referee.match.assistance import Level
 from referee.rules.plays import legal_results
 from referee.rules.position import BAR, Position, Side
-from referee.rules.variants import BACKGAMMON
+from referee.rules.variants import BACKGAMMON, Variant
 
 _CERTAIN = 0.0005  # a smaller chance counts as none
 _GOODWILL = 0.002  # the equity that it gives up to accept a resignation
@@ -25,17 +26,27 @@ class BeforeRoll:
 class BackgammonOpponent:
     """Each method blocks, and may raise `EngineError`. Only `play` is ever told of dice."""
 
-    def __init__(self, engine: Engine, level: Level, *, uses_cube: bool, seed: int = 0) -> None:
-        self._engine, self._uses_cube = engine, uses_cube
+    def __init__(
+        self,
+        engine: Engine,
+        level: Level,
+        *,
+        uses_cube: bool,
+        variant: Variant = BACKGAMMON,
+        seed: int = 0,
+    ) -> None:
+        self._variant, self._uses_cube = variant, uses_cube
         self._judgement = Judgement(level, seed)
-        self._plies = DEFAULT_PLIES if level is Level.FULL else 0
+        plies = DEFAULT_PLIES if level is Level.FULL else 0
+        self._plays = partial(engine.plays, plies=plies, uses_cube=uses_cube, variant=variant)
+        self._cube = partial(engine.cube, plies=plies, uses_cube=uses_cube, variant=variant)
 
     def play(self, situation: Situation) -> Position:
         assert situation.dice
-        results = legal_results(BACKGAMMON, situation.position, situation.player, situation.dice)
+        results = legal_results(self._variant, situation.position, situation.player, situation.dice)
         if len(results) == 1:
             return results[0]
-        plays = self._engine.plays(situation, plies=self._plies, uses_cube=self._uses_cube)
+        plays = self._plays(situation)
         plays = tuple(play for play in plays if play.plies == plays[0].plies)
         return plays[self._judgement.choose([play.equity for play in plays], situation)].after
 
@@ -58,15 +69,12 @@ class BackgammonOpponent:
         cube = self._cube(situation)
         equity = cube.best
         if situation.dice:
-            plays = self._engine.plays(situation, plies=self._plies, uses_cube=self._uses_cube)
+            plays = self._plays(situation)
             passed = replace(situation, player=situation.player.opponent)
             equity = plays[0].equity if plays else -self._cube(passed).best
         if situation.player is side:
             return cube.win_values[level - 1] >= equity - _GOODWILL
         return cube.loss_values[level - 1] >= -equity - _GOODWILL
-
-    def _cube(self, situation: Situation) -> CubeEquities:
-        return self._engine.cube(situation, plies=self._plies, uses_cube=self._uses_cube)
 
     def _as_judged(self, cube: CubeEquities, situation: Situation) -> CubeEquities:
         """A misjudged position is misjudged twice as much at twice the stakes."""

@@ -24,19 +24,29 @@ class NetworkOpponent:
 
     def name_double(self, position: Position, side: Side) -> Dice:
         doubles = [(die, die) for die in range(6, 0, -1)]
-        return max(doubles, key=lambda dice: self._best(position, side, dice, bonus=True)[1])
+        return max(doubles, key=lambda dice: self._value_of_double(position, side, dice))
 
     def takes(self, position: Position, side: Side) -> bool:
         return self._network.values(self._variant, [position], side, rolls_next=False)[0] > _TAKE
+
+    def _value_of_double(self, position: Position, side: Side, dice: Dice) -> float:
+        """Together with its opposite, in a game that plays that too."""
+        after, value = self._best(position, side, dice, bonus=True)
+        opposite = self._variant.opposite_of(dice)
+        if opposite and self._keeps_turn(position, side, dice) and not self._variant.winner(after):
+            return self._best(after, side, opposite, bonus=True)[1]
+        return value
+
+    def _keeps_turn(self, position: Position, side: Side, dice: Dice) -> bool:
+        variant = self._variant
+        return variant.always_keeps_bonus or is_playable_in_full(variant, position, side, dice)
 
     def _best(
         self, position: Position, side: Side, dice: Dice, bonus: bool
     ) -> tuple[Position, float]:
         variant = self._variant
         results = legal_results(variant, position, side, dice)
-        goes_on = (bonus or variant.earns_bonus(dice)) and (
-            variant.always_keeps_bonus or is_playable_in_full(variant, position, side, dice)
-        )
+        goes_on = (bonus or variant.has_sequel(dice)) and self._keeps_turn(position, side, dice)
         values = self._network.values(variant, results, side, rolls_next=goes_on)
         equities = [value * _EQUITY_IN_A_VALUE for value in values]
         chosen = self._judgement.choose(equities, (position, side, dice))

@@ -21,6 +21,7 @@ from companion.analysis.review.decisions import Decision, decisions_of
 from companion.system.errors import BadInput
 from referee.formats.position_ids import Situation
 from referee.match.record import CubeAction, CubeEntry, MatchRecord, Play
+from referee.rules.variants import BACKGAMMON, Variant
 
 
 class ReviewError(BadInput):
@@ -151,13 +152,20 @@ def review_match(
     rated: list[Rated] = []
     for done, decision in enumerate(decisions):
         before_each(done / len(decisions))
-        rated += rate_decision(decision, engine, plies=plies, uses_cube=record.uses_cube)
+        rated += rate_decision(
+            decision, engine, plies=plies, uses_cube=record.uses_cube, variant=record.variant
+        )
     unrated = tuple(each for each in decisions if not (each.situation and each.is_legal))
     return Review(record, engine.name, plies, tuple(rated), unrated)
 
 
 def rate_decision(
-    decision: Decision, engine: Engine, *, plies: int = DEFAULT_PLIES, uses_cube: bool
+    decision: Decision,
+    engine: Engine,
+    *,
+    plies: int = DEFAULT_PLIES,
+    uses_cube: bool,
+    variant: Variant = BACKGAMMON,
 ) -> Iterator[Rated]:
     """A play is two decisions where the player could have doubled first."""
     entry, situation = decision.entry, decision.situation
@@ -171,5 +179,5 @@ def rate_decision(
         before_roll = replace(situation, dice=None)
         yield RatedCube(decision, before_roll, None, engine.cube(before_roll, plies=plies))
     assert entry.after
-    turn = engine.rate(situation, entry.after, plies=plies, uses_cube=uses_cube)
+    turn = engine.rate(situation, entry.after, plies=plies, uses_cube=uses_cube, variant=variant)
     yield RatedPlay(decision, situation, turn)

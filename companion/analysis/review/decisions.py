@@ -40,7 +40,7 @@ def _game_decisions(record: MatchRecord, game: GameRecord, number: int) -> Itera
         jacoby=record.jacoby and record.uses_cube,
     )
     plays, doubler, is_redoubled = 0, None, False
-    for turn in turns_of(BACKGAMMON, game):
+    for turn in turns_of(record.variant, game):
         entry, before = turn.entry, turn.before
         if isinstance(entry, Play):
             on_roll, dice, is_legal = entry.player, entry.dice, turn.steps is not None

@@ -3,14 +3,15 @@
 import argparse
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import accumulate
 
-from companion.analysis.engine import Engine
+from companion.analysis.engine import Engine, RankedPlay
 from companion.analysis.review.report import Json, steps_to
 from companion.analysis.review.text import CUBE_ADVICE, chances_text
 from companion.cli.commands.plies_option import add_plies_option
 from companion.cli.output import show
+from companion.cli.variant_options import add_variant_options, chosen_variant
 from companion.runtime.board_text import board_lines
 from companion.storage.match_file import position_text
 from companion.system.errors import BadInput
@@ -32,6 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="an XGID, OGID or GNU Backgammon ID, or a file",
     )
     add_plies_option(parser)
+    add_variant_options(parser, "by default backgammon")
+    parser.add_argument("--cubeless", action="store_true", help="the game is played with no cube")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.epilog = "An ID without dice asks about the cube."
 
@@ -43,15 +46,30 @@ def run(args: argparse.Namespace) -> int:
         raise BadInput(str(error)) from None
     if BACKGAMMON.winner(situation.position):
         raise BadInput("the game is over in this position")
+    variant = chosen_variant(args) or BACKGAMMON
+    uses_cube = variant.has_cube and not args.cubeless
+    if not variant.suits_engine:
+        raise BadInput(f"the engine cannot analyse {variant.name}")
+    if not (uses_cube or situation.dice):
+        raise BadInput("the ID has no dice, and with no cube there is nothing else to decide")
     with Engine() as engine:
-        hint = (_plays if situation.dice else _cube)(engine, situation, args.plies)
+        if situation.dice:
+            plays = engine.plays(
+                situation if uses_cube else replace(situation, jacoby=False),
+                plies=args.plies,
+                uses_cube=uses_cube,
+                at_least=_AT_FULL_DEPTH,
+                variant=variant,
+            )
+            hint = _plays(situation, plays)
+        else:
+            hint = _cube(engine, situation, args.plies)
     hint |= {"player": situation.player, "dice": situation.dice, "plies": args.plies}
     show(json.dumps(hint) if args.json else "\n".join(_lines(situation, hint)))
     return 0
 
 
-def _plays(engine: Engine, situation: Situation, plies: int) -> Json:
-    plays = engine.plays(situation, plies=plies, at_least=_AT_FULL_DEPTH)
+def _plays(situation: Situation, plays: tuple[RankedPlay, ...]) -> Json:
     # A play that was dismissed at a glance is never shown above one that was looked into.
     equities = accumulate((play.equity for play in plays), min)
     return {

@@ -22,6 +22,7 @@ class AceyDeucey(Variant):
     starter_rolls_again = True
     fits_match_files = False
     suits_engine = False
+    suits_network = True
 
     @property
     def exact_bear_off(self) -> bool:

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 from referee.rules.position import OFF, START, Dice, Position, Side
 
 _WINNERS_HOME = 19  # the loser's points from here up, and the bar
+_FULL_ROW = 5
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Variant:
     starter_rolls_again: ClassVar[bool] = False  # the opening dice are never the first play
     fits_match_files: ClassVar[bool] = True  # `.mat` and SGF can hold its turns
     suits_engine: ClassVar[bool] = True  # GNU Backgammon's winning chances hold for it
+    suits_network: ClassVar[bool] = False  # the box's own network was trained on its moves
     gnubg_variation: ClassVar[str] = ""  # its name in a `.mat`, if GNU Backgammon knows its start
     sgf_rule: ClassVar[str] = ""  # the same in SGF
 
@@ -29,6 +31,16 @@ class Variant:
     def checkers(self) -> int:
         """How many each side plays with."""
         return self.start.checkers(Side.LIGHT)
+
+    @property
+    def can_be_advised(self) -> bool:
+        """Whether an engine or the box's own network knows how to play it."""
+        return self.suits_engine or self.suits_network
+
+    @property
+    def piles(self) -> tuple[int, ...]:
+        """The points on which a side starts with more checkers than lie flat in one row."""
+        return tuple(point for point, count in enumerate(self.start.light) if count > _FULL_ROW)
 
     @property
     def gnubg_start(self) -> Position:
