@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -42,6 +43,11 @@ class _Parser(argparse.ArgumentParser):
         raise BadInput(f"{message} (see '{self.prog} --help')")
 
 
+def _without_secrets(message: str) -> str:
+    """A mistyped command may be quoted with a camera's password in it, or a table's key."""
+    return re.sub(r"(?i)(#(key|watch|camera)=)[^\s.][^\s']*", r"\1***", without_passwords(message))
+
+
 def _run(argv: Sequence[str]) -> int:
     parser = _Parser(prog="bgref", description="A camera referee for a real backgammon board.")
     parser.add_argument("--version", action="version", version=version("backgammon-referee"))
@@ -65,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except BadInput as error:
-        print("bgref:", *without_passwords(str(error)).splitlines(), file=sys.stderr)
+        print("bgref:", *_without_secrets(str(error)).splitlines(), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -61,9 +61,8 @@ def names_sgf(path: str) -> bool:
     return suffix == ".sgf"
 
 
-def position_ids(setup: GameSetup, standing: Standing) -> PositionIds:
-    """Raises `BadInput` if no ID can hold the position."""
-    situation = Situation(
+def situation_of(setup: GameSetup, standing: Standing) -> Situation:
+    return Situation(
         standing.position,
         standing.player,
         standing.dice if standing.phase is Phase.TO_PLAY else None,
@@ -76,6 +75,11 @@ def position_ids(setup: GameSetup, standing: Standing) -> PositionIds:
         is_doubled=standing.phase is Phase.DOUBLED,
         beavers=setup.terms.beavers and setup.is_for_money,
     )
+
+
+def position_ids(setup: GameSetup, standing: Standing) -> PositionIds:
+    """Raises `BadInput` if no ID can hold the position."""
+    situation = situation_of(setup, standing)
     try:
         return PositionIds(gnubg_id(situation), xgid(situation))
     except InvalidPositionId as error:

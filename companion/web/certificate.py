@@ -30,6 +30,8 @@ class Certificate:
     def __init__(self, hosts: Sequence[str]) -> None:
         """The stored one is used if it names all of `hosts`."""
         self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        self.public = ""
+        """The certificate without its private key, as PEM."""
         self._hosts = hosts
         self._ends = datetime.min.replace(tzinfo=UTC)
         with contextlib.suppress(OSError, ValueError, x509.ExtensionNotFound):
@@ -37,7 +39,7 @@ class Certificate:
             names = stored.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
             if set(map(_name, hosts)) <= set(names):
                 self.context.load_cert_chain(certificate_path())
-                self._ends = stored.not_valid_after_utc
+                self.public, self._ends = _public(stored), stored.not_valid_after_utc
         self.renew(datetime.now(UTC))
 
     def renew(self, now: datetime) -> None:
@@ -52,6 +54,11 @@ class Certificate:
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, "pem").write_bytes(pem)
                 self.context.load_cert_chain(Path(folder, "pem"))
+        self.public = _public(x509.load_pem_x509_certificate(pem))
+
+
+def _public(certificate: x509.Certificate) -> str:
+    return certificate.public_bytes(Encoding.PEM).decode()
 
 
 def _name(host: str) -> x509.GeneralName:

@@ -68,6 +68,11 @@ class Listener:
         """Looked up each time, since a box often starts before its network does."""
         return url_of(hosts_of(self.host)[0] if self._servers else self.host, self.port)
 
+    @property
+    def certificate(self) -> str | None:
+        """The one that HTTPS is served with, as PEM."""
+        return self._certificate.public if self._certificate else None
+
     def _on_listening(self) -> None:
         """For subclasses: the address can be given out."""
 

@@ -44,12 +44,13 @@ def json_response(content: object, status: int = 200) -> Response:
     return Response(encoded(content), status, media_type="application/json")
 
 
-def download(text: str, filename: str) -> Response:
+def download(content: str | bytes, filename: str) -> Response:
     """A file to save. Its name keeps every letter, with an ASCII one for older programs."""
     plain = re.sub(r"[^\w.-]", "_", filename, flags=re.ASCII)
     exact = "" if plain == filename else f"; filename*=UTF-8''{quote(filename, safe='')}"
     headers = {"content-disposition": f'attachment; filename="{plain}"{exact}'}
-    return Response(text, headers=headers, media_type="text/plain")
+    kind = "text/plain" if isinstance(content, str) else "application/octet-stream"
+    return Response(content, headers=headers, media_type=kind)
 
 
 def storage_refusal(error: Exception) -> Refusal:

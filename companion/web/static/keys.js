@@ -23,7 +23,7 @@ export function takeKeyFromLink() {
   const link = new URLSearchParams(location.hash.slice(1));
   const kind = ["key", "camera", "watch"].find((name) => link.has(name));
   if (!kind) return false;
-  if (kind !== "watch" && httpsPort === null) history.replaceState(null, "", kind === "camera" ? "/#/filming" : "/");
+  if (kind !== "watch" && httpsPort === null) history.replaceState(null, "", kind === "camera" ? "/#/filming" : location.pathname);
   linkKind = kind;
   tryKey(link.get(kind));
   return true;

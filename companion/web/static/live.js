@@ -26,11 +26,12 @@ export function variantNamed(name) {
 
 /** @type {AbortController | null} */
 let connection = null;
+/** @type {(content?: unknown) => void} */
 let onChange = () => {};
 let failures = 0;
 let timer = 0;
 
-/** @param {() => void} listener */
+/** `listener` hears of each change, with the message that brought it, if one did. @param {typeof onChange} listener */
 export function follow(listener) {
   onChange = listener;
   document.addEventListener("visibilitychange", reconnect);
@@ -85,6 +86,6 @@ function receive(event, data, key) {
   } else {
     failures = 0;
     Object.assign(live, { status: "online", state: content });
-    queueMicrotask(onChange); // so that an error in drawing is reported, and not taken for a lost connection
+    queueMicrotask(() => onChange(content)); // so that an error in drawing is reported, and not taken for a lost connection
   }
 }
