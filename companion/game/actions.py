@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.game import corrections, presses
+from companion.game import corrections, directing, presses
 from companion.game.cues import Cue
 from companion.game.inputs import BOX_ACTS, VOLUME_STEPS, Act, Action
 from companion.game.opponent_menu import choose_opponent_or_coach
@@ -16,12 +16,12 @@ from referee.match import Game, NotAllowed, Phase, Reason, StartingPoint
 from referee.match import events as ev
 from referee.match.effects import check_dice
 from referee.match.match import check_start
-from referee.match.order import why_not
+from referee.match.order import void_double, why_not
 from referee.match.record import Acceptance
 from referee.match.refusal import require
 from referee.match.terms import LONGEST_MATCH
 from referee.rules.plays import is_playable_in_full
-from referee.rules.position import Dice
+from referee.rules.position import Dice, Side
 from referee.rules.variants import BACKGAMMON, TOLD_BY_SET_UP
 from referee.tracking.assessment import Look
 
@@ -29,6 +29,8 @@ from referee.tracking.assessment import Look
 def perform(parts: Parts, action: Action, dice: Dice | None, languages: Sequence[str]) -> None:
     """Carries out an action, or raises `NotAllowed`. `dice` are a film's, for any next roll."""
     act, game = action.act, parts.book.open_game
+    if act is Act.DOUBLE and game:
+        _check_double(game, action.side)
     if act not in parts.status.acts:
         raise NotAllowed(_why_not(parts, game, act))
     if action.dice:
@@ -43,6 +45,8 @@ def perform(parts: Parts, action: Action, dice: Dice | None, languages: Sequence
         _choose_stakes(parts, action)
     elif act in (Act.OPPONENT, Act.COACH):
         choose_opponent_or_coach(parts.book, parts.narrator, action)
+    elif act is Act.RULING:
+        directing.rule(parts, action.ruling)
     elif game is None:
         _start_from_board(parts)
     elif not parts.coach.warns_of(act):
@@ -55,6 +59,15 @@ def _why_not(parts: Parts, game: Game | None, act: Act) -> Reason:
     if act is Act.UNDO and game.standing.paused:
         corrections.say_what_undo_would_do(parts, game)
     return why_not(game, EVENT_OF[act])
+
+
+def _check_double(game: Game, side: Side | None) -> None:
+    """Refuses a void double with its cause. By default it is that of the player on turn."""
+    standing = game.standing
+    if game.is_over or standing.is_interrupted or standing.phase is Phase.DOUBLED:
+        return
+    if reason := void_double(game, side or standing.player):
+        raise NotAllowed(reason)
 
 
 def _check_box_action(action: Action, languages: Sequence[str]) -> None:
@@ -171,6 +184,8 @@ def _in_a_game(parts: Parts, game: Game, action: Action, dice: Dice | None) -> N
         case Act.PAUSE:
             narrator.turn(book.record(ev.Paused(t)))
             parts.check.begin()
+        case Act.BREAK:
+            parts.breaks.begin(action.number)
         case Act.RESUME:
             presses.resume(parts)
         case Act.ABANDON:

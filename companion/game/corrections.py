@@ -14,6 +14,9 @@ def undo(parts: Parts, game: Game) -> None:
     kept = game.undo_point or 0
     event = ev.Undone(parts.book.now, kept, ev.side_of(game.line[kept].event))
     _change_record(parts, game, event, Cue.UNDONE)
+    deed, live = game.would_undo, parts.book.live
+    if live and isinstance(deed, ev.Ruled) and deed.changes_stakes:
+        parts.narrator.score(live)
 
 
 def redo(parts: Parts, game: Game) -> None:

@@ -123,6 +123,10 @@ class Cue(StrEnum):
     EARLY_THROW = "early-throw"  # player, opponent
     SET_UP_AGAIN = "set-up-again"
     SAY_WHO_WON = "say-who-won"
+    RULED = "ruled"
+    CUBE_SET = "cube-set"  # cube
+    BREAK = "break"  # time
+    BREAK_OVER = "break-over"
     MENU_ITEM = "menu-item"  # item
     MENU_CLOSED = "menu-closed"
     REFUSED = "refused"  # reason

@@ -44,7 +44,9 @@ class Act(StrEnum):
     OUT_OF_TIME = "out-of-time"  # the player to act loses on time; the clock itself asks for it
     SCORE = "score"
     PAUSE = "pause"
+    BREAK = "break"  # number: its minutes
     RESUME = "resume"
+    RULING = "ruling"  # ruling
     ABANDON = "abandon"
     NEW_GAME = "new-game"
     STOP = "stop"
@@ -61,6 +63,20 @@ VOLUME_STEPS = 5
 
 
 @dataclass(frozen=True, slots=True)
+class RulingRequest:
+    """What a director sets. Pairs are light's and dark's, and what is None stays as it is."""
+
+    reason: str
+    score: tuple[int | None, int | None] = (None, None)
+    length: int | None = None
+    cube: int | None = None
+    owner: Side | None = None
+    centres_cube: bool = False
+    reserves: tuple[int | None, int | None] = (None, None)  # in seconds
+    crawford: bool | None = None  # None leaves the Crawford game to the score
+
+
+@dataclass(frozen=True, slots=True)
 class Action:
     act: Act
     side: Side | None = None
@@ -73,6 +89,7 @@ class Action:
     text: str | None = None
     overrides_id: bool = False  # START: the terms differ from those of the position's ID
     game: int | None = None  # a game's number in its match
+    ruling: RulingRequest | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,6 +72,8 @@ class Judge:
             self._object_to_two_turns(game, judged)
         else:
             self._object(game, judged)
+        if game.setup.terms.record_only and self._book.standing is game.standing:
+            self._accept_regardless(game, end)
 
     def accept(self, game: Game, judged: Assessment, dice: Dice | None) -> Verdict:
         """Takes the finished legal play that was found."""
@@ -104,7 +106,9 @@ class Judge:
         is_repeat = earlier is not None and earlier.call is Call.UNSURE
         self._raise_objection(game, verdict, now, is_news=not is_repeat)
 
-    def overrule(self, game: Game, dice: Dice | None) -> None:
+    def overrule(
+        self, game: Game, dice: Dice | None, acceptance: Acceptance = Acceptance.OVERRULED
+    ) -> None:
         """The players say it was legal: takes the likeliest legal result, and reads it back."""
         judged = self._best_view()
         likeliest = self._view.tracker.likeliest_legal(judged) if judged else None
@@ -118,7 +122,7 @@ class Judge:
         self._narrator.say(Cue.TAKEN_AS, ruling=ruling)
         if others:
             self._narrator.say(Cue.NEXT_SETTLES)
-        self._end_play(route.events(self._book.now, position, Acceptance.OVERRULED, others), dice)
+        self._end_play(route.events(self._book.now, position, acceptance, others), dice)
 
     def accept_as(
         self, game: Game, position: Position, acceptance: Acceptance, dice: Dice | None
@@ -131,7 +135,20 @@ class Judge:
         self._end_play((ev.Played(t, standing.player, standing.dice, position, acceptance),), dice)
 
     def let_stand(self, game: Game, dice: Dice | None) -> None:
-        judged, standing, t = self.possible_board(game), game.standing, self._book.now
+        self._let_stand(game, self.possible_board(game), dice)
+
+    def _accept_regardless(self, game: Game, end: TurnEnd) -> None:
+        """In a game that is only recorded, dice that did not come would be a verdict."""
+        judged = end.judged
+        if judged and (judged.look is Look.FAR_OFF or self._check.is_pending):
+            self._pick_up(game, judged, end.dice)
+        elif judged and is_possible(game.setup.variant, judged.position):
+            self._let_stand(game, judged, end.dice)
+        else:
+            self.overrule(game, end.dice, Acceptance.UNCHECKED)
+
+    def _let_stand(self, game: Game, judged: Assessment, dice: Dice | None) -> None:
+        standing, t = game.standing, self._book.now
         self._outbox.add(Forget())
         if both := judged.both_turns:
             roll = next(event for event in both.events if isinstance(event, ev.Rolled))

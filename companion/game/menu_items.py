@@ -7,6 +7,7 @@ from companion.game.inputs import BOX_ACTS, VOLUME_STEPS, Act, Action
 from companion.game.opponent_menu import opponent_and_coach_choices
 from companion.game.status import TableState
 from referee.match import DiceKind, Game, Terms
+from referee.match.events import Ruled
 from referee.rules.position import Side
 
 _STAKES = (Act.MATCH_LENGTH, Act.MONEY_PLAY)
@@ -28,11 +29,13 @@ _FIRST: dict[TableState, tuple[Act, ...]] = {
 _THEN = (
     Act.HINT,
     *(Act.UNDO, Act.REDO, Act.WAS_LEGAL, Act.LET_STAND, Act.NAME_DOUBLE, Act.END_GAME, Act.SCORE),
-    *(Act.PAIR, *_STAKES, Act.SINGLE_GAMES, Act.USE_BOARD, Act.RESIGN, Act.PAUSE, Act.ABANDON),
+    *(Act.PAIR, *_STAKES, Act.SINGLE_GAMES, Act.USE_BOARD, Act.RESIGN, Act.PAUSE),
+    *(Act.BREAK, Act.ABANDON),
     *(Act.CHANGE_RESULT, Act.OPPONENT, Act.COACH, Act.THROWN_DICE, Act.BOX_DICE, *BOX_ACTS),
 )
 _FOR_THE_ACTOR = (Act.DOUBLE, Act.BEAVER, Act.RACCOON, Act.ACCEPT, Act.NAME_DOUBLE)
 _MATCH_LENGTHS = (*range(3, 26, 2), 1, *range(2, 25, 2))  # the usual ones first
+_BREAK_MINUTES = (5, 10, 15, 30, 60)
 
 
 class MenuItems:
@@ -60,6 +63,8 @@ class MenuItems:
             return []
         if item.act is Act.MATCH_LENGTH:
             return [replace(item, number=length) for length in _MATCH_LENGTHS]
+        if item.act is Act.BREAK:
+            return [replace(item, number=minutes) for minutes in _BREAK_MINUTES]
         if item.act in (Act.OPPONENT, Act.COACH):
             return opponent_and_coach_choices(item.act, self._next_terms)
         if item.act is Act.VOLUME:
@@ -88,6 +93,10 @@ class MenuItems:
             return len(self._languages) > 1
         if game is None:
             return True
+        if act in (Act.UNDO, Act.REDO):  # the button is the players', and a ruling is not
+            return not isinstance(game.would_undo if act is Act.UNDO else game.would_redo, Ruled)
+        if act is Act.BREAK:
+            return game.setup.terms.is_rated
         if act is Act.ROLL:  # otherwise a press does that
             return game.setup.terms.dice is not DiceKind.ELECTRONIC
         if act is Act.END_GAME:

@@ -5,6 +5,7 @@ from companion.game.cues import Cue, Difference
 from companion.game.outputs import Outbox
 from referee.match import DiceKind, Game, GameSetup, Phase, Terms
 from referee.match.assistance import Coaching
+from referee.match.events import Ruled
 from referee.rules.position import BAR, OFF, Position, Side, Spot
 from referee.rules.steps import HOME, places
 from referee.rules.variants import Variant
@@ -34,9 +35,9 @@ class Narrator:
             self._thrown_turn(game)
         elif standing.phase is Phase.DOUBLED:
             self.say(Cue.DOUBLED, player=player, opponent=player.opponent, cube=2 * standing.cube)
-        elif standing.phase is Phase.TO_OPEN:
+        elif standing.phase is Phase.TO_OPEN and game.setup.terms.dice is DiceKind.ENTERED:
             self.say(Cue.ENTER_OPENING)
-        elif standing.phase is Phase.TO_ROLL:
+        elif standing.phase in (Phase.TO_OPEN, Phase.TO_ROLL):
             is_entered = game.setup.terms.dice is DiceKind.ENTERED and not standing.known_roll
             self.say(Cue.ENTER_ROLL if is_entered else Cue.PRESS_TO_ROLL, player=player)
         else:
@@ -65,6 +66,9 @@ class Narrator:
     def result(self, game: Game, latest: Game | None = None) -> None:
         """Says how `game` ended, and then the score, which is that of `latest` if it is given."""
         standing = game.standing
+        if game.setup.ruled_score:
+            self.score(latest or game)
+            return
         if (result := standing.result) is None:
             self.say(Cue.ABANDONED)
             if any(game.setup.score):
@@ -96,6 +100,17 @@ class Narrator:
             self.say(cue, player=leader, more=more, fewer=fewer)
         else:
             self.say(Cue.LEVEL_SCORE if more else Cue.NO_SCORE, number=more)
+
+    def stakes(self, game: Game, ruling: Ruled) -> None:
+        """Says what a ruling has changed."""
+        if ruling.length:
+            self.terms(game.setup.terms, game.setup.variant)
+        if ruling.changes_stakes:
+            self.score(game)
+        if ruling.is_crawford and not game.is_over and game.setup.terms.length > 1:
+            self.say(Cue.CRAWFORD)
+        if ruling.cube:
+            self.say(Cue.CUBE_SET, cube=ruling.cube)
 
     def opening(self, light: int, dark: int) -> None:
         self.say(Cue.OPENING, **_SIDES, light_die=light, dark_die=dark)

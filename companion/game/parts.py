@@ -1,9 +1,10 @@
 """The console's parts, wired together. Each owns its state, and calls only those made before it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from companion.game.board_check import BoardCheck
 from companion.game.board_view import BoardView
+from companion.game.breaks import BreakTimer
 from companion.game.buttons import Buttons
 from companion.game.coach import Coach
 from companion.game.dice import DiceSources, Roll
@@ -27,7 +28,12 @@ from referee.match import Game, Terms
 
 class Parts:
     def __init__(
-        self, roll: Roll, terms: Terms, game: Game | None, earlier: Sequence[Game]
+        self,
+        roll: Roll,
+        terms: Terms,
+        game: Game | None,
+        earlier: Sequence[Game],
+        wall_clock: Callable[[], float] = lambda: 0.0,
     ) -> None:
         dice = DiceSources(roll)
         self.outbox = outbox = Outbox()
@@ -35,6 +41,7 @@ class Parts:
         self.menu = Menu(outbox)
         self.book = book = Scorebook(outbox, terms, game, earlier)
         self.timekeeper = Timekeeper(book, outbox)
+        self.breaks = BreakTimer(book, outbox, wall_clock)
         self.view = view = BoardView(book)
         self.narrator = narrator = Narrator(outbox, view)
         self.greeter = Greeter(view, narrator)

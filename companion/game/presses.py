@@ -28,7 +28,7 @@ def press(parts: Parts, pressed: Press, take_delay: float) -> None:
         parts.turns.play_on()
     elif standing.is_playing:
         parts.wait.begin(pressed.button, pressed.dice)
-    elif parts.check.differs and now:
+    elif parts.check.differs and now and not game.setup.terms.record_only:
         parts.check.name_difference(game, now)
     elif standing.phase is not Phase.DOUBLED:
         _roll(parts, game, pressed)
@@ -39,8 +39,12 @@ def press(parts: Parts, pressed: Press, take_delay: float) -> None:
 
 
 def resume(parts: Parts) -> None:
-    parts.narrator.turn(parts.book.record(Resumed(parts.book.now)))
-    parts.check.begin()
+    game = parts.book.record(Resumed(parts.book.now))
+    if game.is_over:
+        parts.narrator.score(game)
+    else:
+        parts.narrator.turn(game)
+        parts.check.begin()
 
 
 def _between_games(parts: Parts, pressed: Press) -> None:

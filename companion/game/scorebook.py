@@ -64,7 +64,10 @@ class Scorebook:
         if game is None:
             return []
         has_ended = game.is_decided and game.standing.result is not None
-        return [each for each in (*(() if has_ended else self._earlier), game) if each.was_given_up]
+        games = [*(() if has_ended else self._earlier), game]
+        # A ruling on the score settles the games before it.
+        ruled = (n for n, each in enumerate(games) if any(r.changes_stakes for r in each.rulings))
+        return [each for each in games[max(ruled, default=0) :] if each.was_given_up]
 
     @property
     def names(self) -> tuple[str, str]:
@@ -100,7 +103,15 @@ class Scorebook:
         return start if variant == self.next_variants[0] else replace(start, position=variant.start)
 
     def choose(self, terms: Terms, start: StartingPoint | None = None) -> None:
+        """A match stays practice or not, and only recorded or not, as it was begun."""
         self._chosen_terms, self.start = terms, start
+        if (series := self.series) and series.is_mid_match:
+            agreed = series.setup.terms
+            if agreed.record_only:
+                terms = replace(terms, coaching=Coaching.OFF)
+            self._chosen_terms = replace(
+                terms, practice=agreed.practice, record_only=agreed.record_only
+            )
 
     def next_setup(self, variant: Variant, start: StartingPoint, light_seat: Seat) -> GameSetup:
         series, terms = self.series, self.next_terms

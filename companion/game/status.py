@@ -70,6 +70,7 @@ EVENT_OF: dict[Act, type[ev.Event]] = {
     Act.END_GAME: ev.Conceded,
     Act.OUT_OF_TIME: ev.TimeRanOut,
     Act.PAUSE: ev.Paused,
+    Act.BREAK: ev.BreakBegun,
     Act.RESUME: ev.Resumed,
     Act.ABANDON: ev.Abandoned,
     Act.NEW_GAME: ev.Abandoned,
@@ -130,7 +131,7 @@ class TableStatus:
 
     @property
     def acts(self) -> frozenset[Act]:
-        book, acts = self._book, {*BOX_ACTS}
+        book, acts = self._book, {*BOX_ACTS, Act.RULING}
         if book.open_game:
             allowed = book.match.allowed()
             acts |= {Act.SCORE, *(act for act, event in EVENT_OF.items() if event in allowed)}
@@ -165,7 +166,9 @@ class TableStatus:
         book, now = self._book, self._view.now
         acts = {Act.START}
         if not (book.series and book.series.is_mid_match):
-            acts |= {Act.MATCH_LENGTH, Act.MONEY_PLAY, Act.OPPONENT, Act.COACH}
+            acts |= {Act.MATCH_LENGTH, Act.MONEY_PLAY}
+            if not book.next_terms.record_only:
+                acts |= {Act.OPPONENT, Act.COACH}
             if book.next_terms.length or book.next_terms.money:
                 acts.add(Act.SINGLE_GAMES)
         if book.open_game is None and now and now.look in (Look.WRONG, Look.FAR_OFF):

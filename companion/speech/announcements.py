@@ -86,6 +86,8 @@ def _menu_item(book: Book, item: Action) -> str:
     if item.act is Act.RESIGN and item.side:
         level = book.text(f"words.level-{item.number}")
         return book.text("menu.resigns", player=book.name(item.side), level=level)
+    if item.act is Act.BREAK:
+        return book.counted("words.minutes", item.number)
     if item.act is Act.VOLUME:
         return book.text("menu.volume-step", number=book.number(item.number))
     return book.counted("words.points", item.number)

@@ -45,7 +45,8 @@ STORED_KEYS = {
     # Only in recordings.
     "TableStart": "terms chosen start game earlier",
     "StartingPoint": "position player dice cube cube_owner score is_crawford is_doubled",
-    "Action": "act side number dice position bonus terms start text overrides_id game",
+    "Action": "act side number dice position bonus terms start text overrides_id game ruling",
+    "RulingRequest": "reason score length cube owner centres_cube reserves crawford",
     "EngineAdvice": "question choice resigns play dice cube blunder sound_plays trouble detail",
     "EngineQuestion": "variant situation phase side uses_cube bonus offered level seed",
     "Situation": """position player dice cube cube_owner score length is_crawford jacoby is_doubled

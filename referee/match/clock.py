@@ -32,6 +32,11 @@ class Clock:
         first, second = (reserve or OVERRULED_SECONDS for reserve in self.reserves)
         return Clock((first, second), terms.clock_delay)
 
+    def with_added(self, first: float, second: float) -> "Clock":
+        """The clock with so many more seconds in each reserve, or fewer."""
+        reserves = (self.reserves[0] + first, self.reserves[1] + second)
+        return Clock((max(round(reserves[0], 6), 0.0), max(round(reserves[1], 6), 0.0)), self.delay)
+
     def after(self, seconds: float, person: int) -> "Clock":
         """The clock after this person has thought for so much longer."""
         reserves = list(self.reserves)

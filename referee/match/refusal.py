@@ -16,6 +16,7 @@ class Reason(StrEnum):
     OPENING_DOUBLE = "opening-double"
     DOUBLE_OWED = "double-owed"  # Acey-Deucey, after 1-2
     PAUSED = "paused"
+    NOT_SET_UP = "not-set-up"  # for a ruling before the first game
     # Why a double is void.
     NO_CUBE = "no-cube"
     CRAWFORD = "crawford"

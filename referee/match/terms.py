@@ -69,6 +69,8 @@ class Terms:
             raise ValueError(f"the clock's reserve is from 1 to {LARGEST_RESERVE} seconds a point")
         if self.opponent and self.variant and not self.variant.can_be_advised:
             raise ValueError(f"no engine knows {self.variant.name}, so the box cannot play it")
+        if self.record_only and (self.opponent or self.coaching is not Coaching.OFF):
+            raise ValueError("a game that is only recorded has no coach, and the box does not play")
         for name in self.names:
             if len(name) > LONGEST_NAME or not name.isprintable():
                 raise ValueError(f"a name is at most {LONGEST_NAME} printable characters")

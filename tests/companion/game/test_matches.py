@@ -79,7 +79,7 @@ def test_a_take_gives_the_taker_the_cube():
 def test_single_games_have_no_cube():
     table = Players.at(MIDDLE, None)
     table.ask(Act.DOUBLE)
-    assert table.refusal == "not-now"
+    assert table.refusal == "no-cube"
 
 
 @pytest.mark.parametrize(
