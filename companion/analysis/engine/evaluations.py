@@ -84,11 +84,21 @@ class CubeEquities:
     win_values: tuple[float, float, float]  # of a single game, a gammon and a backgammon
     loss_values: tuple[float, float, float]  # the same to the opponent
     match_chances: tuple[float, float] | None  # at equities of -1 and 1; None for money
+    allows_beaver: bool = False
+
+    @property
+    def beaver(self) -> float:
+        """As after a take, at twice the stake; unless the doubler does better to drop."""
+        return max(2 * self.take, -2.0)
+
+    @property
+    def is_beaver(self) -> bool:
+        return self.allows_beaver and self.beaver < self.take
 
     @property
     def doubled(self) -> float:
         """The equity after a double and the right answer."""
-        return min(self.take, self.drop)
+        return self.beaver if self.is_beaver else min(self.take, self.drop)
 
     @property
     def best(self) -> float:

@@ -98,9 +98,8 @@ class Engine:
             values = prices.wins, prices.losses, prices.match_chances
             return CubeEquities(prices.equity(chances), take, drop, False, chances, *values)
         can_turn = uses_cube and may_double(situation)
-        return CubeEquities(
-            no_double, take, drop, can_turn, chances, wins, losses, _match_chances(answer)
-        )
+        values = wins, losses, _match_chances(answer)
+        return CubeEquities(no_double, take, drop, can_turn, chances, *values, situation.beavers)
 
     def rate(
         self,

@@ -33,6 +33,8 @@ class CubeError(StrEnum):
     WRONG_DOUBLE = "wrong-double"
     WRONG_TAKE = "wrong-take"
     WRONG_DROP = "wrong-drop"
+    WRONG_BEAVER = "wrong-beaver"
+    MISSED_BEAVER = "missed-beaver"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,14 +61,41 @@ class RatedCube:
     equities: CubeEquities
 
     @property
-    def loss(self) -> float:
+    def is_answer(self) -> bool:
+        return self.action not in (None, CubeAction.DOUBLE)
+
+    @property
+    def equity(self) -> float:
+        """That of the player on roll, after what was done."""
         cube = self.equities
         return {
-            None: cube.best - cube.no_double,
-            CubeAction.DOUBLE: max(cube.best - cube.doubled, 0.0),
-            CubeAction.TAKE: cube.take - cube.doubled,
-            CubeAction.DROP: cube.drop - cube.doubled,
+            None: cube.no_double,
+            CubeAction.DOUBLE: cube.doubled,
+            CubeAction.TAKE: cube.take,
+            CubeAction.DROP: cube.drop,
+            CubeAction.BEAVER: cube.beaver,
         }[self.action]
+
+    @property
+    def loss(self) -> float:
+        cube = self.equities
+        return max(self.equity - cube.doubled if self.is_answer else cube.best - self.equity, 0.0)
+
+    @property
+    def right(self) -> str:
+        """The best action."""
+        cube = self.equities
+        if not self.is_answer:
+            return cube.advice
+        return "beaver" if cube.is_beaver else "take" if cube.is_take else "drop"
+
+    @property
+    def options(self) -> dict[str, float]:
+        """The equity of the player on roll after each way in which the turn could go."""
+        cube = self.equities
+        usual = {"no-double": cube.no_double, "double-take": cube.take, "double-pass": cube.drop}
+        shows_beaver = cube.is_beaver or self.action is CubeAction.BEAVER
+        return usual | ({"double-beaver": cube.beaver} if shows_beaver else {})
 
     @property
     def counts(self) -> bool:
@@ -75,6 +104,8 @@ class RatedCube:
     @property
     def kind(self) -> CubeError:
         """What the mistake is called, if this is one."""
+        if self.action is CubeAction.TAKE and self.equities.is_beaver:
+            return CubeError.MISSED_BEAVER
         return CubeError(f"wrong-{self.action}") if self.action else CubeError.MISSED_DOUBLE
 
 
@@ -115,6 +146,7 @@ class Review:
         decisions, lost = sum(each.counts for each in own), sum(each.loss for each in own)
         grades = Counter(grade_of(each.loss) for each in own)
         kinds = Counter(cube.kind for cube in cubes if grade_of(cube.loss))
+        possible = (k for k in CubeError if self.record.beavers or "beaver" not in k or kinds[k])
         return PlayerReview(
             self.record.name(person),
             pr=round(500 * lost / decisions, 2) if decisions else None,
@@ -122,7 +154,7 @@ class Review:
             decisions=decisions,
             checker_loss=round(sum((play.loss for play in plays), 0.0), 3),
             cube_loss=round(sum((cube.loss for cube in cubes), 0.0), 3),
-            cube_errors={kind.value: kinds[kind] for kind in CubeError},
+            cube_errors={kind.value: kinds[kind] for kind in possible},
             errors=grades[Grade.ERROR],
             blunders=grades[Grade.BLUNDER],
             luck=round(sum((play.turn.luck for play in plays), 0.0), 3),
@@ -172,8 +204,7 @@ def rate_decision(
     if situation is None or not decision.is_legal:
         return
     if isinstance(entry, CubeEntry):
-        action = CubeAction.TAKE if entry.action is CubeAction.BEAVER else entry.action
-        yield RatedCube(decision, situation, action, engine.cube(situation, plies=plies))
+        yield RatedCube(decision, situation, entry.action, engine.cube(situation, plies=plies))
         return
     if uses_cube and not decision.is_opening and may_double(situation):
         before_roll = replace(situation, dice=None)

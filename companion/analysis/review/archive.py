@@ -35,6 +35,7 @@ def first_game(record: MatchRecord) -> int:
 def fingerprint(record: MatchRecord) -> str:
     """A hash of all that a review depends on. Names, dates and comments are not among it."""
     facts: list[object] = [record.length, record.uses_cube, record.jacoby]
+    facts += ["beavers"] * record.beavers
     for game in record.games:
         if deeds := [deed for deed in map(_deed, game.entries) if deed]:
             stakes = game.score, game.is_crawford, game.cube, game.cube_owner
@@ -48,6 +49,8 @@ def _deed(entry: Entry) -> object:
             return entry.player, sorted(entry.dice), entry.after and position_to_json(entry.after)
         case CubeEntry():
             return entry.player, entry.action
+        case Correction() if entry.cube:
+            return position_to_json(entry.position), entry.cube, entry.cube_owner
         case Correction():
             return position_to_json(entry.position)
     return None

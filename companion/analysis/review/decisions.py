@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from referee.formats.position_ids import Situation
 from referee.formats.turns import turns_of
-from referee.match.record import CubeAction, CubeEntry, GameRecord, MatchRecord, Play
+from referee.match.record import Correction, CubeAction, CubeEntry, GameRecord, MatchRecord, Play
 from referee.rules.position import Side
 from referee.rules.possible import is_possible
 from referee.rules.variants import BACKGAMMON
@@ -38,6 +38,7 @@ def _game_decisions(record: MatchRecord, game: GameRecord, number: int) -> Itera
         length=record.length,
         is_crawford=game.is_crawford,
         jacoby=record.jacoby and record.uses_cube,
+        beavers=record.beavers,
     )
     plays, doubler, is_redoubled = 0, None, False
     for turn in turns_of(record.variant, game):
@@ -45,6 +46,9 @@ def _game_decisions(record: MatchRecord, game: GameRecord, number: int) -> Itera
         if isinstance(entry, Play):
             on_roll, dice, is_legal = entry.player, entry.dice, turn.steps is not None
             doubler, is_redoubled = None, False
+        elif isinstance(entry, Correction) and entry.cube:
+            stakes = replace(stakes, cube=entry.cube, cube_owner=entry.cube_owner)
+            continue
         elif not isinstance(entry, CubeEntry):
             continue
         elif is_redoubled:  # the engine has no opinion on the answer to a beaver

@@ -9,7 +9,7 @@ from companion.analysis.review.report import Json, steps_to
 from referee.errors import InvalidPositionId
 from referee.formats.json_values import position_to_json
 from referee.formats.position_ids import Situation, xgid
-from referee.match.record import CubeAction, Play
+from referee.match.record import Play
 from referee.rules.steps import notation
 
 
@@ -21,7 +21,7 @@ def every_decision(review: Review) -> list[Json]:
         if isinstance(rated, RatedPlay):
             listed.append(_place(rated.decision, rated.situation) | graded | _play(rated))
         elif rated.counts or graded["grade"]:
-            situation = replace(rated.situation, is_doubled=_is_answer(rated))
+            situation = replace(rated.situation, is_doubled=rated.is_answer)
             listed.append(_place(rated.decision, situation) | graded | _cube(rated))
     return sorted(listed, key=lambda each: (each["game"], each["play"], each["action"] == "play"))
 
@@ -75,18 +75,13 @@ def _play(rated: RatedPlay) -> Json:
     }
 
 
-def _is_answer(rated: RatedCube) -> bool:
-    return rated.action not in (None, CubeAction.DOUBLE)
-
-
 def _cube(rated: RatedCube) -> Json:
-    cube, is_answer = rated.equities, _is_answer(rated)
-    chances = cube.chances.for_opponent() if is_answer else cube.chances
-    equities = {"no-double": cube.no_double, "double-take": cube.take, "double-pass": cube.drop}
+    cube, equities = rated.equities, rated.options
+    chances = cube.chances.for_opponent() if rated.is_answer else cube.chances
     entry = rated.decision.entry
     return {
         "action": "no-double" if isinstance(entry, Play) else entry.action,
-        "right": ("take" if cube.is_take else "drop") if is_answer else cube.advice,
+        "right": rated.right,
         "chances": {name: round(chance, 3) for name, chance in asdict(chances).items()},
         "options": [{"action": name, "equity": round(each, 3)} for name, each in equities.items()],
     }

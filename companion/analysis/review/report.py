@@ -103,14 +103,12 @@ def _play_mistake(review: Review, rated: RatedPlay) -> Json:
 
 def _cube_mistake(review: Review, rated: RatedCube) -> Json:
     cube = rated.equities
-    is_answer = rated.action in (CubeAction.TAKE, CubeAction.DROP)
-    chances = cube.chances.for_opponent() if is_answer else cube.chances
-    equities = {"no-double": cube.no_double, "double-take": cube.take, "double-pass": cube.drop}
+    chances = cube.chances.for_opponent() if rated.is_answer else cube.chances
     return (_where(review, rated) | _stakes(rated.situation)) | {
         "kind": rated.kind,
-        "right": ("take" if cube.is_take else "drop") if is_answer else cube.advice,
+        "right": rated.right,
         "chances": {name: round(chance, 4) for name, chance in asdict(chances).items()},
-        "equities": {action: round(equity, 3) for action, equity in equities.items()},
+        "equities": {action: round(equity, 3) for action, equity in rated.options.items()},
     }
 
 
@@ -128,13 +126,7 @@ def _moment(review: Review, rated: Rated) -> Json | None:
             return None
         cube = rated.equities
         win = 1.0 if rated.action is CubeAction.DROP else cube.chances.win
-        stakes = cube.match_chances
-        equity = {
-            None: cube.no_double,
-            CubeAction.DOUBLE: cube.doubled,
-            CubeAction.TAKE: cube.take,
-            CubeAction.DROP: cube.drop,
-        }[rated.action]
+        equity, stakes = rated.equity, cube.match_chances
         details = {"action": rated.action or "no-double"}
     chance = stakes[0] + (equity + 1) / 2 * (stakes[1] - stakes[0]) if stakes else win
     if review.record.games[rated.decision.game - 1].person(situation.player) == 1:

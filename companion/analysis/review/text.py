@@ -14,6 +14,8 @@ CUBE_ADVICE = {
     "too-good": "Too good to double",
     "take": "Take",
     "drop": "Drop",
+    "beaver": "Beaver",
+    "double-beaver": "Double, beaver",
 }
 _FIGURES = {
     "": "{name}",
@@ -96,8 +98,9 @@ def _cube_details(mistake: Json) -> Iterator[str]:
     yield from f"{mistake['name']} {chances_text(mistake['chances'])}".rsplit(", ", 1)
     yield ""
     yield "The doubler's equity:"
+    width = max(len(CUBE_ADVICE[action]) for action in mistake["equities"])
     for action, equity in mistake["equities"].items():
-        yield f"  {CUBE_ADVICE[action]:<12}  {equity:+.3f}"
+        yield f"  {CUBE_ADVICE[action]:<{width}}  {equity:+.3f}"
     yield ""
     score = "light {}, dark {}".format(*mistake["score"])
     stakes = f"{score} in a match to {mistake['length']}" if mistake["length"] else "money play"

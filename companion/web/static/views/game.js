@@ -14,7 +14,7 @@ import { inMyLanguage, minutesAndSeconds, nameOf, outcomeOf, t } from "../words.
 import { drawSummary } from "./games.js";
 
 /** The moments that a review's link can mean, by its action. @type {Record<string, string[]>} */
-const LINKED = { double: ["doubled"], take: ["took", "beavered"], drop: ["dropped"] };
+const LINKED = { double: ["doubled"], take: ["took", "beavered"], beaver: ["beavered"], drop: ["dropped"] };
 
 /** The address is `#/game/ID`, and may go on with a play's number and a cube action before that play. @param {ViewProps} props */
 export function GameView({ args: [id, play, action] }) {

@@ -20,6 +20,7 @@ export function drawDecision(decision, usesCube, arrows = []) {
 
 /** What the player did, in the words of a review's timeline. @param {PlayMistake | CubeMistake} mistake */
 export function actionOf({ kind }) {
+  if (kind === "missed-beaver") return "take";
   return kind === "missed-double" ? "no-double" : (kind?.replace("wrong-", "") ?? "play");
 }
 

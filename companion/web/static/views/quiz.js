@@ -86,15 +86,15 @@ function Questions({ player }) {
 }
 
 /** @param {CubeMistake} mistake */
-const isAnswerToDouble = ({ kind }) => kind === "wrong-take" || kind === "wrong-drop";
+const isAnswerToDouble = ({ kind }) => !kind.endsWith("-double");
 
 /** @param {Blunder} blunder @returns {{ label: string, loss: number, moves?: Move[] }[]} */
 function optionsOf(blunder) {
   if (!blunder.kind) return blunder.choices.map((each) => ({ ...each, label: each.steps })).sort((a, b) => a.label.localeCompare(b.label));
-  const { "no-double": noDouble, "double-take": take, "double-pass": drop } = blunder.equities;
-  const worth = Object.entries(
-    isAnswerToDouble(blunder) ? { take: -take, drop: -drop } : { "no-double": noDouble, double: Math.min(take, drop) },
-  );
+  const { "no-double": noDouble, "double-take": take, "double-pass": drop, "double-beaver": beaver } = blunder.equities;
+  const answers = { take: -take, drop: -drop, ...(beaver !== undefined && { beaver: -beaver }) };
+  const double = -Math.max(...Object.values(answers));
+  const worth = Object.entries(isAnswerToDouble(blunder) ? answers : { "no-double": noDouble, double });
   const best = Math.max(...worth.map(([, equity]) => equity));
   return worth.map(([action, equity]) => ({ label: t(`cube.${action}`), loss: best - equity }));
 }
