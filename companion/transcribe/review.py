@@ -1,9 +1,8 @@
 """Serves the page on which a person checks a transcript."""
 
 import contextlib
-import sys
 import threading
-import webbrowser
+import zlib
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Annotated
@@ -16,18 +15,15 @@ from starlette.routing import Route
 
 from companion.storage.export import export_match
 from companion.system.errors import BadInput
-from companion.transcribe.answers import AnswerFile, MatchDetails, answer_from_json
+from companion.transcribe.answers import AnswerFile, MatchDetails, answer_from_json, answer_to_json
+from companion.transcribe.cache import folder_of
 from companion.transcribe.clips import clip
 from companion.transcribe.options import options_json
 from companion.transcribe.transcript import Transcript
-from companion.web.addresses import cannot_listen, link_with
-from companion.web.app import make_app
-from companion.web.keys import Keys, PairingWindow, chosen_key, link_file
-from companion.web.listener import Listener
+from companion.web.lone_page import serve_page
 from companion.web.parse_request import Body, Names
-from companion.web.responses import Json, Refusal, download, json_body, json_response
+from companion.web.responses import Json, Refusal, download, encoded, json_body, json_response
 from companion.web.state import variant_json
-from hardware.host import host as system
 from referee.match import match_record
 from referee.rules.position import Side
 from referee.tracking.lines import Line
@@ -35,64 +31,49 @@ from referee.tracking.lines import Line
 _LEAD_IN, _LEAD_OUT = 2.0, 2.0  # seconds
 
 
-class _Details(Body):
+class DetailsBody(Body):
     revision: int | None = None
-    names: Names
-    length: int
-    score: Annotated[tuple[int, int], Strict(False)]
+    names: Names = ("", "")
+    length: int = 0
+    score: Annotated[tuple[int, int], Strict(False)] = (0, 0)
     is_crawford: bool = False
     event: str = ""
     date: str = ""
+
+    def details(self) -> MatchDetails:
+        return MatchDetails(**self.model_dump(exclude={"revision"}))
 
 
 def review(
     transcript: Transcript, kept: AnswerFile, host: str, port: int, on_change: Callable[[], None]
 ) -> None:
     """Serves the page until the person has finished, there or with Ctrl-C."""
-    routes, keys = _Routes(transcript, kept, on_change), Keys(chosen_key())
-    app = make_app(
-        routes.routes,
-        keys,
-        PairingWindow(),
-        url=lambda: listener.url,
-        complain=_tell,
-        front_page="transcript.html",
-    )
-    try:
-        listener = Listener(app, host, port, _tell)
-    except OSError as error:
-        raise BadInput(cannot_listen(error, host, port)) from None
-    link = link_with(listener.url, keys.player)
-    with (
-        contextlib.closing(routes),
-        listener,
-        link_file(link) as file,
-        contextlib.suppress(KeyboardInterrupt),
-    ):
-        where = link if sys.stderr.isatty() else f"the link in {file}"
-        _tell(f"Open {where} to check the transcript. Finish there, or press Ctrl-C.")
-        # With no desktop, a text browser would take over the terminal.
-        if system.has_desktop() and sys.stderr.isatty():
-            webbrowser.open(link)
-        while not routes.finished.wait(0.5):  # Windows lets Ctrl-C end no endless wait
-            pass
+    purpose = "to check the transcript. Finish there, or press Ctrl-C."
+    with contextlib.closing(ReviewRoutes(transcript, kept, on_change)) as page:
+        serve_page(
+            page.routes, "transcript.html", host, port, purpose=purpose, finished=page.finished
+        )
 
 
-def _tell(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+class ReviewRoutes:
+    """`on_change` is called after each answer.
 
-
-class _Routes:
-    """`on_change` is called after each answer, and `finished` is set by the page's last button."""
+    The page's last button is answered with what `on_finish` gives, and sets `finished`.
+    """
 
     def __init__(
-        self, transcript: Transcript, kept: AnswerFile, on_change: Callable[[], None]
+        self,
+        transcript: Transcript,
+        kept: AnswerFile,
+        on_change: Callable[[], None],
+        on_finish: Callable[[], Json] = dict,
     ) -> None:
         self.finished = threading.Event()
-        self._transcript, self._kept, self._on_change = transcript, kept, on_change
+        self._transcript, self._kept = transcript, kept
+        self._on_change, self._on_finish = on_change, on_finish
+        self._video = folder_of(transcript.recording).name
         self._lock = threading.Lock()
         self._decoding = threading.Lock()
-        self._revision = 0
         self.routes = [
             Route("/api/transcript", self._get),
             Route("/api/transcript/clip", self._clip),
@@ -142,7 +123,7 @@ class _Routes:
 
     async def _details(self, request: Request) -> Response:
         body = await json_body(request)
-        details = MatchDetails(**_Details.read(body).model_dump(exclude={"revision"}))
+        details = DetailsBody.read(body).details()
         setup = details.applied_to(self._transcript.setup)
 
         def set_up() -> None:
@@ -161,17 +142,34 @@ class _Routes:
         return await run_in_threadpool(self._change, body, self._transcript.take_back)
 
     async def _finish(self, request: Request) -> Response:
-        self.finished.set()
-        return json_response({"accepted": True})
+        body = await json_body(request)
+
+        def finish() -> Response:
+            with self._lock:
+                self._check_revision(body)
+                response = json_response({"accepted": True, **self._on_finish()})
+            self.finished.set()
+            return response
+
+        return await run_in_threadpool(finish)
 
     def _change(self, body: Json, change: Callable[[], float | None]) -> Response:
         with self._lock:
-            if body.get("revision", self._revision) != self._revision:
-                raise Refusal(409, "transcript-changed", "the transcript has changed since")
+            self._check_revision(body)
             t = change()
-            self._revision += 1
             self._on_change()
             return json_response({**self._state(), "changed": t})
+
+    @property
+    def _revision(self) -> int:
+        """A digest, not a count, so that it outlasts a restart and fits no other video."""
+        answers = list(map(answer_to_json, self._transcript.answers))
+        details = asdict(MatchDetails.of(self._transcript.setup))
+        return zlib.crc32(encoded([self._video, details, answers]))
+
+    def _check_revision(self, body: Json) -> None:
+        if body.get("revision") not in (None, self._revision):
+            raise Refusal(409, "transcript-changed", "the transcript has changed since")
 
     def _state(self) -> Json:
         transcript = self._transcript

@@ -13,6 +13,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 LARGEST_BODY = 8192  # bytes
 LARGEST_FRAME = 4 * 2**20
 FRAME_ROUTE = "/api/frame"
+LARGEST_PIECE = 4 * 2**20  # of a video
+PIECE_ROUTE = "/api/upload/piece"
 LARGEST_HEAD = 16_384
 BURST = 200  # requests from one address
 REQUESTS_PER_SECOND = 20
@@ -24,7 +26,7 @@ _MOST_ADDRESSES = 1024
 
 
 def largest_body(path: str) -> int:
-    return LARGEST_FRAME if path == FRAME_ROUTE else LARGEST_BODY
+    return {FRAME_ROUTE: LARGEST_FRAME, PIECE_ROUTE: LARGEST_PIECE}.get(path, LARGEST_BODY)
 
 
 class RateLimit:

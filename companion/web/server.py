@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Self
 
 from companion.replay.demo_guide import DemoGuide
 from companion.runtime.handle import TableHandle
+from companion.upload.job import VideoJob
 from companion.web.addresses import hosts_of, is_loopback, link_with, url_of
 from companion.web.app import make_app
 from companion.web.backup_route import backup_route
@@ -15,6 +17,7 @@ from companion.web.history_routes import HistoryRoutes
 from companion.web.keys import Keys, PairingWindow
 from companion.web.listener import Listener
 from companion.web.table_routes import TableRoutes
+from companion.web.upload_routes import upload_routes
 
 
 class PageServer(Listener):
@@ -38,12 +41,21 @@ class PageServer(Listener):
         routes += demo_routes(guide)
         routes += self._history.routes
         routes += backup_route(games), frame_route(handle)
+        self._videos = None if games or guide else VideoJob()  # it stores in the user's database
+        routes += upload_routes(self._videos) if self._videos else ()
         self.app = make_app(routes, keys, self._window, url=lambda: self.url, complain=complain)
         super().__init__(self.app, host, port, complain)
+
+    def __enter__(self) -> Self:
+        if self._videos:
+            self._videos.start()
+        return super().__enter__()
 
     def __exit__(self, *_: object) -> None:
         self._feed.close()
         super().__exit__()
+        if self._videos:
+            self._videos.close()
         self._history.reviews.stop()
 
     @property

@@ -48,11 +48,11 @@ class Posted:
         return found[-1]
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 15
+def eventually(condition, seconds=15):
+    deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
+        time.sleep(seconds / 1500)
     return result
 
 

@@ -5,6 +5,7 @@ import contextlib
 import json
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,20 +29,21 @@ from companion.transcribe.save_matches import (
     write_match_files,
 )
 from companion.transcribe.scanning import scan
+from companion.transcribe.starting import first_setup, nothing_found
 from companion.transcribe.transcript import Transcript
 from companion.transcribe.wording import counted, live_words
 from companion.web.opening import add_page_options
 from hardware.cameras.frames import FRAMES_PER_SECOND
 from referee.match import Match
-from referee.match.terms import DiceKind, GameSetup, Terms, VideoPart
-from referee.rules.variants import BACKGAMMON, VARIANTS
+from referee.match.terms import GameSetup
+from referee.rules.variants import VARIANTS
 
 Matches = Sequence[Match]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "videos", nargs="+", type=Path, metavar="VIDEO", help="or its parts, in order"
+        "videos", nargs="*", type=Path, metavar="VIDEO", help="or its parts, in order"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="a .mat or .sgf file")
     parser.add_argument(
@@ -53,6 +55,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     how.add_argument("--review", action="store_true", help="check the doubtful turns on a page")
     how.add_argument(
         "--live", action="store_true", help="referee it as 'play --thrown-dice' would have"
+    )
+    how.add_argument(
+        "--page", action="store_true", help="choose the video on a page, here or on a phone"
     )
     match = parser.add_argument_group("the match")
     match.add_argument("--match", type=int, metavar="POINTS", help="by default, money play")
@@ -72,6 +77,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.page:
+        return _serve_page(args)
+    if not args.videos:
+        raise BadInput("name a VIDEO, or choose one on a page with 'bgref transcribe --page'")
     if args.json and args.output == STANDARD_OUTPUT:
         raise BadInput("--json and '-o -' both want standard output")
     recording = Recording(args.videos)
@@ -91,6 +100,29 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _serve_page(args: argparse.Namespace) -> int:
+    from companion.upload.job import VideoJob  # the web server is slow to load
+    from companion.web.lone_page import serve_page
+    from companion.web.upload_routes import upload_routes
+
+    configure(bare := argparse.ArgumentParser())
+    unset = vars(bare.parse_args(["--page"]))
+    if any(vars(args)[name] != unset[name] for name in unset.keys() - {"host", "port"}):
+        raise BadInput("--page asks for the video and the match; it takes only --host and --port")
+    phones = "" if args.host else " (for phones: --host 0.0.0.0)"
+    with contextlib.closing(VideoJob()) as job:
+        job.start()
+        serve_page(
+            upload_routes(job),
+            "video.html",
+            args.host or "127.0.0.1",
+            args.port or 0,
+            purpose=f"to choose a video{phones}. Ctrl-C ends the page.",
+            finished=threading.Event(),
+        )
+    return 0
+
+
 def _transcribe(
     recording: Recording, setup: GameSetup, kept: AnswerFile, args: argparse.Namespace
 ) -> Matches:
@@ -98,7 +130,7 @@ def _transcribe(
         _read(recording, cache)
         transcript = Transcript(recording, cache, setup, kept)
         if not transcript.lines:
-            raise _nothing_found(recording, has_board=bool(cache.bookmark.corners))
+            raise nothing_found(recording, has_board=bool(cache.bookmark.corners))
         if args.review:
             _review(transcript, kept, args)
     write_match_files(transcript.match_files(args.output), args.output)
@@ -133,7 +165,7 @@ def _follow_live(recording: Recording, setup: GameSetup, args: argparse.Namespac
             if line["event"] != "warning":
                 remarks.append((line["game"], None if line["sure"] else f"In doubt at {words}"))
     if not remarks:
-        raise _nothing_found(recording, has_board=None)
+        raise nothing_found(recording, has_board=None)
     write_match_files(match_files(table.matches, remarks, args.output), args.output)
     if doubts := sum(remark is not None for _, remark in remarks):
         print(f"{counted(doubts, 'open doubt')}.", file=sys.stderr)
@@ -148,15 +180,9 @@ def _first_setup(args: argparse.Namespace, recording: Recording, kept: AnswerFil
         score=(score[0], score[1]),
         is_crawford=args.crawford,
         event=args.event or "",
-        date=args.date or recording.date,
+        date=args.date or "",
     )
-    variant = VARIANTS.get(args.variant)
-    setup = GameSetup(
-        variant=variant or BACKGAMMON,
-        terms=Terms(variant=variant, dice=DiceKind.THROWN),
-        video=tuple(VideoPart(str(part.path.resolve()), part.start) for part in recording.parts),
-    )
-    return kept.details(options).applied_to(setup)
+    return first_setup(recording, options, kept, VARIANTS.get(args.variant))
 
 
 def _check_output(output: Path | None, videos: list[Path]) -> None:
@@ -187,12 +213,3 @@ def _read(recording: Recording, cache: Cache) -> None:
     finally:
         if cache.failure:
             print(f"bgref: {cache.failure}", file=sys.stderr)
-
-
-def _nothing_found(recording: Recording, *, has_board: bool | None) -> BadInput:
-    why = {
-        True: "found a board in the video, but no game: nobody was seen to play a turn",
-        False: "found no backgammon board in the video",
-        None: "found no game in the video; without --live, bgref says whether it has a board",
-    }
-    return BadInput("; ".join([*recording.faults, why[has_board]]))

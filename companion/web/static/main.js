@@ -4,7 +4,7 @@ import { httpsPort, takeKeyFromLink } from "./keys.js";
 import { follow, live, reconnect } from "./live.js";
 import { useTask } from "./loading.js";
 import { arrive, restoreScroll } from "./routing.js";
-import { mount, redraw } from "./screen.js";
+import { mount, redraw, stayAwake } from "./screen.js";
 import { icon } from "./symbols.js";
 import { ignoreDoubleTaps } from "./taps.js";
 import { h } from "./vendor.js";
@@ -23,6 +23,7 @@ import { SecureView } from "./views/secure.js";
 import { SettingsView } from "./views/settings.js";
 import { StartView } from "./views/start.js";
 import { TableView } from "./views/table.js";
+import { VideoView } from "./views/video.js";
 import { notify } from "./widgets.js";
 import { inMyLanguage, loadWords, t } from "./words.js";
 
@@ -44,6 +45,7 @@ const VIEWS = {
   review: [ReviewView, "games"],
   progress: [ProgressView, "games"],
   quiz: [QuizView, "games"],
+  video: [VideoView, "games"],
   more: [SettingsView, "more"],
 };
 /** @type {Record<string, Tab[]>} */
@@ -92,11 +94,6 @@ function readAddress() {
   return hasKey;
 }
 
-function stayAwake() {
-  // Browsers allow this only over HTTPS and on this computer, and Safari only at a tap.
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => addEventListener("click", stayAwake, { once: true }));
-}
-
 readAddress();
 ignoreDoubleTaps();
 await loadWords();
@@ -105,7 +102,6 @@ addEventListener("hashchange", () => {
   notify("");
   redraw();
 });
-document.addEventListener("visibilitychange", stayAwake);
 stayAwake();
 mount(Page);
 follow(onNews);

@@ -20,6 +20,12 @@ export function redraw() {
   render(h(page, {}), elementById("page"));
 }
 
+/** Keeps the screen on from now on. Browsers allow it only over HTTPS and on this computer, and Safari only at a tap. */
+export function stayAwake() {
+  document.addEventListener("visibilitychange", stayAwake);
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => addEventListener("click", stayAwake, { once: true }));
+}
+
 /** One of the elements that are in the HTML file. @param {string} id */
 export function elementById(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

@@ -309,6 +309,20 @@ interface Line {
 
 type MatchDetails = { names: string[]; length: number; score: number[]; is_crawford: boolean; event: string; date: string };
 
+type Finished = { files: File[]; games: number[] };
+
+/** With no video, it has only its `stage` and `faults`. */
+interface Upload {
+  id: string;
+  stage: "none" | "sending" | "looking" | "reading" | "waiting" | "deciding" | "checking" | "failed";
+  parts: { name: string; size: number; mark: string; received: number }[];
+  faults: Sentence[];
+  is_game_on?: boolean;
+  share?: number;
+  seconds_left?: number | null;
+  may_retry?: boolean;
+}
+
 interface Transcript {
   revision: number;
   title: string;

@@ -42,7 +42,7 @@ def reviewing(home, tmp_path):
 
 
 def press(page, *keys):
-    expect(page.locator("main")).not_to_have_attribute("aria-busy", "true")
+    expect(page.locator(".transcript")).not_to_have_attribute("aria-busy", "true")
     for key in keys:
         page.keyboard.press(key)
 

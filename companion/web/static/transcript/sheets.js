@@ -46,35 +46,36 @@ export function amend(title, variant, line, draft, send) {
   });
 }
 
-/** @param {MatchDetails} details @param {Send} send */
-export function editDetails({ names, length, score, ...rest }, send) {
-  sheet(t("transcript.details"), (close) => {
-    const fields = useFields({ ...rest, light: names[0], dark: names[1], length: length || "", lightScore: score[0], darkScore: score[1] });
-    const problem = useProblem();
-    const { light, dark, lightScore, darkScore, event, date } = fields.values;
-    const chosen = { names: [light, dark], length: Number(fields.values.length), score: [lightScore, darkScore].map(Number), event, date };
-    const mayBeCrawford = chosen.length > 1 && chosen.score.filter((points) => points === chosen.length - 1).length === 1;
-    const scores = SIDES.map((side) =>
-      fields.input(`${side}Score`, t("transcript.score", { name: fields.values[side] || t(`side.${side}`) }), { type: "number", min: 0 }),
-    );
-    return form(
-      async () => (await problem.attempt(() => send({ ...chosen, is_crawford: mayBeCrawford && fields.values.is_crawford }))) && close(),
-      h(
-        "div",
-        { class: "pair" },
-        SIDES.map((side) => fields.input(side, t(`side.${side}`), { maxlength: 40, placeholder: t("start.name") })),
-      ),
-      fields.input("length", t("transcript.length"), { type: "number", min: 0, max: 999 }),
+/** The fields for a match's details, of which the `basic` ones can stand alone, and what is `chosen` in them. @param {MatchDetails} details */
+export function useDetails({ names, length, score, ...rest }) {
+  const fields = useFields({ ...rest, light: names[0], dark: names[1], length: length || "", lightScore: score[0], darkScore: score[1] });
+  const { light, dark, lightScore, darkScore, event, date, is_crawford } = fields.values;
+  const stakes = { length: Number(fields.values.length), score: [lightScore, darkScore].map(Number) };
+  const mayBeCrawford = stakes.length > 1 && stakes.score.filter((points) => points === stakes.length - 1).length === 1;
+  const players = SIDES.map((side) => fields.input(side, t(`side.${side}`), { maxlength: 40, placeholder: t("start.name") }));
+  const scores = SIDES.map((side) =>
+    fields.input(`${side}Score`, t("transcript.score", { name: fields.values[side] || t(`side.${side}`) }), { type: "number", min: 0 }),
+  );
+  const occasion = [
+    fields.input("event", t("transcript.event"), { maxlength: 200 }),
+    fields.input("date", t("transcript.date"), { type: "date" }),
+  ];
+  return {
+    chosen: { names: [light, dark], ...stakes, is_crawford: mayBeCrawford && is_crawford, event, date },
+    basic: [h("div", { class: "pair" }, players), fields.input("length", t("transcript.length"), { type: "number", min: 0, max: 999 })],
+    further: [
       h("div", { class: "pair" }, scores),
       mayBeCrawford && fields.tick("is_crawford", t("transcript.crawford")),
-      h(
-        "div",
-        { class: "pair" },
-        fields.input("event", t("transcript.event"), { maxlength: 200 }),
-        fields.input("date", t("transcript.date"), { type: "date" }),
-      ),
-      problem.line,
-      submit(t("transcript.save")),
-    );
+      h("div", { class: "pair" }, occasion),
+    ],
+  };
+}
+
+/** @param {MatchDetails} details @param {Send} send */
+export function editDetails(details, send) {
+  sheet(t("transcript.details"), (close) => {
+    const [{ chosen, basic, further }, problem] = [useDetails(details), useProblem()];
+    const save = async () => (await problem.attempt(() => send(chosen))) && close();
+    return form(save, basic, further, problem.line, submit(t("transcript.save")));
   });
 }

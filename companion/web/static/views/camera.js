@@ -12,6 +12,7 @@ import { h, useRef, useState } from "../vendor.js";
 import { attempt, button, heading, remark } from "../widgets.js";
 import { inMyLanguage, t } from "../words.js";
 import { hasThrownDice } from "./verdict.js";
+import { videoOffer } from "./video.js";
 
 const PAUSE = 350; // milliseconds between pictures
 const USUAL_CORNERS = [
@@ -25,12 +26,12 @@ const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDo
 
 /** @param {ViewProps} props */
 export function CameraView({ state }) {
-  return [heading(t("tab.camera")), h(CameraPicture, { state }), phoneOffer(state)];
+  return [heading(t("tab.camera")), h(CameraPicture, { state }), offersWithoutCamera(state)];
 }
 
 /** For a table whose camera is down. @param {State} state */
-export function phoneOffer({ faults }) {
-  return faults.camera && !live.isDemo && h("a", { class: "button", href: "#/filming" }, t("filming.offer"));
+export function offersWithoutCamera({ faults }) {
+  return faults.camera && !live.isDemo && [h("a", { class: "button", href: "#/filming" }, t("filming.offer")), videoOffer()];
 }
 
 /** @param {{ state: State }} props */

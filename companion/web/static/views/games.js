@@ -9,6 +9,7 @@ import { icon } from "../symbols.js";
 import { h, useMemo, useState } from "../vendor.js";
 import { button, heading, isolated, remark, sheet } from "../widgets.js";
 import { dateOf, kindOf, nameOf, outcomeOf, scoreOf, t } from "../words.js";
+import { videoOffer } from "./video.js";
 
 const GAMES_AT_A_TIME = 20;
 const TYPING_PAUSE = 200; // milliseconds
@@ -35,7 +36,11 @@ export function GamesView({ args }) {
   );
   const nothing = h("p", { class: "faint" }, t(search ? "games.no-match" : isBin ? "games.none-deleted" : "games.none"));
   const rename = () => sheet(t("rename.title"), (close) => drawRenaming(() => (close(), setRenames(renames + 1))));
-  const tools = [button("rename", t("rename.title"), rename), h("a", { class: "button", href: "#/games/deleted" }, t("games.deleted"))];
+  const tools = [
+    videoOffer(),
+    button("rename", t("rename.title"), rename),
+    h("a", { class: "button", href: "#/games/deleted" }, t("games.deleted")),
+  ];
   return [
     isBin ? heading(t("games.deleted"), "#/games") : historyTabs("games"),
     input(t("games.search"), search, (text) => (setSearch(text), setWanted(1)), { type: "search", maxlength: 200 }),

@@ -11,7 +11,7 @@ import { icon, token } from "../symbols.js";
 import { h, useRef } from "../vendor.js";
 import { button, isolated, remark } from "../widgets.js";
 import { inMyLanguage, nameOf, pointsOf, t } from "../words.js";
-import { phoneOffer } from "./camera.js";
+import { offersWithoutCamera } from "./camera.js";
 import { clockFaces } from "./clock.js";
 import { Controls } from "./controls.js";
 import { DemoGuide } from "./demo.js";
@@ -52,7 +52,7 @@ export function TableView({ state }) {
       h("div", { class: "seeing" }, players, clockFaces(state), board),
       h("div", { class: "saying" }, saying),
     ),
-    h("div", { class: "below stack" }, remarks(unseen), isPlayer && phoneOffer(state), viewing, judged.figure),
+    h("div", { class: "below stack" }, remarks(unseen), isPlayer && offersWithoutCamera(state), viewing, judged.figure),
   ];
 }
 

@@ -1,0 +1,1 @@
+from tests.companion.runtime.conftest import home, sound_card  # noqa: F401
