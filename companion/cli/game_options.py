@@ -33,6 +33,7 @@ _SWITCHES = {
     "raccoons": "money play: a beaver may be doubled once more",
     "own_dice": "the players enter their rolls on the page",
     "clock": "play with a clock: 12 free seconds a turn, and 2 minutes for each point",
+    "dice_on_checkers": "thrown dice: a die that lies flat on a checker is valid",
     "thrown_dice": "the camera reads the players' own dice and cube, and nobody presses",
 }
 
@@ -136,6 +137,7 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
         automatic_doubles=usual.automatic_doubles,
         opening=Opening(args.opening or usual.opening),
         dice=_dice(args, usual),
+        dice_on_checkers=usual.dice_on_checkers,
         names=(" ".join(light.split()), " ".join(dark.split())),
     )
     return with_coach_options(terms, args, settings.coach)

@@ -31,6 +31,7 @@ from companion.game.status import Light, Signals, TableState
 from companion.game.thrown.questions import Question
 from referee.match import Game, NotAllowed, Phase, Reason, StartingPoint, Terms
 from referee.match.clock import Clock
+from referee.match.events import Irregular
 from referee.match.seating import Seating
 from referee.rules.position import Position
 from referee.tracking.assessment import Look
@@ -153,6 +154,11 @@ class Console:
     def question(self) -> Question | None:
         """With thrown dice: a recent play that the players could settle."""
         return self._parts.following.questions.open
+
+    @property
+    def irregularity(self) -> Irregular | None:
+        """With thrown dice: the one that has been called, for as long as it is open."""
+        return self._parts.following.irregularity
 
     @property
     def guidance(self) -> Guidance:

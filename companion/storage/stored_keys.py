@@ -13,7 +13,7 @@ STORED_KEYS = {
         ruled_score crawford_follows""",
     "Terms": """variant house_rules length money crawford jacoby cubeless beavers raccoons
         automatic_doubles opening dice names opponent box_plays coaching both_agree clock
-        clock_delay clock_reserve practice record_only""",
+        clock_delay clock_reserve practice record_only dice_on_checkers""",
     "Occasion": "date event round place tags",
     "VideoPart": "path start",
     "Standing": """position player phase dice bonus cube cube_owner resignation paused result

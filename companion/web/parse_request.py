@@ -90,6 +90,7 @@ class _CommonTerms(Body):
     beavers: bool | None = None
     raccoons: bool | None = None
     automatic_doubles: int | None = None
+    dice_on_checkers: bool | None = None
     opening: Annotated[Opening, _BY_VALUE] | None = None
     opponent: Annotated[Level, _BY_VALUE] | None = None
     box_plays: Annotated[Side, _BY_VALUE] | None = None

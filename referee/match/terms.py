@@ -45,6 +45,7 @@ class Terms:
     automatic_doubles: int = 0  # in money play: how many ties in the opening throw double the cube
     opening: Opening = Opening.AUTO
     dice: DiceKind = DiceKind.ELECTRONIC
+    dice_on_checkers: bool = False  # a thrown die that lies flat on a checker is valid
     names: tuple[str, str] = ("", "")  # of the first game's light and dark; empty is the colour
     opponent: Level | None = None  # the box is one of the players
     box_plays: Side = Side.DARK  # in the first game

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import inf
 
 from referee.match import DiceKind, Game, GameSetup, Match, Phase
-from referee.match.events import Event, Rolled, Source
+from referee.match.events import Event, Irregular, Rolled, Source
 from referee.rules.position import Dice, Position, Side
 from referee.tracking.beam import costs, recovery
 from referee.tracking.beam.answers import agreeing, deadline
@@ -19,6 +19,7 @@ from referee.tracking.beam.step import explained
 from referee.tracking.beam.throws import ThrowingHabits, Throws
 from referee.tracking.beam.view_context import Breadth, ViewContext
 from referee.tracking.dice_tracks import DiceTracks
+from referee.tracking.irregularities import VOID_DOUBLES, IrregularityPolicy
 from referee.tracking.lines import Answer, Line, LineKind
 from referee.tracking.observation import Observation, SettledRoll
 from referee.tracking.policy import (
@@ -52,6 +53,8 @@ class Decoder:
         self.hypotheses = [BeamHypothesis(Match())]
         self.warning: Objection | None = None
         """The illegal play that this view made sure of. Each turn gets at most one."""
+        self.irregularity: Irregular | None = None
+        """The irregularity that this view made sure of."""
         self.lesson: tuple[int, Position] | None = None
         """The id of this view and what it showed, if that is sure enough to learn from."""
         self.settled_rolls: tuple[SettledRoll, ...] = ()
@@ -63,7 +66,7 @@ class Decoder:
         self._throws, self._habits = Throws(), ThrowingHabits()
         self._blind_since: float | None = None
         self._tracks, self._sighting, self._segments = DiceTracks(), CubeSighting(), Segments()
-        self._policy = WarningPolicy()
+        self._policy, self._irregularities = WarningPolicy(), IrregularityPolicy()
         self._confirmed: Position | None = None
         self.begin_with(setup, 0.0)
 
@@ -85,6 +88,11 @@ class Decoder:
         return [noted.line for noted in best.noted]
 
     @property
+    def open_irregularity(self) -> Irregular | None:
+        """The last one, until it is put right or the players go on."""
+        return self._irregularities.open
+
+    @property
     def lying_roll(self) -> Dice | None:
         """What the dice on the board show, if that can be read."""
         throw = self._throws.latest
@@ -100,10 +108,10 @@ class Decoder:
         if turn.slip and objection:
             source = Source.SEEN if objection.is_roll_read else Source.INFERRED
             return Rolled(objection.t, turn.player, objection.dice, source)
-        is_unmoved = turn.progress is TurnProgress.UNMOVED
-        if is_unmoved and (turn.is_overdue or best.standing.phase is Phase.TO_OPEN):
+        is_unmoved, stands = turn.progress is TurnProgress.UNMOVED, context.standing_roll(best)
+        if is_unmoved and not stands and (turn.is_overdue or best.standing.phase is Phase.TO_OPEN):
             return None
-        roll = turn.roll or (throw and throw.roll)
+        roll = turn.roll or stands or (throw and throw.roll)
         return (
             Rolled(throw.t if throw else context.t, turn.player, roll, Source.SEEN)
             if roll
@@ -150,6 +158,7 @@ class Decoder:
         following = [known.in_turn(turn._replace(player=side)) for side in sides]
         self.hypotheses = [*following, replace(following[0], lost_since=t, cost=costs.BLINDED)]
         self.warning, self._policy = None, WarningPolicy()
+        self.irregularity, self._irregularities = None, IrregularityPolicy()
         self._segments = self._segments.broken()
 
     def begin_with(self, setup: GameSetup, t: float) -> None:
@@ -157,6 +166,7 @@ class Decoder:
         self.setup = replace(setup, terms=replace(setup.terms, dice=DiceKind.THROWN))
         number = self.best.game_number
         self.hypotheses = [BeamHypothesis(Match(), lost_since=t, game_number=number)]
+        self._irregularities = IrregularityPolicy()
         self._segments = self._segments.broken()
 
     def lose_sight(self, t: float) -> None:
@@ -166,6 +176,7 @@ class Decoder:
     def see(self, observation: Observation, *, is_pressed: bool = False) -> list[Line]:
         """The lines that this view settles. With `is_pressed`, the player says the turn is over."""
         self.warning, self.lesson, self.settled_events, self.settled_rolls = None, None, (), ()
+        self.irregularity = None
         if len(observation.evidence.hidden) >= _MOSTLY_HIDDEN:
             self.lose_sight(observation.t)
             return []
@@ -213,12 +224,13 @@ class Decoder:
             is_pressed,
             [answer for answer in self.answers if abs(answer.t - t) < 600],
             self._sighting,
+            bool(last and last.cube_sighting.since != self._sighting.since),
             self._start,
         )
 
     def _has_just_been_lifted(self, t: float) -> bool:
-        latest = self._throws.latest
-        return bool(latest and latest.lifted_at is not None and t - latest.lifted_at < TOO_LATE)
+        lifted = (throw.lifted_at for throw in list(self._throws.by_id.values())[-2:])
+        return any(at is not None and t - at < TOO_LATE for at in lifted)
 
     def _is_denied(self, t: float) -> bool:
         """Whether a person has said that the double which was seen now did not happen."""
@@ -228,10 +240,15 @@ class Decoder:
     def _decide(self, context: ViewContext, t: float) -> None:
         self._policy, self.warning = self._policy.after(self.hypotheses, context, t)
         self.hypotheses = [past_its_objection(h, context, t) for h in self.hypotheses]
+        self._irregularities, found = self._irregularities.after(self.hypotheses, context, t)
+        self.irregularity = found
+        if found and found.what in VOID_DOUBLES:
+            self._sighting = self._sighting._replace(is_void=True)
+            self._context = replace(context, cube_sighting=self._sighting)
 
     def finish(self) -> list[Line]:
         """The remaining lines, now that there is nothing more to see."""
-        self.warning = None
+        self.warning = self.irregularity = None
         if context := self._context:
             self._follow_answers(context, context.t, inf)
             best, *others = merged(self._closed(h, context) for h in self.hypotheses)

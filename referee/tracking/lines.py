@@ -6,6 +6,7 @@ from math import inf
 from typing import Any
 
 from referee.formats.json_values import position_to_json
+from referee.match.events import Irregular
 from referee.rules.position import Dice, Position, Side
 from referee.rules.ruling import Fault
 
@@ -18,6 +19,8 @@ class LineKind(StrEnum):
     DOUBLE = "double"
     TAKE = "take"
     DROP = "drop"
+    BEAVER = "beaver"
+    RACCOON = "raccoon"
     END = "end"
 
 
@@ -72,6 +75,17 @@ class Line:
         else:
             line["cube"] = self.cube
         return line | {"sure": self.sure}
+
+
+def irregularity_json(event: Irregular, game: int) -> dict[str, Any]:
+    """The further line that an irregularity gets."""
+    return {
+        "t": round(event.t, 1),
+        "event": "irregularity",
+        "game": game,
+        "player": event.side and event.side.value,
+        "kind": event.what.value,
+    }
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
+from heapq import merge
 
 from referee.match import GameSetup, Match
-from referee.match.events import Event, GameBegun
+from referee.match.events import Event, GameBegun, Irregular
 from referee.tracking.backward import filled_in, likeliest_game, likeliest_start
 from referee.tracking.beam.answers import deadline
 from referee.tracking.beam.board_fit import code_of
@@ -24,6 +25,7 @@ _CONTRADICTED_FOR = 60.0  # seconds
 class Account:
     lines: tuple[Line, ...]
     matches: tuple[Match, ...]  # several, if the players went on after a match was won
+    irregularities: tuple[tuple[int, Irregular], ...] = ()  # each with the number of its game
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +36,14 @@ class _Stretch:
     views: list[Observation] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    irregularities: list[tuple[int, Irregular]] = field(default_factory=list)
 
     def see(self, decoder: Decoder, observation: Observation) -> None:
         self.views.append(observation)
         self.lines.extend(decoder.see(observation))
         self.events.extend(decoder.settled_events)
+        if decoder.irregularity:
+            self.irregularities.append((decoder.best.game_number, decoder.irregularity))
 
 
 class OfflineDecoder:
@@ -69,9 +74,12 @@ class OfflineDecoder:
             since = min(answer.t - leeway(answer.kind) for answer in changed)
             self._go_over(since, max(map(deadline, changed)))
         lines, events = self._so_far()
+        found = [each for stretch in self._stretches for each in stretch.irregularities]
+        events = list(merge(events, (event for _, event in found), key=lambda event: event.t))
         return Account(
             tuple(self._in_video_time(self._doubted(line, answers)) for line in lines),
             _matches_of(replace(event, t=event.t / self._speed) for event in events),
+            tuple((game, replace(event, t=event.t / self._speed)) for game, event in found),
         )
 
     def _doubted(self, line: Line, answers: Sequence[Answer]) -> Line:
@@ -142,7 +150,8 @@ def _matches_of(events: Iterable[Event]) -> tuple[Match, ...]:
             matches[-1] = _played(matches[-1])
             if matches[-1].games and matches[-1].game.ends_series:
                 matches.append(Match())
-        matches[-1] = matches[-1].apply(event)
+        if matches[-1].games or not isinstance(event, Irregular):
+            matches[-1] = matches[-1].apply(event)
     return tuple(match for match in map(_played, matches) if match.games)
 
 

@@ -1,16 +1,21 @@
 """Follows the match by sight: stores what the decoder finds, and says faults and results."""
 
+from dataclasses import replace
+
 from companion.game.board_view import BoardView
 from companion.game.cues import Cue
 from companion.game.inputs import Seen
 from companion.game.narrator import Narrator
 from companion.game.outputs import Call, Forget, Learn, LearnRoll, Outbox, Settled
 from companion.game.scorebook import Scorebook
+from companion.game.thrown.break_check import BreakCheck
+from companion.game.thrown.irregularities import announcement
 from companion.game.thrown.questions import Questions
 from companion.game.thrown.record_sync import RecordSync
 from companion.game.thrown.verdicts import Verdicts
 from referee.match import Game, GameSetup, NotAllowed, Reason, StartingPoint
 from referee.match import events as ev
+from referee.match.irregularity import Irregularity
 from referee.match.record import Acceptance
 from referee.match.refusal import require
 from referee.match.seating import Seat
@@ -36,6 +41,7 @@ class Following:
         self._decoder = Decoder(GameSetup(variant=BACKGAMMON), LIVE)
         self._sync = RecordSync(scorebook)
         self.questions, self.verdicts = Questions(), Verdicts()
+        self.after_a_break = BreakCheck(narrator)
         self._basis: tuple[object, ...] = ()  # how the record stood when this last wrote to it
         self._stored_game: int | None = None  # the decoder's number for the game on record
         self._before_fault = 0  # how many of the written events came before the faulty turn
@@ -51,6 +57,16 @@ class Following:
         """Whether the board has for a while shown something other than the game."""
         since = self._decoder.best.lost_since
         return bool(self._book.live) and since is not None and self._now - since > _LOST_FOR_LONG
+
+    @property
+    def irregularity(self) -> ev.Irregular | None:
+        """The one that has been called, until it is put right or the players go on."""
+        game = self._book.open_game
+        if not (self.is_on and game):
+            return None
+        if game.is_unsettled:
+            return ev.Irregular(game.entries[-1].event.t, Irregularity.SET_UP_AGAIN)
+        return None if game.is_over else self._decoder.open_irregularity
 
     @property
     def is_blind(self) -> bool:
@@ -80,6 +96,7 @@ class Following:
         self._sync.offset = self._book.now - t
         if self._basis != self._present_basis():
             self._go_on_from_the_record()
+        self.after_a_break.keep_up(self._book.live if self.is_on else None, self._observation)
 
     def take(self, seen: Seen) -> None:
         observation = seen.observation
@@ -95,12 +112,16 @@ class Following:
             return
         if game is None and self._book.next_terms.box_opens:
             return  # a press starts that game
+        if game and self.after_a_break.holds_up(game, observation):
+            return
         self._outbox.add(*map(Settled, self.questions.see(decoder, observation, is_pressed)))
         verdict = self.verdicts.update(decoder, observation.id)
         if verdict and verdict.call is Call.UNSURE:
             self._doubted_at = observation.t
         self._outbox.add(*filter(None, [verdict]))
         self._write()
+        if decoder.irregularity:
+            self._call(decoder.irregularity)
         if lesson := decoder.lesson:
             self._outbox.add(Learn(*lesson))
         self._outbox.add(*map(LearnRoll, decoder.settled_rolls))
@@ -115,8 +136,12 @@ class Following:
         if self._observation and self._view.camera_works:
             self._follow(self._observation, is_pressed=not told)
         verdict, game = self.verdicts.verdict, self._book.match.game
-        if verdict and verdict.ruling and verdict is told:
+        if self.after_a_break.differs:
+            self.after_a_break.name_a_difference(game)
+        elif verdict and verdict.ruling and verdict is told:
             self._say_the_fault()
+        elif self.irregularity and not verdict:
+            self._outbox.add(announcement(self.irregularity))
         elif (verdict and not verdict.ruling) or self.questions.open:
             self._narrator.say(Cue.NOT_SURE)
         elif not game.is_over and self._decoder.best.lost_since is not None:
@@ -162,8 +187,8 @@ class Following:
         return self._book.now - self._sync.offset
 
     def _present_basis(self) -> tuple[object, ...]:
-        book = self._book
-        return book.standing, book.game and book.game.setup, book.next_terms, book.start
+        book, game = self._book, self._book.game
+        return book.standing, game and (game.setup, game.rulings), book.next_terms, book.start
 
     def _go_on_from_the_record(self, *, is_misread: bool = False) -> None:
         book, decoder = self._book, self._decoder
@@ -220,7 +245,7 @@ class Following:
         """Until its dice are thrown the players may still choose terms, or change a concession."""
         book, first, best = self._book, game.entries[0].standing, self._decoder.best
         has_thrown = best.lost_since is None and best.turn.throws and game.is_at_opening
-        was_conceded = book.game and isinstance(book.game.line[-1].event, ev.Conceded)
+        was_conceded = book.game and book.game.was_given_up
         if not (game.plays or best.objection or (has_thrown and not was_conceded)):
             return False
         if book.live:
@@ -247,9 +272,21 @@ class Following:
         added = self._sync.show(wanted)
         stored = self._book.match.game
         if stored.is_over and (added or not was_over):
-            self._narrator.result(stored)
-            if isinstance(stored.line[-1].event, ev.Conceded):
-                self._narrator.say(Cue.CHANGE_RESULT)
+            self._say_the_end(stored)
+
+    def _say_the_end(self, game: Game) -> None:
+        if game.is_unsettled:
+            self._call(ev.Irregular(self._now, Irregularity.SET_UP_AGAIN))
+            self._narrator.say(Cue.SAY_WHO_WON)
+            return
+        self._narrator.result(game)
+        if game.was_given_up:
+            self._narrator.say(Cue.CHANGE_RESULT)
+
+    def _call(self, irregularity: ev.Irregular) -> None:
+        if self._book.open_game:
+            self._book.record(replace(irregularity, t=self._book.now))
+        self._outbox.add(announcement(irregularity))
 
     def _warn(self, objection: Objection, before: list[ev.Event]) -> None:
         ruling = self.verdicts.verdict.ruling if self.verdicts.verdict else None

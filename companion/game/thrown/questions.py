@@ -51,7 +51,7 @@ class Questions:
         self._views += views[:since]
         for _, observation, is_pressed in views[since:]:
             self.see(again, observation, is_pressed)
-        again.warning = None
+        again.warning = again.irregularity = None
         return again
 
     def _ask_about(self, lines: Iterable[Line]) -> None:

@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.game.scorebook import Scorebook
-from referee.match import Game, Match, NotAllowed, Phase, Reason
+from referee.match import Entry, Game, Match, NotAllowed, Phase, Reason
 from referee.match import events as ev
 
 
 def _deed(event: ev.Event) -> ev.Event:
     """Equal for two events that differ only in their time."""
     return replace(event, t=0.0)
+
+
+def _moves_on(before: Entry, entry: Entry) -> bool:
+    """A ruling does, even if it is only about the clock: no undo may reach back over it."""
+    return entry.standing != before.standing or isinstance(entry.event, ev.Ruled)
 
 
 class RecordSync:
@@ -33,7 +38,7 @@ class RecordSync:
         index, roll = next(
             (n, entry.event)
             for n, entry in reversed(list(enumerate(game.line)))
-            if n == 0 or entry.standing != game.line[n - 1].standing
+            if n == 0 or _moves_on(game.line[n - 1], entry)
         )
         if not (
             isinstance(roll, ev.Rolled) and roll.source in (ev.Source.SEEN, ev.Source.INFERRED)

@@ -28,7 +28,8 @@ class ThrownStatus:
             return Light.OFF
         if verdicts.is_red:
             return Light.RED
-        if verdicts.verdict or following.questions.open or following.is_lost or following.is_blind:
+        is_in_doubt = verdicts.verdict or following.questions.open or following.irregularity
+        if is_in_doubt or self._differs or following.is_blind:
             return Light.AMBER
         if self._book.live is None:
             return Light.GREEN if self._usual.light is Light.GREEN else Light.OFF
@@ -41,7 +42,7 @@ class ThrownStatus:
             return self._usual.state
         if not self._view.camera_works:
             return TableState.CAMERA_DOWN
-        if self._following.is_lost:
+        if self._differs:
             return TableState.DIFFERS
         if shown := _SHOWN.get(self.light):
             return shown
@@ -62,6 +63,10 @@ class ThrownStatus:
             acts |= _ABOUT_A_VERDICT
         if following.questions.open:
             acts.add(Act.ANSWER)
-        if following.is_lost:
+        if self._differs:
             acts.add(Act.USE_BOARD)
         return frozenset(acts)
+
+    @property
+    def _differs(self) -> bool:
+        return self._following.is_lost or self._following.after_a_break.differs

@@ -10,6 +10,8 @@ THROWN_AFTER_MOVING = 9.0
 THROWN_IN_THE_DARK = 1.5  # while the camera saw nothing
 THROWN_OUT_OF_VIEW = 0.7  # no die has ever been seen; more would make a whole game look like none
 THROWN_AT_ONCE = 3.0  # unseen, and before the last turn was even seen to be over
+SECOND_ROLL = 1.5  # it is played, though the first was valid
+THROWN_EARLY = 3.5  # while the mover's dice still lie there, and the play is not finished
 PUSHED = 1.5
 PUT_BACK = 2.5  # the same dice lie there again after they were lifted
 NOTICED_LATE = 2.0  # the dice were first seen after a checker had moved
@@ -38,9 +40,16 @@ MISREAD_STILL = 0.12  # the share of a misfit that is charged again while it las
 
 # The cube
 DOUBLE = 3.0
+LATE_DOUBLE = 9.0  # more, after a valid roll that was picked up
+VOID_DOUBLE = 5.0
+MISTURNED = 3.0  # to the wrong number
+MISTURNED_AT_A_TAKE = 5.0
 TAKE = 0.5
+REDOUBLE = 0.5  # more, for a beaver or a raccoon that the cube shows
 UNSEEN_OFFER = 2.0
+ANSWERED_IN_PLACE = 4.0  # more, if the cube still lies as if it were on offer
 DROP = 1.5
+DROPPED_AND_KEPT = 5.0  # more, if the cube is put on the taker's side
 PLAYED_ON = 4.0  # for each second after a drop that looks like a take
 
 # Losing and finding the game

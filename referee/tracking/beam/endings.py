@@ -10,10 +10,11 @@ from referee.rules.position import BAR, Position
 from referee.rules.possible import is_possible
 from referee.tracking.beam import costs
 from referee.tracking.beam.board_fit import PLACES, side_of
+from referee.tracking.beam.cube_actions import has_cube_moved
 from referee.tracking.beam.plays import Ranked
 from referee.tracking.beam.record import GUESS, play_line, record_play, with_alternatives
 from referee.tracking.beam.state import BeamHypothesis, Objection, OpenTurn, TurnProgress
-from referee.tracking.beam.turns import has_cube_moved, slip_cost, unseen_throw
+from referee.tracking.beam.turns import slip_cost, unseen_throw
 from referee.tracking.beam.view_context import ViewContext
 
 _HAS_MOVED = 2.5  # a misfit of the opponent's checkers
@@ -83,7 +84,8 @@ def ended(
         return
     if legal := ended_legally(hypothesis, context, bound):
         yield legal
-    if goes_on and is_possible(variant, after):
+    may_finish = not is_due and news <= _HAS_MOVED and context.is_early(hypothesis, after)
+    if goes_on and not may_finish and is_possible(variant, after):
         for objecting in _objecting(hypothesis, context, after):
             rolls = plays.illegal_rolls(after)
             stood = objecting.plus(costs.LEFT_TO_STAND)
@@ -176,6 +178,11 @@ def _played(
     line = play_line(hypothesis, _end_time(hypothesis, context), hypothesis.shown)
     line = replace(line, dice=dice, inferred=not is_seen)
     rivals = [replace(line, dice=roll, lead=more - cost) for more, roll in others[:5]]
+    if dice == turn.first_roll:
+        rivals, throw = [], None  # those dice do not show it
+    elif turn.first_roll:  # only the players know whether they agreed on the second roll
+        line = replace(line, inferred=not (throw and throw.roll == dice))
+        rivals.append(replace(line, dice=turn.first_roll, is_legal=False, lead=GUESS))
     line = with_alternatives(line, [rival for rival in rivals if rival.lead < _RIVAL_ROLL])
     is_long_gap = context.last_gap[1] - context.last_gap[0] > _LONG_GAP
     is_safe &= not (is_long_gap and _ended_in_the_dark(hypothesis, context))

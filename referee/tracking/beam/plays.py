@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import inf
 
 from referee.rules.moves import Mover, dice_to_play
-from referee.rules.plays import is_playable_in_full, legal_results
+from referee.rules.plays import is_on_the_way, is_playable_in_full, legal_results
 from referee.rules.position import BAR, OFF, Dice, Position, Side
 from referee.rules.steps import HOME, pip_count, places
 from referee.rules.variants import Variant
@@ -111,6 +111,13 @@ class Plays:
             return legal
         rolls = self.illegal_rolls(after)
         return min(legal, rolls[0][0] + slip) if rolls else legal
+
+    def is_on_the_way(self, position: Position) -> bool:
+        """Whether a legal play of a likely roll passes through `position`, or ends there."""
+        rolls = self._likely[:_FEW_ROLLS]
+        return any(
+            is_on_the_way(self.variant, self.before, self.player, r, position) for _, r in rolls
+        )
 
     def candidates(self, board: BoardFit, misread: frozenset[int], most: int) -> list[Position]:
         """The legal results that fit best, and what the view shows if that is something else."""

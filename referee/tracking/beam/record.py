@@ -9,6 +9,7 @@ from referee.rules.faults import judge
 from referee.rules.position import Position, Side
 from referee.tracking.beam import costs
 from referee.tracking.beam.concessions import is_hopeless, likely_outcomes
+from referee.tracking.beam.cube import due_face
 from referee.tracking.beam.plays import results
 from referee.tracking.beam.state import BeamHypothesis, Noted, OpenTurn
 from referee.tracking.beam.throws import Throw
@@ -21,6 +22,14 @@ GUESS = SURE_LEAD / 3
 _MISREAD = 3.0
 _SAME_LINE = {LineKind.END: 60.0, None: 2.5}  # seconds between a line and an answer about it
 _MOST_ALTERNATIVES = 5
+_ANOTHER_CUBE = 7.0  # a misfit: both its place and its number differ from the record's
+_CUBE_EVENTS = {
+    LineKind.DOUBLE: ev.Doubled,
+    LineKind.TAKE: ev.Took,
+    LineKind.DROP: ev.Dropped,
+    LineKind.BEAVER: ev.Beavered,
+    LineKind.RACCOON: ev.Raccooned,
+}
 
 
 def leeway(kind: LineKind) -> float:
@@ -59,7 +68,8 @@ def record_play(
     events: list[ev.Event] = []
     if dice and standing.phase is not Phase.OWES_DOUBLE and not standing.dice:
         source = ev.Source.INFERRED if line.inferred else ev.Source.SEEN
-        events.append(ev.Rolled(throw.t if throw else line.t, player, dice, source))
+        thrown_at = max(throw.t, line.began) if throw else line.t
+        events.append(ev.Rolled(thrown_at, player, dice, source))
     acceptance = Acceptance.LEGAL
     if dice and after not in results(variant, before, player, dice):
         acceptance = Acceptance.UNCHECKED if line.unseen else Acceptance.LET_STAND
@@ -79,11 +89,13 @@ def record_cube(
     lead: float | None = None,
 ) -> BeamHypothesis:
     standing = hypothesis.standing
-    event = {LineKind.DOUBLE: ev.Doubled, LineKind.TAKE: ev.Took, LineKind.DROP: ev.Dropped}[kind]
-    value = standing.cube if kind is LineKind.DROP else 2 * standing.cube
-    line = replace(line_for(hypothesis, t, kind, standing.actor), cube=value)
-    line = line if lead is None else replace(line, lead=lead)
-    after = _note(hypothesis.then(event(line.t, standing.actor)), context, line)
+    line = line_for(
+        hypothesis, t, kind, standing.dropper if kind is LineKind.DROP else standing.actor
+    )
+    after = hypothesis.then(_CUBE_EVENTS[kind](line.t, line.player))
+    result = after.standing.result
+    line = replace(line, cube=result.points if result else due_face(after.standing))
+    after = _note(after, context, line if lead is None else replace(line, lead=lead))
     return _next_turn(replace(after, cube_charged=0.0), context, line.t)
 
 
@@ -91,7 +103,7 @@ def record_concession(
     hypothesis: BeamHypothesis, context: ViewContext, t: float, *, is_seen: bool = True
 ) -> BeamHypothesis:
     standing, variant = hypothesis.standing, hypothesis.match.game.setup.variant
-    if standing.phase is Phase.DOUBLED:
+    if standing.phase is Phase.DOUBLED or (standing.redoubler and not hypothesis.turn.throws):
         return record_cube(hypothesis, context, LineKind.DROP, t, None if is_seen else GUESS)
     lines: list[tuple[Line, BeamHypothesis]] = []
     for outcome in likely_outcomes(variant, standing.position, standing.player)[:4]:
@@ -106,10 +118,15 @@ def record_concession(
     line = replace(_end_line(over, t), conceded=True)
     others = [other for other, _ in lines if other.content != line.content]
     # Nobody gives up a game that is still open, unless to a double that the camera missed.
-    may_be_a_drop = hypothesis.match.game.setup.uses_cube and not is_hopeless(
-        standing.position, standing.player
+    setup, is_open = (
+        hypothesis.match.game.setup,
+        not is_hopeless(standing.position, standing.player),
     )
-    is_plain = is_seen and not (may_be_a_drop and standing.cube_owner is not line.player.opponent)
+    may_be_a_drop = is_open and setup.uses_cube and standing.cube_owner is not line.player.opponent
+    is_unsettled = is_open and is_seen and setup.is_match and not (answer and answer.happened)
+    if is_unsettled:  # the line is the likeliest answer, but no point is awarded for it
+        over = hypothesis.then(ev.Abandoned(t, is_unsettled=True))
+    is_plain = is_seen and not (may_be_a_drop or is_unsettled)
     line = with_alternatives(line if is_plain else replace(line, lead=GUESS), others)
     return replace(_note(over, context, line), lost_since=t, outlook=0.0, objection=None)
 
@@ -129,13 +146,18 @@ def _next_turn(hypothesis: BeamHypothesis, context: ViewContext, t: float) -> Be
     turn = fresh_turn(hypothesis, t)._replace(follows_a_guess=not (last.sure or last.is_legal))
     if hypothesis.standing.phase is Phase.OWES_DOUBLE:
         turn = turn._replace(throws=hypothesis.turn.throws)  # lifting them ends the double
+    elif (early := hypothesis.turn.early_throw) and turn.player is not hypothesis.turn.player:
+        turn = turn._replace(throws=(early,))
     return replace(hypothesis, turn=turn, outlook=0.0)
 
 
 def _end_line(over: BeamHypothesis, t: float) -> Line:
     result = over.standing.result
     assert result is not None
-    return replace(line_for(over, t, LineKind.END, result.winner), points=result.points)
+    line = replace(line_for(over, t, LineKind.END, result.winner), points=result.points)
+    # The players may be counting by a cube that the record does not have.
+    is_disputed = over.misturned or _ANOTHER_CUBE < over.cube_charged < costs.LOST
+    return replace(line, lead=GUESS) if is_disputed else line
 
 
 def _answer_about(hypothesis: BeamHypothesis, context: ViewContext, line: Line) -> Answer | None:

@@ -54,20 +54,23 @@ def after_a_gap(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothe
 
 def still_lost(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
     cost = costs.IDLE_VIEW if hypothesis.is_idle else costs.LOST_VIEW
-    is_over = hypothesis.match.games and hypothesis.is_idle
-    if is_over and context.board.misfit(hypothesis.standing.position) < _AS_IT_ENDED:
-        cost = costs.PLAYED_ON if _plays_on(hypothesis, context) else costs.FINAL_VIEW
+    is_over = bool(hypothesis.match.games) and hypothesis.is_idle
+    is_as_it_ended = is_over and context.board.misfit(hypothesis.standing.position) < _AS_IT_ENDED
+    plays_on = is_as_it_ended and _plays_on(hypothesis, context)
+    if is_as_it_ended:
+        cost = costs.PLAYED_ON if plays_on else costs.FINAL_VIEW
     cost *= context.board.span * (1 if context.is_open else 0.5)
+    cost += costs.DROPPED_AND_KEPT * (plays_on and context.is_cube_touched)
     cost += costs.IDLE_THROW * hypothesis.owes_throw
     return replace(hypothesis, cost=hypothesis.cost + cost, owes_throw=False)
 
 
 def _plays_on(over: BeamHypothesis, context: ViewContext) -> bool:
     """Whether the game ended with a drop, and the cube or the dice say that it was a take."""
-    last, value = over.match.game.line[-1].event, 2 * over.standing.cube
+    last = over.match.game.line[-1].event
     if not isinstance(last, ev.Dropped):
         return False
-    return context.just_thrown is not None or is_with(context.cube, last.side, value)
+    return context.just_thrown is not None or is_with(context.cube, last.side)
 
 
 def repaired(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
@@ -248,5 +251,6 @@ def _begun(idle: BeamHypothesis, context: ViewContext, standing: Standing) -> Be
         lost_since=None,
         objection=None,
         charged={},
+        misturned=None,
         outlook=0.0,
     )

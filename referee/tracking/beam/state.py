@@ -31,6 +31,8 @@ class OpenTurn(NamedTuple):
     placed_at: float = 0.0
     throws: tuple[int, ...] = ()  # several, if the dice were pushed about
     roll: Dice | None = None  # given by the record, and not by the camera
+    first_roll: Dice | None = None  # it was valid, so it stands though the dice were thrown again
+    early_throw: int | None = None  # the opponent's, which stands for the next turn
     is_overdue: bool = False  # the dice were seen to be gone, and the turn went on all the same
     slip: Position | None = None  # the illegal play with which it seemed to end
     misread: frozenset[int] = frozenset()  # slots that did not fit when it began
@@ -66,6 +68,7 @@ class BeamHypothesis(Hypothesis):
     noted: tuple[Noted, ...] = ()  # the lines that are not settled yet
     charged: Charged = field(default_factory=dict)
     cube_charged: float = 0.0
+    misturned: int | None = None  # the wrong number that the cube was turned to
     outlook: float = 0.0  # what the turn will cost when it ends, at least
     lost_since: float | None = None  # the board shows no game, or not this one
     objection: Objection | None = None  # to this turn or the last
@@ -108,6 +111,7 @@ class BeamHypothesis(Hypothesis):
             self.objection and self.objection.seen,
             self.is_idle or (turn.player, turn.progress, turn.placed, turn.is_overdue),
             self.is_idle or (turn.throws, turn.slip is None),
+            self.is_idle or (turn.first_roll, turn.early_throw, self.misturned),
         )
 
     def blames(self, objection: Objection) -> bool:

@@ -6,7 +6,8 @@ from math import inf
 
 from referee.match import Phase
 from referee.tracking.beam import costs, recovery
-from referee.tracking.beam.cube import cube_misfit
+from referee.tracking.beam.cube import cube_misfit, due_face, plain_face
+from referee.tracking.beam.cube_actions import void_double
 from referee.tracking.beam.endings import ended, waiting
 from referee.tracking.beam.pruning import merged, pruned
 from referee.tracking.beam.record import GUESS
@@ -116,15 +117,22 @@ def _scored(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
         cost += costs.UNDER_WAY * board.span * (1 if context.is_open else 0.3)
     if hypothesis.owes_throw and context.throws.new:
         cost += context.throws.new.odds
-    if (completed := context.throws.completed) and completed.id not in turn.throws:
+    if (completed := context.throws.completed) and completed.id not in (
+        *turn.throws,
+        turn.early_throw,
+    ):
         cost += completed.odds / 2
     elif (
         completed and len(turn.throws) > 1 and (moved := context.throws.by_id.get(turn.throws[-2]))
     ):
         cost += disagreement(moved, completed)  # one die alone could not show it
-    cube_charged, cube = hypothesis.cube_charged, context.cube
+    cube_charged, misturned, cube = hypothesis.cube_charged, hypothesis.misturned, context.cube
     if cube and not context.cube_sighting.is_hidden and hypothesis.match.game.setup.uses_cube:
-        misfit = cube_misfit(cube, hypothesis.standing)
+        misturned = None if plain_face(cube) == due_face(hypothesis.standing) else misturned
+        misfit = cube_misfit(cube, hypothesis.standing, misturned)
+        if misfit > costs.VOID_DOUBLE and void_double(hypothesis, context):
+            misfit = costs.VOID_DOUBLE
+        cube_charged = 0.0 if context.is_cube_touched else cube_charged
         cost += misfit - min(misfit, cube_charged) * (1 - costs.MISREAD_STILL * board.span)
         is_offered = hypothesis.standing.phase is Phase.DOUBLED
         cube_charged = misfit if is_offered else max(misfit, cube_charged / 2)
@@ -134,6 +142,7 @@ def _scored(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
         turn=turn,
         charged=charged,
         cube_charged=cube_charged,
+        misturned=misturned,
         owes_throw=False,
         noted=noted,
     )

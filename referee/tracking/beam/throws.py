@@ -79,6 +79,12 @@ class Throw:
         is_odd = (die.cocked > -1 or die.odds < _DOUBTFUL_ODDS for die in self.dice)
         return len(self.dice) < 2 or any(is_odd)
 
+    def lies_beside(self, other: "Throw") -> bool:
+        """Whether both lie there, as only two pairs of dice can."""
+        dice = {die.id for die in (*self.dice, *other.dice)}
+        is_lying = self.lifted_at is None and other.lifted_at is None
+        return is_lying and len(dice) == len(self.dice) + len(other.dice) > 2
+
     @property
     def is_towards_the_homes(self) -> bool:
         return sum(die.place[0] for die in self.dice) > 0

@@ -4,25 +4,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.match import Phase
-from referee.match import events as ev
 from referee.rules.position import BAR, Position
 from referee.tracking.beam import costs
-from referee.tracking.beam.cube import cube_misfit, is_with
-from referee.tracking.beam.record import GUESS, record_cube
+from referee.tracking.beam.cube_actions import cube_actions
 from referee.tracking.beam.state import BeamHypothesis, OpenTurn, TurnProgress
-from referee.tracking.beam.throws import disagreement
+from referee.tracking.beam.throws import Throw, disagreement
+from referee.tracking.beam.valid_rolls import clear_roll
 from referee.tracking.beam.view_context import ViewContext, larger_first
-from referee.tracking.lines import LineKind
 
 _SOMETHING_NEW = 1.5  # a misfit that is worth explaining
 _SAME_MOMENT = 8.0  # seconds
+_A_SURE_DIE = 4.0  # odds
 
 
 def within_the_turn(
     hypothesis: BeamHypothesis, context: ViewContext, bound: float
 ) -> Iterator[BeamHypothesis]:
     """The ways on that do not end the turn: no change, and others that may cost under `bound`."""
-    for after_cube in _cube_actions(hypothesis, context):
+    for after_cube in cube_actions(hypothesis, context):
         if after_cube.is_idle or after_cube.standing.phase is Phase.DOUBLED:
             yield after_cube
             continue
@@ -72,33 +71,6 @@ def least_misfit(hypothesis: BeamHypothesis, context: ViewContext, played: Posit
     return min(context.board.charge(played, hypothesis.charged, mover)[0] for mover in movers)
 
 
-def has_cube_moved(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
-    misfit = cube_misfit(context.cube, hypothesis.standing)
-    return misfit > _SOMETHING_NEW and hypothesis.match.game.setup.uses_cube
-
-
-def _cube_actions(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
-    yield hypothesis
-    turn, t = hypothesis.turn, context.t
-    lead = GUESS if context.seconds_blind > _SAME_MOMENT else None
-    if hypothesis.standing.phase is Phase.DOUBLED:
-        yield record_cube(hypothesis, context, LineKind.TAKE, t, lead).plus(costs.TAKE)
-        yield record_cube(hypothesis, context, LineKind.DROP, t, lead).plus(costs.DROP)
-    elif (
-        turn.progress is TurnProgress.UNMOVED
-        and (not turn.throws or context.are_dice_lifted(hypothesis))
-        and has_cube_moved(hypothesis, context)
-        and ev.Doubled in hypothesis.match.allowed()
-    ):
-        cost = costs.DOUBLE + costs.THROWN_AGAIN * bool(turn.throws)
-        is_taken = is_with(context.cube, turn.player.opponent, 2 * hypothesis.standing.cube)
-        if is_taken and context.cube_sighting.came_unseen:
-            lead = GUESS  # that may have happened turns ago
-        doubled = record_cube(hypothesis, context, LineKind.DOUBLE, t, lead).plus(cost)
-        yield doubled
-        yield record_cube(doubled, context, LineKind.TAKE, t, lead).plus(costs.UNSEEN_OFFER)
-
-
 def _throws(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
     """The new throw may be this player's. If not, it is left for the next turn to explain."""
     yield hypothesis
@@ -117,19 +89,38 @@ def _throws(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHy
         yield claiming((*turn.throws[-2:], new.id), cost, turn.slip)
     if phase is Phase.OWES_DOUBLE:
         return
+    yield from _thrown_early(hypothesis, context, new)
     cost = 0.0 if phase is Phase.TO_OPEN else context.thrower_costs[turn.player]
+    first_roll = context.standing_roll(hypothesis) if is_unmoved else turn.first_roll
+    if old and is_unmoved and old.lies_beside(new) and clear_roll(old):
+        cost += costs.THROWN_AGAIN  # with other dice
     if turn.roll:
         misfit = min(new.rolls[larger_first(turn.roll)], costs.THROWN_AFTER_MOVING)
         yield claiming((new.id,), cost + misfit, None)
         if is_unmoved and not hypothesis.standing.dice:
             again = claiming((new.id,), cost + costs.THROWN_AGAIN, None)
-            yield again.in_turn(again.turn._replace(roll=None))
+            yield again.in_turn(again.turn._replace(roll=None, first_roll=first_roll))
         return
     if not is_unmoved:
         cost += costs.THROWN_AFTER_MOVING if turn.throws else costs.NOTICED_LATE
     elif old and phase is not Phase.TO_OPEN:
         cost += costs.SPOILT_THROW if old.is_spoilt else costs.THROWN_AGAIN
-    yield claiming((new.id,), cost, None)
+    claimed = claiming((new.id,), cost, None)
+    yield claimed.in_turn(claimed.turn._replace(first_roll=first_roll))
+
+
+def _thrown_early(
+    hypothesis: BeamHypothesis, context: ViewContext, new: Throw
+) -> Iterator[BeamHypothesis]:
+    """The opponent has thrown, and the mover may still finish."""
+    turn, old = hypothesis.turn, context.throw_of(hypothesis)
+    if not (old and old.lies_beside(new) and new.odds > _A_SURE_DIE):
+        return
+    positions = (hypothesis.standing.position, *context.candidates(hypothesis))
+    if context.is_early(hypothesis, min(positions, key=context.board.misfit)):
+        cost = costs.THROWN_EARLY + context.thrower_costs[turn.player.opponent]
+        early = hypothesis.in_turn(turn._replace(early_throw=new.id), cost)
+        yield replace(early, owes_throw=False)
 
 
 def _moves(

@@ -7,6 +7,7 @@ from math import inf
 
 from referee.match import GameSetup, Phase
 from referee.rules.position import Dice, Position, Side
+from referee.tracking.beam import costs
 from referee.tracking.beam.board_fit import BoardFit
 from referee.tracking.beam.cube import CubeSighting
 from referee.tracking.beam.plays import Plays, bonus_rolls, plays_from
@@ -19,6 +20,7 @@ from referee.tracking.beam.throws import (
     Throws,
     pooled,
 )
+from referee.tracking.beam.valid_rolls import valid_roll
 from referee.tracking.lines import Answer
 from referee.tracking.observation import Observation, SeenCube
 
@@ -51,6 +53,7 @@ class ViewContext:
     is_pressed: bool = False
     answers: Sequence[Answer] = ()
     cube_sighting: CubeSighting = field(default_factory=CubeSighting)
+    is_cube_touched: bool = False  # it was moved or turned since the last view
     known_start: Position | None = None  # of a first game whose beginning was not seen
     _plays: dict[tuple[object, ...], Plays] = field(default_factory=dict)
     _candidates: dict[tuple[object, ...], list[Position]] = field(default_factory=dict)
@@ -61,7 +64,7 @@ class ViewContext:
 
     @property
     def cube(self) -> SeenCube | None:
-        return self.cube_sighting.cube
+        return None if self.cube_sighting.is_void else self.cube_sighting.cube
 
     @property
     def seconds_blind(self) -> float:
@@ -99,9 +102,39 @@ class ViewContext:
         throw = self.throw_of(hypothesis)
         return throw is None or throw.lifted_at is not None
 
+    def valid_roll(self, hypothesis: BeamHypothesis) -> Dice | None:
+        """The first roll of its turn that was beyond doubt a valid one."""
+        throw, game = self.throw_of(hypothesis), hypothesis.match.game
+        if hypothesis.turn.first_roll or not throw or throw.t <= self.last_gap[1]:
+            return hypothesis.turn.first_roll
+        on_checkers = game.setup.terms.dice_on_checkers
+        return valid_roll(throw, game.standing.position, on_checkers=on_checkers)
+
+    def standing_roll(self, hypothesis: BeamHypothesis) -> Dice | None:
+        """The roll that no further throw replaces. Only a match is so strict."""
+        game = hypothesis.match.game
+        is_strict = game.setup.is_match and game.standing.phase is not Phase.TO_OPEN
+        return self.valid_roll(hypothesis) if is_strict else None
+
+    def is_early(self, hypothesis: BeamHypothesis, position: Position) -> bool:
+        """Whether the new throw may have landed on a play that has come as far as `position`."""
+        old, new = self.throw_of(hypothesis), self.throws.new
+        if not (old and new and old.lies_beside(new)) or hypothesis.turn.slip:
+            return False
+        plays = self.plays(hypothesis)
+        is_unopened = hypothesis.standing.phase is Phase.TO_OPEN and position == plays.before
+        return not is_unopened and plays.is_on_the_way(position)
+
     def plays(self, hypothesis: BeamHypothesis) -> Plays:
         standing, turn = hypothesis.standing, hypothesis.turn
-        key = (standing.position, turn.player, turn.throws, turn.roll, standing.phase)
+        key = (
+            standing.position,
+            turn.player,
+            turn.throws,
+            turn.roll,
+            turn.first_roll,
+            standing.phase,
+        )
         if (plays := self._plays.get(key)) is None:
             variant, rolls = hypothesis.match.game.setup.variant, self.rolls(hypothesis)
             plays = self._plays[key] = plays_from(variant, standing.position, turn.player, rolls)
@@ -123,7 +156,11 @@ class ViewContext:
         if standing.phase is Phase.OWES_DOUBLE:
             return bonus_rolls(hypothesis.match.game.setup.variant, standing.position, turn.player)
         throws = [self.throws.by_id[n] for n in turn.throws if n in self.throws.by_id]
-        return pooled(throws) if throws else ANY_ROLL
+        rolls = pooled(throws) if throws else ANY_ROLL
+        if turn.first_roll:
+            rolls = {roll: cost + costs.SECOND_ROLL for roll, cost in rolls.items()}
+            rolls[turn.first_roll] = 0.0
+        return rolls
 
 
 def larger_first(dice: Dice) -> Dice:

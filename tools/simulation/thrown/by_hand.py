@@ -36,7 +36,7 @@ class Hands:
         self.look(Observation(next(self._ids), self.t, evidence, self._dice, self._cube))
 
     def throw(
-        self, side: Side, *faces: int, keep: bool = False, lead: float = 12, odds: float = 10
+        self, side: Side, *faces: int, keep: bool = False, lead: float = 12, **reading: Any
     ) -> None:
         """With `keep` the old dice still lie there. `lead` is how plainly the faces are read."""
         dice = []
@@ -44,12 +44,13 @@ class Hands:
             number = next(self._ids)
             place = (0.5 if side is Side.LIGHT else -0.5, number % 23 / 25 - 0.45)
             costs = tuple(lead * (other != face) for other in range(1, 7))
-            dice.append(SeenDie(place, costs, odds))
+            dice.append(SeenDie(place, costs, **reading))
         self._dice = (*(self._dice if keep else ()), *dice)
         self.show(self.position)
 
-    def lift(self) -> None:
-        self._dice = ()
+    def lift(self, count: int | None = None) -> None:
+        """All the dice, or so many of the oldest."""
+        self._dice = self._dice[count:] if count else ()
         self.show(self.position)
 
     def move(self, side: Side, steps: str) -> None:
@@ -62,8 +63,8 @@ class Hands:
         self.move(side, steps)
         self.lift()
 
-    def put_cube(self, face: int, place: Place) -> None:
-        self._cube = SeenCube(place, tuple(8.0 * (other != face) for other in CUBE_FACES))
+    def put_cube(self, face: int, place: Place, lead: float = 8) -> None:
+        self._cube = SeenCube(place, tuple(lead * (other != face) for other in CUBE_FACES))
         self.show(self.position)
 
     def set_up_one_by_one(self) -> None:
@@ -79,12 +80,14 @@ class Club(Hands):
         player: Side | None = None,
         *,
         thrown: bool = True,
+        **start: Any,
     ) -> None:
+        """`start` are further fields of the `StartingPoint`."""
         terms = terms or Terms()
         super().__init__(position or (terms.variant or BACKGAMMON).start)
         self._terms = replace(terms, dice=DiceKind.THROWN) if thrown else terms
-        start = StartingPoint(position, player) if position else None
-        self.console = Console(lambda: None, terms=self._terms, start=start)
+        given = StartingPoint(position, player, **start) if position else None
+        self.console = Console(lambda: None, terms=self._terms, start=given)
         self.cues: list[Cue] = []
         self.is_watched = True
         self.put_cube(64, (-1.15, 0.0))

@@ -1,0 +1,163 @@
+"""What may have been done with the cube since the last view."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from referee.match import Phase
+from referee.match import events as ev
+from referee.match.irregularity import Irregularity
+from referee.rules.position import Dice
+from referee.tracking.beam import costs
+from referee.tracking.beam.cube import (
+    cube_misfit,
+    due_face,
+    is_on_the_field,
+    is_with,
+    place_misfit,
+    plain_face,
+    top_face,
+)
+from referee.tracking.beam.record import GUESS, record_cube
+from referee.tracking.beam.state import BeamHypothesis, TurnProgress
+from referee.tracking.beam.valid_rolls import clear_roll
+from referee.tracking.beam.view_context import ViewContext
+from referee.tracking.lines import LineKind
+
+_SOMETHING_NEW = 1.5  # a misfit that is worth explaining
+_SAME_MOMENT = 8.0  # seconds
+_AS_THE_TURN_BEGAN = 2.0  # seconds; a turn can be seen to end only when the cube has moved
+
+
+def has_cube_moved(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+    misfit = cube_misfit(context.cube, hypothesis.standing, hypothesis.misturned)
+    return misfit > _SOMETHING_NEW and hypothesis.match.game.setup.uses_cube
+
+
+def cube_actions(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
+    """No action comes first."""
+    yield hypothesis
+    standing, turn = hypothesis.standing, hypothesis.turn
+    lead = GUESS if context.seconds_blind > _SAME_MOMENT else None
+    if standing.phase is Phase.DOUBLED:
+        yield from _taken(hypothesis, context, lead, costs.TAKE)
+        yield _dropped(hypothesis, context, lead)
+    elif not has_cube_moved(hypothesis, context):
+        return
+    elif standing.phase is Phase.TO_OPEN:
+        yield from _automatic_double(hypothesis, context)
+    elif turn.progress is not TurnProgress.UNMOVED:
+        return
+    elif standing.redoubler and not turn.throws:
+        yield from _redoubled(hypothesis, context, LineKind.RACCOON, lead)
+        yield _dropped(hypothesis, context, lead)
+    elif ev.Doubled in hypothesis.match.allowed():
+        yield from _doubled(hypothesis, context, lead)
+
+
+def void_double(hypothesis: BeamHypothesis, context: ViewContext) -> Irregularity | None:
+    """Why the double that the cube plainly shows does not count, if there is such a one."""
+    game, turn, cube = hypothesis.match.game, hypothesis.turn, context.cube
+    standing, face = game.standing, plain_face(cube)
+    if not (cube and face and is_on_the_field(cube) and game.setup.uses_cube):
+        return None
+    is_turned = standing.cube < face != hypothesis.misturned and face != due_face(standing)
+    is_new = context.cube_sighting.was_touched_after(turn.began - _AS_THE_TURN_BEGAN)
+    is_in_play = standing.phase in (Phase.TO_ROLL, Phase.TO_PLAY) and not standing.redoubler
+    if not (is_turned and is_new and is_in_play):
+        return None
+    if game.setup.is_crawford:
+        return Irregularity.CRAWFORD
+    # Once the mover has begun, it may be the opponent who doubles early, and that stands.
+    is_unmoved, owner = turn.progress is TurnProgress.UNMOVED, standing.cube_owner
+    throw = context.throw_of(hypothesis)
+    is_lying = throw and throw.lifted_at is None and clear_roll(throw)
+    if turn.roll or is_lying or context.valid_roll(hypothesis):
+        is_the_movers = owner is turn.player or (owner is None and is_unmoved)
+        return Irregularity.AFTER_ROLL if is_the_movers else None
+    if turn.throws or not is_unmoved:
+        return None
+    if owner is turn.player.opponent:
+        return Irregularity.NOT_OWNER
+    is_dead = 0 < game.setup.terms.length <= game.score(turn.player) + standing.cube
+    return Irregularity.DEAD_CUBE if is_dead else None
+
+
+def _doubled(
+    hypothesis: BeamHypothesis, context: ViewContext, lead: float | None
+) -> Iterator[BeamHypothesis]:
+    turn, cube, cost = hypothesis.turn, context.cube, costs.DOUBLE
+    if turn.throws and not context.are_dice_lifted(hypothesis):
+        return
+    if turn.throws:
+        cost += costs.LATE_DOUBLE if context.valid_roll(hypothesis) else costs.THROWN_AGAIN
+    if is_with(cube, turn.player.opponent) and context.cube_sighting.came_unseen:
+        lead = GUESS  # that may have happened turns ago
+    doubled = record_cube(hypothesis, context, LineKind.DOUBLE, context.t, lead).plus(cost)
+    if plain_face(cube) in (due_face(hypothesis.standing), hypothesis.misturned):
+        yield doubled  # the cube was moved and not turned, which need not be a double at all
+    else:
+        yield _as_turned(doubled, context, costs.MISTURNED)
+    cost = costs.UNSEEN_OFFER + costs.ANSWERED_IN_PLACE * bool(cube and is_on_the_field(cube))
+    yield from _taken(doubled, context, lead, cost)
+
+
+def _taken(
+    doubled: BeamHypothesis, context: ViewContext, lead: float | None, cost: float
+) -> Iterator[BeamHypothesis]:
+    taken = record_cube(doubled, context, LineKind.TAKE, context.t, lead).plus(cost)
+    yield _as_turned(taken, context, costs.MISTURNED_AT_A_TAKE)
+    yield from _redoubled(doubled.plus(cost), context, LineKind.BEAVER, lead)
+
+
+def _redoubled(
+    hypothesis: BeamHypothesis, context: ViewContext, kind: LineKind, lead: float | None
+) -> Iterator[BeamHypothesis]:
+    """Only the number on the cube tells a beaver or a raccoon from a take."""
+    event = ev.Beavered if kind is LineKind.BEAVER else ev.Raccooned
+    face = context.cube and top_face(context.cube)
+    is_turned = face == 2 * due_face(hypothesis.standing) != hypothesis.misturned
+    if is_turned and event in hypothesis.match.allowed():
+        yield record_cube(hypothesis, context, kind, context.t, lead).plus(costs.REDOUBLE)
+
+
+def _dropped(
+    hypothesis: BeamHypothesis, context: ViewContext, lead: float | None
+) -> BeamHypothesis:
+    """A cube that has not gone back says nothing for a drop, whatever number it shows."""
+    standing, cube, cost = hypothesis.standing, context.cube, costs.DROP
+    if standing.redoubler and standing.cube_owner and is_with(cube, standing.cube_owner):
+        cost += costs.DROPPED_AND_KEPT
+    elif cube and is_on_the_field(cube):
+        cost += cube_misfit(cube, standing, hypothesis.misturned)
+    return record_cube(hypothesis, context, LineKind.DROP, context.t, lead).plus(cost)
+
+
+def _as_turned(hypothesis: BeamHypothesis, context: ViewContext, cost: float) -> BeamHypothesis:
+    """After a cube action: a wrong number on the cube is paid for once."""
+    cube, standing = context.cube, hypothesis.standing
+    face, due = plain_face(cube), due_face(standing)
+    if not (cube and face) or face in (due, hypothesis.misturned) or due > 64:
+        return hypothesis
+    if place_misfit(cube, standing):
+        return hypothesis
+    return replace(hypothesis, misturned=face).plus(cost)
+
+
+def _automatic_double(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
+    """A cube in the middle may show 2 from the last game, so it takes a tie or a turn as well."""
+    game, cube = hypothesis.match.game, context.cube
+    standing = game.standing
+    if not (cube and game.doubles_on_a_tie and top_face(cube) == 2 * standing.cube):
+        return
+    throws = [it for it in context.throws.by_id.values() if it.t >= hypothesis.turn.began]
+    ties: list[Dice] = [
+        (face, face)
+        for throw in throws
+        for face in range(1, 7)
+        if len(throw.dice) == 2 and throw.rolls[face, face] == min(throw.rolls.values())
+    ]
+    if later := ties[standing.cube.bit_length() - 1 :]:
+        yield hypothesis.then(ev.OpeningThrown(context.t, later[0], ev.Source.SEEN))
+    elif throws and context.cube_sighting.was_touched_after(throws[0].t):
+        tie = ev.OpeningThrown(context.t, (1, 1), ev.Source.INFERRED)
+        yield hypothesis.then(tie, cost=costs.UNSEEN_OFFER)
