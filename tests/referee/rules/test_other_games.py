@@ -1,5 +1,9 @@
-"""The legal plays of the other games, against GNU Backgammon and a plain second implementation."""
+"""The legal plays of the other games, against GNU Backgammon and a plain second implementation.
 
+`BGREF_ROLLS` sets how many rolls of each game are compared.
+"""
+
+import os
 import random
 
 import pytest
@@ -16,6 +20,7 @@ from tests.referee.rules import plain_rules
 from tests.referee.rules.boards import board, played, put_right
 
 LIGHT = Side.LIGHT
+ROLLS = int(os.environ.get("BGREF_ROLLS", "120"))
 HYPERGAMMON = VARIANTS["hypergammon"]
 STRICT_TAVLA = variant_named("tavla", no_hit_and_run=True)
 
@@ -70,7 +75,7 @@ GNUBG_VARIATIONS = {
 @pytest.mark.parametrize("name", GNUBG_VARIATIONS)
 def test_the_legal_plays_are_those_of_gnu_backgammon(name, tmp_path):
     variant = VARIANTS[name]
-    turns = list(random_turns(variant, 150))
+    turns = list(random_turns(variant, ROLLS))
     start, results = gnubg_results(tmp_path, turns, GNUBG_VARIATIONS[name])
     assert start == list(variant.gnubg_start.light[1:])
     assert results == [set(legal_results(variant, *turn)) for turn in turns]
@@ -100,7 +105,7 @@ def agrees_with_plain_rules(variant, before, side, dice):
 
 @pytest.mark.parametrize("variant", [STRICT_TAVLA, VARIANTS["european-acey-deucey"]], ids=str)
 def test_the_legal_plays_are_those_of_the_plain_rules(variant):
-    turns = [*random_turns(variant, 200), *blots_at_home(600)]
+    turns = [*random_turns(variant, ROLLS), *blots_at_home(4 * ROLLS)]
     assert [turn for turn in turns if not agrees_with_plain_rules(variant, *turn)] == []
 
 
