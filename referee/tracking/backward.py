@@ -6,7 +6,7 @@ from itertools import islice
 
 from referee.match import GameSetup
 from referee.rules.position import BAR, Position
-from referee.rules.variants import VARIANTS
+from referee.rules.variants import TOLD_BY_SET_UP
 from referee.tracking.beam.board_fit import PLACES, BoardFit
 from referee.tracking.beam.position_from_view import positions_in
 from referee.tracking.decoder import LIVE, Decoder
@@ -56,7 +56,7 @@ def likeliest_game(setup: GameSetup, views: Sequence[Observation]) -> GameSetup:
     boards = [BoardFit(view.evidence) for view in first if len(view.evidence.hidden) < 3]
     setups = [
         replace(setup, variant=variant)
-        for variant in VARIANTS.values()
+        for variant in TOLD_BY_SET_UP
         if variant != setup.variant and setup.terms.variant is None
         if any(board.misfit(variant.start) < _AS_SET_UP for board in boards)
     ]
