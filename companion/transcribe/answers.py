@@ -18,8 +18,8 @@ from referee.formats.json_values import dice_from_json, position_from_json, posi
 from referee.match import GameSetup
 from referee.match.standing import LARGEST_CUBE
 from referee.rules.position import Side
-from referee.rules.possible import check_possible
-from referee.rules.variants import VARIANTS
+from referee.rules.possible import check_possible, is_possible
+from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON, VARIANTS
 from referee.tracking.lines import Answer, LineKind
 
 FORMAT = 1
@@ -87,10 +87,8 @@ def answer_from_json(content: Json) -> Answer:
         dice = None if dice is None else dice_from_json(dice)
         if position is not None:
             position = position_from_json(position)
-            fitting = (
-                v for v in VARIANTS.values() if v.has_waiting_checkers >= any(position.waiting)
-            )
-            check_possible(next(fitting), position)
+            if not any(is_possible(variant, position) for variant in VARIANTS.values()):
+                check_possible(ACEY_DEUCEY if any(position.waiting) else BACKGAMMON, position)
     except KeyError as error:
         raise BadInput(f"an answer needs {error}") from None
     except (RefereeError, TypeError, ValueError, OverflowError) as error:

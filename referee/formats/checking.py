@@ -11,6 +11,7 @@ from referee.formats.report import Damage, MatchReport
 from referee.formats.ruled_scores import has_ruling
 from referee.formats.sgf.reading import is_sgf, read_sgf
 from referee.formats.sheet import LEFT, RIGHT, GameSheet, Kind, MatchSheet
+from referee.formats.transcript_reading import is_transcript, read_transcripts
 from referee.formats.xg import is_xg, read_xg
 from referee.match import Game, GameSetup, match_record
 from referee.match.record import MatchRecord
@@ -22,7 +23,7 @@ _MOST_ENTRIES = 5000  # in one game, comments included
 
 
 def check_matches(data: bytes | str) -> list[MatchReport]:
-    """Referees each match in a `.mat`, `.sgf`, `.xg`, `.xgp` or `.bgf` file's content.
+    """Referees each match in a `.mat`, `.sgf`, `.xg`, `.xgp` or `.bgf` file, or in a transcript.
 
     Raises `InvalidMatchFile` only if it is none of these, or holds a game that is not known.
     """
@@ -32,8 +33,10 @@ def check_matches(data: bytes | str) -> list[MatchReport]:
         sheets = [read_xg(data)]
     elif isinstance(data, bytes) and is_bgf(data):
         sheets = [read_bgf(data)]
+    elif is_sgf(data):
+        sheets = read_sgf(data)
     else:
-        sheets = read_sgf(data) if is_sgf(data) else read_mat(data)
+        sheets = read_transcripts(data) if is_transcript(data) else read_mat(data)
     return [_check_sheet(sheet) for sheet in sheets]
 
 

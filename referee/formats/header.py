@@ -37,7 +37,7 @@ def tag(sheet: MatchSheet, name: str) -> str:
 
 def first_setup(sheet: MatchSheet) -> GameSetup:
     """The first game's setup, at 0-0. Raises `InvalidMatchFile` for an unknown game."""
-    variant = _variant(tag(sheet, "variation"), tag(sheet, "houserules"))
+    variant = _variant(sheet)
     length = sheet.length if 0 < sheet.length <= LONGEST_MATCH else 0
     uses_cube = variant.has_cube and tag(sheet, "cubelimit") != "1"
     is_money = uses_cube and not length
@@ -74,7 +74,7 @@ def starter_rolls_again(sheet: MatchSheet) -> bool:
     is_said = (
         tag(sheet, "opening").lower() == _ROLLED_AGAIN.lower() or tag(sheet, "site") == OWN_SITE
     )
-    return is_said or _variant(tag(sheet, "variation"), "").starter_rolls_again
+    return is_said or _variant(sheet).starter_rolls_again
 
 
 def header_tags(record: MatchRecord) -> dict[str, str]:
@@ -115,7 +115,10 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.lower())
 
 
-def _variant(title: str, house_rules: str) -> Variant:
+def _variant(sheet: MatchSheet) -> Variant:
+    if sheet.variant:
+        return sheet.variant
+    title, house_rules = tag(sheet, "variation"), tag(sheet, "houserules")
     letters = _letters(title)
     if letters in ("", "standard", "standardbackgammon", "normal"):
         return BACKGAMMON

@@ -118,8 +118,7 @@ class GameReplay:
                 self._damage(entry, "a play follows the end of the game")
             return
         self.plays += has_moved
-        self._give_turn(entry, side)
-        self._add(ev.Rolled(0.0, side, dice, ev.Source.ENTERED))
+        self._put_up(entry, side, dice)
         legal = legal_results(self._variant, before, side, dice) if before else ()
         can_move = legal not in ((), (before,))
         if entry.is_marked:
@@ -143,6 +142,20 @@ class GameReplay:
             self._played(after)
         else:
             self._bad_play(entry, before, apply_steps(before, side, entry.steps), is_final)
+
+    def _put_up(self, entry: Written, side: Side, dice: Dice) -> None:
+        """Makes these the dice that `side` is to play."""
+        standing = self.game.standing
+        is_due = standing.player is side and standing.is_bonus and standing.dice in (None, dice)
+        if dice[0] != dice[1] or not (is_due or entry.is_bonus):
+            if standing.is_bonus and standing.player is side and self._board:
+                self._damage(entry, "the double that was due was not played")
+            self._give_turn(entry, side)
+            self._add(ev.Rolled(0.0, side, dice, ev.Source.ENTERED))
+        elif not is_due:
+            self._add(ev.Corrected(0.0, side, Phase.TO_PLAY, dice=dice, bonus=True))
+        elif standing.dice is None:
+            self._add(ev.DoubleNamed(0.0, side, dice))
 
     def _give_turn(self, entry: Written, side: Side) -> None:
         """Corrects the game, if need be, so that `side` is to roll."""

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from referee.rules.position import Dice, Position, Side
 from referee.rules.steps import Step
+from referee.rules.variants import Variant
 
 LEFT, RIGHT = Side.LIGHT, Side.DARK
 GARBLED_BOARD = Position.of({}, {})
@@ -53,6 +54,7 @@ class Written:
     position: Position | None = None  # the board after a roll, or the one that is set
     is_marked: bool = False  # the file gives `position` because no legal steps may lead there
     is_unplayed: bool = False  # a roll whose play is missing
+    is_bonus: bool = False  # an Acey-Deucey double that was not rolled
     gap: str = ""  # why something may be missing before this entry
     comments: tuple[str, ...] = ()
     row: int = 0
@@ -99,6 +101,7 @@ class MatchSheet:
     games: list[GameSheet] = field(default_factory=list)
     last_line: int = 0  # which may have been cut short
     defect: str = ""  # of the file as a whole
+    variant: Variant | None = None  # None leaves it to the tags
 
 
 def comment_lines(text: str) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from referee.rules.position import Dice, Position, Side
 from referee.rules.steps import notation, place_name, places
 from referee.rules.variants import Variant
 
-_HOUSE_RULES = {
+HOUSE_RULE_WORDS = {
     "bear_off_as_backgammon": "bear off as in backgammon",
     "never_lose_bonus": "never lose the double or the extra roll",
     "enter_all_first": "all fifteen enter before any moves on",
@@ -41,7 +41,8 @@ def write_transcript(record: MatchRecord) -> str:
     occasion = {"Event": record.event, "Round": record.round, "Place": record.place}
     lines += [f"{label}: {one_line(text)}" for label, text in occasion.items() if text]
     lines += [f"Played to {record.length} points"] * bool(record.length)
-    lines += [f"House rule: {_HOUSE_RULES[rule]}" for rule, on in variant.house_rules.items() if on]
+    rules = [HOUSE_RULE_WORDS[rule] for rule, is_on in variant.house_rules.items() if is_on]
+    lines += [f"House rule: {words}" for words in rules]
     if variant.has_waiting_checkers:
         lines += ["Each player moves from 24 to 1; 'in' is a checker that enters, * is a hit."]
     for number, game in enumerate(record.games, 1):

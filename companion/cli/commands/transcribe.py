@@ -13,6 +13,7 @@ import cv2
 
 from companion.cli.date_option import day
 from companion.cli.output import show
+from companion.cli.variant_options import add_variant_options, chosen_variant
 from companion.runtime.thrown_run import ThrownRun
 from companion.storage.export import names_sgf
 from companion.system.errors import BadInput
@@ -36,7 +37,6 @@ from companion.web.opening import add_page_options
 from hardware.cameras.frames import FRAMES_PER_SECOND
 from referee.match import Match
 from referee.match.terms import GameSetup
-from referee.rules.variants import VARIANTS
 
 Matches = Sequence[Match]
 
@@ -70,7 +70,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     match.add_argument(
         "--crawford", action="store_true", help="the first game is the Crawford game"
     )
-    match.add_argument("--variant", choices=[*VARIANTS], help="by default, as the board tells")
+    add_variant_options(match, "by default, as the set-up tells")
     match.add_argument("--event", metavar="NAME", help="the tournament, for the match file")
     match.add_argument("--date", type=day, metavar="YYYY-MM-DD", help="by default, the video's")
     add_page_options(parser)
@@ -182,7 +182,7 @@ def _first_setup(args: argparse.Namespace, recording: Recording, kept: AnswerFil
         event=args.event or "",
         date=args.date or "",
     )
-    return first_setup(recording, options, kept, VARIANTS.get(args.variant))
+    return first_setup(recording, options, kept, chosen_variant(args))
 
 
 def _check_output(output: Path | None, videos: list[Path]) -> None:
