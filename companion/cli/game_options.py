@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from companion.cli.commands.coach_options import with_coach_options
 from companion.cli.variant_options import add_variant_options
-from companion.game.given_start import checked_start, start_from_id
+from companion.game.given_start import checked_start, start_at_score, start_from_id
 from companion.runtime.table_start import PlayOptions
 from companion.settings import Settings
 from companion.settings.schema import GameSettings
@@ -26,7 +26,9 @@ _CLOCK_TIMES = {
     "clock_reserve": "each player's seconds for each point of the match; turns the clock on",
 }
 _SWITCHES = {
-    "crawford": "the Crawford rule, which a match has unless it is turned off",
+    "crawford": "the Crawford rule, on by default; with --score, this is the Crawford game",
+    "practice": "a match with aids: pip counts, the coach, and reviews before it is over",
+    "record_only": "no light, sound or warning for the players; the director's page has them",
     "jacoby": "gammons count single until a double",
     "cubeless": "a match with no doubling",
     "beavers": "money play: a doubled player may double again at once, and keep the cube",
@@ -64,6 +66,9 @@ def add_game_options(parser: argparse.ArgumentParser) -> None:
     game.add_argument("--opening", choices=[*Opening], help="whether the opening dice are played")
     game.add_argument("--names", nargs=2, metavar=("LIGHT", "DARK"), help="the players' names")
     game.add_argument(
+        "--score", nargs=2, type=int, metavar=("LIGHT", "DARK"), help="begin at this score"
+    )
+    game.add_argument(
         "--position",
         help="start from an XGID, OGID, GNU Backgammon ID or JSON, here or in a file; or an .xgp",
     )
@@ -82,6 +87,9 @@ def options_from(args: argparse.Namespace, settings: Settings) -> PlayOptions:
         start = None
         if args.position is not None:
             terms, start = _from_position(terms, args)
+        if args.score:
+            score = args.score[0], args.score[1]
+            terms, start = start_at_score(start, terms, score, bool(args.crawford))
         if args.first:
             terms = replace(terms, variant=terms.variant or BACKGAMMON)
             usual_start = StartingPoint((terms.variant or BACKGAMMON).start)
@@ -127,6 +135,8 @@ def _terms(args: argparse.Namespace, settings: Settings) -> Terms:
         length=usual.match,
         money=usual.money and (variant or BACKGAMMON).has_cube,
         crawford=usual.crawford,
+        practice=usual.practice,
+        record_only=usual.record_only,
         clock=usual.clock,
         clock_delay=usual.clock_delay,
         clock_reserve=usual.clock_reserve,

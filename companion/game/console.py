@@ -1,9 +1,9 @@
 """The console: turns each input into outputs to store, say and show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from companion.game import presses
+from companion.game import presses, record_only
 from companion.game.actions import perform
 from companion.game.advice import Guidance
 from companion.game.cues import Cue
@@ -42,7 +42,8 @@ class Console:
 
     `game` is a stored game to go on with, `earlier` the games before it in its match, and `clock`
     its clock. `terms` are the usual ones; `chosen` are those of the next game alone, and `start` is
-    where it begins. `languages` are those that the menu offers.
+    where it begins. `languages` are those that the menu offers. `wall_clock` times a break
+    across a restart.
     """
 
     def __init__(
@@ -57,13 +58,15 @@ class Console:
         clock: Clock | None = None,
         timing: Timing | None = None,
         languages: Sequence[str] = (),
+        wall_clock: Callable[[], float] = lambda: 0.0,
     ) -> None:
         self.timing = timing or Timing()
         self._languages = languages
-        self._parts = parts = Parts(roll, terms or Terms(), game, earlier)
+        self._parts = parts = Parts(roll, terms or Terms(), game, earlier, wall_clock)
         self.menu = parts.menu
         self.timekeeper = parts.timekeeper
         self.timekeeper.restore(clock)
+        self.breaks = parts.breaks
         self._standing_at_start = parts.book.standing
         self._time_offset: float | None = None
         if (chosen or start) and parts.book.live is None:
@@ -88,7 +91,9 @@ class Console:
         self._end_turn()
         parts.opponent.step()
         parts.coach.step()
-        self.timekeeper.follow(self._holds_clock)
+        self.breaks.step()
+        has_passed = self.is_record_only and record_only.is_held_up(self.game, self.objection)
+        self.timekeeper.follow(self._holds_clock, has_passed=has_passed)
         parts.following.keep_up(event.t)
         return parts.outbox.take()
 
@@ -116,6 +121,11 @@ class Console:
     def next_terms(self) -> Terms:
         """The terms of the game that a press would start."""
         return self._parts.book.next_terms
+
+    @property
+    def is_record_only(self) -> bool:
+        """Whether the verdicts here are for the director alone: see `record_only`."""
+        return self.next_terms.record_only
 
     @property
     def next_start(self) -> Position:
@@ -188,9 +198,11 @@ class Console:
     def _holds_clock(self) -> bool:
         """Whether the players are waiting for the referee, or it objects or cannot see."""
         parts = self._parts
-        is_busy = self.menu.item is not None or self.is_deciding or parts.check.is_pending
+        is_busy = self.menu.item is not None or self.is_deciding
         is_blind = parts.view.now is None and bool(parts.view.advice)
-        return is_busy or is_blind or self.lights.verdict in (Light.RED, Light.AMBER)
+        if is_busy or is_blind or self.is_record_only:  # there, a clock that stopped would tell
+            return is_busy or is_blind
+        return parts.check.is_pending or self.lights.verdict in (Light.RED, Light.AMBER)
 
     def _welcome_back(self, game: Game) -> None:
         parts = self._parts
@@ -242,7 +254,8 @@ class Console:
             self._pick(event.t, action)
 
     def _pick(self, t: float, action: Action) -> None:
-        if action.act not in self.acts:  # the board changed while the item was read out
+        # The board may have changed while the item was read out. A void double says its own cause.
+        if action.act not in self.acts and action.act is not Act.DOUBLE:
             self._parts.narrator.say(Cue.REFUSED, reason=Reason.NOT_NOW)
         self._ask(Asked(t, action))
 
@@ -267,7 +280,11 @@ class Console:
             parts.judge.doubt(game)  # so that "it was legal" applies
         owner = parts.buttons.owner(event.button, game)
         source = MenuItems(parts.book.open_game, owner, self._languages, self.next_terms)
-        items = source.first_level(self.state, self.acts, parts.view.camera_works)
+        state, acts = self.state, self.acts
+        if self.is_record_only:
+            state = record_only.state_for_players(state, game)
+            acts -= record_only.VERDICT_ACTS
+        items = source.first_level(state, acts, parts.view.camera_works)
         self.menu.open(parts.book.now, source, items, event.button)
 
     def _camera_changed(self, event: CameraChanged) -> None:

@@ -63,9 +63,11 @@ def _ruling(game: Game, request: RulingRequest, t: float) -> ev.Ruled:
         for side, points in list(zip(Side, request.score, strict=True))[::order]
     )
     cube, owner = request.cube, request.owner
-    if cube is None and (owner or request.centres_cube):
+    if cube is None and owner:
         cube = game.standing.cube
-    elif cube not in (None, 1) and not (owner or request.centres_cube):
+    elif cube not in (None, 1) and not (
+        owner or (request.centres_cube and game.setup.is_for_money)
+    ):
         owner = game.standing.cube_owner
     reserves = request.reserves[::order]
     ruling = ev.Ruled(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from companion.system.errors import BadInput
 from referee.formats.position_ids import situation_from_id
 from referee.match import StartingPoint, Terms
+from referee.match.directing import LARGEST_SCORE
 from referee.rules.possible import check_possible
 from referee.rules.variants import BACKGAMMON
 
@@ -53,4 +54,22 @@ def checked_start(start: StartingPoint, terms: Terms) -> tuple[Terms, StartingPo
     check_possible(variant, start.position)
     if variant.winner(start.position) or 0 < terms.length <= max(start.score or (0, 0)):
         raise BadInput("the game or match is already over in this position")
+    return replace(terms, variant=variant), start
+
+
+def start_at_score(
+    start: StartingPoint | None, terms: Terms, score: tuple[int, int], is_crawford: bool
+) -> tuple[Terms, StartingPoint]:
+    """`start`, or the usual one, at light's and dark's score. Raises `BadInput` if it cannot be."""
+    variant, length = terms.variant or BACKGAMMON, terms.length
+    if not 0 <= min(score) <= max(score) <= LARGEST_SCORE:
+        raise BadInput(f"a score is from 0 to {LARGEST_SCORE}")
+    if 0 < length <= max(score):
+        raise BadInput(f"a match to {length} cannot stand at {score[0]}-{score[1]}")
+    has_rule = variant.has_cube and terms.crawford and not terms.cubeless
+    if is_crawford and not (has_rule and max(score) == length - 1):
+        raise BadInput("there is no Crawford game at this score")
+    start = replace(start or StartingPoint(variant.start), score=score, is_crawford=is_crawford)
+    if is_crawford and (start.cube > 1 or start.is_doubled):
+        raise BadInput("the Crawford game is played with no cube")
     return replace(terms, variant=variant), start

@@ -6,8 +6,9 @@ from dataclasses import replace
 from companion.game.inputs import BOX_ACTS, VOLUME_STEPS, Act, Action
 from companion.game.opponent_menu import opponent_and_coach_choices
 from companion.game.status import TableState
-from referee.match import DiceKind, Game, Terms
+from referee.match import DiceKind, Game, Reason, Terms
 from referee.match.events import Ruled
+from referee.match.order import void_double
 from referee.rules.position import Side
 
 _STAKES = (Act.MATCH_LENGTH, Act.MONEY_PLAY)
@@ -52,7 +53,8 @@ class MenuItems:
         # With thrown dice a concession's value is only the referee's guess.
         is_guess = state is TableState.GAME_OVER and self._next_terms.dice is DiceKind.THROWN
         for act in dict.fromkeys((*[Act.CHANGE_RESULT] * is_guess, *_FIRST[state], *_THEN)):
-            if act in acts and self._is_offered(act, state, sees):
+            is_listed = act in acts or (act is Act.DOUBLE and self._is_double_void())
+            if is_listed and self._is_offered(act, state, sees):
                 numbers = range(1, 7) if act is Act.NAME_DOUBLE else (None,)
                 items += [Action(act, number=number) for number in numbers]
         return items
@@ -86,6 +88,14 @@ class MenuItems:
             text = "penalty" if variant.scores_penalties else "level"
             return [replace(item, number=value, text=text) for value in variant.game_values]
         return []
+
+    def _is_double_void(self) -> bool:
+        """Such a double keeps its place, so that a press by habit hears why, and undoes nothing."""
+        game = self._game
+        if game is None or game.standing.redoubler:
+            return False
+        reason = void_double(game, game.standing.player)
+        return reason in (Reason.CRAWFORD, Reason.DEAD_CUBE, Reason.CUBE_NOT_YOURS)
 
     def _is_offered(self, act: Act, state: TableState, sees: bool) -> bool:
         game = self._game

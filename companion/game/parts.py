@@ -33,7 +33,7 @@ class Parts:
         terms: Terms,
         game: Game | None,
         earlier: Sequence[Game],
-        wall_clock: Callable[[], float] = lambda: 0.0,
+        wall_clock: Callable[[], float],
     ) -> None:
         dice = DiceSources(roll)
         self.outbox = outbox = Outbox()

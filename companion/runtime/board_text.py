@@ -18,6 +18,7 @@ def board_lines(
     home_on_right: bool = True,
     marked: Collection[Spot] = (),
     summary: bool = True,
+    pips: bool = True,
 ) -> list[str]:
     """The board from the seat of `near`, in that side's numbers, with `marked` in brackets.
 
@@ -55,7 +56,7 @@ def board_lines(
     middle = "|{0}|BAR|{0}|".format(" " * 3 * _HALF)
     lines = [edge(top), *half(top, near), middle, *half(bottom, near.opponent)[::-1], edge(bottom)]
     if summary:
-        return [_summary(position, near.opponent), *lines, _summary(position, near)]
+        return [_summary(position, near.opponent, pips), *lines, _summary(position, near, pips)]
     return lines
 
 
@@ -71,8 +72,8 @@ def side_by_side(*columns: Sequence[str], gap: int = 3) -> list[str]:
     ]
 
 
-def _summary(position: Position, side: Side) -> str:
-    parts = [f"{SYMBOLS[side]} {side}: {pip_count(position, side)} pips"]
+def _summary(position: Position, side: Side, pips: bool) -> str:
+    parts = [f"{SYMBOLS[side]} {side}" + f": {pip_count(position, side)} pips" * pips]
     if waiting := position.waiting_of(side):
         parts.append(f"{waiting} waiting")
     if (off := position.counts(side)[OFF]) > 0:

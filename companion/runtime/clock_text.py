@@ -14,6 +14,11 @@ def clock_line(face: ClockFace, names: tuple[str, str]) -> str:
     return "   ".join(cells)
 
 
+def break_line(seconds_left: int) -> str:
+    minutes, seconds = divmod(abs(seconds_left), 60)
+    return f"Break: {minutes}:{seconds:02} {'over' if seconds_left < 0 else 'left'}"
+
+
 def clock_json(face: ClockFace) -> dict[str, object]:
     running = face.turn if face.is_running else None
     return {"reserves": face.reserves, "delay": face.delay, "turn": face.turn, "running": running}

@@ -77,6 +77,14 @@ class Snapshot:
     clock: ClockFace | None = None
     faults: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For each part that is down: the key of its phrase (see `Book.text`), and a line of detail."""
+    break_left: int | None = None
+    """The seconds that are left of a break; negative once it has run over."""
+    with_verdicts: "Snapshot | None" = None
+    """In a game that is only recorded: this snapshot before its verdicts were taken out."""
+
+    @property
+    def for_director(self) -> "Snapshot":
+        return self.with_verdicts or self
 
     def sentence(self, language: str) -> str:
         return " ".join(word(say, language, self.names) for say in self.said)

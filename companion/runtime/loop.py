@@ -5,6 +5,7 @@ console answers it, what it recorded is stored, and only then do lights, speech 
 """
 
 import contextlib
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from companion.game import (
     Advised,
     Amended,
     Asked,
+    Call,
     CameraChanged,
     Console,
     Consult,
@@ -29,6 +31,7 @@ from companion.game import (
     Refused,
     Tick,
     Timing,
+    Verdict,
 )
 from companion.game.dice import Roll
 from companion.perception.contract import Perceiver
@@ -145,6 +148,7 @@ class TableLoop:
             clock=clock,
             timing=timing,
             languages=languages(),
+            wall_clock=time.time,
         )
 
     def _roll_dice(self) -> Dice | None:
@@ -236,6 +240,7 @@ class TableLoop:
     def _may_accuse(self) -> bool:
         """A faint checker can move unnoticed, so only a fresh reading may lead to an objection."""
         game, is_green = self.console.game, self.console.lights.verdict is Light.GREEN
+        is_green &= not self.console.is_record_only  # there, quicker dice would be a verdict
         return bool(game and game.standing.is_playing) and not is_green
 
     def _press(self, press: Press) -> list[Output]:
@@ -300,11 +305,12 @@ class TableLoop:
         self._save([output.entry for output in outputs if isinstance(output, Recorded)], event.t)
         has_changed = True
         with self._surviving("the lights"):
-            has_changed = self.presenter.show(lights, outputs)
+            has_changed = self.presenter.show(lights, outputs, console.next_terms)
         if outputs:
             self._follow_up(outputs)
         self._journal(outputs, event.t)
         has_changed |= console.timekeeper.face != self.handle.snapshot.clock
+        has_changed |= console.breaks.seconds_left != self.handle.snapshot.break_left
         if has_changed or not isinstance(event, Tick) or outputs:
             self._publish(outputs)
             with self._surviving("the terminal"):
@@ -329,10 +335,13 @@ class TableLoop:
     def _follow_up(self, outputs: Sequence[Output]) -> None:
         with self._surviving("speech"):
             self.presenter.speak(self.console, outputs)
-        self._publisher.follow(outputs, self.console.objection, self.viewer)
+        # In a game that is only recorded, an objection has lapsed by now.
+        raised = (o for o in outputs if isinstance(o, Verdict) and o.call is not Call.LEGAL)
+        objection = self.console.objection or next(raised, None)
+        self._publisher.follow(outputs, objection, self.viewer)
         for output in outputs:
             with self._surviving("the box"):
-                self._carry_out(output)
+                self._carry_out(output, objection)
 
     def _journal(self, outputs: Sequence[Output], t: float) -> None:
         rolls, self._rolls = self._rolls, []
@@ -343,7 +352,7 @@ class TableLoop:
         if outputs:
             self._record(lambda it: it.add(outputs, rolls, sight, is_deciding=is_deciding))
 
-    def _carry_out(self, output: Output) -> None:
+    def _carry_out(self, output: Output, objection: Verdict | None) -> None:
         match output:
             case Learn():
                 self.viewer.learn(output)
@@ -354,14 +363,13 @@ class TableLoop:
             case Forget():
                 self.viewer.forget()
             case Recorded(Entry(Warned())):
-                self._save_picture()
+                self._save_picture(objection)
             case Done(action):
                 run_box_action(action, self._outlet, self.handle.pairing)
                 if action.act is Act.SWITCH_OFF:
                     self.is_stopped = self.switches_off = True
 
-    def _save_picture(self) -> None:
-        objection = self.console.objection
+    def _save_picture(self, objection: Verdict | None) -> None:
         if self._store and objection and (jpeg := self._publisher.picture_of(objection)):
             self._store.save_picture(jpeg)
 

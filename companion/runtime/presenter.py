@@ -19,12 +19,13 @@ from companion.game import (
     Verdict,
 )
 from companion.game.cues import ROUTINE
+from companion.game.record_only import lights_for_players, words_for_players
 from companion.runtime.board_text import board_lines
-from companion.runtime.clock_text import clock_line
+from companion.runtime.clock_text import break_line, clock_line
 from companion.runtime.outlets import Outlet
 from companion.speech import names_in, word
 from hardware.lights import Display, Lamp
-from referee.match import DiceKind
+from referee.match import DiceKind, Terms
 from referee.match.events import Rolled
 from referee.match.seating import Seat
 from referee.rules.position import Side
@@ -35,9 +36,11 @@ class Presenter:
         self._outlet = outlet
         self._lights: Signals | None = None
 
-    def show(self, lights: Signals, outputs: Sequence[Output]) -> bool:
-        """Answers whether the lights changed."""
+    def show(self, lights: Signals, outputs: Sequence[Output], terms: Terms) -> bool:
+        """Answers whether the lights changed, or would have if they were shown."""
         has_changed, self._lights = lights != self._lights, lights
+        if terms.record_only:
+            lights = lights_for_players(lights, terms)
         if has_changed or outputs:
             turn = None if lights.turn is None else list(Side).index(lights.turn)
             lamp = Lamp(lights.verdict)
@@ -64,25 +67,41 @@ class Presenter:
     def words(self, console: Console, outputs: Sequence[Output]) -> str:
         """What is said aloud."""
         outlet, names = self._outlet, console.names
-        said = [output for output in outputs if isinstance(output, Say)]
+        said = heard_by_players(console, outputs)
         if outlet.tones_only and not any(map(_asks_to_be_told, outputs)):
-            said = [say for say in said if say.cue not in ROUTINE]
+            said = tuple(say for say in said if say.cue not in ROUTINE)
         return " ".join(word(say, outlet.language, names, outlet.landmarks) for say in said)
 
     def draw(self, console: Console) -> None:
         if not self._outlet.draws_board:
             return
-        game, objection, seating = console.game, console.objection, console.seating
+        game, seating = console.game, console.seating
+        objection = None if console.is_record_only else console.objection
         record = game.standing.position if game else console.next_start
         lines = board_lines(
             console.board or record,
             Side.LIGHT if seating.light is Seat.NEAR else Side.DARK,
             home_on_right=seating.homes_on_right,
             marked=objection.ruling.checkers if objection and objection.ruling else (),
+            pips=not console.next_terms.is_rated,
         )
         if game and (face := console.timekeeper.face):
             lines = [*lines, clock_line(face, names_in(game.setup))]
+        if (left := console.breaks.seconds_left) is not None:
+            lines = [*lines, break_line(left)]
         self._outlet.draw_board("\n".join(lines))
+
+
+def heard_by_players(console: Console, outputs: Sequence[Output]) -> tuple[Say, ...]:
+    said = tuple(output for output in outputs if isinstance(output, Say))
+    if not (said and console.is_record_only):
+        return said
+    return words_for_players(
+        said,
+        console.next_terms,
+        is_between_games=console.game is None or console.game.is_over,
+        was_asked=any(isinstance(output, Done) for output in outputs),
+    )
 
 
 def _is_box_roll(output: Output) -> bool:
@@ -93,7 +112,8 @@ def _is_box_roll(output: Output) -> bool:
 def _accepts_pressed_play(console: Console, outputs: Sequence[Output]) -> bool:
     """With thrown dice, the box is silent until something is wrong."""
     is_thrown = console.game is not None and console.game.setup.terms.dice is DiceKind.THROWN
-    return not is_thrown and any(isinstance(o, Verdict) and o.call is Call.LEGAL for o in outputs)
+    is_legal = any(isinstance(o, Verdict) and o.call is Call.LEGAL for o in outputs)
+    return is_legal and not (is_thrown or console.is_record_only)
 
 
 def _asks_to_be_told(output: Output) -> bool:

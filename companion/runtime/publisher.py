@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from companion.game import Console, Done, Output, Recorded, Say, Verdict
 from companion.perception.contract import Frame, Sight
 from companion.runtime.handle import Snapshot, TableHandle
 from companion.runtime.outlets import Outlet
+from companion.runtime.players_view import players_view
+from companion.runtime.presenter import heard_by_players
 from companion.runtime.viewer import Viewer
 from companion.runtime.warning_picture import warning_jpeg
 
@@ -40,7 +43,7 @@ class Publisher:
         faults: Mapping[str, tuple[str, str]],
         game_id: int | None,
     ) -> None:
-        earlier, objection = self._handle.snapshot, console.objection
+        earlier, objection = self._handle.snapshot.for_director, console.objection
         state, lights = console.state, console.lights
         said = tuple(output for output in outputs if isinstance(output, Say))
         # A sentence is about the state in which it was said, and goes with it.
@@ -74,5 +77,10 @@ class Publisher:
             is_stirred=viewer.is_stirred,
             clock=console.timekeeper.face,
             faults=faults,
+            break_left=console.breaks.seconds_left,
         )
+        if console.is_record_only:
+            shown, snapshot = self._handle.snapshot, players_view(snapshot)
+            kept = shown.said if shown.situation is snapshot.situation else ()
+            snapshot = replace(snapshot, said=heard_by_players(console, outputs) or kept)
         self._handle.publish(snapshot)

@@ -35,6 +35,8 @@ class GameSettings:
     own_dice: Flag = False  # the players enter their rolls on the page
     thrown_dice: Flag = False  # the camera reads the players' dice, and nobody presses
     dice_on_checkers: Flag = False  # a thrown die that lies flat on a checker is valid
+    practice: Flag = False  # a match in which the players may have aids
+    record_only: Flag = False  # only the director's page has the verdicts
     clock: Flag = False
     clock_delay: Annotated[Whole, between(0, LONGEST_DELAY)] = 12  # each turn's free seconds
     clock_reserve: Annotated[Whole, between(1, LARGEST_RESERVE)] = 120  # seconds for each point

@@ -6,12 +6,14 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, Strict, ValidationError, create_model
 
 from companion.game import Act, Action
-from companion.game.given_start import checked_start, start_from_id
+from companion.game.given_start import checked_start, start_at_score, start_from_id
+from companion.game.inputs import RulingRequest
 from companion.perception.contract import Corners
 from companion.system.errors import BadInput
 from companion.web.responses import Json
 from referee.errors import RefereeError
 from referee.formats.json_values import dice_from_json, position_from_json
+from referee.formats.sheet import one_line
 from referee.match import DiceKind, Opening, StartingPoint, Terms
 from referee.match.assistance import Coaching, Level
 from referee.rules.position import Side
@@ -58,6 +60,25 @@ class Revision(Body, extra="ignore"):
     revision: int | None = None
 
 
+_Side = Annotated[Side, _BY_VALUE]
+_Seconds = Annotated[float, Field(gt=-1e9, lt=1e9)]
+_SCORE = 'whole numbers, as in {"light": 3, "dark": 2}'
+
+
+class _Ruling(Body):
+    act: str
+    revision: int | None = None
+    reason: str
+    score: dict[_Side, int] = Field({}, description=_SCORE)
+    length: int | None = None
+    cube: int | None = None
+    owner: _Side | None = None
+    reserve: dict[_Side, _Seconds] | _Seconds = Field(
+        {}, description='seconds, as in {"light": 300, "dark": 240}'
+    )
+    crawford: bool | None = None
+
+
 class _Action(Body):
     act: Annotated[Act, _BY_VALUE]
     revision: int | None = None
@@ -70,6 +91,8 @@ class _Action(Body):
     terms: Json | None = None
     id: str | None = None
     game: int | None = None
+    score: dict[_Side, int] | None = Field(None, description=_SCORE)
+    crawford: bool = False
 
 
 Names = Annotated[tuple[str, str], _BY_VALUE, Field(description="two texts, light's and dark's")]
@@ -118,6 +141,8 @@ def action_from(content: Json, usual: Terms, on_turn: Side | None = None) -> Act
 
     A correction that names the player `on_turn` keeps their dice, unless `dice` is given as null.
     """
+    if content.get("act") == Act.RULING:
+        return Action(Act.RULING, ruling=_ruling(content))
     body = _Action.read(content)
     act, side = body.act, body.side
     try:
@@ -129,16 +154,18 @@ def action_from(content: Json, usual: Terms, on_turn: Side | None = None) -> Act
             fields = side, body.number, dice, position, body.bonus
             return Action(act, *fields, text=body.text, game=body.game)
         terms = None if body.terms is None else _terms(body.terms)
+        start, overrides_id = None, False
         if body.id is not None:
             terms = terms or replace(usual, length=0, money=False)  # so the ID's own stakes hold
             terms, start, overrides_id = start_from_id(body.id, terms)
-            return Action(act, terms=terms, start=start, overrides_id=overrides_id)
-        if position or side:
+        elif position or side:
             terms = terms or usual
             position = position or (terms.variant or BACKGAMMON).start
             terms, start = checked_start(StartingPoint(position, side, dice), terms)
-            return Action(act, terms=terms, start=start)
-        return Action(act, terms=terms)
+        if body.score is not None or body.crawford:
+            light, dark = ((body.score or {}).get(each, 0) for each in Side)
+            terms, start = start_at_score(start, terms or usual, (light, dark), body.crawford)
+        return Action(act, terms=terms, start=start, overrides_id=overrides_id)
     except (RefereeError, ValueError) as error:
         raise BadInput(str(error)) from error
 
@@ -154,6 +181,23 @@ def corners_from(content: Json) -> Corners | None:
 
 def tidied(name: str) -> str:
     return " ".join(name.split())
+
+
+def _ruling(content: Json) -> RulingRequest:
+    """A cube keeps its owner, unless `owner` is given as null."""
+    body = _Ruling.read(content)
+    given = body.reserve if isinstance(body.reserve, dict) else dict.fromkeys(Side, body.reserve)
+    light, dark = (round(given[side]) if side in given else None for side in Side)
+    return RulingRequest(
+        one_line(body.reason),
+        (body.score.get(Side.LIGHT), body.score.get(Side.DARK)),
+        body.length,
+        body.cube,
+        body.owner,
+        centres_cube="owner" in content and body.owner is None,
+        reserves=(light, dark),
+        crawford=body.crawford,
+    )
 
 
 def _terms(content: Json) -> Terms:

@@ -45,7 +45,7 @@ def test_an_action_that_is_stale_or_does_not_apply_is_refused_with_the_reason():
         rig.begin()
         handle, revision = rig.table.handle, rig.snapshot.revision
         rig.show(moved(START, LIGHT, "8/5 6/5"))
-        assert handle.submit(Action(Act.DOUBLE), revision).result(15).reason == "not-now"
+        assert handle.submit(Action(Act.DOUBLE), revision).result(15).reason == "no-cube"
         rig.press()
         assert handle.submit(Action(Act.UNDO), revision).result(15).reason == "stale"
         assert handle.submit(Action(Act.UNDO), rig.snapshot.revision).result(15).accepted
