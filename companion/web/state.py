@@ -24,7 +24,7 @@ from referee.rules.faults import judge
 from referee.rules.position import Dice, Position, Side
 from referee.rules.ruling import Ruling
 from referee.rules.steps import Step, notation, pip_count
-from referee.rules.variants import VARIANTS, Variant
+from referee.rules.variants import HOUSE_RULES, VARIANTS, Variant
 
 FORMAT_VERSION = 1
 _STARTING_FACTS = "player", "dice", "cube", "cube_owner", "score"
@@ -137,6 +137,8 @@ def variant_json(variant: Variant) -> Json:
         "name": variant.name,
         "start": position_to_json(variant.start),
         "has_cube": variant.has_cube,
+        "has_gammons": variant.has_gammons,
+        "can_be_advised": variant.can_be_advised,
         "has_waiting_checkers": variant.has_waiting_checkers,
         "has_bonus": any(map(variant.earns_bonus, product(range(1, 7), range(1, 7)))),
         "starter_rolls_again": variant.starter_rolls_again,
@@ -221,7 +223,8 @@ def _last_play(game: Game) -> Json | None:
 def _terms(terms: Terms) -> Json:
     """The terms, in the form that a start takes."""
     fields: Json = asdict(terms) | {"variant": terms.variant and terms.variant.name}
-    house_rules: Json = fields.pop("house_rules")
+    house_rules = dict.fromkeys(HOUSE_RULES, False) | fields.pop("house_rules")
+    house_rules |= terms.variant.house_rules if terms.variant else {}
     dice = fields.pop("dice")
     kinds = {"own_dice": dice is DiceKind.ENTERED, "thrown_dice": dice is DiceKind.THROWN}
     return fields | house_rules | kinds

@@ -26,6 +26,8 @@ interface Variant {
   name: string;
   start: Position;
   has_cube: boolean;
+  has_gammons: boolean;
+  can_be_advised: boolean;
   has_waiting_checkers: boolean;
   has_bonus: boolean;
   starter_rolls_again: boolean;

@@ -84,7 +84,8 @@ export function dateOf(began) {
 export function kindOf(game) {
   const { length, number } = game;
   const variant = t(`variant.${game.variant}`);
-  if (!game.uses_cube) return length ? t("kind.series", { variant, length, number }) : variant;
+  if (game.scores_penalties && length) return t("kind.series", { variant, length, number });
+  if (!game.uses_cube && !length) return variant;
   const stakes = t(!length ? "kind.money" : game.is_crawford && length > 1 ? "kind.crawford" : "kind.match", { length, number });
   return game.variant === "backgammon" ? stakes : `${variant} · ${stakes}`;
 }
@@ -95,7 +96,7 @@ export function outcomeOf(game) {
   if (!game.result) return t("outcome.abandoned");
   const { winner, points } = game.result;
   const facts = { name: shortNameOf(game, winner), loser: shortNameOf(game, opponent(winner)), count: points };
-  if (game.is_decided) return t(game.uses_cube ? "outcome.match" : "outcome.series", facts);
+  if (game.is_decided) return t(game.scores_penalties ? "outcome.series" : "outcome.match", facts);
   return t(game.scores_penalties ? "outcome.penalty" : "outcome.won", facts);
 }
 

@@ -127,3 +127,20 @@ def test_nackgammon_for_money_with_a_beaver(new_table, phone):
     new_table.press(2)
     tap(page, "Double", "Beaver")
     expect(page.locator(".cube")).to_have_text("4")
+
+
+def test_the_form_offers_only_what_tavla_has(new_table, phone):
+    page = phone(new_table.page.link)
+    tap(page, "Choose game and names", "Money play", "Tavla")
+    expect(page.get_by_label("Money play")).to_have_count(0)
+    page.get_by_label("No hit and run").check()
+    tap(page, "Match", "Start")
+    expect(page.locator("main")).to_contain_text("Tavla · Match to 5")
+    assert new_table.snapshot.game.setup.variant.forbids_hit_and_run
+
+
+def test_the_form_leaves_the_game_to_the_set_up(new_table, phone):
+    new_table.show(VARIANTS["hypergammon"].start)
+    page = phone(new_table.page.link)
+    tap(page, "Choose game and names", "Match", "Start")
+    expect(page.locator("main")).to_contain_text("Hypergammon · Match to 5")

@@ -18,19 +18,23 @@ const POINTS = { type: "number", min: 1, max: 999 };
 /** @typedef {ReturnType<typeof useFields<Values>>} Fields */
 
 /** @param {State} state */
-function initialValues({ next, game, situation }) {
+function initialValues({ next, game, situation, seen }) {
   const { terms } = next;
-  const variant = variantNamed(terms.variant ?? game?.variant);
+  const isSettled = game && !game.ends_series && (terms.length > 0 || terms.money);
+  // Whoever fills in the form over an empty board has seldom chosen Acey-Deucey by that.
+  const isSetUp = seen?.light.slice(1).some(Boolean);
+  const name = terms.variant ?? (isSetUp && !isSettled ? null : variantNamed(game?.variant).name);
+  const variant = variantNamed(name);
   const isSwapped = game && !game.ends_series && game.first_plays === "dark" && continues(game, terms);
   const [light, dark] = game && situation === "game-over" ? [game.names.light, game.names.dark] : inOrder(terms.names, isSwapped);
   return {
     ...terms, // the house rules too
-    variant: variant.name,
+    variant: name, // null leaves it to the set-up
     light: game?.box_side === "light" ? "" : light,
     dark: game?.box_side === "dark" ? "" : dark,
     stakes: terms.length ? "match" : terms.money ? "money" : "single",
     length: String(terms.length || 5),
-    target: String((!variant.has_cube && terms.length) || ""),
+    target: String((!variant.has_gammons && terms.length) || ""),
     automatic_doubles: String(terms.automatic_doubles),
     dice: terms.thrown_dice ? "thrown" : terms.own_dice ? "entered" : "box",
     both_agree: false,
@@ -58,13 +62,13 @@ function continues(series, { variant, length, money, opponent, box_plays }) {
 /** The terms that the form stands for. An ID brings its own stakes. @param {Values} values */
 function termsOf(values) {
   const variant = variantNamed(values.variant);
-  const stakes = values.from === "id" ? "id" : variant.has_cube ? values.stakes : "series";
+  const stakes = values.from === "id" ? "id" : variant.has_gammons ? values.stakes : "series";
   const { crawford, opening, opponent, box_plays, coaching, clock } = values;
   const [isMatch, isMoney] = [stakes === "match", stakes === "money"];
   const length = Number(isMatch ? values.length : stakes === "series" ? values.target : 0);
   return {
     ...Object.fromEntries(live.variants.flatMap((each) => each.house_rules).map((rule) => [rule, Reflect.get(values, rule)])),
-    ...{ variant: variant.name, length, crawford, opening, opponent, box_plays, coaching, clock },
+    ...{ variant: values.variant, length, crawford, opening, opponent, box_plays, coaching, clock },
     names: [values.light, values.dark].map((name, index) => (opponent && box_plays === SIDES[index] ? "" : name)),
     money: isMoney,
     cubeless: isMatch && values.cubeless,
@@ -98,10 +102,15 @@ export function StartView({ state }) {
     if (await problem.attempt(() => post("/api/action", request))) leaveFor("#/table");
   }
 
-  /** @param {string} name */
+  /** Whatever that game does not have goes back to its default. @param {string | null} name */
   function chooseVariant(name) {
-    const { start, has_waiting_checkers } = variantNamed(name);
-    fields.set({ variant: name, position: start, from: has_waiting_checkers && values.from === "id" ? "usual" : values.from });
+    const { start, has_waiting_checkers, has_cube, can_be_advised } = variantNamed(name);
+    fields.set({
+      ...{ variant: name, position: start },
+      ...(has_waiting_checkers && values.from === "id" && { from: "usual" }),
+      ...(!has_cube && values.stakes === "money" && { stakes: "single" }),
+      ...(!can_be_advised && { opponent: null, coaching: "off" }),
+    });
   }
 
   let warning =
@@ -119,10 +128,13 @@ export function StartView({ state }) {
     () => (score && !goesOn ? confirmFirst(t("confirm.new-score"), t("start.new-score"), send, score) : send()),
     choice(
       t("start.variant"),
-      worded(
-        "variant",
-        live.variants.map(({ name }) => name),
-      ),
+      [
+        [null, t("start.by-set-up")],
+        ...worded(
+          "variant",
+          live.variants.map(({ name }) => name),
+        ),
+      ],
       values.variant,
       chooseVariant,
     ),
@@ -133,9 +145,9 @@ export function StartView({ state }) {
     !variant.starter_rolls_again &&
       values.dice !== "thrown" &&
       fields.choice("opening", t("start.opening"), worded("opening", ["auto", "play", "reroll"])),
-    fields.select("opponent", t("coach.opponent"), [[null, t("coach.two-people")], ...worded("level", LEVELS)]),
+    variant.can_be_advised && fields.select("opponent", t("coach.opponent"), [[null, t("coach.two-people")], ...worded("level", LEVELS)]),
     values.opponent && fields.choice("box_plays", t("coach.box-colour"), worded("side", SIDES)),
-    fields.choice("coaching", t("coach.title"), worded("coaching", ["off", "hints", "tutor"])),
+    variant.can_be_advised && fields.choice("coaching", t("coach.title"), worded("coaching", ["off", "hints", "tutor"])),
     mayHaveAgreement && fields.tick("both_agree", t("coach.agree"), true),
     fields.tick("clock", t("clock.on")),
     values.clock && clockFields(fields),
@@ -150,13 +162,15 @@ export function StartView({ state }) {
 /** @param {Fields} fields @param {Variant} variant */
 function stakesFields({ values, choice: row, input, tick }, variant) {
   const houseRules = variant.house_rules.map((rule) => tick(/** @type {keyof Values} */ (rule), t(`house-rule.${rule}`)));
-  if (!variant.has_cube) return [input("target", t("start.target"), POINTS), houseRules];
+  if (!variant.has_gammons) return [input("target", t("start.target"), POINTS), houseRules];
+  /** @type {import("../forms.js").Options<string>} */
+  const cubeless = [["single", t("stakes.games")], ...worded("stakes", ["match"])];
   return [
-    row("stakes", t("start.stakes"), worded("stakes", ["single", "match", "money"])),
+    row("stakes", t("start.stakes"), variant.has_cube ? worded("stakes", ["single", "match", "money"]) : cubeless),
     values.stakes === "match" && [
       input("length", t("start.length"), { ...POINTS, required: true }),
-      !values.cubeless && tick("crawford", t("start.crawford")),
-      tick("cubeless", t("start.cubeless")),
+      variant.has_cube && !values.cubeless && tick("crawford", t("start.crawford")),
+      variant.has_cube && tick("cubeless", t("start.cubeless")),
     ],
     values.stakes === "money" && [
       tick("jacoby", t("start.jacoby")),
