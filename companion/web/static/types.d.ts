@@ -160,6 +160,8 @@ interface Reading {
   outline: Pixel[] | null;
   corners_by_hand: boolean;
   dice_size: string | null;
+  low_tilt: number | null;
+  is_crosswise: boolean;
   is_stirred?: boolean;
   checkers: { centre: Pixel; radius: number; side: Side; is_involved: boolean }[];
 }
@@ -313,11 +315,12 @@ type MatchDetails = { names: string[]; length: number; score: number[]; is_crawf
 
 type Finished = { files: File[]; games: number[] };
 
-/** With no video, it has only its `stage` and `faults`. */
+/** With no video, it has only its `stage`, `variants` and `faults`. */
 interface Upload {
   id: string;
   stage: "none" | "sending" | "looking" | "reading" | "waiting" | "deciding" | "checking" | "failed";
   parts: { name: string; size: number; mark: string; received: number }[];
+  variants: string[];
   faults: Sentence[];
   is_game_on?: boolean;
   share?: number;
