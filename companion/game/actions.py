@@ -29,7 +29,7 @@ from referee.tracking.assessment import Look
 def perform(parts: Parts, action: Action, dice: Dice | None, languages: Sequence[str]) -> None:
     """Carries out an action, or raises `NotAllowed`. `dice` are a film's, for any next roll."""
     act, game = action.act, parts.book.open_game
-    if act is Act.DOUBLE and game:
+    if act is Act.DOUBLE and game and not game.waits_for_box:
         _check_double(game, action.side)
     if act not in parts.status.acts:
         raise NotAllowed(_why_not(parts, game, act))

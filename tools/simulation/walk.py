@@ -3,6 +3,7 @@
 import random
 
 from companion.game import Act, Action, CameraChanged, Timing
+from companion.game.inputs import RulingRequest
 from companion.runtime.loop import Controls, TableLoop
 from companion.runtime.outlets import Outlet
 from companion.runtime.recorder import BoardFile, Recorder
@@ -113,5 +114,16 @@ class RandomTable:
             dice=chance.choice([None, *_ROLLS]),
             position=chance.choice([None, self.board]),
         )
+        if action.act is Act.RULING:
+            action = Action(Act.RULING, ruling=self._ruling())
         self.loop.handle.submit(action)
         self.loop.serve(0)
+
+    def _ruling(self) -> RulingRequest:
+        """About one thing, and often impossible."""
+        chance = self.chance
+        return chance.choice([
+            RulingRequest("late", score=(chance.randint(0, 3), chance.randint(0, 5))),
+            RulingRequest("short of time", length=chance.randint(2, 7)),
+            RulingRequest("cube", cube=chance.randint(1, 2), owner=chance.choice([None, *Side])),
+        ])  # fmt: skip

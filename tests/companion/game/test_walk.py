@@ -6,6 +6,7 @@ from companion.cli.main import main
 from companion.game import Act
 from companion.runtime.table_start import TableStart
 from companion.storage import match_record, stored_game, stored_games
+from companion.storage.codec import opening_setup
 from companion.storage.export import export_match
 from referee import ACEY_DEUCEY, BACKGAMMON, CubeEntry, Play, Position, Side, check_match
 from referee.match import DiceKind, StartingPoint, Terms
@@ -19,6 +20,7 @@ ENDING = StartingPoint(Position.of({3: 1, 5: 1}, {2: 1, 6: 1}), LIGHT)
 TERMS = [
     Terms(),
     Terms(length=3),
+    Terms(length=3, record_only=True),
     Terms(money=True),
     Terms(dice=DiceKind.ENTERED),
     Terms(length=5, dice=DiceKind.ENTERED),
@@ -29,12 +31,14 @@ WALKS, STEPS = 21, 70
 
 
 def check_score(before, after):
-    """It changes only by a result: one that comes, is taken back, or ends the series."""
-    if before and after.setup is not before.setup and after.setup.number > 1:
+    """It changes only by a ruling or a result: one that comes, is taken back, or ends a series."""
+    if before and after.entries[0] is not before.entries[0] and after.setup.number > 1:
         carried = before.setup.score_after(before.standing.result)
-        assert after.setup.score == carried or not before.is_over
+        assert opening_setup(after).score == carried or not before.is_over
     won = after.standing.result.points if after.standing.result else 0
-    assert sum(map(after.score, Side)) == sum(after.setup.score) + won
+    ruled = after.setup.ruled_score
+    assert sum(map(after.score, Side)) == (sum(ruled) if ruled else sum(after.setup.score) + won)
+    assert after.rulings or not ruled
 
 
 def check_rolls(game):
@@ -78,6 +82,8 @@ def has_way_on(game, board):
             table.show(table.console.next_start)
         table.press(after=4)
         ways = {Act.WAS_LEGAL: "It was legal", Act.USE_BOARD: "Use this board"}
+        if table.game.setup.terms.record_only:
+            ways = {}  # a press is enough
         if table.game.setup.terms.dice is DiceKind.ENTERED:
             ways[Act.ROLL] = "Roll for me"
         item = next((item for act, item in ways.items() if act in table.console.acts), None)
