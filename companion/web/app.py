@@ -48,11 +48,12 @@ def make_app(
     async def links(request: Request) -> Response:
         # A table on loopback may still be reached through a proxy, by the name that was asked for.
         base = str(request.base_url) if _is_local(url()) else url()
-        both = {
+        made = {
             "pair": link_with(base, keys.player),
             "watch": link_with(base, keys.watcher, "watch"),
+            "overlay": link_with(f"{base}overlay", keys.watcher, "watch"),
         }
-        content = {name: {"link": link, "qr": qr_rows(link)} for name, link in both.items()}
+        content = {name: {"link": link, "qr": qr_rows(link)} for name, link in made.items()}
         return json_response({**content, "is_local": _is_local(base)})
 
     async def refuse(request: Request, error: Exception) -> Response:

@@ -14,7 +14,7 @@ from companion.web.keys import Keys, Role
 from companion.web.responses import Refusal, too_large
 
 _PAIRING = "/api/pair"
-_FOR_WATCHERS = ("/api/state", "/api/events")
+_FOR_WATCHERS = ("/api/state", "/api/events", "/api/overlay", "/api/matches")
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
     b"media-src blob:; connect-src 'self'; manifest-src 'self'; base-uri 'none'; "
@@ -82,4 +82,4 @@ def _is_overheard(scope: Scope) -> bool:
 
 
 def _is_static(path: str) -> bool:
-    return path == "/" or path.startswith("/static/")
+    return path in ("/", "/overlay") or path.startswith("/static/")

@@ -16,6 +16,7 @@ from companion.web.frame_route import frame_route
 from companion.web.history_routes import HistoryRoutes
 from companion.web.keys import Keys, PairingWindow
 from companion.web.listener import Listener
+from companion.web.overlay.routes import OverlayRoutes
 from companion.web.table_routes import TableRoutes
 from companion.web.upload_routes import upload_routes
 
@@ -38,7 +39,8 @@ class PageServer(Listener):
         self._window, self._history = PairingWindow(), HistoryRoutes(games)
         self._feed = Feed(handle, guide)
         routes = TableRoutes(handle, self._feed, is_demo=guide is not None).routes
-        routes += demo_routes(guide)
+        self._overlay = OverlayRoutes(handle)
+        routes += self._overlay.routes + demo_routes(guide)
         routes += self._history.routes
         routes += backup_route(games), frame_route(handle)
         self._videos = None if games or guide else VideoJob()  # it stores in the user's database
@@ -57,6 +59,7 @@ class PageServer(Listener):
         if self._videos:
             self._videos.close()
         self._history.reviews.stop()
+        self._overlay.chances.close()
 
     @property
     def link(self) -> str:

@@ -338,3 +338,39 @@ interface Transcript {
   lines: Line[];
   changed?: number | null;
 }
+
+// web/overlay/routes.py
+interface Overlay {
+  plays: { kind: string; side: Side; dice: Dice | null; notation: string | null }[];
+  chances: (BySide<number> & { game: number; play: number; of_match: boolean }) | null;
+  shows_chances: boolean;
+  delay: number;
+}
+
+// hall/server.py
+type HallNews = { is_whole: boolean; items: Record<string, unknown> };
+type Hall = { title: string; is_director?: boolean; is_unsaved?: boolean };
+
+interface HallTable {
+  number: number;
+  name: string;
+  status: string;
+  rank: number;
+  level: "urgent" | "notable" | null;
+  detail: Sentence | null;
+  is_live: boolean;
+  state: (Pick<State, "position" | "player" | "dice" | "clock"> & { game: Game; break: number | null }) | null;
+  address?: string;
+  lacks_warnings?: boolean;
+}
+
+interface HallResult {
+  uid: string;
+  table: string;
+  began: string;
+  names: string[];
+  score: number[];
+  length: number;
+  status: "playing" | "finished" | "stopped";
+  winner: number | null;
+}

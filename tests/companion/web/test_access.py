@@ -46,6 +46,8 @@ def test_without_the_key_every_route_but_pairing_and_the_static_files_answers_40
         ("HEAD", "/static/words.json"): 200,
         ("GET", "/static/https.json"): 200,
         ("HEAD", "/static/https.json"): 200,
+        ("GET", "/overlay"): 200,
+        ("HEAD", "/overlay"): 200,
         ("POST", "/api/pair"): 403,
     }
     assert table.snapshot.revision == revision
@@ -59,7 +61,8 @@ def test_the_watch_only_key_opens_the_state_and_nothing_else(table):
             with watcher.stream(method, path, headers={"Connection": "close"}) as response:
                 allowed |= set() if response.status_code == 403 else {path}
         assert KEY not in link + watcher.get("/api/state").text
-    assert allowed == {"/", "/static/words.json", "/static/https.json", "/api/state", "/api/events"}
+    pages = {"/", "/overlay", "/static/words.json", "/static/https.json"}
+    assert allowed == pages | {"/api/state", "/api/events", "/api/overlay"}
 
 
 def test_the_menu_says_the_address_and_lets_one_phone_in(table):

@@ -1,15 +1,16 @@
 // This phone's language and looks, links for other phones, and the box itself.
 
-import { get, getFile, post, saveFile, unreachable } from "../api.js";
+import { getFile, post, saveFile, unreachable } from "../api.js";
 import { choice, worded } from "../forms.js";
 import { tryKey } from "../keys.js";
 import { live, reconnect } from "../live.js";
-import { useLoaded } from "../loading.js";
 import { recall, remember } from "../prefs.js";
 import { redraw } from "../screen.js";
 import { h } from "../vendor.js";
-import { Copyable, attempt, button, card, confirmFirst, heading, remark, sheet } from "../widgets.js";
+import { attempt, button, card, confirmFirst, heading, remark } from "../widgets.js";
 import { inMyLanguage, language, languages, loadWords, t } from "../words.js";
+import { share } from "./share.js";
+import { StreamCard } from "./stream.js";
 
 const BACKUP_PATIENCE = 300_000; // milliseconds
 
@@ -21,7 +22,7 @@ export function SettingsView({ state }) {
   const phone = [heading(t("tab.more")), card(t("more.phone"), languageChoice(), theme)];
   if (live.role !== "player") return [phone, watchingCard()];
   const links = [button("watch", t("share.watch"), () => share("watch")), button("pair", t("share.pair"), () => share("pair"))];
-  return [phone, card(t("more.share"), links), !live.isDemo && backupCard(), boxCard(state)];
+  return [phone, card(t("more.share"), links), h(StreamCard, { isDirector: true }), !live.isDemo && backupCard(), boxCard(state)];
 }
 
 export function languageChoice() {
@@ -70,24 +71,4 @@ function boxCard(state) {
     ),
     button("switch-off", t("act.switch-off"), () => confirmFirst(t("confirm.switch-off"), t("act.switch-off"), () => ask("switch-off"))),
   );
-}
-
-/** @typedef {Record<"watch" | "pair", { link: string, qr: string[] }> & { is_local: boolean }} Links */
-
-/** @param {"watch" | "pair"} kind */
-function share(kind) {
-  const draw = () => {
-    const { value: links, instead } = useLoaded(() => /** @type {Promise<Links>} */ (get("/api/links")));
-    if (!links) return instead;
-    const code = links.is_local ? remark(t("share.local")) : qrCode(links[kind].qr);
-    return [h("p", {}, t(`share.${kind}-means`)), code, h(Copyable, { label: t("share.link"), value: links[kind].link })];
-  };
-  sheet(t(`share.${kind}`), draw, t("close"));
-}
-
-/** @param {string[]} rows */
-function qrCode(rows) {
-  const squares = rows.flatMap((row, y) => [...row].map((module, x) => (module === "1" ? `M${x} ${y}h1v1h-1z` : "")));
-  const viewBox = `-4 -4 ${rows.length + 8} ${rows.length + 8}`;
-  return h("svg", { class: "qr", viewBox, role: "img", "aria-label": t("share.qr") }, h("path", { d: squares.join("") }));
 }

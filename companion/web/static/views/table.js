@@ -7,6 +7,7 @@ import { live, variantNamed } from "../live.js";
 import { SIDES, differences, isSame, opponent, pips } from "../position.js";
 import { recall, remember } from "../prefs.js";
 import { redraw } from "../screen.js";
+import { cubeIn } from "../small-board.js";
 import { icon, token } from "../symbols.js";
 import { h, useRef } from "../vendor.js";
 import { button, isolated, remark } from "../widgets.js";
@@ -119,8 +120,7 @@ function useBoard(state) {
 function cubeOf(state) {
   const [game, { start }] = [currentGame(state), state.next];
   if (!game) return start?.score ? { value: start.cube, owner: start.cube_owner } : null;
-  if (!game.uses_cube || game.is_crawford) return null;
-  return game.phase === "doubled" ? { value: 2 * game.cube, owner: null } : { value: game.cube, owner: game.cube_owner };
+  return cubeIn(game);
 }
 
 /** @param {State} state @param {Side} side @param {Position} position */

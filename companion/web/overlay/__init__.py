@@ -1,0 +1,1 @@
+"""The stream overlay: its page, the last plays, and the delayed winning chances."""
