@@ -4,6 +4,7 @@ from math import inf
 
 from calibration.follower import Follower
 from companion.perception.contract import Frame
+from hardware.cameras.frames import Shot
 from vision.board.geometry import Placement
 from vision.board.view import View
 from vision.camera.stillness import Stillness
@@ -19,9 +20,9 @@ class Pose:
         self.stillness = Stillness()
         self.is_lost = False
         """Whether the latest search found no board."""
+        self.latest: Shot | None = None
         self._follower = follower
         self._aimed: Placement | None = None  # what the stillness watches
-        self._shape: tuple[int, ...] = ()
         self._missing_since, self._searched_at, self._wait = inf, -inf, 0.0
 
     @property
@@ -31,8 +32,9 @@ class Pose:
 
     def has_moved(self, frame: Frame, t: float) -> bool:
         """Takes every frame."""
-        if frame.shape != self._shape:
-            self._shape, self._aimed = frame.shape, None
+        if self.latest and frame.shape != self.latest.frame.shape:
+            self._aimed = None
+        self.latest = Shot(t, frame)
         if self._follower.turn_to_the_players(frame, t):
             self.forget()
         return self.stillness.has_moved(frame, t)
@@ -41,10 +43,10 @@ class Pose:
         """The board may be anywhere in the next frame."""
         self._aimed, self._searched_at, self._wait = None, -inf, 0.0
 
-    def view(
-        self, frame: Frame, t: float, *, is_calm: bool, flips: int
-    ) -> tuple[Frame, View | None]:
+    def view(self, *, is_calm: bool, flips: int) -> tuple[Frame, View | None]:
         """The best picture of the latest frame, and the board in it. Calm means free of hands."""
+        assert self.latest, "there is no view before the first frame"
+        frame, t = self.latest.frame, self.latest.t
         stillness, picture = self.stillness, self.stillness.picture()
         is_missed = self._aimed is None or t - self._missing_since >= _MAY_BE_A_HAND
         may_search = stillness.has_sharp_picture and (is_calm or is_missed)

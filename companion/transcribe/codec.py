@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.profile import Profile
 from companion.perception.orientation import OrientationState
-from companion.perception.perception import Checkpoint
+from companion.perception.thrown_watcher import Checkpoint
 from referee.match.seating import Seat, Seating
 from referee.tracking.evidence import Costs, Evidence
 from referee.tracking.observation import Observation, Occlusion, SeenCube, SeenDie
