@@ -1,55 +1,55 @@
 """How far the two engines' ratings of the same matches differ.
 
-    python -m benchmarks.engines [--seconds 240] FILE...
+    python -m benchmarks.engines [--sample N] FILE...
 
-The shortest matches come first, and no further one is begun once the engines' CPU time is spent.
-Scraps of under 20 entries are left out.
+`--sample` rates only N of each file's plays and cube actions, spread evenly over all its games.
 """
 
 import argparse
 import os
 import statistics
+from collections.abc import Sequence
 from pathlib import Path
 
-from companion.analysis.engine import Engine, Grade, grade_of
-from companion.analysis.review.analysis import RatedPlay, Review, check_reviewable, review_match
+from companion.analysis.engine import DEFAULT_PLIES, Engine, Grade, grade_of
+from companion.analysis.review.analysis import Rated, RatedPlay, Review, rate_decision
+from companion.analysis.review.decisions import decisions_of
 from companion.storage.match_file import check_file
-from companion.system.errors import BadInput
 from referee.match.record import MatchRecord
 
 ENGINES = "gnubg", "bgsage"
 
 
-def records(files: list[Path]) -> list[tuple[str, MatchRecord]]:
-    found = []
-    for file in files:
-        try:
-            check_reviewable(record := check_file(str(file))[0].record)
-            if _size(record) >= 20:
-                found.append((file.name, record))
-        except BadInput as error:
-            print(f"{file.name} is left out: {error}")
-    return sorted(found, key=lambda each: _size(each[1]))
-
-
-def _size(record: MatchRecord) -> int:
-    return sum(len(game.entries) for game in record.games)
-
-
-def reviewed(record: MatchRecord, name: str) -> tuple[Review, float]:
+def reviewed(record: MatchRecord, name: str, sample: int | None) -> tuple[Review, float]:
     """The review, and the engine's CPU seconds."""
+    decisions = [each for each in decisions_of(record) if each.situation and each.is_legal]
+    if sample and sample < len(decisions):
+        decisions = [decisions[int((n + 0.5) * len(decisions) / sample)] for n in range(sample)]
     os.environ["BGREF_ENGINE"], before = name, os.times()
-    with Engine(niceness=0) as engine:
-        review = review_match(record, engine)
+    with Engine() as engine:
+        rated = [r for d in decisions for r in rate_decision(d, engine, uses_cube=record.uses_cube)]
+    review = Review(record, name, DEFAULT_PLIES, tuple(rated), ())
     return review, sum(os.times()[2:4]) - sum(before[2:4])
 
 
-def print_summary(pairs: list[tuple[Review, Review]]) -> None:
-    ratings = [[review.player(p).pr for review in pair] for pair in pairs for p in range(2)]
+def joint_pr(rated: Sequence[Rated]) -> float:
+    """The PR of these decisions, whoever made them."""
+    return 500 * sum(each.loss for each in rated) / max(sum(each.counts for each in rated), 1)
+
+
+def print_gaps(what: str, ratings: Sequence[Sequence[float | None]]) -> None:
     gaps = [b - a for a, b in ratings if a is not None and b is not None]
     sizes = [abs(gap) for gap in gaps]
-    print(f"PR of {len(gaps)} players, bgsage less gnubg: mean {statistics.mean(gaps):+.2f}")
+    print(f"PR of {len(gaps)} {what}, bgsage less gnubg: mean {statistics.mean(gaps):+.2f}")
     print(f"Its size: median {statistics.median(sizes):.2f}, largest {max(sizes):.2f}")
+
+
+def print_summary(pairs: list[tuple[Review, Review]]) -> None:
+    print_gaps("players", [[r.player(p).pr for r in pair] for pair in pairs for p in range(2)])
+    print_gaps("files", [[joint_pr(review.rated) for review in pair] for pair in pairs])
+    for index, name in enumerate(ENGINES):
+        everything = [each for pair in pairs for each in pair[index].rated]
+        print(f"PR of all decisions by {name}: {joint_pr(everything):.2f}")
     both = [(a, b) for one, other in pairs for a, b in zip(one.rated, other.rated, strict=True)]
     both = [(a, b) for a, b in both if a.counts or b.counts]
     same = sum(grade_of(a.loss) == grade_of(b.loss) for a, b in both)
@@ -70,21 +70,18 @@ def print_summary(pairs: list[tuple[Review, Review]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--seconds", type=float, default=240)
+    parser.add_argument("--sample", type=int, metavar="N")
     args = parser.parse_args()
     pairs, seconds = [], [0.0, 0.0]
-    print("| File | Decisions | PR by gnubg | PR by bgsage | Luck by gnubg | Luck by bgsage |")
-    for name, record in records(args.files):
-        if sum(seconds) > args.seconds:
-            break
-        (one, first), (other, second) = (reviewed(record, engine) for engine in ENGINES)
+    print("| File | Decisions | Both players' PR by gnubg | By bgsage |")
+    for file in args.files:
+        record = check_file(str(file))[0].record
+        (one, first), (other, second) = (reviewed(record, name, args.sample) for name in ENGINES)
         pairs.append((one, other))
         seconds = [seconds[0] + first, seconds[1] + second]
-        players = [[review.player(0), review.player(1)] for review in (one, other)]
-        cells = [f"{a.pr}, {b.pr}" for a, b in players] + [
-            f"{a.luck}, {b.luck}" for a, b in players
-        ]
-        print("", name, sum(each.counts for each in one.rated), *cells, "", sep=" | ", flush=True)
+        cells = [f"{joint_pr(review.rated):.1f}" for review in (one, other)]
+        count = sum(each.counts for each in one.rated)
+        print(f"| {file.stem} | {count} | {' | '.join(cells)} |", flush=True)
     print(f"{len(pairs)} files; CPU seconds: gnubg {seconds[0]:.0f}, bgsage {seconds[1]:.0f}")
     print_summary(pairs)
 
