@@ -14,10 +14,13 @@ _END_OF_IMAGE = b"\xff\xd9"
 
 
 class MjpegDecoder:
-    def __init__(self) -> None:
+    def __init__(self, most_pixels: int = 2**31 - 1) -> None:
+        """A larger frame is refused by its header, before any memory is spent on it."""
+        limit = {"max_pixels": str(most_pixels)}
         self._strict = av.CodecContext.create("mjpeg", "r")
-        self._strict.options = {"err_detect": "explode"}
+        self._strict.options = limit | {"err_detect": "explode"}
         self._lenient = av.CodecContext.create("mjpeg", "r")
+        self._lenient.options = limit
         self._strict.thread_count = self._lenient.thread_count = 1
         self._flawed = 0
 

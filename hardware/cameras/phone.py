@@ -1,21 +1,22 @@
 """A phone as the camera: its browser sends JPEG frames, and only the newest is kept."""
 
-import io
 import threading
 import time
 from collections.abc import Callable
+from typing import cast
 
 import cv2
 import numpy as np
-from PIL.JpegImagePlugin import JpegImageFile
 
 from hardware.cameras.frames import Frame, Shot
+from hardware.cameras.mjpeg import MjpegDecoder
 from hardware.events import Cause, PartFailed
 
 SILENCE_SECONDS = 2.0  # after which the camera is down, and another phone may take its place
 FROZEN_SECONDS = 3.0
 SIDES = range(120, 4097)  # in pixels
 _THUMBNAIL = 32
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 _LIKENESS, _LEAD = 0.6, 0.25  # the correlation that shows a turn, and its lead over no turn
 
 
@@ -33,6 +34,7 @@ class PhoneCamera:
     ) -> None:
         self._on_replaced, self._clock = on_replaced, clock
         self._offering, self._arrival = threading.Lock(), threading.Condition()
+        self._decoder = MjpegDecoder(most_pixels=SIDES[-1] ** 2)
         self._newest: Shot | None = None
         self._sender: str | None = None
         self._jpeg, self._changed_at, self._heard_at = b"", 0.0, 0.0
@@ -46,7 +48,7 @@ class PhoneCamera:
             is_other = self._sender not in (None, sender)
             if is_other and now - self._heard_at < SILENCE_SECONDS:
                 raise FrameRefused("camera-taken", "another phone is the camera")
-            frame = _decoded(jpeg)
+            frame = self._decoded(jpeg)
             if is_other:
                 self._on_replaced()
             self._sender, self._heard_at = sender, now
@@ -72,6 +74,13 @@ class PhoneCamera:
 
     def close(self) -> None: ...
 
+    def _decoded(self, jpeg: bytes) -> Frame:
+        frame = self._decoder.decode(jpeg)
+        if frame is None or any(side not in SIDES for side in frame.shape[:2]):
+            sides = f"{SIDES[0]} to {SIDES[-1]} pixels"
+            raise FrameRefused("bad-frame", f"a frame is one whole JPEG, with sides of {sides}")
+        return frame
+
     def _turned_back(self, frame: Frame) -> Frame:
         """A browser turns the picture with the screen, at random if the phone lies flat."""
         side = min(frame.shape[:2])
@@ -85,18 +94,4 @@ class PhoneCamera:
         if max(likeness) > max(_LIKENESS, likeness[self._turns] + _LEAD):
             self._turns = int(np.argmax(likeness))
         self._thumbnail = turned[self._turns]
-        return np.ascontiguousarray(np.rot90(frame, self._turns))
-
-
-def _decoded(jpeg: bytes) -> Frame:
-    """The size is read from the header, before any memory is spent on the picture."""
-    try:
-        image = JpegImageFile(io.BytesIO(jpeg))
-        if any(side not in SIDES for side in image.size):
-            raise FrameRefused(
-                "bad-frame", f"a frame's sides have {SIDES[0]} to {SIDES[-1]} pixels"
-            )
-        pixels = (image if image.mode == "RGB" else image.convert("RGB")).tobytes("raw", "BGR")
-    except (OSError, SyntaxError, ValueError):
-        raise FrameRefused("bad-frame", "the body is not a whole JPEG picture") from None
-    return np.frombuffer(pixels, np.uint8).reshape(image.height, image.width, 3)
+        return cast(Frame, cv2.rotate(frame, _TURNS[self._turns])) if self._turns else frame

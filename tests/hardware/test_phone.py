@@ -63,6 +63,7 @@ BAD = {
     "cut in the picture": jpeg()[:-2000],
     "huge": claiming(65_000),
     "a little too large": claiming(4097),
+    "too wide": jpeg(np.zeros((120, 4100, 3), np.uint8)),
     "tiny": jpeg(BOARD[:8, :8]),
 }
 
@@ -103,6 +104,6 @@ def test_a_frame_that_was_stuck_in_a_gap_is_dropped(bench):
 
 def test_a_turn_of_the_screen_is_undone_and_a_hand_is_not_taken_for_one(bench):
     covered = cv2.circle(BOARD.copy(), (400, 240), 110, (120, 150, 210), -1)
-    for turns, picture in (0, BOARD), (1, BOARD), (1, covered), (1, BOARD), (3, BOARD), (0, BOARD):
+    for turns, picture in (0, BOARD), (1, BOARD), (1, covered), (2, BOARD), (3, BOARD), (0, BOARD):
         bench.send(0.1, jpeg(np.ascontiguousarray(np.rot90(picture, turns))))
         assert cv2.absdiff(bench.camera.read().frame, picture).mean() < 4
