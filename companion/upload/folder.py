@@ -28,7 +28,7 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)", 
 
 class NoRoom(Exception):
     def __init__(self, needed: int, free: int) -> None:
-        needed_mb, free_mb = -(-needed // 10**6), max(free, 0) // 10**6
+        needed_mb, free_mb = -(-needed // 10**6), free // 10**6
         super().__init__(f"the video needs {needed_mb} MB, and the disk has room for {free_mb} MB")
 
 
@@ -46,9 +46,12 @@ class Upload:
     id: str
     parts: tuple[Part, ...]
     details: MatchDetails
+    variant: str | None = None  # by default, as the board tells
 
     @classmethod
-    def begin(cls, parts: Sequence[Part], details: MatchDetails) -> Self:
+    def begin(
+        cls, parts: Sequence[Part], details: MatchDetails, variant: str | None = None
+    ) -> Self:
         """Raises `NoRoom`, `BadInput` or `OSError`."""
         for index, part in enumerate(parts):
             if part.size <= 0:
@@ -59,7 +62,7 @@ class Upload:
         named: list[Part] = []
         for part in parts:
             named.append(replace(part, name=_file_name(part.name, [p.name for p in named])))
-        upload = cls(secrets.token_hex(8), tuple(named), details)
+        upload = cls(secrets.token_hex(8), tuple(named), details, variant)
         write_atomically(upload._folder / "upload.json", TypeAdapter(cls).dump_json(upload))
         return upload
 
@@ -134,13 +137,18 @@ def sweep(kept: Upload | None) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
+def room() -> int:
+    """How many bytes of video the disk can take. Raises `OSError`."""
+    home_folder().mkdir(parents=True, exist_ok=True)
+    return max(shutil.disk_usage(home_folder()).free - RESERVE, 0)
+
+
 def _uploads() -> Path:
     return home_folder() / "uploads"
 
 
 def _check_room(needed: int) -> None:
-    _uploads().mkdir(parents=True, exist_ok=True)
-    if needed > (free := shutil.disk_usage(_uploads()).free - RESERVE):
+    if needed > (free := room()):
         raise NoRoom(needed, free)
 
 

@@ -24,6 +24,20 @@ def certificate_path() -> Path:
     return home_folder() / "page-certificate.pem"
 
 
+def load_certificate(context: ssl.SSLContext, hosts: Sequence[str]) -> x509.Certificate:
+    """Puts the stored one into `context`. Raises `OSError`, or `ValueError` if it will not do."""
+    try:
+        stored = x509.load_pem_x509_certificate(certificate_path().read_bytes())
+        names = stored.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+        missing = [host for host in hosts if _name(host) not in names]
+        if not missing:
+            context.load_cert_chain(certificate_path())
+            return stored
+    except (ValueError, ssl.SSLError, x509.ExtensionNotFound):
+        raise ValueError("it is damaged") from None
+    raise ValueError(f"it is not for {missing[0]}")
+
+
 class Certificate:
     """Keeps `context` supplied. Each new certificate makes browsers ask again, so they are rare."""
 
@@ -34,12 +48,9 @@ class Certificate:
         """The certificate without its private key, as PEM."""
         self._hosts = hosts
         self._ends = datetime.min.replace(tzinfo=UTC)
-        with contextlib.suppress(OSError, ValueError, x509.ExtensionNotFound):
-            stored = x509.load_pem_x509_certificate(certificate_path().read_bytes())
-            names = stored.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-            if set(map(_name, hosts)) <= set(names):
-                self.context.load_cert_chain(certificate_path())
-                self.public, self._ends = _public(stored), stored.not_valid_after_utc
+        with contextlib.suppress(OSError, ValueError):
+            stored = load_certificate(self.context, hosts)
+            self.public, self._ends = _public(stored), stored.not_valid_after_utc
         self.renew(datetime.now(UTC))
 
     def renew(self, now: datetime) -> None:

@@ -29,13 +29,17 @@ def add_page_options(parser: argparse.ArgumentParser) -> None:
     page.add_argument("--port", type=_port, help="0 takes any that is free")
 
 
+def with_phones(settings: PageSettings) -> PageSettings:
+    host = "0.0.0.0" if is_loopback(settings.host) else settings.host
+    return replace(settings, enabled=True, host=host)
+
+
 def page_settings(
     settings: PageSettings, args: argparse.Namespace, *, for_camera: bool = False
 ) -> PageSettings:
     """`for_camera` lets phones in, since one of them is to be the camera."""
     if for_camera:
-        host = "0.0.0.0" if is_loopback(settings.host) else settings.host
-        settings = replace(settings, enabled=True, host=host)
+        settings = with_phones(settings)
     if args.host:
         settings = replace(settings, enabled=True, host=args.host)
     return settings if args.port is None else replace(settings, enabled=True, port=args.port)

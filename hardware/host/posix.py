@@ -87,6 +87,7 @@ class Linux(_Posix):
         "Plug in a USB speaker, raise the level in alsamixer, "
         "or set speech.device to a name from aplay -L."
     )
+    firewall_cure = "with ufw, sudo ufw allow {first}:{last}/tcp"
 
     def has_desktop(self) -> bool:
         return bool({"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ})
@@ -110,6 +111,7 @@ class MacOS(_Posix):
         "System Settings, Privacy & Security, Camera."
     )
     sound_cure = "Choose an output, and raise its volume, under System Settings, Sound."
+    firewall_cure = "allow Python under System Settings, Network, Firewall, Options"
 
     def has_desktop(self) -> bool:
         return True

@@ -44,6 +44,10 @@ class Windows:
         "Settings, Privacy & security, Camera."
     )
     sound_cure = "Choose an output, and raise its volume, under Settings, System, Sound."
+    firewall_cure = (
+        "mark the Wi-Fi as private under Settings, Network & internet, and tick Python under "
+        "Windows Security, Firewall, Allow an app"
+    )
     stop_signals = signal.SIGTERM, signal.SIGINT, signal.SIGBREAK
     local_sockets = socket.AF_UNSPEC  # only systemd is spoken to over them
 

@@ -35,10 +35,11 @@ def run(args: argparse.Namespace) -> int:
     found = [
         *software.settings_file(problems),
         *examine(settings, Person() if attended else None),
-        network.phones(settings),
+        *network.phones(settings),
         *software.voice(settings),
         software.engine(),
         software.storage(),
+        software.videos(),
     ]
     failures = list(dict.fromkeys(f.part for f in found if f.state is State.FAILED))
     if args.json:

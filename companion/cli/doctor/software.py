@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 
-from companion.analysis.engine import EngineError, find_engine
+from companion.analysis.engine import Engine, EngineError, EngineTrouble
 from companion.cli.doctor.findings import Finding, State
 from companion.settings import Settings, settings_path
 from companion.speech.voice import INSTALL_PIPER, piper_models, uses_piper
@@ -12,11 +12,15 @@ from companion.storage import check_database, damaged_games, database_path
 from companion.storage.salvage import damaged_files
 from companion.system.errors import BadInput
 from companion.system.home import home_folder
+from companion.upload.folder import room
 from hardware.events import PartFailed
 from hardware.host import host
 from hardware.voices import load_piper
+from referee.formats.position_ids import Situation
+from referee.rules.position import START, Side
 
 FEWEST_FREE_MB = 50
+_VIDEO_MB = 120  # for each minute of a phone's 1080p
 REPAIR = "Run bgref repair. It keeps the damaged file, and salvages all that can be read."
 
 
@@ -50,12 +54,28 @@ def voice(settings: Settings) -> list[Finding]:
 
 
 def engine() -> Finding:
-    """Looks for the engine. Refereeing does not need it, so its absence is no failure."""
+    """Asks the engine for a play. Refereeing does not need it, so its absence is no failure."""
     try:
-        return Finding("engine", State.OK, f"{find_engine()} gives reviews and hints")
+        with Engine(timeout=60) as found:
+            found.plays(Situation(START, Side.LIGHT, (3, 1)), plies=0)
+            return Finding("engine", State.OK, f"{found.name} gives reviews and hints")
     except EngineError as error:
-        detail = "reviews, hints and the box as opponent need one"
-        return Finding("engine", State.UNCHECKED, detail, str(error))
+        if error.trouble is EngineTrouble.ABSENT:
+            detail = "reviews, hints and the box as opponent need one"
+            return Finding("engine", State.UNCHECKED, detail, str(error))
+        advice = "Install it again, or choose the other with BGREF_ENGINE=gnubg or bgsage."
+        return Finding("engine", State.FAILED, str(error), advice)
+
+
+def videos() -> Finding:
+    """The room for a video from the page. Refereeing needs none, so too little is no failure."""
+    try:
+        free_mb = room() // 10**6
+    except OSError:
+        return Finding("videos", State.UNCHECKED, "it needs the storage")
+    detail = f"the page can take {free_mb:,} MB, about {free_mb // _VIDEO_MB:,} minutes of 1080p"
+    advice = "For a longer video, make room, or give its file to bgref transcribe."
+    return Finding("videos", State.OK, detail, advice if free_mb < 60 * _VIDEO_MB else None)
 
 
 def storage() -> Finding:

@@ -33,6 +33,7 @@ def _brisk(home, monkeypatch):
     monkeypatch.setattr("companion.perception.shots.SETTLING_SECONDS", 0)
     monkeypatch.setattr(examine, "TEST_SECONDS", 0)
     monkeypatch.setattr(status, "LOOK_EVERY", 0)
+    monkeypatch.setattr(software.Engine, "plays", lambda *_, **__: ())
 
 
 @pytest.fixture
