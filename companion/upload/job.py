@@ -58,11 +58,11 @@ class VideoJob:
                 news = self._news(upload, self._start_worker(upload))
             return {"id": upload.id, "parts": parts, **news}
 
-    def begin(self, parts: Sequence[Part], details: MatchDetails) -> Json:
+    def begin(self, parts: Sequence[Part], details: MatchDetails, variant: str | None) -> Json:
         with self._lock:
             if self._current():
                 raise OutOfStep("has-upload", "there is a video already; finish or discard it")
-            Upload.begin(parts, details)
+            Upload.begin(parts, details, variant)
             return self.status()
 
     def add(self, upload_id: str, part: int, offset: int, piece: bytes) -> Json:

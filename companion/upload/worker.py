@@ -30,6 +30,7 @@ from companion.upload.folder import Upload
 from companion.web.keys import Keys
 from companion.web.lone_page import listener_for
 from hardware.cameras.film import open_video_file
+from referee.rules.variants import VARIANTS
 
 _NEWS_SECONDS = 0.5
 _ESTIMATE_AFTER = 5.0  # seconds of work
@@ -89,7 +90,7 @@ def _open(upload: Upload) -> Recording:
 def _transcript(upload: Upload, news: _News) -> tuple[Transcript, AnswerFile]:
     recording = _open(upload)
     kept, news.seconds = AnswerFile(folder_of(recording)), recording.seconds
-    setup = first_setup(recording, upload.details, kept)
+    setup = first_setup(recording, upload.details, kept, VARIANTS.get(upload.variant or ""))
     with contextlib.closing(Cache(folder_of(recording))) as cache:
         scan(recording, cache, news)
     news.latest = {"stage": "deciding"}
@@ -116,7 +117,7 @@ def _work(upload: Upload, news: _News) -> None:
         changed.set()
     routes, keys = ReviewRoutes(transcript, kept, note_change, store), Keys()
     with listener_for(routes.routes, keys, "127.0.0.1", 0) as listener:
-        address = {"port": listener.port, "key": keys.player}
+        address = {"port": listener.port, "key": keys.table}
         news.latest = {"stage": "checking", "faults": transcript.recording.faults, **address}
         while changed.wait():
             while is_game_on():  # which must not have to wait for the database

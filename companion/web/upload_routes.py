@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from companion.system.errors import BadInput
 from companion.transcribe.review import DetailsBody
 from companion.upload.folder import NoRoom, Part
 from companion.upload.job import OutOfStep, VideoJob
@@ -17,7 +18,7 @@ from companion.web.parse_request import Body
 from companion.web.responses import Json, Refusal, json_body, json_response, read_body
 from companion.web.words import cause_phrase
 from referee.match import GameSetup
-from referee.rules.variants import BACKGAMMON
+from referee.rules.variants import BACKGAMMON, VARIANTS
 
 MOST_PARTS = 40
 _LONGEST_NUMBER = 15  # digits
@@ -36,6 +37,7 @@ class _Begin(Body):
         Field(min_length=1, max_length=MOST_PARTS, description=f"1 to {MOST_PARTS} files"),
     ]
     details: Json = Field(default_factory=dict)
+    variant: str | None = None
 
 
 class _Named(Body):
@@ -50,8 +52,10 @@ def upload_routes(job: VideoJob) -> list[Route]:
         body = _Begin.read(await json_body(request))
         parts = [Part(**_Part.read(part).model_dump()) for part in body.parts]
         details = DetailsBody.read(body.details).details()
+        if body.variant not in (None, *VARIANTS):
+            raise BadInput(f'"variant" must be one of {", ".join(VARIANTS)}')
         details.applied_to(GameSetup(variant=BACKGAMMON))  # refused now, not after the upload
-        return _worded(await _run(lambda: job.begin(parts, details)))
+        return _worded(await _run(lambda: job.begin(parts, details, body.variant)))
 
     async def add(request: Request) -> Response:
         piece, upload_id = await read_body(request), request.query_params.get("id", "")
@@ -98,7 +102,7 @@ async def _run(work: Callable[[], _Answer]) -> _Answer:
 
 def _worded(status: Json) -> Response:
     faults = [cause_phrase(fault, "page.video.failed") for fault in status.get("faults", ())]
-    return json_response({**status, "faults": faults})
+    return json_response({**status, "faults": faults, "variants": [*VARIANTS]})
 
 
 def _number(request: Request, name: str) -> int:

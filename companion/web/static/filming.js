@@ -9,6 +9,7 @@ const QUALITY = 0.8;
 const FRAME_TIME = 100; // milliseconds
 const PATIENCE = 4000;
 const RETRY = 500;
+const FROZEN = 25; // frames of just the same size, which a living camera's noise does not give
 const FINAL = ["camera-taken", "has-camera", "no-key", "watch-only", "camera-denied"];
 
 /**
@@ -23,19 +24,21 @@ export async function film(video, signal, longestSide, report) {
   const canvas = document.createElement("canvas");
   /** @type {MediaStreamTrack | undefined} */
   let track;
+  let [lastSize, repeats] = [0, 0];
 
-  // A lock or a call ends the track, or mutes it.
+  // A lock or a call ends the track, mutes it, or leaves it frozen.
   const isLive = () => track?.readyState === "live" && !track.muted;
 
   async function open() {
     track?.stop();
+    repeats = 0;
     video.srcObject = await navigator.mediaDevices.getUserMedia(CAMERA);
     [track] = video.srcObject.getVideoTracks();
     if (!signal.aborted) await Promise.race([video.play(), sleep(PATIENCE)]);
   }
 
   async function send() {
-    if (!isLive()) await open();
+    if (!isLive() || repeats >= FROZEN) await open();
     else if (video.paused) await video.play();
     if (signal.aborted) return;
     const { videoWidth, videoHeight } = video;
@@ -46,6 +49,7 @@ export async function film(video, signal, longestSide, report) {
     const query = new URLSearchParams({ sender, ms: String(Date.now()) });
     const jpeg = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
     if (!jpeg || !isLive()) throw new Refusal({ reason: "camera-busy" });
+    [lastSize, repeats] = [jpeg.size, jpeg.size === lastSize ? repeats + 1 : 0];
     await post(`/api/frame?${query}`, jpeg, AbortSignal.timeout(PATIENCE));
   }
 

@@ -31,7 +31,9 @@ def workers(monkeypatch):
 
 
 def left_on_disk(name, content):
-    upload = Upload.begin([Part(name, len(content), "")], MatchDetails(names=("Ann", "Bo")))
+    upload = Upload.begin(
+        [Part(name, len(content), "")], MatchDetails(names=("Ann", "Bo")), "tavla"
+    )
     upload.append(0, content)
     return upload
 
@@ -50,6 +52,7 @@ def test_a_video_is_taken_up_after_a_restart_and_after_a_crash_and_then_rests(wo
         job.retry(upload.id)
         eventually(lambda: upload.is_stored and job.status()["stage"] == "checking", PATIENCE)
         assert storage.player_names() == ["Ann", "Bo"] and "key" not in job.status()
+        assert storage.stored_game(1).game.setup.variant.name == "tavla"
         stale = json.dumps({"revision": 0}).encode()
         assert job.ask("POST", "/api/transcript/finish", stale, is_last=True).status == 409
 

@@ -8,15 +8,17 @@ from dataclasses import replace
 
 import cv2
 import httpx
+import numpy as np
 import pytest
 
-from companion.cli.doctor import network
-from companion.cli.doctor.findings import State
+from calibration.framing import Advice
+from companion.perception.contract import Sight
 from companion.replay.film_folder import DEMO_FILM
 from companion.runtime import box
 from companion.runtime.live import LiveTable
 from companion.runtime.table_start import PlayOptions
 from companion.web.keys import Keys
+from companion.web.pictures import reading_json
 from companion.web.server import PageServer
 from hardware.cameras.film import Film
 from hardware.events import Cause, PartFailed
@@ -30,6 +32,8 @@ from tests.companion.web.served import KEY
 from tests.companion.web.test_commands import running
 from tests.hardware.helpers import eventually
 from tests.hardware.test_phone import claiming, jpeg
+
+TRACK = "document.querySelector('video').srcObject.getVideoTracks()[0]"
 
 
 def with_camera(source):
@@ -96,18 +100,19 @@ def test_a_table_whose_camera_works_takes_no_frames(table):
     assert table.http.post("/api/frame", content=jpeg()).json()["reason"] == "has-camera"
 
 
-def test_doctor_advises_on_the_network(monkeypatch):
-    monkeypatch.setattr(network, "own_addresses", lambda: ["10.0.0.23"])
-    assert "--camera phone" in network.phones(SILENT).detail
-    found = network.phones(with_camera("phone"))
-    assert "http://10.0.0.23:8080/" in found.detail
-    assert all(words in found.advice for words in ("8080 and 8081", "firewall", "guest"))
-    monkeypatch.setattr(network, "own_addresses", list)
-    assert network.phones(with_camera("phone")).state is State.FAILED
+@pytest.mark.parametrize(("degrees", "size"), [(55, (1280, 720)), (70, (720, 1280))])
+def test_a_low_phone_is_told_its_angle_and_whether_to_turn(degrees, size):
+    x, y = np.array([(-1, -0.8), (1, -0.8), (1, 0.8), (-1, 0.8)]).T
+    tilt = np.radians(degrees)
+    seen = 1000 * np.stack([x, y * np.cos(tilt)], 1) / (4 - y * np.sin(tilt))[:, None]
+    frame, outline = np.zeros((*size[::-1], 3), np.uint8), (seen + np.array(size) / 2).tolist()
+    found = reading_json(frame, Sight(0, frame, None, outline=outline, advice=(Advice.TOO_LOW,)))
+    assert found["low_tilt"] == pytest.approx(degrees, abs=4)
+    assert found["is_crosswise"] is (size[0] < size[1])
 
 
 @pytest.mark.slow
-def test_from_the_link_to_a_warning_with_a_gap_and_a_reload(browser, tmp_path):
+def test_from_the_link_to_a_warning_with_a_gap_a_lock_and_a_reload(browser, tmp_path):
     def state():
         time.sleep(0.1)  # the box limits how often one address may ask
         return http.get("/api/state").raise_for_status().json()
@@ -139,6 +144,11 @@ def test_from_the_link_to_a_warning_with_a_gap_and_a_reload(browser, tmp_path):
         page.context.set_offline(True)
         eventually(lambda: "camera" in state()["faults"])
         page.context.set_offline(False)
+        eventually(lambda: "camera" not in state()["faults"])
+
+        for lock in "track.stop()", "track.enabled = false":  # ended, and live but frozen
+            page.evaluate(f"() => {{ window.track = {TRACK}; {lock} }}")
+            page.wait_for_function(f"() => {TRACK} !== window.track")
         eventually(lambda: "camera" not in state()["faults"])
 
         aim_at(6.9)  # Dark has played 5-4

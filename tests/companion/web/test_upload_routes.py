@@ -35,6 +35,7 @@ def test_what_cannot_work_is_refused_before_a_byte_is_sent(new_table, home, monk
         ({"parts": [PART | {"size": 0}]}, 400, "“a.mp4” er tom."),
         ({"parts": [PART, PART]}, 400, "“a.mp4” er valgt to ganger."),
         ({"parts": [PART], "details": {"length": 1000}}, 400, "En kamp går til mellom 1 og 999"),
+        ({"parts": [PART], "variant": "chess"}, 400, "Det kan ikke brukes."),
         ({"parts": []}, 400, "Det kan ikke brukes."),
     ):
         answer = new_table.http.post("/api/upload", json=body)

@@ -1,7 +1,7 @@
 // Choosing the files of a video, and saying who played for what.
 
 import { Refusal } from "../api.js";
-import { form, submit, useProblem } from "../forms.js";
+import { form, select, submit, useProblem, worded } from "../forms.js";
 import { classes } from "../screen.js";
 import { icon } from "../symbols.js";
 import { h, useState } from "../vendor.js";
@@ -17,7 +17,11 @@ const NO_DETAILS = { names: ["", ""], length: 0, score: [0, 0], is_crawford: fal
 
 /** @param {number} bytes */
 export function megabytes(bytes) {
-  return (bytes / 1e6).toLocaleString(language, { style: "unit", unit: "megabyte", maximumFractionDigits: bytes < 1e7 ? 1 : 0 });
+  return (bytes && Math.max(bytes / 1e6, 0.1)).toLocaleString(language, {
+    style: "unit",
+    unit: "megabyte",
+    maximumFractionDigits: bytes < 1e7 ? 1 : 0,
+  });
 }
 
 /**
@@ -41,13 +45,15 @@ export function fileChooser(label, isPrimary, problem, onChoose) {
   return h("label", { class: classes("button choosing", isPrimary && "primary") }, label, input);
 }
 
-export function Choosing() {
+/** `remarks` are about the last video, and go when another is chosen. @param {{ variants: string[], remarks: Content }} props */
+export function Choosing({ variants, remarks }) {
+  const [variant, setVariant] = useState(/** @type {string | null} */ (null));
   const [files, setFiles] = useState(/** @type {Marked} */ ([]));
   const [{ chosen, basic }, problem] = [useDetails(NO_DETAILS), useProblem()];
 
   function begin() {
     sending.files = new Map(files);
-    return change("", { parts: files.map(([mark, { name, size }]) => ({ name, size, mark })), details: chosen });
+    return change("", { parts: files.map(([mark, { name, size }]) => ({ name, size, mark })), details: chosen, variant });
   }
 
   const rows = files.map(([mark, { name, size }], index) => {
@@ -61,14 +67,16 @@ export function Choosing() {
       button(`remove-${index}`, "×", () => setFiles(others), { class: "round", "aria-label": t("video.remove", { name }) }),
     );
   });
+  /** @type {import("../forms.js").Options<string | null>} */
+  const games = [[null, t("start.by-set-up")], ...worded("variant", variants)];
   const isChosen = files.length > 0;
   return form(
     () => problem.attempt(begin),
-    isChosen ? h("ol", { class: "parts card stack" }, rows) : h("p", {}, t("video.about")),
+    isChosen ? h("ol", { class: "parts card stack" }, rows) : [remarks, h("p", {}, t("video.about"))],
     fileChooser(t(isChosen ? "video.add" : "video.choose"), !isChosen, problem, (more) =>
       setFiles((old) => [...new Map([...old, ...more])]),
     ),
-    isChosen && [basic, h("small", {}, t("video.colours"))],
+    isChosen && [basic, h("small", {}, t("video.colours")), select(t("video.game"), games, variant, setVariant)],
     problem.line,
     isChosen && submit(t("video.go")),
   );

@@ -24,7 +24,7 @@ export function VideoFlow({ isAlone }) {
   const isCutOff = trouble?.reason === "unreachable";
   const words = isCutOff && isSending() ? t("video.cut-off") : isCutOff && isAlone ? t("video.gone") : trouble?.message;
   const remarks = h("div", { class: "stack", role: "alert" }, [words ?? [], upload.faults.map(inMyLanguage)].flat().map(remark));
-  if (stage === "none" || upload.may_retry === false) return [title, remarks, h(Choosing, { key: id })];
+  if (stage === "none" || upload.may_retry === false) return [title, h(Choosing, { key: id, variants: upload.variants, remarks })];
 
   const discard = () => attempt(() => change("/discard", { id }));
   const askFirst = () => confirmFirst(t("video.discard-question"), t("video.discard"), discard, t("video.discard-means"));

@@ -41,6 +41,8 @@ export function CameraPicture({ state }) {
   const problem = useProblem();
   const advice = [state.faults.camera, state.faults.eyes, ...state.advice].filter(Boolean).map(inMyLanguage);
   if (!isStale && reading?.dice_size && hasThrownDice(state)) advice.push(t(`camera.dice-${reading.dice_size}`));
+  if (!isStale && reading?.low_tilt) advice.push(t("camera.low", { degrees: 5 * Math.round(reading.low_tilt / 5) }));
+  if (!isStale && reading?.is_crosswise && advice.length) advice.push(t("camera.crosswise"));
   const summary = h("div", { class: "stack summary" }, (isStale || !corners) && drawSummary(advice, isStale ? null : reading));
   // A picture that has stopped coming stays while its corners are being set.
   if (!reading || (isStale && !corners)) return summary;
