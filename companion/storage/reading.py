@@ -213,6 +213,14 @@ def table_rows(database: sqlite3.Connection) -> GameRows | None:
     return None
 
 
+def rated_series(path: Path | None = None) -> int | None:
+    """The series of the rated match that is under way at the table, if one is."""
+    with reading(path) as database:
+        stored = read_table_game(database)
+    is_on = stored and stored.game.setup.terms.is_rated and stored.game.is_under_way
+    return stored.series if stored and is_on else None
+
+
 def read_table_game(database: sqlite3.Connection) -> StoredGame | None:
     """The game that the table goes on with."""
     rows = table_rows(database)

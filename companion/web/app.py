@@ -31,8 +31,12 @@ def make_app(
     url: Callable[[], str],
     complain: Callable[[str], None],
     front_page: str = "index.html",
+    pairs_players: Callable[[], bool] = lambda: False,
 ) -> Starlette:
-    """`url` answers the page's address as another device would reach it."""
+    """`url` answers the page's address as another device would reach it.
+
+    While `pairs_players`, a phone that pairs gets the players' key and not the table's.
+    """
 
     async def index(request: Request) -> Response:
         return FileResponse(STATIC / front_page)
@@ -43,13 +47,15 @@ def make_app(
     async def pair(request: Request) -> Response:
         if not window.claim():
             raise Refusal(403, "not-pairing", "choose 'pair a phone' from the button's menu first")
-        return json_response({"key": keys.player})
+        return json_response({"key": keys.for_players if pairs_players() else keys.table})
 
     async def links(request: Request) -> Response:
         # A table on loopback may still be reached through a proxy, by the name that was asked for.
         base = str(request.base_url) if _is_local(url()) else url()
+        own_key = keys.table if request.scope["is_director"] else keys.for_players
         made = {
-            "pair": link_with(base, keys.player),
+            "pair": link_with(base, own_key),
+            "players": link_with(base, keys.for_players),
             "watch": link_with(base, keys.watcher, "watch"),
             "overlay": link_with(f"{base}overlay", keys.watcher, "watch"),
         }

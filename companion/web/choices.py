@@ -13,6 +13,7 @@ def choices_json(game: Game) -> Json:
     point = game.undo_point
     always: Json = {
         "would_undo": None if point is None else _deed(game, game.line[point].event),
+        "would_redo": game.would_redo and game.would_redo.kind,
         "win_values": win_values(game),
     }
     if game.is_over:

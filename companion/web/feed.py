@@ -13,6 +13,7 @@ from dataclasses import asdict
 
 from companion.replay.demo_guide import DemoGuide, DemoStage
 from companion.runtime.handle import Snapshot, TableHandle
+from companion.web.directing import director_json
 from companion.web.responses import encoded
 from companion.web.state import state_json
 
@@ -26,21 +27,23 @@ class Feed:
 
     def __init__(self, handle: TableHandle, guide: DemoGuide | None = None) -> None:
         self._handle, self._guide = handle, guide
-        self._known: tuple[tuple[Snapshot, DemoStage | None], bytes] | None = None
+        self._known: dict[bool, tuple[tuple[Snapshot, DemoStage | None], bytes]] = {}
         self._news = asyncio.Event()
         self._is_closed = False
 
-    def state(self) -> bytes:
+    def state(self, *, for_director: bool = False) -> bytes:
         snapshot, stage = source = self._handle.snapshot, self._demo_stage
-        if self._known is None or self._known[0] != source:
-            self._known = source, encoded(state_json(snapshot) | {"demo": stage and asdict(stage)})
-        return self._known[1]
+        if for_director not in self._known or self._known[for_director][0] != source:
+            state = state_json(snapshot.for_director if for_director else snapshot)
+            state |= director_json(snapshot.for_director.game) if for_director else {}
+            self._known[for_director] = source, encoded(state | {"demo": stage and asdict(stage)})
+        return self._known[for_director][1]
 
-    async def events(self, greeting: object) -> AsyncIterator[bytes]:
+    async def events(self, greeting: object, *, for_director: bool = False) -> AsyncIterator[bytes]:
         yield b"event: hello\ndata: %s\n\n" % encoded(greeting)
         sent, sent_at = b"", time.monotonic()
         while not self._is_closed:
-            news, state, now = self._news, self.state(), time.monotonic()
+            news, state, now = self._news, self.state(for_director=for_director), time.monotonic()
             if state != sent:
                 sent, sent_at = state, now
                 yield b"data: %s\n\n" % state

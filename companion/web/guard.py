@@ -11,9 +11,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from companion.web import limits
 from companion.web.addresses import is_home_name
 from companion.web.keys import Keys, Role
-from companion.web.responses import Refusal, too_large
+from companion.web.responses import Refusal, director_only, too_large
 
 _PAIRING = "/api/pair"
+_FOR_THE_DIRECTOR = "/api/director/"
 _FOR_WATCHERS = ("/api/state", "/api/events", "/api/overlay", "/api/matches")
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
@@ -67,6 +68,9 @@ class Guard:
             raise Refusal(403, "other-site", "pair by the table's IP address or its .local name")
         if role is Role.WATCHER and path not in (*_FOR_WATCHERS, _PAIRING):
             raise Refusal(403, "watch-only", "this key is only for watching")
+        scope["is_director"] = role is Role.PLAYER and self._keys.is_directors(offered.strip())
+        if path.startswith(_FOR_THE_DIRECTOR) and not scope["is_director"]:
+            raise director_only()
         if (role is Role.PLAYER or path == _PAIRING) and _is_overheard(scope):
             secure = URL(scope=scope).replace(scheme="https", port=scope["https_port"])
             raise Refusal(307, "use-https", "other machines must use HTTPS", location=str(secure))

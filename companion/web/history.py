@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from companion.storage import StoredGame
+from companion.web.directing import ruled_json
 from companion.web.responses import Json
 from companion.web.state import game_json, ids_json, ruling_json, steps_json, steps_made
 from referee.formats.json_values import position_to_json
@@ -60,6 +61,8 @@ def _moment(setup: GameSetup, before: Standing, entry: Entry) -> Json:
             before,
             {"steps": steps_json(event.side, steps), "notation": notation(steps)},
         )
+    elif isinstance(event, ev.Ruled):
+        details = {"ruled": ruled_json(event, setup)}
     video = setup.moment_in_video(event.t)
     return {
         "kind": event.kind,

@@ -18,6 +18,7 @@ from companion.analysis.review.quiz import Quiz
 from companion.analysis.review.stored import record_to_review
 from companion.speech.book import languages
 from companion.storage.export import export_match
+from companion.storage.reading import rated_series
 from companion.system.errors import BadInput
 from companion.web.dice_ledger import DiceLedger
 from companion.web.history import story_json, summary_json
@@ -111,6 +112,8 @@ class HistoryRoutes:
         return download(export.text, export.filename)
 
     def review(self, request: Request) -> Json | Response:
+        if storage.stored_game(_game_id(request), self._path).series == rated_series(self._path):
+            raise Refusal(403, "rated", "a rated match is reviewed once it is over")
         record = record_to_review(_game_id(request), self._path)
         query = request.query_params
         as_file = query.get("format") == "html"

@@ -1,4 +1,4 @@
-"""Who gets in: the table's key, the watch-only key made from it, and pairing from the menu."""
+"""Who gets in: the table's key, the players' and watch-only keys made from it, and pairing."""
 
 import contextlib
 import hmac
@@ -31,15 +31,21 @@ class Role(StrEnum):
 
 
 class Keys:
-    """A new `player` key ends every pairing and every watch-only link."""
+    """The table's key is also the director's. A new one ends every pairing and every link."""
 
-    def __init__(self, player: str | None = None) -> None:
-        self.player = player or "".join(secrets.choice(_LETTERS) for _ in range(_KEY_LENGTH))
-        digest = hmac.digest(self.player.encode(), b"watch", "sha256")
+    def __init__(self, table: str | None = None) -> None:
+        self.table = table or "".join(secrets.choice(_LETTERS) for _ in range(_KEY_LENGTH))
+        digest = hmac.digest(self.table.encode(), b"watch", "sha256")
         self.watcher = digest.hex()[: 2 * _KEY_LENGTH]
+        digest = hmac.digest(self.table.encode(), b"play", "sha256")
+        self.for_players = digest.hex()[: 2 * _KEY_LENGTH]
+
+    def is_directors(self, offered: str) -> bool:
+        return hmac.compare_digest(offered.encode(), self.table.encode())
 
     def role_of(self, offered: str) -> Role | None:
-        for role, key in (Role.PLAYER, self.player), (Role.WATCHER, self.watcher):
+        keys = {self.table: Role.PLAYER, self.for_players: Role.PLAYER, self.watcher: Role.WATCHER}
+        for key, role in keys.items():
             if hmac.compare_digest(offered.encode(), key.encode()):
                 return role
         return None
@@ -61,7 +67,7 @@ def stored_key(path: Path) -> str:
     """Makes one the first time. Raises `BadInput`, and leaves the file, if it cannot be used."""
     try:
         if not path.exists():
-            new = {"version": FORMAT_VERSION, "key": Keys().player}
+            new = {"version": FORMAT_VERSION, "key": Keys().table}
             write_atomically(path, json.dumps(new).encode(), mode=0o600)
         if path.stat().st_mode & 0o077:
             path.chmod(0o600)

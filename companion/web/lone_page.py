@@ -45,7 +45,7 @@ def serve_page(
     """Returns once `finished` is set, or at Ctrl-C. `purpose` ends the line that gives the link."""
     keys = Keys(chosen_key())
     listener = listener_for(routes, keys, host, port, front_page)
-    link = link_with(listener.url, keys.player)
+    link = link_with(listener.url, keys.table)
     with listener, link_file(link) as file, contextlib.suppress(KeyboardInterrupt):
         is_screen = sys.stderr.isatty()
         _tell(f"Open {link if is_screen else f'the link in {file}'} {purpose}")

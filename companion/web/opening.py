@@ -84,7 +84,7 @@ def open_page(
 def _show_link(
     page: "PageServer", outlet: TerminalOutlet, for_camera: bool, opened: contextlib.ExitStack
 ) -> None:
-    link = link_with(page.url, page.keys.player, "camera") if for_camera else page.link
+    link = link_with(page.url, page.keys.table, "camera") if for_camera else page.link
     if not outlet.terminal.is_screen:
         where = "pair from the button's menu"
         with contextlib.suppress(OSError):
@@ -93,7 +93,7 @@ def _show_link(
     elif not page.reaches_phones:
         outlet.pin(f"Open {link} (for phones: --host 0.0.0.0)")
     elif for_camera:
-        own = link_with(page.own_url, page.keys.player)
+        own = link_with(page.own_url, page.keys.table)
         outlet.pin(f"Scan with the phone. Here, open {own}", qr_text(link))
     else:
         outlet.pin(f"Scan to pair a phone, or open {link}", qr_text(link))

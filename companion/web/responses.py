@@ -58,6 +58,10 @@ def storage_refusal(error: Exception) -> Refusal:
     return Refusal(503, "storage", str(error), sentence=sentence)
 
 
+def director_only() -> Refusal:
+    return Refusal(403, "director-only", "only the table's own key may do this")
+
+
 def too_large(path: str) -> Refusal:
     return Refusal(413, "too-large", f"a request has at most {limits.largest_body(path)} bytes")
 

@@ -11,6 +11,7 @@ from companion.web.addresses import hosts_of, is_loopback, link_with, url_of
 from companion.web.app import make_app
 from companion.web.backup_route import backup_route
 from companion.web.demo_routes import demo_routes
+from companion.web.directing import closed_while_recording, is_directed
 from companion.web.feed import Feed
 from companion.web.frame_route import frame_route
 from companion.web.history_routes import HistoryRoutes
@@ -41,11 +42,19 @@ class PageServer(Listener):
         routes = TableRoutes(handle, self._feed, is_demo=guide is not None).routes
         self._overlay = OverlayRoutes(handle)
         routes += self._overlay.routes + demo_routes(guide)
-        routes += self._history.routes
-        routes += backup_route(games), frame_route(handle)
+        stored = *self._history.routes, backup_route(games)
+        routes += (closed_while_recording(route, handle) for route in stored)
+        routes.append(frame_route(handle))
         self._videos = None if games or guide else VideoJob()  # it stores in the user's database
         routes += upload_routes(self._videos) if self._videos else ()
-        self.app = make_app(routes, keys, self._window, url=lambda: self.url, complain=complain)
+        self.app = make_app(
+            routes,
+            keys,
+            self._window,
+            url=lambda: self.url,
+            complain=complain,
+            pairs_players=lambda: is_directed(handle.snapshot),
+        )
         super().__init__(self.app, host, port, complain)
 
     def __enter__(self) -> Self:
@@ -64,7 +73,7 @@ class PageServer(Listener):
     @property
     def link(self) -> str:
         """Pairs whoever opens it."""
-        return link_with(self.url, self.keys.player)
+        return link_with(self.url, self.keys.table)
 
     @property
     def own_url(self) -> str:

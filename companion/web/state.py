@@ -28,6 +28,7 @@ from referee.rules.variants import HOUSE_RULES, VARIANTS, Variant
 
 FORMAT_VERSION = 1
 _STARTING_FACTS = "player", "dice", "cube", "cube_owner", "score"
+_SETTING_THE_BOARD = ev.Undone.kind, ev.Redone.kind, ev.Corrected.kind
 _ENDINGS = ev.Dropped, ev.Resigned, ev.Conceded, ev.TimeRanOut, ev.ResultChanged, ev.Played
 # The page shows these in its own way, and has its own buttons where the box says to hold.
 _SHOWN_OTHERWISE = frozenset(
@@ -35,7 +36,15 @@ _SHOWN_OTHERWISE = frozenset(
         *(Cue.READY, Cue.SET_UP, Cue.CLEAR_BOARD, Cue.MATCH, Cue.SERIES, Cue.MONEY),
         *(Cue.VARIANT, Cue.PRESS_TO_ROLL, Cue.ENTER_ROLL, Cue.ENTER_OPENING, Cue.ROLLED),
         *(Cue.TO_PLAY, Cue.NUDGE, Cue.PUT_RIGHT, Cue.TWO_TURNS, Cue.DIFFERS, Cue.DIFFERS_OFFER),
-        *(Cue.PAUSED, Cue.DOUBLED, Cue.OFFERED, Cue.WOULD_UNDO, Cue.MENU_CLOSED),
+        *(
+            Cue.PAUSED,
+            Cue.BREAK,
+            Cue.BREAK_OVER,
+            Cue.DOUBLED,
+            Cue.OFFERED,
+            Cue.WOULD_UNDO,
+            Cue.MENU_CLOSED,
+        ),
         *(Cue.STARTS, Cue.CLOCK_SET, Cue.BOX_THINKING, Cue.BOX_PLAYS, Cue.HINT, Cue.HINT_CUBE),
         *(
             Cue.NOT_SURE,
@@ -54,13 +63,14 @@ def state_json(snapshot: Snapshot) -> Json:
     game, objection, question = snapshot.game, snapshot.objection, snapshot.question
     standing, start = game.standing if game else None, snapshot.starting_point
     position = standing.position if standing else snapshot.next_start
-    return {
+    state: Json = {
         "version": FORMAT_VERSION,
         "revision": snapshot.revision,
         "situation": snapshot.situation,
         "light": snapshot.lights.verdict,
         "position": position_to_json(position),
-        "pips": {side: pip_count(position, side) for side in Side},
+        "record_only": snapshot.next_terms.record_only,
+        "break": None if snapshot.break_left is None else {"seconds_left": snapshot.break_left},
         "player": game.standing.player if game and not game.is_over else None,
         "dice": standing and standing.dice,
         "winner": standing and standing.result and standing.result.winner,
@@ -96,6 +106,13 @@ def state_json(snapshot: Snapshot) -> Json:
             "is_given": snapshot.next_start not in [each.start for each in VARIANTS.values()],
         },
     }
+    if not snapshot.next_terms.is_rated:
+        state["pips"] = {side: pip_count(position, side) for side in Side}
+    if snapshot.with_verdicts and state["game"]:  # these would tell how a play was judged
+        state["last_play"] = None
+        if state["game"]["last_entry"] not in _SETTING_THE_BOARD:
+            state["game"]["last_entry"] = None
+    return state
 
 
 def game_json(game: Game) -> Json:
@@ -120,6 +137,7 @@ def game_json(game: Game) -> Json:
         "ending": _ending(game),
         "lost_on_time": game.lost_on_time,
         "is_decided": game.is_decided,
+        "is_ruled": setup.ruled_score is not None,
         "position_unknown": standing.position_unknown,
         "ends_series": game.ends_series,
         "opponent": setup.terms.opponent,

@@ -8,15 +8,17 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from companion.game import Act
 from companion.perception.contract import Frame
-from companion.runtime.handle import RequestResult, TableHandle
+from companion.runtime.handle import RequestResult, Snapshot, TableHandle
 from companion.system.errors import BadInput
 from companion.web import limits
+from companion.web.directing import closed_while_recording, is_for_director
 from companion.web.feed import Feed
 from companion.web.keys import Role
 from companion.web.parse_request import Revision, action_from, corners_from
 from companion.web.pictures import Encoder, reading_json
-from companion.web.responses import Refusal, json_body, json_response
+from companion.web.responses import Refusal, director_only, json_body, json_response
 from companion.web.state import variant_json
 from companion.web.words import cause_phrase
 from referee.rules.variants import VARIANTS
@@ -33,10 +35,12 @@ class TableRoutes:
         self.routes = [
             Route("/api/state", self.state),
             Route("/api/events", self.events),
+            Route("/api/director/state", self.directors_state),
+            Route("/api/director/events", self.directors_events),
             Route("/api/press", self.press, methods=["POST"]),
             Route("/api/action", self.action, methods=["POST"]),
             Route("/api/corners", self.corners, methods=["POST"]),
-            Route("/api/report", self.report, methods=["POST"]),
+            closed_while_recording(Route("/api/report", self.report, methods=["POST"]), handle),
             Route("/api/camera", self.camera),
             Route("/api/camera.jpg", self.camera_picture),
             Route("/api/judged", self.judged),
@@ -50,7 +54,14 @@ class TableRoutes:
         role = request.scope["role"]
         if role is Role.WATCHER and self._watchers >= limits.MOST_WATCHERS:
             raise Refusal(503, "full", f"at most {limits.MOST_WATCHERS} can watch")
-        return StreamingResponse(self._events(role), media_type="text/event-stream")
+        return StreamingResponse(self._events(request), media_type="text/event-stream")
+
+    async def directors_state(self, request: Request) -> Response:
+        return Response(self._feed.state(for_director=True), media_type="application/json")
+
+    async def directors_events(self, request: Request) -> Response:
+        events = self._events(request, for_director=True)
+        return StreamingResponse(events, media_type="text/event-stream")
 
     async def press(self, request: Request) -> Response:
         revision = Revision.read(await json_body(request)).revision
@@ -59,10 +70,15 @@ class TableRoutes:
     async def action(self, request: Request) -> Response:
         body = await json_body(request)
         snapshot = self._handle.snapshot
-        game = snapshot.game
+        game, revision = snapshot.game, body.get("revision")
         on_turn = game.standing.player if game and not game.is_over else None
         action = action_from(body, snapshot.next_terms, on_turn)
-        return await self._answered(self._handle.submit(action, body.get("revision")))
+        if not request.scope["is_director"]:
+            if is_for_director(action.act, snapshot):
+                raise director_only()
+            if revision is None and action.act is Act.UNDO:  # lest a ruling come between
+                revision = snapshot.revision
+        return await self._answered(self._handle.submit(action, revision))
 
     async def corners(self, request: Request) -> Response:
         corners = corners_from(await json_body(request))
@@ -84,7 +100,7 @@ class TableRoutes:
         return Response(await self._live.jpeg(self._latest_frame()), media_type="image/jpeg")
 
     async def judged(self, request: Request) -> Response:
-        snapshot = self._handle.snapshot
+        snapshot = self._snapshot_for(request)
         frame, verdict = _existing(snapshot.judged), snapshot.objection
         involved = (
             (verdict.ruling.checkers if verdict.ruling else verdict.doubts) if verdict else ()
@@ -92,19 +108,25 @@ class TableRoutes:
         return json_response(reading_json(frame, snapshot.judged_sight, involved))
 
     async def judged_picture(self, request: Request) -> Response:
-        frame = _existing(self._handle.snapshot.judged)
+        frame = _existing(self._snapshot_for(request).judged)
         return Response(await self._judged.jpeg(frame), media_type="image/jpeg")
+
+    def _snapshot_for(self, request: Request) -> Snapshot:
+        snapshot = self._handle.snapshot
+        return snapshot.for_director if request.scope["is_director"] else snapshot
 
     def _latest_frame(self) -> Frame:
         """Not the last one of a camera that has gone, which would look as if it worked."""
         return _existing(None if "camera" in self._handle.snapshot.faults else self._handle.frame)
 
-    async def _events(self, role: Role) -> AsyncIterator[bytes]:
+    async def _events(self, request: Request, for_director: bool = False) -> AsyncIterator[bytes]:
+        role = request.scope["role"]
         self._watchers += role is Role.WATCHER
         variants = [variant_json(variant) for variant in VARIANTS.values()]
         greeting = {"role": role, "is_demo": self._is_demo, "variants": variants}
+        greeting["is_director"] = request.scope["is_director"]
         try:
-            async for event in self._feed.events(greeting):
+            async for event in self._feed.events(greeting, for_director=for_director):
                 yield event
         finally:
             self._watchers -= role is Role.WATCHER

@@ -63,7 +63,7 @@ def fill(path: Path, size: int) -> None:
 
 
 def timed(page: PageServer, route: str) -> tuple[float, bytes]:
-    headers = {"Authorization": f"Bearer {page.keys.player}"}
+    headers = {"Authorization": f"Bearer {page.keys.table}"}
     request = urllib.request.Request(f"{page.url}api/{route}", headers=headers)
     began = time.process_time()
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:

@@ -11,6 +11,7 @@ from companion.analysis.review.archive import Archive
 from companion.analysis.review.report import Json
 from companion.analysis.review.stored import is_single_game, record_to_review
 from companion.storage import IndexRow, game_index
+from companion.storage.reading import rated_series
 from companion.system.errors import BadInput
 
 _CHECKING_SECONDS = 1.0  # for one listing; the next goes on from there
@@ -47,7 +48,8 @@ class Catalogue:
         return listing
 
     def _listed(self) -> Listing:
-        rows = {row.id: row for row in game_index(self.archive.games)}
+        running = rated_series(self.archive.games)  # whose review would be an aid
+        rows = {row.id: row for row in game_index(self.archive.games) if row.series != running}
         series = defaultdict(list)
         for row in rows.values():
             series[row.series].append(row)

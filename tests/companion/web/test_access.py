@@ -183,7 +183,7 @@ def test_the_home_network_comes_before_bridges_and_tunnels(monkeypatch):
 
 
 def test_the_terminals_qr_code_scans_and_fits_beside_the_board():
-    link = addresses.link_with("http://192.168.100.100:8080/", Keys("0123456789abcdef").player)
+    link = addresses.link_with("http://192.168.100.100:8080/", Keys("0123456789abcdef").table)
     lines = addresses.qr_text(link)
     assert len(lines) <= 16 and len(lines[0]) <= 34
     halves = [[glyph in lit for glyph in line] for line in lines for lit in ("█▀", "█▄")]

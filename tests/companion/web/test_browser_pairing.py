@@ -69,10 +69,10 @@ def test_an_old_link_says_so_and_unpairs_nobody(table, phone):
 def test_the_key_of_a_demo_at_the_same_address_does_not_replace_the_tables(table, phone):
     page = phone(table.page.link)
     shows(page, "Light to play")
-    table.page.keys.player = "the-demo"
+    table.page.keys.table = "the-demo"
     page.goto(table.page.link)
     page.wait_for_function("() => localStorage.getItem('bgref.1.key') === 'the-demo'")
-    table.page.keys.player = KEY
+    table.page.keys.table = KEY
     page.reload()
     expect(control(page, "Done, roll")).to_be_visible()
 
