@@ -9,6 +9,7 @@ from referee.match.record import Acceptance
 from referee.match.standing import Phase, Standing
 from referee.match.terms import GameSetup
 from referee.rules.position import Position, Side
+from referee.rules.variants import Variant
 
 _DECISIONS = (
     *(ev.DoubleNamed, ev.Played, ev.Corrected, ev.Doubled, ev.Took, ev.Dropped),
@@ -118,6 +119,10 @@ class Game:
     @property
     def ends_series(self) -> bool:
         return self.is_decided or self.standing.stopped
+
+    def leads_on_to(self, variant: Variant) -> bool:
+        """Whether a next game of this kind would be of the same series."""
+        return not self.ends_series and variant.name == self.setup.variant.name
 
     @property
     def is_mid_match(self) -> bool:

@@ -51,13 +51,16 @@ def _filled(view: Observation, before: list[_Sighting], after: list[_Sighting]) 
 
 
 def likeliest_game(setup: GameSetup, views: Sequence[Observation]) -> GameSetup:
-    """Unless the terms name one: of the games whose set-up is seen, the one that fits the play."""
+    """Unless the terms name a game: one that begins with an empty board, if that fits the play.
+
+    The decoder knows any other by its set-up.
+    """
     first = views[:_FIRST_VIEWS]
     boards = [BoardFit(view.evidence) for view in first if len(view.evidence.hidden) < 3]
     setups = [
-        replace(setup, variant=variant)
+        replace(setup, variant=variant, terms=replace(setup.terms, variant=variant))
         for variant in TOLD_BY_SET_UP
-        if variant != setup.variant and setup.terms.variant is None
+        if variant.has_waiting_checkers and variant != setup.variant and not setup.terms.variant
         if any(board.misfit(variant.start) < _AS_SET_UP for board in boards)
     ]
     if not setups:
@@ -75,10 +78,13 @@ def likeliest_start(setup: GameSetup, views: Sequence[Observation]) -> Position 
         if decoder.see(view):
             break
     games = decoder.games_from(1)
-    if not games or (begun := games[0][1].entries[0]).standing.position == setup.variant.start:
+    if not games:
+        return None
+    begun = games[0][1].entries[0]
+    if begun.standing.position == games[0][1].setup.variant.start:
         return None
     joined_at = next(view for view in views if view.t >= begun.event.t)
-    starts = positions_in(joined_at.evidence, setup.variant.start)
+    starts = positions_in(joined_at.evidence.with_piles(setup.variant.piles), setup.variant.start)
     if len(starts) < 2:
         return None
     game = list(_first_game(Decoder(setup, LIVE), views))

@@ -6,6 +6,7 @@ from math import inf
 from referee.match import DiceKind, Game, GameSetup, Match, Phase
 from referee.match.events import Event, Irregular, Rolled, Source
 from referee.rules.position import Dice, Position, Side
+from referee.rules.variants import Variant
 from referee.tracking.beam import costs, recovery
 from referee.tracking.beam.answers import agreeing, deadline
 from referee.tracking.beam.board_fit import BoardFit, code_of
@@ -18,6 +19,7 @@ from referee.tracking.beam.state import BeamHypothesis, Objection, TurnProgress
 from referee.tracking.beam.step import explained
 from referee.tracking.beam.throws import ThrowingHabits, Throws
 from referee.tracking.beam.view_context import Breadth, ViewContext
+from referee.tracking.beam.which_game import possible_games, usual_game
 from referee.tracking.dice_tracks import DiceTracks
 from referee.tracking.irregularities import VOID_DOUBLES, IrregularityPolicy
 from referee.tracking.lines import Answer, Line, LineKind
@@ -75,6 +77,11 @@ class Decoder:
         return self.hypotheses[0]
 
     @property
+    def variant(self) -> Variant:
+        """That of the best hypothesis's game, which its set-up may have told."""
+        return usual_game(self.best, self.setup)
+
+    @property
     def context(self) -> ViewContext | None:
         """The last view in which the board could be seen."""
         return self._context
@@ -128,7 +135,7 @@ class Decoder:
     def likeliest_legal(self, objection: Objection) -> tuple[Dice, Position]:
         """The roll and result that fit best, if the play was legal after all."""
         assert self._context
-        board, variant, before = self._context.board, self.setup.variant, objection.before
+        board, variant, before = self._context.board, self.variant, objection.before
         throw = self._context.throw_of(self.best) if self.best.turn.slip else None
         rolls = throw.rolls if throw else {objection.dice: 0.0}
         choices = (
@@ -210,9 +217,12 @@ class Decoder:
             self._habits = replace(self._habits, recent=())
         gap = last.last_gap if last else (-inf, -inf)
         self._throws = self._throws.after(self._tracks.lying, t, since)
+        is_in_play = not self.best.is_idle and self.best.standing.phase is not Phase.TO_OPEN
+        games = (self.variant,) if is_in_play else possible_games(self.best, self.setup)
+        evidence = observation.evidence.with_piles({p for game in games for p in game.piles})
         return ViewContext(
             observation,
-            BoardFit(observation.evidence, self._confirmed, self._segments.span),
+            BoardFit(evidence, self._confirmed, self._segments.span),
             self._throws,
             self._habits,
             self.setup,

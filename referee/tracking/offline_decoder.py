@@ -148,7 +148,7 @@ def _matches_of(events: Iterable[Event]) -> tuple[Match, ...]:
     for event in events:
         if isinstance(event, GameBegun):
             matches[-1] = _played(matches[-1])
-            if matches[-1].games and matches[-1].game.ends_series:
+            if matches[-1].games and not matches[-1].game.leads_on_to(event.setup.variant):
                 matches.append(Match())
         if matches[-1].games or not isinstance(event, Irregular):
             matches[-1] = matches[-1].apply(event)

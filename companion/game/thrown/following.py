@@ -13,7 +13,7 @@ from companion.game.thrown.irregularities import announcement
 from companion.game.thrown.questions import Questions
 from companion.game.thrown.record_sync import RecordSync
 from companion.game.thrown.verdicts import Verdicts
-from referee.match import Game, GameSetup, NotAllowed, Reason, StartingPoint
+from referee.match import Game, GameSetup, NotAllowed, Reason
 from referee.match import events as ev
 from referee.match.irregularity import Irregularity
 from referee.match.record import Acceptance
@@ -22,7 +22,7 @@ from referee.match.seating import Seat
 from referee.rules.faults import judge
 from referee.rules.position import Dice, Position
 from referee.rules.possible import is_possible
-from referee.rules.variants import BACKGAMMON
+from referee.rules.variants import BACKGAMMON, Variant
 from referee.tracking.beam.state import Objection
 from referee.tracking.decoder import LIVE, Decoder
 from referee.tracking.observation import Observation
@@ -165,13 +165,13 @@ class Following:
         """The players say it was legal, so the dice or the board were misread."""
         objection, decoder = self._objection(), self._decoder
         dice, position = decoder.likeliest_legal(objection)
-        ruling = judge(decoder.setup.variant, objection.before, objection.player, dice, position)
+        ruling = judge(decoder.variant, objection.before, objection.player, dice, position)
         self._end_faulty_turn(objection, dice, position, Acceptance.OVERRULED)
         self._narrator.say(Cue.TAKEN_AS, ruling=ruling)
 
     def let_stand(self) -> None:
         objection = self._objection()
-        if not is_possible(self._decoder.setup.variant, objection.seen):
+        if not is_possible(self._decoder.variant, objection.seen):
             raise NotAllowed(Reason.IMPOSSIBLE)
         self._end_faulty_turn(objection, objection.dice, objection.seen, Acceptance.LET_STAND)
         self._narrator.say(Cue.STANDS)
@@ -201,12 +201,12 @@ class Following:
             decoder.go_on_from(match, self._now, dice, is_misread=is_misread)
             self._stored_game = decoder.best.game_number
         elif self.is_on:
-            decoder.begin_with(self._next_setup(self._view.seating.light), self._now)
+            decoder.begin_with(
+                self._next_setup(book.next_variants[0], self._view.seating.light), self._now
+            )
 
-    def _next_setup(self, light_seat: Seat) -> GameSetup:
-        variant = self._book.next_variants[0]
-        start = self._book.start or StartingPoint(variant.start)
-        return self._book.next_setup(variant, start, light_seat)
+    def _next_setup(self, variant: Variant, light_seat: Seat) -> GameSetup:
+        return self._book.next_setup(variant, self._book.start_of(variant), light_seat)
 
     def _objection(self) -> Objection:
         if self.verdicts.objection is None:
@@ -245,13 +245,15 @@ class Following:
         """Until its dice are thrown the players may still choose terms, or change a concession."""
         book, first, best = self._book, game.entries[0].standing, self._decoder.best
         has_thrown = best.lost_since is None and best.turn.throws and game.is_at_opening
+        if game.setup.variant.has_waiting_checkers and not game.setup.terms.variant:
+            has_thrown = False  # the dice may just have been put down on the empty board
         was_conceded = book.game and book.game.was_given_up
         if not (game.plays or best.objection or (has_thrown and not was_conceded)):
             return False
         if book.live:
             require(not book.live.plays, Reason.NOT_NOW)
             book.record(ev.Abandoned(book.now))
-        setup = self._next_setup(game.setup.light_seat)
+        setup = self._next_setup(game.setup.variant, game.setup.light_seat)
         book.begin(setup, first)
         self._sync.start()
         self._stored_game = number

@@ -50,5 +50,5 @@ class Verdicts:
 
 
 def ruling_on(decoder: Decoder, objection: Objection) -> Ruling:
-    variant = decoder.setup.variant
+    variant = decoder.variant
     return judge(variant, objection.before, objection.player, objection.dice, objection.seen)

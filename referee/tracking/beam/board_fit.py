@@ -97,7 +97,8 @@ class BoardFit:
             for weight, cost in zip(weights, evidence.missing, strict=False)
         ]
         self._code = int.from_bytes(bytes(self._read).translate(_CODE), "little")
-        self._mask = int.from_bytes(bytes(0xFF * seen for seen in self._seen), "little")
+        is_counted = (row[-1] > 0 or row[-2] > 0 for row in rows)  # neither hidden nor a pile
+        self._mask = int.from_bytes(bytes(0xFF * counted for counted in is_counted), "little")
         self._misfits: dict[Position, tuple[Misfit, ...]] = {}
 
     @property

@@ -77,8 +77,8 @@ def _at_pace(costs: RollCosts, now: Position, goal: Position, side: Side, turns:
 def _turns(
     variant: Variant, before: Position, player: Side, costs: RollCosts, left: int
 ) -> Iterator[tuple[Dice, float, Position]]:
-    """Never none. Acey-Deucey's 1-2 is left out, since it would change whose turn it is."""
-    usable = {roll: cost for roll, cost in costs.items() if not variant.earns_bonus(roll)} or costs
+    """Never none. A roll with a sequel is left out, since it would change whose turn it is."""
+    usable = {roll: cost for roll, cost in costs.items() if not variant.has_sequel(roll)} or costs
     least = min(usable.values())
     for roll, cost in usable.items():
         if cost < least + _UNLIKELY_ROLL:

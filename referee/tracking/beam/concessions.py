@@ -3,7 +3,7 @@
 from math import erf, log, sqrt
 from typing import NamedTuple
 
-from referee.rules.position import BAR, CHECKERS, OFF, Position, Side
+from referee.rules.position import BAR, OFF, Position, Side
 from referee.rules.steps import HOME, pip_count, places
 from referee.rules.variants import Variant
 
@@ -48,7 +48,7 @@ def likely_outcomes(variant: Variant, position: Position, on_roll: Side) -> list
 def _levels(variant: Variant, position: Position, on_roll: Side, winner: Side) -> dict[int, float]:
     loser, finish = winner.opponent, _rolls_to_finish(position, winner)
     most = variant.points(position, winner)
-    if not variant.has_cube:
+    if not variant.has_gammons:
         return {most: 0.6, max(most - 1, 1): 0.4} if most > 1 else {1: 1.0}
     if most == 1:
         return {1: 1.0}
@@ -63,11 +63,12 @@ def _levels(variant: Variant, position: Position, on_roll: Side, winner: Side) -
 
     gammon = beats(HOME + 1, 1)
     backgammon = min(beats(_WINNERS_HOME, 0), gammon) if most == 3 else 0.0
-    return {1: 1 - gammon, 2: gammon - backgammon, 3: backgammon}
+    chances = {1: 1 - gammon, 2: gammon - backgammon, 3: backgammon}
+    return {level: chance for level, chance in chances.items() if level in variant.game_values}
 
 
 def _rolls_to_finish(position: Position, side: Side) -> float:
-    left = CHECKERS - position.counts(side)[OFF]
+    left = position.checkers(side) - position.counts(side)[OFF]
     pips = pip_count(position, side)
     return max(pips + min(7, 3 + left), 3.5 * (left + left % 2) + 1) / _PIPS_A_ROLL
 

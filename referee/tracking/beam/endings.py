@@ -78,8 +78,8 @@ def ended(
             return
     plays = context.plays(hypothesis)
     is_due = _is_called(hypothesis, context) or (variant.winner(after) and context.is_open)
-    if standing.phase is not Phase.OWES_DOUBLE:
-        is_due = is_due or any(variant.earns_bonus(roll) for _, roll in plays.legal_rolls(after))
+    if not standing.is_opposite:
+        is_due = is_due or any(variant.has_sequel(roll) for _, roll in plays.legal_rolls(after))
     if not (is_due or goes_on):
         return
     if legal := ended_legally(hypothesis, context, bound):
@@ -105,7 +105,7 @@ def ended_legally(
 
 def _has_dice(hypothesis: BeamHypothesis) -> bool:
     turn = hypothesis.turn
-    return bool(turn.throws or turn.roll) or hypothesis.standing.phase is Phase.OWES_DOUBLE
+    return bool(turn.throws or turn.roll) or hypothesis.standing.is_bonus
 
 
 def _is_called(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
@@ -171,7 +171,7 @@ def _played(
     is_safe: bool = True,
 ) -> BeamHypothesis:
     turn, plays = hypothesis.turn, context.plays(hypothesis)
-    is_bonus = hypothesis.standing.phase is Phase.OWES_DOUBLE
+    is_bonus = hypothesis.standing.is_bonus
     throw = None if is_bonus else context.throw_of(hypothesis)
     (cost, dice), *others = rolls
     is_seen = not is_bonus and plays.is_read and dice == plays.likeliest_roll

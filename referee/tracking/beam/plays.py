@@ -25,7 +25,7 @@ _FAR_BEHIND = 25.0  # the next player may have hit a checker that was played
 _MOST_ASTRAY = 12  # differences from the nearest legal result, in what can still be a play
 _FAINT = 2.0
 _WORTH_A_LOOK = 2.5  # a misfit
-_NEARLY_HOME = 4  # checkers outside
+_NEARLY_HOME = 0.3  # of a side's checkers, outside
 
 
 @lru_cache(maxsize=256)
@@ -54,7 +54,7 @@ def steps_back(before: Position, after: Position, side: Side) -> int:
 def vanished(before: Position, after: Position, side: Side) -> int:
     """The checkers that left the board with no sign of a bear-off, or came back to it."""
     gone = after.counts(side)[OFF] - before.counts(side)[OFF]
-    is_bearing_off = sum(places(after, side)[HOME + 1 :]) <= _NEARLY_HOME
+    is_bearing_off = sum(places(after, side)[HOME + 1 :]) <= _NEARLY_HOME * before.checkers(side)
     return 0 if gone > 0 and is_bearing_off else abs(gone)
 
 

@@ -13,7 +13,7 @@ _WORTH_FINDING = 4.0  # the most that it may cost to say that a missing checker 
 
 
 def position_in(evidence: Evidence, earlier: Position) -> Position:
-    """Fifteen a side. Those that are not seen are waiting, off, or where they could best hide."""
+    """The checkers that are not seen are waiting, off, or where they could best hide."""
     (light, light_waits), (dark, dark_waits) = (_side_in(evidence, earlier, side) for side in Side)
     return Position(light, dark, (light_waits, dark_waits))
 
@@ -63,22 +63,22 @@ def with_checker_moved(position: Position, side: Side, start: int, end: int) -> 
 
 
 def _side_in(evidence: Evidence, earlier: Position, side: Side) -> tuple[Counts, int]:
-    was = earlier.counts(side)
+    was, checkers = earlier.counts(side), earlier.checkers(side)
     rows = [
         row if any(row) else _unchanged(count)
         for row, count in zip(evidence.costs(side)[1:], was[1:], strict=True)
     ]
     counts = [row.index(min(row)) for row in rows]
-    while sum(counts) > CHECKERS - was[0]:
+    while sum(counts) > checkers - was[0]:
         counts[_cheapest(rows, counts, -1)[1]] -= 1
-    waiting = min(CHECKERS - was[0] - sum(counts), earlier.waiting_of(side))
-    while sum(counts) + waiting < CHECKERS - was[0]:
+    waiting = min(checkers - was[0] - sum(counts), earlier.waiting_of(side))
+    while sum(counts) + waiting < checkers - was[0]:
         outside = sum(counts[HOME:]) + waiting
         cost, place = _cheapest(rows, counts, 1)
         if not outside or (outside <= _STRAGGLERS and cost > _WORTH_FINDING):
             break
         counts[place] += 1
-    return (CHECKERS - waiting - sum(counts), *counts), waiting
+    return (checkers - waiting - sum(counts), *counts), waiting
 
 
 def _unchanged(count: int) -> Costs:

@@ -144,7 +144,7 @@ def _next_turn(hypothesis: BeamHypothesis, context: ViewContext, t: float) -> Be
         return replace(over, lost_since=t, outlook=0.0, turn=OpenTurn(hypothesis.turn.player, t))
     last = hypothesis.noted[-1].line
     turn = fresh_turn(hypothesis, t)._replace(follows_a_guess=not (last.sure or last.is_legal))
-    if hypothesis.standing.phase is Phase.OWES_DOUBLE:
+    if hypothesis.standing.is_bonus:
         turn = turn._replace(throws=hypothesis.turn.throws)  # lifting them ends the double
     elif (early := hypothesis.turn.early_throw) and turn.player is not hypothesis.turn.player:
         turn = turn._replace(throws=(early,))

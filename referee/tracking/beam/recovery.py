@@ -8,6 +8,7 @@ from referee.match import events as ev
 from referee.rules.position import Position, Side
 from referee.rules.possible import is_possible
 from referee.rules.steps import pip_count
+from referee.rules.variants import Variant
 from referee.tracking.beam import costs
 from referee.tracking.beam.board_fit import code_of
 from referee.tracking.beam.concessions import is_hopeless
@@ -19,16 +20,15 @@ from referee.tracking.beam.record import GUESS, record_concession
 from referee.tracking.beam.state import BeamHypothesis, Noted, OpenTurn, TurnProgress
 from referee.tracking.beam.unseen_turns import across, with_lying_dice, with_unknown_turns
 from referee.tracking.beam.view_context import ViewContext
+from referee.tracking.beam.which_game import game_set_up, usual_game
 from referee.tracking.lines import Line, LineKind
 
 _AS_IT_ENDED = 5.0  # a misfit
-_SET_UP = 12.0  # the misfit of a start position that may only be misread
 _ONE_PLAY = 4  # differences
 _TWO_PLAYS = 14
 _STRAGGLERS = 2  # checkers on a board that has been cleared
 _MOST_HITS = 4
-_MOST_HIDDEN = 8  # places, in a set-up that is recognised
-_EARLY_GAME = 110  # pips played by both
+_EARLY_GAME = 110  # pips played by both, or a third of them all in a short game
 _WORST_READING = 16.0
 _TIME_FOR_A_SET_UP = 20.0  # seconds
 _TIME_FOR_A_TURN = 6.0
@@ -81,10 +81,9 @@ def repaired(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamH
         return
     seen = board.as_read(standing.position, standing.position, turn.player)
     changed = {misfit.slot for misfit in board.misfits(standing.position) if misfit.cost > 5}
-    is_possible_now = is_possible(context.first_setup.variant, seen) and seen != standing.position
-    if not (is_possible_now and changed <= turn.misread) or context.first_setup.variant.winner(
-        seen
-    ):
+    variant = hypothesis.match.game.setup.variant
+    is_possible_now = is_possible(variant, seen) and seen != standing.position
+    if not (is_possible_now and changed <= turn.misread) or variant.winner(seen):
         return
     if any(vanished(standing.position, seen, side) > 0 for side in Side):
         return
@@ -119,10 +118,12 @@ def given_up(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis
     )
 
 
-def new_games(hypothesis: BeamHypothesis, context: ViewContext) -> list[BeamHypothesis]:
+def new_games(
+    hypothesis: BeamHypothesis, context: ViewContext, variant: Variant
+) -> list[BeamHypothesis]:
     """From the start position, once for each side that may begin."""
-    idle, start = given_up(hypothesis, context), context.first_setup.variant.start
-    begun = _begun(idle, context, Standing(start, Side.LIGHT, Phase.TO_OPEN))
+    idle, start = given_up(hypothesis, context), variant.start
+    begun = _begun(idle, context, variant, Standing(start, Side.LIGHT, Phase.TO_OPEN))
     # Checkers that are missing from a set-up lie on others, or match their point.
     piled = context.board.piled(start)
     unseen = -sum(misfit.surplus for misfit in piled.values())
@@ -135,22 +136,20 @@ def ways_back(
     hypothesis: BeamHypothesis, context: ViewContext, bound: float
 ) -> Iterator[BeamHypothesis]:
     """Those that may cost less than `bound`. None has explained this view yet."""
-    board, start = context.board, context.first_setup.variant.start
+    board, variant = context.board, usual_game(hypothesis, context.first_setup)
     if not hypothesis.is_idle and hypothesis.lost_since != context.t:
         yield replace(hypothesis, lost_since=None, cost=hypothesis.cost + costs.FOUND_AGAIN)
     if hypothesis.total > bound:
         return
-    if (
-        board.charge(start, board.piled(start))[0] < _SET_UP
-        and len(board.evidence.hidden) < _MOST_HIDDEN
-    ):
-        yield from new_games(hypothesis, context)
+    if set_up := game_set_up(hypothesis, context):
+        yield from new_games(hypothesis, context, set_up)
         return
     if hypothesis.total + costs.BRIDGED > bound:
         return
     is_first = not hypothesis.match.games
-    if hypothesis.is_idle and board.differences(code_of(start)) <= _TWO_PLAYS and not is_first:
-        yield from new_games(hypothesis.plus(costs.UNSEEN_SET_UP), context)
+    is_near = board.differences(code_of(variant.start)) <= _TWO_PLAYS
+    if hypothesis.is_idle and is_near and not is_first:
+        yield from new_games(hypothesis.plus(costs.UNSEEN_SET_UP), context, variant)
     if (context.is_open or len(board.evidence.hidden) < 3) and (
         is_first or _may_be_between_turns(context)
     ):
@@ -167,7 +166,7 @@ def _may_be_between_turns(context: ViewContext) -> bool:
 def _to_the_board_as_read(
     hypothesis: BeamHypothesis, context: ViewContext
 ) -> Iterator[BeamHypothesis]:
-    variant, board = context.first_setup.variant, context.board
+    variant, board = usual_game(hypothesis, context.first_setup), context.board
     near = variant.start if hypothesis.is_idle else hypothesis.standing.position
     seen = position_in(board.evidence, near)
     if not hypothesis.match.games:
@@ -183,40 +182,42 @@ def _to_the_board_as_read(
     if not hypothesis.is_idle:
         is_later = _hits_between(near, seen) <= _MOST_HITS
         is_long = context.t - (hypothesis.lost_since or 0) > _TIME_FOR_A_SET_UP
-        if is_later or (has_dice and not (is_long and _is_early(context, seen))):
+        if is_later or (has_dice and not (is_long and _is_early(variant, seen))):
             yield from across(hypothesis, context, seen)
             return
         if not is_long:
             return
         hypothesis = given_up(hypothesis, context).plus(costs.UNSEEN_SET_UP)
-    if hypothesis.match.games and _is_early(context, seen):
+    if hypothesis.match.games and _is_early(variant, seen):
         if has_dice:
-            opening = new_games(hypothesis.plus(costs.UNSEEN_SET_UP), context)[0]
+            opening = new_games(hypothesis.plus(costs.UNSEEN_SET_UP), context, variant)[0]
             began = max(hypothesis.lost_since or 0, context.blind_since or 0)
             yield from across(opening.in_turn(opening.turn._replace(began=began)), context, seen)
     elif has_dice or not hypothesis.match.games:
-        yield from _joined(hypothesis, context, seen)
+        yield from _joined(hypothesis, context, variant, seen)
 
 
 def _hits_between(before: Position, after: Position) -> int:
     return sum(steps_back(before, after, side) for side in Side)
 
 
-def _is_early(context: ViewContext, seen: Position) -> bool:
-    start = context.first_setup.variant.start
-    return sum(pip_count(start, side) - pip_count(seen, side) for side in Side) < _EARLY_GAME
+def _is_early(variant: Variant, seen: Position) -> bool:
+    at_first, now = (sum(pip_count(each, side) for side in Side) for each in (variant.start, seen))
+    return at_first - now < min(_EARLY_GAME, at_first / 3)
 
 
 def _joined(
-    hypothesis: BeamHypothesis, context: ViewContext, seen: Position
+    hypothesis: BeamHypothesis, context: ViewContext, variant: Variant, seen: Position
 ) -> Iterator[BeamHypothesis]:
     """A game whose beginning was not filmed."""
     cost = costs.JOINED + (2 * costs.UNSEEN_SET_UP if hypothesis.match.games else 0)
-    setup, latest = _next_setup(hypothesis, context), context.throws.latest
+    setup, latest = _next_setup(hypothesis, context, variant), context.throws.latest
     has_cube = setup.uses_cube and not setup.is_crawford
     cube, owner = cube_as_seen(context.cube if has_cube else None)
     for side in Side:
-        begun = _begun(hypothesis, context, Standing(seen, side, cube=cube, cube_owner=owner))
+        begun = _begun(
+            hypothesis, context, variant, Standing(seen, side, cube=cube, cube_owner=owner)
+        )
         begun = begun.in_turn(begun.turn._replace(follows_a_guess=True), cost)
         if not context.just_lifted:
             yield with_lying_dice(begun, context)
@@ -228,21 +229,27 @@ def _joined(
             yield replace(begun, noted=noted, owes_throw=False).plus(costs.SPOILT_THROW)
 
 
-def _next_setup(hypothesis: BeamHypothesis, context: ViewContext) -> GameSetup:
+def _next_setup(hypothesis: BeamHypothesis, context: ViewContext, variant: Variant) -> GameSetup:
     seat, first = context.observation.evidence.seating.light, context.first_setup
-    if not hypothesis.match.games and not hypothesis.earlier:
+    if (
+        not hypothesis.match.games
+        and not hypothesis.earlier
+        and (first.number == 1 or variant == first.variant)
+    ):
         is_swap = first.number > 1 and seat is not first.light_seat
         first_plays = first.first_plays.opponent if is_swap else first.first_plays
-        return replace(first, light_seat=seat, first_plays=first_plays)
-    if not hypothesis.match.games or hypothesis.match.game.ends_series:
-        return GameSetup(variant=first.variant, terms=first.terms, light_seat=seat)
+        return replace(first, variant=variant, light_seat=seat, first_plays=first_plays)
+    if not hypothesis.match.games or not hypothesis.match.game.leads_on_to(variant):
+        return GameSetup(variant=variant, terms=first.terms, light_seat=seat)
     game = hypothesis.match.game
     return game.setup.following(game.standing.result, seat)
 
 
-def _begun(idle: BeamHypothesis, context: ViewContext, standing: Standing) -> BeamHypothesis:
-    setup = _next_setup(idle, context)
-    if idle.match.games and idle.match.game.ends_series:
+def _begun(
+    idle: BeamHypothesis, context: ViewContext, variant: Variant, standing: Standing
+) -> BeamHypothesis:
+    setup = _next_setup(idle, context, variant)
+    if idle.match.games and not idle.match.game.leads_on_to(variant):
         idle = replace(idle, match=Match(), earlier=(*idle.earlier, idle.match))
     return replace(
         idle.then(ev.GameBegun(context.t, setup, standing)),

@@ -15,6 +15,7 @@ from referee.tracking.beam.state import BeamHypothesis, TurnProgress
 from referee.tracking.beam.throws import disagreement
 from referee.tracking.beam.turns import least_misfit, within_the_turn
 from referee.tracking.beam.view_context import ViewContext
+from referee.tracking.beam.which_game import game_set_up, is_unfounded
 
 _TURNS_AT_ONCE = 3
 _MAY_LOSE_TRACK = 3  # of the best hypotheses
@@ -40,7 +41,7 @@ def explained(hypotheses: list[BeamHypothesis], context: ViewContext) -> list[Be
         scored.append(recovery.still_lost(hypothesis, context))
         if rank < _MAY_FIND_IT and not hypothesis.is_idle and recovery.is_cleared(context):
             scored.append(recovery.still_lost(recovery.given_up(hypothesis, context), context))
-    return pruned(scored, context.breadth)
+    return pruned([h for h in scored if not is_unfounded(h, context)], context.breadth)
 
 
 def _with_dice_back(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
@@ -52,11 +53,15 @@ def _with_dice_back(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHyp
 
 
 def _seated(hypothesis: BeamHypothesis, context: ViewContext) -> list[BeamHypothesis]:
-    """Until the first play, the board may still be set up anew with the colours swapped."""
-    seat = context.observation.evidence.seating.light
-    is_open = hypothesis.standing.phase is Phase.TO_OPEN and hypothesis.turn.placed is None
-    if is_open and hypothesis.match.game.setup.light_seat is not seat:
-        return recovery.new_games(hypothesis, context)
+    """Until the first play, the board may be set up anew: other colours, or another game."""
+    if hypothesis.standing.phase is not Phase.TO_OPEN:
+        return [hypothesis]
+    seat, setup = context.observation.evidence.seating.light, hypothesis.match.game.setup
+    variant = game_set_up(hypothesis, context) or setup.variant
+    if variant != setup.variant or (
+        hypothesis.turn.placed is None and setup.light_seat is not seat
+    ):
+        return recovery.new_games(hypothesis, context, variant)
     return [hypothesis]
 
 

@@ -141,7 +141,7 @@ def _moves(
         # The dice were taken away before any move: they are played from memory, or thrown unseen.
         unseen = hypothesis.in_turn(turn._replace(throws=(), is_overdue=False), costs.SPOILT_THROW)
         yield from _placements(unseen, context, bound)
-        is_bonus = hypothesis.standing.phase is Phase.OWES_DOUBLE
+        is_bonus = hypothesis.standing.is_bonus
         hypothesis = hypothesis.plus(0.0 if is_bonus else costs.PUT_BACK)
     elif turn.progress is TurnProgress.PLACED:
         # With no dice to go by, a play that has rested for long was probably finished.

@@ -55,7 +55,7 @@ def through(
         hypothesis = record_cube(
             hypothesis, context, LineKind.TAKE, hypothesis.turn.began + 3, GUESS
         )
-    if hypothesis.standing.phase is Phase.OWES_DOUBLE:
+    if hypothesis.standing.is_bonus:
         next_roll = ev.Corrected(hypothesis.turn.began, hypothesis.turn.player, Phase.TO_ROLL)
         hypothesis = hypothesis.then(next_roll)
     turns = _likeliest_turns(hypothesis, context, goal, last, expected, last_roll)

@@ -24,7 +24,7 @@ from referee.tracking.beam.valid_rolls import valid_roll
 from referee.tracking.lines import Answer
 from referee.tracking.observation import Observation, SeenCube
 
-_AFTER_ONE_TWO = 14  # plays tried, since the double may have been played already
+_BEFORE_A_SEQUEL = 14  # plays tried, since the double may have been played already
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,8 +144,11 @@ class ViewContext:
         """Where the checkers may rest after this turn."""
         plays, misread = self.plays(hypothesis), hypothesis.turn.misread
         if (plays, misread) not in self._candidates:
-            has_bonus = plays.is_read and plays.variant.earns_bonus(plays.likeliest_roll)
-            most = _AFTER_ONE_TWO if has_bonus else self.breadth.plays
+            is_named = hypothesis.standing.phase is Phase.OWES_DOUBLE
+            has_sequel = (plays.is_read or is_named) and plays.variant.has_sequel(
+                plays.likeliest_roll
+            )
+            most = _BEFORE_A_SEQUEL if has_sequel else self.breadth.plays
             self._candidates[plays, misread] = plays.candidates(self.board, misread, most)
         return self._candidates[plays, misread]
 

@@ -15,7 +15,6 @@ from simulation.thrown.moments import Cube, Die, Habits, Moment, Script
 from simulation.thrown.plays import chosen_play, hopeless_side, one_checker_towards, slip
 
 _CENTRED = Cube(64, (-1.15, 0.0))
-_EMPTY = Position.of({}, {})
 
 
 def played_match(seed: int, habits: Habits, games: int = 99) -> Script:
@@ -73,7 +72,7 @@ class _Table:
             if self.variant.winner(self.position):
                 winner, points = player, self.stake * self.variant.points(self.position, player)
                 break
-            loser = hopeless_side(self.position) if self.variant.has_cube else None
+            loser = hopeless_side(self.position) if self.variant.has_gammons else None
             if loser and self.odds(self.habits.concedes):
                 winner, points = loser.opponent, self.stake
                 break
@@ -87,7 +86,7 @@ class _Table:
         self.rest(1, 3)
         self.cube = self.cube and _CENTRED
         if self.odds(0.4) or self.variant.has_waiting_checkers:
-            self.position = _EMPTY
+            self.position = Position.of({}, {}, checkers=self.variant.checkers)
             self.rest(3, 6)
         while self.position != self.variant.start and not self.variant.has_waiting_checkers:
             self.position = one_checker_towards(self.position, self.variant.start)
@@ -137,10 +136,10 @@ class _Table:
                 break
             self.lift_dice()
         starter = Side.LIGHT if light > dark else Side.DARK
-        if self.habits.throws_again_to_open or not self.variant.has_cube:
+        if self.habits.throws_again_to_open or self.variant.starter_rolls_again:
             self.lift_dice()
             dice = self.roll()
-            while dice[0] == dice[1] and self.habits.length:
+            while dice[0] == dice[1] and self.habits.length and self.variant.has_cube:
                 dice = self.roll()
             self.dice = self.land(starter, dice)
             self.rest(1, 2)
@@ -194,28 +193,35 @@ class _Table:
         if self.is_closed_out(player) and self.odds(0.8):
             self.lift_dice()
             return False
-        dice, before = dice or self.throw(player), self.position
-        if not self.variant.earns_bonus(dice):
+        dice = dice or self.throw(player)
+        if not self.variant.has_sequel(dice):
             self.play(player, dice)
             return False
-        has_bonus = is_playable_in_full(self.variant, before, player, dice)
+        goes_on = self.play_part(player, dice)
+        if goes_on and self.variant.earns_bonus(dice):
+            dice = self.named_double(player)
+            goes_on = self.play_part(player, dice)
+        if goes_on and (opposite := self.variant.opposite_of(dice)):
+            goes_on = self.play_part(player, opposite)
+        self.lift_dice()
+        return goes_on
+
+    def play_part(self, player: Side, dice: Dice) -> bool:
+        """Plays one part of an Acey-Deucey turn. True if the turn goes on."""
+        before = self.position
         self.move(player, dice, chosen_play(self.chance, self.variant, before, player, dice))
         self.rest(0.8, 1.5)
         self.note_play(player, dice, "legal")
+        is_in_full = is_playable_in_full(self.variant, before, player, dice)
+        return is_in_full and not self.variant.winner(self.position)
+
+    def named_double(self, player: Side) -> Dice:
         doubles = [
             (face, face)
             for face in range(1, 7)
             if is_playable_in_full(self.variant, self.position, player, (face, face))
         ]
-        if not has_bonus or self.variant.winner(self.position):
-            self.lift_dice()
-            return False
-        double, before = self.chance.choice(doubles or [(1, 1)]), self.position
-        self.move(player, double, chosen_play(self.chance, self.variant, before, player, double))
-        self.rest(0.8, 1.5)
-        self.note_play(player, double, "legal")
-        self.lift_dice()
-        return bool(doubles)
+        return self.chance.choice(doubles or [(1, 1)])
 
     def move(self, player: Side, dice: Dice, after: Position) -> None:
         before = self.position

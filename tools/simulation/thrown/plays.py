@@ -63,7 +63,7 @@ def hopeless_side(position: Position) -> Side | None:
         return None
     for side in Side:
         own, other = pip_count(position, side), pip_count(position, side.opponent)
-        left, others_left = (15 - position.counts(s)[OFF] for s in (side, side.opponent))
+        left, others_left = (sum(position.counts(s)[1:]) for s in (side, side.opponent))
         if position.counts(side)[OFF] and own > 2 * other + 10 and left > others_left + 6:
             return side
     return None
