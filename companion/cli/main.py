@@ -16,6 +16,7 @@ from hardware.host import host
 COMMANDS = {
     "play": "referee a game on the board under the camera",
     "demo": "referee a short film that ships with bgref; needs no hardware",
+    "hall": "show every table of a club evening on one page, and collect the results",
     "calibrate": "learn a board from one picture of the start position",
     "doctor": "check the camera, button, lights, speaker and storage",
     "voice": "fetch a clearer voice, for Piper",

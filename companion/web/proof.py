@@ -5,12 +5,13 @@ sends a fresh number, signed with the key. The box signs that number and its cer
 """
 
 import hmac
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from companion.web.keys import Keys
 from companion.web.responses import Refusal, json_response
 
 PROOF_ROUTE = "/static/proof.json"
@@ -24,13 +25,12 @@ def answer_signature(key: str, nonce: str, certificate: str | None) -> str:
     return _signature(key, "answer", _signature(key, nonce), certificate or "")
 
 
-def proof_route(keys: Iterable[str], certificate: Callable[[], str | None]) -> Route:
+def proof_route(keys: Keys, certificate: Callable[[], str | None]) -> Route:
     """`certificate` answers the public part as PEM, or None where there is no HTTPS."""
-    known = tuple(keys)
 
     async def prove(request: Request) -> Response:
         nonce, signed = (request.query_params.get(name, "") for name in ("nonce", "signature"))
-        for key in known:
+        for key in keys.table, keys.for_players, keys.watcher:
             if hmac.compare_digest(signed.encode(), question_signature(key, nonce).encode()):
                 pem = certificate()
                 proof = {"certificate": pem, "signature": answer_signature(key, nonce, pem)}

@@ -17,7 +17,9 @@ from companion.web.frame_route import frame_route
 from companion.web.history_routes import HistoryRoutes
 from companion.web.keys import Keys, PairingWindow
 from companion.web.listener import Listener
+from companion.web.matches_route import matches_route
 from companion.web.overlay.routes import OverlayRoutes
+from companion.web.proof import proof_route
 from companion.web.table_routes import TableRoutes
 from companion.web.upload_routes import upload_routes
 
@@ -44,7 +46,8 @@ class PageServer(Listener):
         routes += self._overlay.routes + demo_routes(guide)
         stored = *self._history.routes, backup_route(games)
         routes += (closed_while_recording(route, handle) for route in stored)
-        routes.append(frame_route(handle))
+        routes += frame_route(handle), matches_route(handle, games)
+        routes.append(proof_route(keys, lambda: self.certificate))
         self._videos = None if games or guide else VideoJob()  # it stores in the user's database
         routes += upload_routes(self._videos) if self._videos else ()
         self.app = make_app(

@@ -15,6 +15,7 @@ from companion.game import Act
 from companion.system.errors import BadInput
 from companion.web import addresses
 from companion.web.keys import PAIRING_SECONDS, Keys, PairingWindow, chosen_key, stored_key
+from companion.web.proof import PROOF_ROUTE
 from tests.companion.web.served import KEY
 
 
@@ -53,7 +54,7 @@ def test_without_the_key_every_route_but_pairing_and_the_static_files_answers_40
     assert table.snapshot.revision == revision
 
 
-def test_the_watch_only_key_opens_the_state_and_nothing_else(table):
+def test_the_watch_only_key_opens_what_is_played_and_nothing_else(table):
     link = table.http.get("/api/links").json()["watch"]["link"]
     allowed = set()
     with table.client(link.partition("#watch=")[2]) as watcher:
@@ -61,8 +62,8 @@ def test_the_watch_only_key_opens_the_state_and_nothing_else(table):
             with watcher.stream(method, path, headers={"Connection": "close"}) as response:
                 allowed |= set() if response.status_code == 403 else {path}
         assert KEY not in link + watcher.get("/api/state").text
-    pages = {"/", "/overlay", "/static/words.json", "/static/https.json"}
-    assert allowed == pages | {"/api/state", "/api/events", "/api/overlay"}
+    pages = {"/", "/overlay", "/static/words.json", "/static/https.json", PROOF_ROUTE}
+    assert allowed == pages | {"/api/state", "/api/events", "/api/overlay", "/api/matches"}
 
 
 def test_the_menu_says_the_address_and_lets_one_phone_in(table):

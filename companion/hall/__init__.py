@@ -1,0 +1,1 @@
+"""`bgref hall`: follows many boxes, and shows them on one page."""
