@@ -45,5 +45,6 @@ expect '"engine": "bgsage"' -m companion review --json
 expect '1\. 8/5 6/5' -m companion hint XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10
 expect 'Saved 1 game' -m companion backup backup.zip
 BGREF_HOME=other expect 'Restored 1 game' -m companion restore backup.zip
+expect 'all worked' "$project/install/try_upload.py" short.mp4
 BGREF_HOME=table expect 'all worked' "$project/install/try_network_play.py" "Z:$films/demo_film/start.jpg"
 echo "Every step worked."
