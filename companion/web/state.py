@@ -241,7 +241,7 @@ def _last_play(game: Game) -> Json | None:
 def _terms(terms: Terms) -> Json:
     """The terms, in the form that a start takes."""
     fields: Json = asdict(terms) | {"variant": terms.variant and terms.variant.name}
-    house_rules = dict.fromkeys(HOUSE_RULES, False) | fields.pop("house_rules")
+    house_rules: Json = dict.fromkeys(HOUSE_RULES, False) | fields.pop("house_rules")
     house_rules |= terms.variant.house_rules if terms.variant else {}
     dice = fields.pop("dice")
     kinds = {"own_dice": dice is DiceKind.ENTERED, "thrown_dice": dice is DiceKind.THROWN}
