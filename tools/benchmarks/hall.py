@@ -32,7 +32,7 @@ from simulation.rig import scratch_home
 LONGEST_DELAY, MOST_CPU = 1.0, 0.5  # seconds; cores
 _TURN_SECONDS = 5
 _KEY = "the-halls-key"
-_Play = tuple[int, int, int]  # the table, the game's id, and the plays in it
+_Play = tuple[int, int | None, int]  # the table, the game's id, and the plays in it
 _NOTE_DRAWN = """() => {
     window.drawn = {};
     new MutationObserver((changes) => requestAnimationFrame(() => {
@@ -141,9 +141,9 @@ def main() -> int:
             assert time.monotonic() < deadline, f"only {len(arrived)} tables came up"
             time.sleep(0.1)
         drawn = opened.enter_context(_wall_screen(port, args.tables)) if args.browser else None
-        cpu, began = _cpu_seconds(pid), time.monotonic()
+        cpu = _cpu_seconds(pid)
         played = _play(boxes, args.seconds)
-        cores = (_cpu_seconds(pid) - cpu) / (time.monotonic() - began)
+        cores = (_cpu_seconds(pid) - cpu) / args.seconds  # though a busy machine takes longer
         time.sleep(2 * LONGEST_DELAY)
         shown = drawn() if drawn else arrived
         delays = sorted(shown.get(play, float("inf")) - then for play, then in played.items())

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from pathlib import Path
 
 from companion.game import TableState
 from companion.game.timekeeping import ClockFace
@@ -20,7 +21,7 @@ from referee.rules.variants import BACKGAMMON
 class SimulatedBox:
     """Plays at random. With the host 0.0.0.0 it serves HTTPS too, as a box in a club does."""
 
-    def __init__(self, games, *, host="127.0.0.1", seed=0):
+    def __init__(self, games: Path, *, host: str = "127.0.0.1", seed: int = 0) -> None:
         self.handle, self.keys, self.port = TableHandle(lambda request: None), Keys(), 0
         self._games, self._host, self._chance = games, host, random.Random(seed)
         self._store, self._match, self.page = Store(games), Match(), None
@@ -33,7 +34,7 @@ class SimulatedBox:
         self.switch_off()
         self._store.close()
 
-    def switch_on(self):
+    def switch_on(self) -> None:
         page = PageServer(
             self.handle, self.keys, self._host, self.port, complain=print, games=self._games
         )
@@ -56,11 +57,11 @@ class SimulatedBox:
     def game(self):
         return self._match.game
 
-    def start(self, names, length=5, **terms):
+    def start(self, names: tuple[str, str], length: int = 5) -> None:
         self._match = Match()
-        self._begin(GameSetup(variant=BACKGAMMON, terms=Terms(names=names, length=length, **terms)))
+        self._begin(GameSetup(variant=BACKGAMMON, terms=Terms(names=names, length=length)))
 
-    def play(self):
+    def play(self) -> None:
         """One turn, and the next roll; or the next game, or the next match."""
         game, now = self.game, self.game.standing
         if game.is_decided:
@@ -88,7 +89,7 @@ class SimulatedBox:
             revision=self.handle.snapshot.revision + 1,
         )
 
-    def tick(self):
+    def tick(self) -> None:
         """A second passes on the clock of the player who is to act."""
         face, side = self.handle.snapshot.clock, self.game.standing.actor
         reserves = face.reserves if face else dict.fromkeys(Side, 600)
