@@ -67,7 +67,7 @@ class ThrownWatcher(Watcher):
         return None if self._sight and self._schedule.is_settled else self.look_again()
 
     def look_again(self) -> Sight | None:
-        return self._pose.latest and self._read(is_lull=self._stillness.activity.is_lull)
+        return self._read(is_lull=bool(self._pose.latest) and self._stillness.activity.is_lull)
 
     def accept(self, position: Position) -> None:
         if self._checkers is None or self._is_blurred:
