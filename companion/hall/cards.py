@@ -14,7 +14,6 @@ _SHOWN = {"position", "player", "dice", "game", "clock"}
 class Status(StrEnum):
     """In the order of the page."""
 
-    OUT_OF_TIME = "out-of-time"
     IRREGULARITY = "irregularity"
     ILLEGAL = "illegal"
     OFFLINE = "offline"
@@ -22,6 +21,7 @@ class Status(StrEnum):
     UNKNOWN = "unknown"
     FAULT = "fault"
     BREAK_OVER = "break-over"
+    OUT_OF_TIME = "out-of-time"
     UNSURE = "unsure"
     DIFFERS = "differs"
     WARNED = "warned"
@@ -36,7 +36,7 @@ class Status(StrEnum):
 
 
 _ORDER = list(Status)
-_URGENT = _ORDER[: _ORDER.index(Status.UNSURE)]
+_URGENT = _ORDER[: _ORDER.index(Status.OUT_OF_TIME)]
 _NOTABLE = _ORDER[: _ORDER.index(Status.PLAYING)]
 
 

@@ -108,7 +108,7 @@ class HallServer(Listener):
     def _on_table(self, follower: Follower) -> None:
         if follower not in self._told or self._told[follower] is not follower.trouble:
             self._told[follower], link = follower.trouble, follower.link
-            self._tell(f"{link.name} at {link.address} {_NEWS[follower.trouble]}")
+            self._tell(f"{link.name} ({link.address}) {_NEWS[follower.trouble]}")
         self._show_table(follower)
 
     async def _on_match(self, table: str, match: BoxMatch) -> None:

@@ -4,14 +4,14 @@ import argparse
 import contextlib
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from companion.hall.links import TableLink, read_links
 from companion.hall.results import Results, results_folder
 from companion.hall.server import HallServer
 from companion.system.errors import BadInput
 from companion.system.home import home_folder
-from companion.web.addresses import cannot_listen, is_loopback, link_with, url_of
+from companion.web.addresses import cannot_listen, is_loopback, link_with, qr_text, url_of
 from companion.web.keys import Keys, chosen_key, link_file, stored_key
 from companion.web.opening import add_page_options
 
@@ -41,22 +41,36 @@ def run(args: argparse.Namespace) -> int:
         )
     except OSError as error:
         raise BadInput(f"{cannot_listen(error, args.host, args.port)}; see --port") from None
-    own_url = url_of("127.0.0.1" if hall.host == "0.0.0.0" else hall.host, hall.port)
-    directors, rooms = link_with(own_url, keys.table), link_with(hall.url, keys.watcher, "watch")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with link_file(f"{directors}\n{rooms}") as file, contextlib.suppress(KeyboardInterrupt):
-        if sys.stderr.isatty():
-            _tell(f"For the director: {directors}\nFor the room:     {rooms}")
-        else:
-            _tell(f"The hall is at {hall.url} (the director's link and the room's are in {file})")
-        if is_loopback(hall.host):
-            _tell("Only this computer can open it. For phones and other screens: --host 0.0.0.0")
+    with _links_shown(hall), contextlib.suppress(KeyboardInterrupt):
         _tell(f"Results are kept in {results.folder} ({len(results.all)} so far). Ctrl-C stops.")
         with hall:
             while not hall.has_stopped.wait(0.5):  # Windows lets Ctrl-C end no endless wait
                 pass
             raise BadInput("the hall has stopped; its results are kept")
     return 0
+
+
+@contextlib.contextmanager
+def _links_shown(hall: HallServer) -> Iterator[None]:
+    """A terminal gets the links. A log gets the name of a private file that holds them."""
+    own_url = url_of("127.0.0.1" if hall.host == "0.0.0.0" else hall.host, hall.port)
+    links = {
+        "the director": link_with(own_url, hall.keys.table),
+        "the room": link_with(hall.url, hall.keys.watcher, "watch"),
+    }
+    if not is_loopback(hall.host):
+        links["the director's phone"] = link_with(hall.url, hall.keys.table)
+    with link_file("\n".join(links.values())) as file:
+        if sys.stderr.isatty():
+            _tell("\n".join(f"For {whom}: {link}" for whom, link in links.items()))
+        else:
+            _tell(f"The hall is at {hall.url} (the director's link and the room's are in {file})")
+        if is_loopback(hall.host):
+            _tell("Only this computer can open it. For phones and other screens: --host 0.0.0.0")
+        elif sys.stderr.isatty():
+            _tell("\n".join(qr_text(links["the director's phone"])))
+        yield
 
 
 def _keys(links: Sequence[TableLink]) -> Keys:

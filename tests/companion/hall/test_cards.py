@@ -28,12 +28,12 @@ def state(game=None, **fields):
 def test_the_order_of_need():
     over = {"is_decided": True, "ends_series": True}
     cards = [
-        card_json(state(over | {"lost_on_time": "dark"}), None),
         card_json(state(irregularity=SAID), None),
         card_json(state(**RED), None),
         card_json(state(), Trouble.OFFLINE),
         card_json(state(faults={"camera": SAID["sentence"]}), None),
         card_json(state(**{"break": {"seconds_left": -4}}), None),
+        card_json(state(over | {"lost_on_time": "dark"}), None),
         card_json(state(situation="amber"), None),
         card_json(state(record_only=True, warnings=[SAID]), None),
         card_json(state(**LOW), None),
@@ -43,8 +43,8 @@ def test_the_order_of_need():
         card_json(state(over), Trouble.OFFLINE),
     ]
     assert [card["status"] for card in cards] == [
-        *("out-of-time", "irregularity", "illegal", "offline", "fault", "break-over", "unsure"),
+        *("irregularity", "illegal", "offline", "fault", "break-over", "out-of-time", "unsure"),
         *("warned", "low-clock", "playing", "finished", "idle", "switched-off"),
     ]
     assert [card["rank"] for card in cards] == sorted({card["rank"] for card in cards})
-    assert [card["level"] for card in cards] == ["urgent"] * 6 + ["notable"] * 3 + [None] * 4
+    assert [card["level"] for card in cards] == ["urgent"] * 5 + ["notable"] * 4 + [None] * 4

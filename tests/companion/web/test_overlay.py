@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from pathlib import Path
 
 import pytest
@@ -81,14 +82,15 @@ def test_only_the_director_turns_chances_on_and_never_without_a_delay(open_table
 
 @pytest.mark.slow
 def test_the_overlay_leaves_a_video_free_and_comes_back_by_itself(phone, tmp_path):
-    with SimulatedBox(tmp_path / "games.sqlite") as box:
+    with SimulatedBox(tmp_path / "games.sqlite", host="0.0.0.0") as box:
         box.start(("<img src=x>", "=Bo"), length=3)
         box.concede(Side.DARK, 2)
         box.play()
         box.tick()
         settings = phone(box.link)
         tap(settings, "Settings", "Overlay for OBS")
-        page = phone(settings.get_by_label("Link").input_value(), **STREAM)
+        link = settings.get_by_label("Link").input_value()
+        page = phone(re.sub("//[^:]+", "//box.local", link), **STREAM)  # plain HTTP, from afar
         expect(page.locator(".player")).to_have_text(["<img src=x>9:592", "=Bo10:000"])
         expect(page.locator(".stakes")).to_have_text("Match to 3Crawford")
         box.switch_off()

@@ -2,9 +2,11 @@
 
 import { get, post } from "../api.js";
 import { select } from "../forms.js";
+import { currentKey } from "../keys.js";
+import { live } from "../live.js";
 import { useLoaded } from "../loading.js";
 import { h } from "../vendor.js";
-import { attempt, button, card } from "../widgets.js";
+import { Copyable, attempt, button, card, sheet } from "../widgets.js";
 import { minutesAndSeconds, t } from "../words.js";
 import { share } from "./share.js";
 
@@ -12,8 +14,14 @@ const DELAYS = [30, 60, 120, 300, 600]; // seconds
 
 /** @param {{ isDirector: boolean }} props */
 export function StreamCard({ isDirector }) {
-  const link = button("overlay", t("share.overlay"), () => share("overlay"));
+  const link = button("overlay", t("share.overlay"), () => (live.role === "player" ? share("overlay") : shareOwnLink()));
   return card(t("overlay.title"), link, isDirector && h(ChancesSwitch, {}));
+}
+
+/** One who watches cannot ask for the links, but has the key that the overlay needs. */
+function shareOwnLink() {
+  const value = `${location.origin}/overlay#${new URLSearchParams({ watch: currentKey() ?? "" })}`;
+  sheet(t("share.overlay"), () => [h("p", {}, t("share.overlay-means")), h(Copyable, { label: t("share.link"), value })], t("close"));
 }
 
 function ChancesSwitch() {
