@@ -14,7 +14,7 @@ import { Card, tableName } from "./card.js";
 // For fitting every table on a wall screen, in pixels.
 const ABOVE = 76;
 const GAP = 8;
-const NARROWEST = 140;
+const NARROWEST = 120;
 const WIDEST = 620;
 const CARD_SHAPE = 1.27; // its height over its width, as in hall.css
 
