@@ -63,15 +63,15 @@ class Upload:
         for part in parts:
             named.append(replace(part, name=_file_name(part.name, [p.name for p in named])))
         upload = cls(secrets.token_hex(8), tuple(named), details, variant)
-        write_atomically(upload._folder / "upload.json", TypeAdapter(cls).dump_json(upload))
+        write_atomically(upload._folder / "upload.json", _MANIFEST.dump_json(upload))
         return upload
 
-    @classmethod
-    def stored(cls) -> Self | None:
+    @staticmethod
+    def stored() -> "Upload | None":
         """The upload that is on the disk, if there is one."""
         for path in sorted(_uploads().glob("*/upload.json")):
             with contextlib.suppress(OSError, ValueError):
-                upload = TypeAdapter(cls).validate_json(path.read_bytes())
+                upload = _MANIFEST.validate_json(path.read_bytes())
                 if upload.id == path.parent.name:
                     return upload
         return None
@@ -128,6 +128,9 @@ class Upload:
     @property
     def _folder(self) -> Path:
         return _uploads() / self.id
+
+
+_MANIFEST = TypeAdapter(Upload)
 
 
 def sweep(kept: Upload | None) -> None:
