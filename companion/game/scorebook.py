@@ -81,8 +81,9 @@ class Scorebook:
     @property
     def next_terms(self) -> Terms:
         game = self.open_game
-        if game and game.is_decided and game.setup.terms.both_agree:
-            return replace(game.setup.terms, both_agree=False)  # that was for one match
+        if game and game.is_decided:  # an agreement and a ruled length were for one match
+            length = (*self._earlier, game)[0].opening_setup.terms.length
+            return replace(game.setup.terms, both_agree=False, length=length)
         return game.setup.terms if game else self._chosen_terms or self._usual_terms
 
     @property

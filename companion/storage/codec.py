@@ -71,13 +71,8 @@ def entry_from_json(stored: Json, so_far: Game) -> Entry:
     return Entry(from_json(kind, value), standing)
 
 
-def opening_setup(game: Game) -> GameSetup:
-    """The setup with which a game began, before any entry changed its score."""
-    return cast(GameBegun, game.entries[0].event).setup
-
-
 def game_to_json(game: Game) -> Json:
-    return {"setup": to_json(opening_setup(game)), "entries": [*map(entry_to_json, game.entries)]}
+    return {"setup": to_json(game.opening_setup), "entries": [*map(entry_to_json, game.entries)]}
 
 
 def game_from_json(value: Json) -> Game:

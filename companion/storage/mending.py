@@ -3,14 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from companion.storage.codec import (
-    UNREADABLE,
-    Json,
-    entry_from_json,
-    opening_setup,
-    parsed,
-    setup_from_json,
-)
+from companion.storage.codec import UNREADABLE, Json, entry_from_json, parsed, setup_from_json
 from referee.formats.json_values import position_from_json
 from referee.match import Entry, Game, GameSetup, NotAllowed, Standing, Terms
 from referee.match.effects import standing_after
@@ -62,7 +55,7 @@ def decode_game(setup_text: object, texts: Mapping[int, object]) -> DecodedGame 
 
 def contradictions(game: Game) -> int:
     """How many entries do not follow from those before, which tells of a changed byte."""
-    count, so_far = 0, Game.of(opening_setup(game), game.entries[:1])
+    count, so_far = 0, Game.of(game.opening_setup, game.entries[:1])
     for entry in game.entries[1:]:
         try:
             count += standing_after(so_far, entry.event) != entry.standing

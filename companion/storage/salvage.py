@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.storage import version_2
-from companion.storage.codec import opening_setup, row_text, to_json
+from companion.storage.codec import row_text, to_json
 from companion.storage.database import (
     check_pages,
     failing_as_bad_input,
@@ -174,7 +174,7 @@ def _with_loss_noted(game: GameRows) -> GameRows | None:
     if (found := decode_game(header.setup, game.texts)) is None:
         return GameRows(header._replace(lost=header.entries), {}) if game.is_header_sound else None
     if not game.is_header_sound:
-        setup = row_text(to_json(opening_setup(found.game)))
+        setup = row_text(to_json(found.game.opening_setup))
         header = header._replace(setup=setup, uid="", is_guessed=True)
     return GameRows(summarised(header, found.game), game.texts)
 

@@ -5,7 +5,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterator
 
-from companion.storage.codec import entry_to_json, opening_setup, row_text, to_json
+from companion.storage.codec import entry_to_json, row_text, to_json
 from companion.storage.rows import GameRows, Header
 from referee.match import Game, game_record
 from referee.match.record import CubeEntry, Play
@@ -39,7 +39,7 @@ def summarised(header: Header, game: Game) -> Header:
 def new_rows(game: Game, header: Header) -> GameRows:
     """The rows of a game that has not been stored before, with an identity of its own."""
     texts = {number: row_text(entry_to_json(entry)) for number, entry in enumerate(game.entries)}
-    setup = row_text(to_json(opening_setup(game)))
+    setup = row_text(to_json(game.opening_setup))
     header = header._replace(setup=setup, uid=secrets.token_hex(8), entries=len(texts))
     return GameRows(summarised(header, game), texts)
 

@@ -21,6 +21,7 @@ def choices_json(game: Game) -> Json:
     offer = game.standing.resignation
     levels = game.setup.variant.resignation_levels
     return always | {
+        "doubles_on_a_tie": game.doubles_on_a_tie,
         "next_roller": _next_roller(game),
         "resignation": offer and {"side": offer.player, "level": offer.level},
         "resignation_costs": {

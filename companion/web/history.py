@@ -40,7 +40,8 @@ def story_json(stored: StoredGame) -> Json:
             moment = _moment(game.setup, before, entry)
             moment["index"], moment["has_picture"] = index, index in stored.pictures
             moment["source"] = source if moment["dice"] and moment["side"] else None
-            moments.append(moment | {"is_undone": id(entry) not in counting})
+            counts = id(entry) in counting or isinstance(entry.event, ev.BreakBegun)
+            moments.append(moment | {"is_undone": not counts})
         before = entry.standing
     last = {"position": position_to_json(game.standing.position), "moments": moments}
     return summary_json(stored) | last

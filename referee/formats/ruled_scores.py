@@ -20,7 +20,7 @@ def has_ruling(game: GameRecord | GameSheet) -> bool:
         texts = [comment.text for comment in game.comments]
     else:
         texts = [*game.heading, *(text for entry in game.entries for text in entry.comments)]
-    return any(text.startswith(RULING_MARK) for text in texts)
+    return any(text.lower().startswith(RULING_MARK.lower()) for text in texts)
 
 
 def with_closing_game(record: MatchRecord) -> MatchRecord:

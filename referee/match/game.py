@@ -60,6 +60,11 @@ class Game:
         return game
 
     @property
+    def opening_setup(self) -> GameSetup:
+        """The setup with which it began, before any entry changed its score or length."""
+        return cast(ev.GameBegun, self.entries[0].event).setup
+
+    @property
     def standing(self) -> Standing:
         return self.entries[-1].standing
 
@@ -226,7 +231,7 @@ class Game:
 
 def _ruled_setup(game: Game) -> GameSetup:
     """The setup as the game began, or was last rescored, and then as each ruling changes it."""
-    first = cast(ev.GameBegun, game.entries[0].event).setup
+    first = game.opening_setup
     rescorings = (e.event for e in reversed(game.entries) if isinstance(e.event, ev.Rescored))
     stakes: GameSetup | ev.Rescored = next(rescorings, first)
     setup = replace(first, score=stakes.score, is_crawford=stakes.is_crawford)

@@ -11,6 +11,7 @@ export const live = {
   /** @type {"connecting" | "online" | "offline" | "unpaired"} */
   status: "connecting",
   role: "",
+  isDirector: false,
   isDemo: false,
   /** @type {Variant[]} */
   variants: [],
@@ -30,6 +31,7 @@ let connection = null;
 let onChange = () => {};
 let failures = 0;
 let timer = 0;
+let source = "/api/events";
 
 /** `listener` hears of each change, with the message that brought it, if one did. @param {typeof onChange} listener */
 export function follow(listener) {
@@ -39,6 +41,14 @@ export function follow(listener) {
   addEventListener("offline", reconnect);
   addEventListener("pageshow", (event) => event.persisted && reconnect());
   reconnect();
+}
+
+/** Follows the director's state, which has every verdict, until `signal` aborts. @param {AbortSignal} signal */
+export function followAsDirector(signal) {
+  /** @param {string} path */
+  const use = (path) => ((source = path), reconnect());
+  signal.addEventListener("abort", () => use("/api/events"));
+  use("/api/director/events");
 }
 
 /** Connects afresh. A page that is out of sight holds no connection. @returns {Promise<void>} */
@@ -55,6 +65,7 @@ export async function reconnect() {
     if (dropKey(key)) live.hadBadLink = true;
     if (currentKey() !== null) return reconnect();
   }
+  if (reason === "director-only") live.isDirector = false;
   retryStoredKeys();
   live.status = reason === "no-key" ? "unpaired" : "offline";
   if (live.status === "offline") timer = setTimeout(reconnect, Math.min(250 * 2 ** failures++, LONGEST_PAUSE));
@@ -68,7 +79,7 @@ async function listen(mine, key) {
     timer = setTimeout(() => mine.abort(), SILENCE);
   };
   expectNews();
-  const { body } = await request("/api/events", { signal: mine.signal });
+  const { body } = await request(source, { signal: mine.signal });
   const parser = createParser({ onEvent: ({ event, data }) => receive(event, data, key) });
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   for (let piece; (piece = await reader?.read()) && !piece.done && connection === mine;) {
@@ -81,7 +92,7 @@ async function listen(mine, key) {
 function receive(event, data, key) {
   const content = JSON.parse(data);
   if (event === "hello") {
-    Object.assign(live, { role: content.role, isDemo: content.is_demo, variants: content.variants });
+    Object.assign(live, { role: content.role, isDirector: content.is_director, isDemo: content.is_demo, variants: content.variants });
     if (key !== null) keepKey(key, content.role);
   } else {
     failures = 0;

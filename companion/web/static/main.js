@@ -12,6 +12,7 @@ import { CameraView } from "./views/camera.js";
 import { runningClock } from "./views/clock.js";
 import { CorrectView } from "./views/correct.js";
 import { DiceView } from "./views/dice.js";
+import { DirectorView } from "./views/director.js";
 import { FilmingView } from "./views/filming.js";
 import { GameView } from "./views/game.js";
 import { GamesView } from "./views/games.js";
@@ -37,6 +38,7 @@ const VIEWS = {
   table: [TableView, "table"],
   start: [StartView, "table"],
   correct: [CorrectView, "table"],
+  director: [DirectorView, "table"],
   camera: [CameraView, "camera"],
   filming: [FilmingView, "camera"],
   games: [GamesView, "games"],
@@ -58,7 +60,8 @@ function Page() {
   const [, asked, ...args] = address.split("/");
   const tabs = state && status !== "unpaired" ? TABS[role] : [];
   const isPairing = status === "unpaired" || (asked === "pair" && role === "watcher");
-  const isOpen = Object.hasOwn(VIEWS, asked) && (role === "player" || tabs.some((each) => each === asked));
+  const mayOpen = asked === "director" ? live.isDirector : role === "player" || tabs.some((each) => each === asked);
+  const isOpen = Object.hasOwn(VIEWS, asked) && mayOpen;
   const name = isPairing ? "pair" : isOpen ? asked : "table";
   const [view, tab] = isPairing ? [null, "more"] : VIEWS[name];
   const key = [name, role, ...args].join("/");
@@ -73,7 +76,7 @@ function Page() {
     h("a", { href: `#/${each}`, "aria-current": each === tab ? "page" : undefined }, icon(each), t(`tab.${each}`)),
   );
   return [
-    state && status === "online" && name !== "table" && runningClock(state),
+    state && status === "online" && !["table", "director"].includes(name) && runningClock(state),
     h("div", { id: "offline", role: "status" }, status === "offline" && t("offline")),
     h("main", { class: `${name}-view` }, view ? state && h(view, { key, args, state }) : h(httpsPort === null ? PairView : SecureView, {})),
     h("div", { id: "announcer", class: "unseen", "aria-live": "polite" }, state && inMyLanguage(state.sentence)),

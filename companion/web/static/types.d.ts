@@ -54,6 +54,8 @@ interface Terms {
   box_plays: Side;
   coaching: string;
   both_agree: boolean;
+  practice: boolean;
+  record_only: boolean;
   clock: boolean;
   clock_delay: number;
   clock_reserve: number;
@@ -80,6 +82,7 @@ interface Game {
   ending: string | null;
   lost_on_time: Side | null;
   is_decided: boolean;
+  is_ruled: boolean;
   position_unknown: boolean;
   ends_series: boolean;
   opponent: string | null;
@@ -93,9 +96,11 @@ interface Game {
 /** A game whose end can be scored. `win_values` has the points for each level of a win. */
 type ScorableGame = Game & { win_values: number[] };
 
-/** The last three keys are absent once the game is over. */
+/** The last four keys are absent once the game is over. */
 interface LiveGame extends ScorableGame {
-  would_undo: { words: Sentence } | null;
+  would_undo: { kind: string; words: Sentence } | null;
+  would_redo: string | null;
+  doubles_on_a_tie: boolean;
   next_roller: Side | null;
   resignation: { side: Side; level: number } | null;
   resignation_costs: BySide<number[]>;
@@ -152,6 +157,22 @@ interface State {
   advice: Sentence[];
   next: { terms: Terms; position: Position; names: BySide<string>; start: StartingPoint | null; is_given: boolean };
   demo: Demo | null;
+  pips?: BySide<number>; // absent in a rated match
+  record_only: boolean;
+  break: { seconds_left: number } | null;
+  // These two are only in the director's state.
+  warnings?: { play: number; sentence: Sentence }[];
+  rulings?: Ruled[];
+}
+
+// web/directing.py
+interface Ruled {
+  reason: string;
+  score: BySide<number> | null;
+  length: number | null;
+  cube: number | null;
+  owner: Side | null;
+  reserve: BySide<number | null>;
 }
 
 // web/pictures.py
@@ -190,6 +211,7 @@ interface Moment {
   acceptance?: string | null;
   fault?: string | null;
   ruling?: Ruling | null;
+  ruled?: Ruled;
   steps?: Move[];
   notation?: string;
   video?: { file: string; t: number } | null;
@@ -255,7 +277,7 @@ interface PlayMistake extends Decision, Stakes {
 }
 
 interface CubeMistake extends Decision, Stakes {
-  kind: "missed-double" | "wrong-double" | "wrong-take" | "wrong-drop";
+  kind: "missed-double" | "wrong-double" | "wrong-take" | "wrong-drop" | "wrong-beaver" | "missed-beaver";
   right: string;
   chances: { win: number; win_gammon: number; lose_gammon: number };
   equities: Record<string, number>;

@@ -93,9 +93,11 @@ export function kindOf(game) {
 /** @param {Game} game */
 export function outcomeOf(game) {
   if (game.phase !== "over") return t("outcome.unfinished");
-  if (!game.result) return t("outcome.abandoned");
-  const { winner, points } = game.result;
-  const facts = { name: shortNameOf(game, winner), loser: shortNameOf(game, opponent(winner)), count: points };
+  if (!game.result && !game.is_decided) return t("outcome.abandoned");
+  // A ruling can give the match to the player who lost its last game.
+  const leader = game.score.light > game.score.dark ? "light" : "dark";
+  const winner = game.result && !game.is_decided ? game.result.winner : leader;
+  const facts = { name: shortNameOf(game, winner), loser: shortNameOf(game, opponent(winner)), count: game.result?.points };
   if (game.is_decided) return t(game.scores_penalties ? "outcome.series" : "outcome.match", facts);
   return t(game.scores_penalties ? "outcome.penalty" : "outcome.won", facts);
 }

@@ -170,3 +170,10 @@ def test_a_double_after_the_roll_or_out_of_turn_is_void():
         "No double after the roll. The roll stands.",
         (LIGHT, (3, 1)),
     )
+
+
+def test_a_ruled_length_is_for_one_match():
+    table = Players.at(MIDDLE, None, length=7, score=(3, 1))
+    rule(table, length=3)
+    assert table.said.endswith("Light wins the match, three to one.")
+    assert table.console.next_terms.length == 7

@@ -6,7 +6,6 @@ from companion.cli.main import main
 from companion.game import Act
 from companion.runtime.table_start import TableStart
 from companion.storage import match_record, stored_game, stored_games
-from companion.storage.codec import opening_setup
 from companion.storage.export import export_match
 from referee import ACEY_DEUCEY, BACKGAMMON, CubeEntry, Play, Position, Side, check_match
 from referee.match import DiceKind, StartingPoint, Terms
@@ -34,7 +33,7 @@ def check_score(before, after):
     """It changes only by a ruling or a result: one that comes, is taken back, or ends a series."""
     if before and after.entries[0] is not before.entries[0] and after.setup.number > 1:
         carried = before.setup.score_after(before.standing.result)
-        assert opening_setup(after).score == carried or not before.is_over
+        assert after.opening_setup.score == carried or not before.is_over
     won = after.standing.result.points if after.standing.result else 0
     ruled = after.setup.ruled_score
     assert sum(map(after.score, Side)) == (sum(ruled) if ruled else sum(after.setup.score) + won)

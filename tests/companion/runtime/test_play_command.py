@@ -40,6 +40,29 @@ def test_a_match_with_names():
     assert (asked.terms, asked.overrides_saved_game) == (Terms(length=7, names=("Ada", "Bo")), True)
 
 
+@pytest.mark.parametrize("is_crawford", [False, True])
+def test_a_match_that_begins_at_a_score(is_crawford):
+    asked = options("--match", "7", "--score", "6", "3", *["--crawford"] * is_crawford)
+    assert asked.start == StartingPoint(START, score=(6, 3), is_crawford=is_crawford)
+
+
+@pytest.mark.parametrize(
+    ("score", "cause"),
+    [("7 0", "cannot stand at 7-0"), ("0 -1", "from 0"), ("5 0 --crawford", "no Crawford game")],
+)
+def test_a_score_at_which_no_match_can_begin(score, cause, capsys):
+    assert main(["play", "--match", "7", "--score", *score.split()]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_a_match_is_rated_unless_it_is_practice():
+    assert options("--match", "7", "--record-only").terms == Terms(length=7, record_only=True)
+    assert [options("--match", "7", *more).terms.is_rated for more in ([], ["--practice"])] == [
+        True,
+        False,
+    ]
+
+
 def test_who_starts():
     start = options("--variant", "Acey-Deucey", "--first", "dark").start
     assert start == StartingPoint(ALL_WAITING, DARK)

@@ -1,12 +1,13 @@
 // The buttons under the board. Each acts on the game as it was when it was drawn, or is refused.
 
 import { act, isResting, press } from "../acting.js";
+import { live } from "../live.js";
 import { useHold } from "../taps.js";
 import { h } from "../vendor.js";
 import { button, confirmFirst, positionIds, sheet } from "../widgets.js";
 import { inMyLanguage, shortNameOf, t } from "../words.js";
 import { reportButton } from "./report.js";
-import { enterDice, nameDouble, resign, scoreGame } from "./sheets.js";
+import { enterDice, nameDouble, resign, scoreGame, takeBreak } from "./sheets.js";
 import { hasThrownDice, isTwoTurns } from "./verdict.js";
 
 // Drop comes after Undo, so that it is not where Double has just been.
@@ -24,7 +25,7 @@ const AT_HAND = [
   "drop",
   "accept",
 ];
-const PUT_AWAY = ["correct", "pause", "roll", "resign", "end-game", "change-result", "abandon", "stop"];
+const PUT_AWAY = ["correct", "pause", "break", "roll", "resign", "end-game", "change-result", "abandon", "stop"];
 const ENDS_PLAY = ["unfinished", "green", "owes-double", "camera-down"];
 /** Where a press can mean only one thing, the page asks for that, without the button's delays. @type {Record<string, string>} */
 const PRESS_MEANS = { "before-roll": "roll", doubled: "take", resignation: "play-on", paused: "resume" };
@@ -63,7 +64,7 @@ function otherButtons(state) {
   const { game, acts, situation } = state;
   const isBetweenGames = acts.includes("start");
   const wasGivenUp = situation === "game-over" && state.given_up.at(-1)?.number === game?.number;
-  const names = isBetweenGames ? ["use-board", ...(wasGivenUp ? ["change-result"] : [])] : AT_HAND;
+  const names = isBetweenGames ? ["use-board", "resume", ...(wasGivenUp ? ["change-result"] : [])] : AT_HAND;
   const more = () => openMenu(state, isBetweenGames ? ["undo", "redo"] : []);
   return [
     isBetweenGames && h("a", { class: "button", href: "#/start" }, t(game ? "start.change" : "start.title")),
@@ -79,6 +80,8 @@ function offered({ acts, game, guidance, situation }, names) {
   const isPointless = {
     roll: !game?.own_dice, // the large button does it
     resign: game?.position_unknown && game.scores_penalties, // its cost would be counted on a stale board
+    undo: game?.would_undo?.kind === "ruled", // that is for the director's page
+    redo: game?.would_redo === "ruled" && !live.isDirector,
     hint: guidance?.steps || guidance?.cube || guidance?.is_thinking || situation === "red",
   };
   return names.filter((name) => acts.includes(name) && !isPointless[name]);
@@ -99,9 +102,14 @@ function actButton(state, name, closeSheet) {
 function openMenu(state, first) {
   const names = offered(state, [...first, ...PUT_AWAY]);
   if (names.length === 0) return;
+  // A double that would be void is here too, and is refused with the reason.
+  const { game, acts, situation } = state;
+  const isOnTurn = situation === "before-roll" || ENDS_PLAY.includes(situation);
+  if (isOnTurn && game?.uses_cube && game.plays > 0 && !game.thrown_dice && !acts.includes("double")) names.push("double");
+  const director = live.isDirector && h("a", { class: "button", href: "#/director" }, t("director.open"));
   sheet(
     t("act.more"),
-    (close) => [names.map((name) => actButton(state, name, close)), reportButton(close), positionIds(state.game?.ids)],
+    (close) => [names.map((name) => actButton(state, name, close)), director, reportButton(close), positionIds(state.game?.ids)],
     t("close"),
   );
 }
@@ -113,6 +121,7 @@ function perform(state, name) {
   const confirm = (question) => confirmFirst(question, t(`act.${name}`), () => act(state, name));
   if (name === "correct") location.hash = "#/correct";
   else if (name === "name-double") nameDouble(state);
+  else if (name === "break") takeBreak(state);
   else if (name === "resign" && game) resign(state, game);
   else if (name === "end-game" && game) scoreGame(state, name, [game]);
   else if (name === "change-result") scoreGame(state, name, state.given_up);

@@ -12,6 +12,7 @@ import { h, useRef, useState } from "../vendor.js";
 import { attempt, button, confirmFirst, heading, positionIds, remark, sheet, stepper } from "../widgets.js";
 import { inMyLanguage, minutesAndSeconds, nameOf, outcomeOf, t } from "../words.js";
 import { drawSummary } from "./games.js";
+import { rulingWords } from "./ruling.js";
 
 /** The moments that a review's link can mean, by its action. @type {Record<string, string[]>} */
 const LINKED = { double: ["doubled"], take: ["took", "beavered"], beaver: ["beavered"], drop: ["dropped"] };
@@ -141,7 +142,8 @@ function useStage(game, moment) {
 }
 
 /** @param {Story} game @param {Moment} moment */
-function wordsOf(game, { kind, side, acceptance, notation, fault, source, text }) {
+function wordsOf(game, { kind, side, acceptance, notation, fault, source, text, ruled }) {
+  if (ruled) return [t("moment.ruled"), rulingWords(game, ruled)];
   if (kind === "end") return outcomeOf(game);
   if (kind === "warned") return t(fault ? `fault.${fault}` : "status.amber");
   if (kind !== "played") return text || t(`moment.${kind}`, { name: side && nameOf(game, side) });

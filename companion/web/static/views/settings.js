@@ -22,7 +22,20 @@ export function SettingsView({ state }) {
   const phone = [heading(t("tab.more")), card(t("more.phone"), languageChoice(), theme)];
   if (live.role !== "player") return [phone, watchingCard()];
   const links = [button("watch", t("share.watch"), () => share("watch")), button("pair", t("share.pair"), () => share("pair"))];
-  return [phone, card(t("more.share"), links), h(StreamCard, { isDirector: true }), !live.isDemo && backupCard(), boxCard(state)];
+  const { isDirector } = live;
+  const directing = card(
+    t("director.title"),
+    h("a", { class: "button", href: "#/director" }, t("director.open")),
+    button("players", t("share.players"), () => share("players")),
+  );
+  return [
+    phone,
+    card(t("more.share"), links),
+    isDirector && directing,
+    h(StreamCard, { isDirector }),
+    !live.isDemo && backupCard(),
+    boxCard(state),
+  ];
 }
 
 export function languageChoice() {

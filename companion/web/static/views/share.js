@@ -6,7 +6,7 @@ import { h } from "../vendor.js";
 import { Copyable, remark, sheet } from "../widgets.js";
 import { t } from "../words.js";
 
-/** @typedef {Record<"watch" | "pair" | "overlay", { link: string, qr: string[] }> & { is_local: boolean }} Links */
+/** @typedef {Record<"watch" | "pair" | "players" | "overlay", { link: string, qr: string[] }> & { is_local: boolean }} Links */
 
 /** @param {Exclude<keyof Links, "is_local">} kind @param {string} words the name of its title */
 export function share(kind, words = kind) {

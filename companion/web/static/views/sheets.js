@@ -2,6 +2,7 @@
 
 import { act } from "../acting.js";
 import { choice, select, useFields, worded } from "../forms.js";
+import { live } from "../live.js";
 import { SIDES, opponent } from "../position.js";
 import { die } from "../symbols.js";
 import { h, useState } from "../vendor.js";
@@ -9,6 +10,7 @@ import { button, isolated, sheet } from "../widgets.js";
 import { nameOf, outcomeOf, shortNameOf, t } from "../words.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
+const BREAK_MINUTES = [5, 10, 15, 30, 60];
 
 /** @param {Pick<Game, "names">} game @returns {import("../forms.js").Options<Side>} */
 export function sideOptions(game) {
@@ -26,6 +28,15 @@ export function nameDouble(state) {
   });
 }
 
+/** @param {State} state */
+export function takeBreak(state) {
+  sheet(t("act.break"), (close) =>
+    BREAK_MINUTES.map((number) =>
+      button(`break-${number}`, t("break.minutes", { count: number }), () => (close(), act(live.state ?? state, "break", { number }))),
+    ),
+  );
+}
+
 /** Asks for a roll. For who starts, each player throws one die. @param {State} state @param {LiveGame} game */
 export function enterDice(state, game) {
   const roller = game.phase === "to-open" ? null : game.next_roller;
@@ -33,7 +44,7 @@ export function enterDice(state, game) {
   sheet(roller ? t("dice.whose", { name: shortNameOf(game, roller) }) : t("dice.opening"), (close) => {
     const { values, choice: row } = useFields({ first: 0, second: 0 });
     const dice = [values.first, values.second];
-    const isTie = !roller && dice[0] > 0 && dice[0] === dice[1];
+    const isTie = !roller && dice[0] > 0 && dice[0] === dice[1] && !game.doubles_on_a_tie;
     /** @type {() => import("../forms.js").Options<number>} */
     const faces = () => FACES.map((face) => [face, die(face), String(face)]);
     const send = () => (close(), act(state, "enter-dice", { dice }));

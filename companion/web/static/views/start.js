@@ -42,6 +42,9 @@ function initialValues({ next, game, situation, seen }) {
     clock_minutes: String(Number((terms.clock_reserve / 60).toFixed(2))),
     from: "usual",
     id: "",
+    lightScore: "0",
+    darkScore: "0",
+    isCrawford: true,
     position: variant.start,
     player: /** @type {Side | null} */ (null),
     roll: /** @type {(number | null)[]} */ ([null, null]),
@@ -79,6 +82,8 @@ function termsOf(values) {
     own_dice: values.dice === "entered",
     thrown_dice: values.dice === "thrown",
     both_agree: values.both_agree,
+    practice: values.practice,
+    record_only: values.record_only && !opponent && coaching === "off",
     ...(clock && { clock_delay: Number(values.clock_delay), clock_reserve: Math.round(60 * Number(values.clock_minutes)) }),
   };
 }
@@ -90,12 +95,20 @@ export function StartView({ state }) {
   const [{ values }, terms] = [fields, termsOf(fields.values)];
   const variant = variantNamed(values.variant);
   const series = state.game && !state.game.ends_series ? state.game : null;
-  const goesOn = series !== null && values.from !== "id" && continues(series, terms);
+  const goesOn = series !== null && !["id", "score"].includes(values.from) && continues(series, terms);
   const score = series && (series.score.light > 0 || series.score.dark > 0) ? scoreOf(series) : "";
+  const given = { light: Number(values.lightScore), dark: Number(values.darkScore) };
+  const isAtMatchPoint = Object.values(given).filter((points) => points === terms.length - 1).length === 1;
+  const mayBeCrawford = isAtMatchPoint && variant.has_cube && terms.crawford && !terms.cubeless;
+  const isAgreed = goesOn && series.length > 0; // a match stays as it was begun
 
   async function send() {
     const { id, position, player, roll } = values;
-    const from = { id: { id }, position: { position, side: player, dice: player && roll[0] && roll } }[values.from];
+    const from = {
+      id: { id },
+      position: { position, side: player, dice: player && roll[0] && roll },
+      score: { score: given, crawford: mayBeCrawford && values.isCrawford },
+    }[values.from];
     // A series knows its players in the order of its first game, though they may have swapped colours.
     const names = inOrder(terms.names, goesOn && series.first_plays === "dark");
     const request = { act: "start", revision: live.state?.revision, terms: { ...terms, names }, ...from };
@@ -123,9 +136,16 @@ export function StartView({ state }) {
       disabled: Boolean(values.opponent) && values.box_plays === side,
     }),
   );
-  const mayHaveAgreement = (terms.length > 0 || values.from === "id") && !values.opponent && values.coaching !== "off";
+  const mayBeRated = (terms.length > 0 || values.from === "id") && !values.opponent;
+  const mayHaveAgreement = mayBeRated && !values.practice && values.coaching !== "off";
+  const scores = SIDES.map((side) =>
+    fields.input(`${side}Score`, t("start.score", { name: values[side] || t(`side.${side}`) }), { ...POINTS, min: 0, required: true }),
+  );
   const content = form(
-    () => (score && !goesOn ? confirmFirst(t("confirm.new-score"), t("start.new-score"), send, score) : send()),
+    () =>
+      score && !goesOn
+        ? confirmFirst(t("confirm.new-score"), t(values.from === "score" ? "start.go" : "start.new-score"), send, score)
+        : send(),
     choice(
       t("start.variant"),
       [
@@ -149,9 +169,12 @@ export function StartView({ state }) {
     values.opponent && fields.choice("box_plays", t("coach.box-colour"), worded("side", SIDES)),
     variant.can_be_advised && fields.choice("coaching", t("coach.title"), worded("coaching", ["off", "hints", "tutor"])),
     mayHaveAgreement && fields.tick("both_agree", t("coach.agree"), true),
+    mayBeRated && !isAgreed && fields.tick("practice", t("start.practice")),
+    !values.opponent && values.coaching === "off" && !isAgreed && fields.tick("record_only", t("start.record-only")),
     fields.tick("clock", t("clock.on")),
     values.clock && clockFields(fields),
-    fields.choice("from", t("start.from"), worded("from", ["usual", "position", ...(variant.has_waiting_checkers ? [] : ["id"])])),
+    fields.choice("from", t("start.from"), worded("from", ["usual", "score", "position", ...(variant.has_waiting_checkers ? [] : ["id"])])),
+    values.from === "score" && [h("div", { class: "pair" }, scores), mayBeCrawford && fields.tick("isCrawford", t("start.is-crawford"))],
     values.from === "position" && positionFields(fields, variant, state),
     values.from === "id" && idField(fields),
     h("div", { class: "stack form-foot" }, warning, problem.line, submit(t("start.go"))),

@@ -138,7 +138,7 @@ function drawPlayer(state, side, position) {
       "div",
       { class: "who" },
       isolated(nameOf(game ?? state.next, side)),
-      h("small", {}, t("table.pips", { count: pips(position, side) })),
+      state.pips && h("small", {}, t("table.pips", { count: pips(position, side) })),
     ),
     h("div", { class: "score" }, h("b", {}, score), h("small", {}, unit)),
   );

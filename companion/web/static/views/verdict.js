@@ -5,7 +5,7 @@ import { classes } from "../screen.js";
 import { dice, icon, token } from "../symbols.js";
 import { h } from "../vendor.js";
 import { button } from "../widgets.js";
-import { hasWords, inMyLanguage, kindOf, outcomeOf, scoreOf, shortNameOf, t } from "../words.js";
+import { hasWords, inMyLanguage, kindOf, minutesAndSeconds, outcomeOf, scoreOf, shortNameOf, t } from "../words.js";
 import { hasJudgedPicture } from "./judged.js";
 import { reportButton } from "./report.js";
 
@@ -66,7 +66,9 @@ function callInGame(state, game) {
   const isVerdict = ["green", "red", "amber"].includes(state.situation) || (state.is_deciding && state.dice);
   return {
     title: titleOf(state, game),
-    subtitle: isVerdict ? t("status.to-play", { name: shortNameOf(game, game.actor) }) : kindOf(game),
+    subtitle: isVerdict
+      ? t("status.to-play", { name: shortNameOf(game, game.actor) })
+      : [kindOf(game), state.record_only && t("table.record-only")].filter(Boolean).join(" · "),
     sentence: sentenceOf(state, game),
     roll: state.dice,
     roller: state.player,
@@ -77,6 +79,8 @@ function callInGame(state, game) {
 function titleOf(state, game) {
   const { situation, guidance } = state;
   const name = shortNameOf(game, game.actor);
+  const left = state.break?.seconds_left;
+  if (left !== undefined) return t(left < 0 ? "break.over" : "break.left", { time: minutesAndSeconds(Math.abs(left)) });
   if (situation === "game-over") return outcomeOf(game);
   if (situation === "amber" && guidance?.is_box_turn && guidance.steps && state.objection && state.seen) return t("coach.other-play");
   if (isTwoTurns(state)) return t("status.two-turns");
@@ -97,6 +101,7 @@ function sentenceOf(state, game) {
     const facts = { name: other, count: game.resignation_costs[side][level - 1] };
     return t(game.scores_penalties ? "say.resigns-penalty" : `say.resigns-${level}`, facts);
   }
+  if (situation === "game-over" && game.is_ruled) return `${t("outcome.ruled")}. ${scoreOf(game)}`;
   if (situation === "game-over") return game.result ? `${endingOf(game, opponent(game.result.winner))} ${scoreOf(game)}`.trim() : news;
   if (situation === "green" && state.seen_play) return news || t("say.plays", { name, play: state.seen_play });
   if (situation === "red") return news || (objection?.ruling ? inMyLanguage(objection.ruling.brief) : t("status.press-to-hear"));
