@@ -12,8 +12,9 @@ from companion.runtime.outlets import Outlet
 from companion.runtime.table_start import TableStart
 from hardware.cameras.frames import Shot
 from referee.match import DiceKind, Entry, Game, GameSetup, Match, StartingPoint
-from referee.match.events import GameBegun, Warned
+from referee.match.events import GameBegun, Irregular, Warned
 from referee.rules.variants import BACKGAMMON
+from referee.tracking.lines import irregularity_json
 
 Json = dict[str, Any]
 
@@ -44,7 +45,7 @@ class ThrownRun:
         return tuple(Match(tuple(self._games[a:b])) for a, b in zip(starts, ends, strict=False))
 
     def follow(self, shots: Iterable[Shot]) -> Iterator[Json]:
-        """The lines of `transcribe --live`, each as soon as it is settled, and the warnings."""
+        """The lines of `transcribe --live`, each as soon as it is settled, and the calls."""
         for shot in shots:
             self._t = shot.t
             yield from self._lines(self.loop.step(shot))
@@ -66,3 +67,5 @@ class ThrownRun:
                             "player": event.side.value,
                             "fault": event.fault and event.fault.value,
                         }
+                    elif isinstance(event, Irregular):
+                        yield irregularity_json(replace(event, t=self._t), len(self._games))

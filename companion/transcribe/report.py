@@ -4,7 +4,7 @@ from itertools import groupby
 
 from companion.transcribe.transcript import Transcript
 from companion.transcribe.wording import counted, doubt_words, line_words
-from referee.match.game_record import match_record
+from referee.match.game_record import irregularity_text, match_record
 from referee.tracking.lines import Line, LineKind
 
 
@@ -39,6 +39,11 @@ def findings(transcript: Transcript) -> str:
         f"{counted(len(illegal), 'illegal play')} stood:" if illegal else "No illegal play stood."
     )
     rows += [where(line) + line_words(line, transcript.setup_of(line)) for line in illegal]
+    rows += ["Irregularities:"] * bool(transcript.irregularities)
+    for game, event in transcript.irregularities:
+        setup = transcript.games[min(game, len(transcript.games)) - 1].setup
+        moment = transcript.recording.moment(event.t)
+        rows.append(f"  Game {game}, {moment}: {irregularity_text(setup, event)}")
     if doubts := [line for line in lines if not line.sure]:
         rows.append(f"{counted(len(doubts), 'open doubt')}, which --review shows with the video:")
         rows += [where(line) + doubt_words(line, transcript.setup_of(line)) for line in doubts]

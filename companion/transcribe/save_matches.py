@@ -11,7 +11,8 @@ from companion.storage.importing import store_transcript
 from companion.system.files import replace_file
 from companion.transcribe.cache import folder_of
 from companion.transcribe.recording import Recording
-from referee.match import Match
+from referee.match import Game, Match
+from referee.match import events as ev
 from referee.match.game_record import match_record
 from referee.match.record import Comment, GameRecord
 
@@ -26,11 +27,28 @@ def match_files(
 ) -> list[str]:
     """The text of a file for each match: `.mat`, or SGF if that is what `output` is called."""
     texts, numbers = [], count(1)
-    for match in matches:
+    for match in map(_as_played, matches):
         record = match_record(match.games)
         games = tuple(_remarked(game, next(numbers), remarks) for game in record.games)
         texts.append(export_match(replace(record, games=games), as_sgf=names_sgf(str(output))).text)
     return texts
+
+
+def _as_played(match: Match) -> Match:
+    """With beavers, raccoons and automatic doubles in its terms only if they were seen."""
+    lines = [[type(entry.event) for entry in game.line] for game in match.games]
+    terms = replace(
+        match.game.setup.terms,
+        beavers=any(ev.Beavered in line for line in lines),
+        raccoons=any(ev.Raccooned in line for line in lines),
+        automatic_doubles=max(line.count(ev.OpeningThrown) for line in lines),
+    )
+    games = []
+    for game in match.games:
+        (first, *later), setup = game.entries, replace(game.setup, terms=terms)
+        begun = ev.GameBegun(first.event.t, setup, first.standing)
+        games.append(Game.of(setup, [replace(first, event=begun), *later]))
+    return Match(tuple(games))
 
 
 def _remarked(game: GameRecord, number: int, remarks: Remarks) -> GameRecord:
@@ -54,4 +72,6 @@ def store_matches(matches: Sequence[Match]) -> list[int]:
     if not matches:
         return []
     recording = Recording([Path(part.path) for part in matches[0].game.setup.video])
-    return store_transcript([match.games for match in matches], folder_of(recording).name)
+    return store_transcript(
+        [_as_played(match).games for match in matches], folder_of(recording).name
+    )

@@ -5,8 +5,11 @@ from dataclasses import replace
 from companion.system.errors import BadInput
 from companion.transcribe.answers import AnswerFile, MatchDetails
 from companion.transcribe.recording import Recording
-from referee.match.terms import DiceKind, GameSetup, Terms, VideoPart
+from referee.match.terms import MOST_AUTOMATIC_DOUBLES, DiceKind, GameSetup, Terms, VideoPart
 from referee.rules.variants import BACKGAMMON, Variant
+
+# The cube shows whether the players use them. What is kept has only those that they did.
+_ANY_MONEY_RULES = Terms(beavers=True, raccoons=True, automatic_doubles=MOST_AUTOMATIC_DOUBLES)
 
 
 def first_setup(
@@ -15,7 +18,7 @@ def first_setup(
     """With no `variant`, the board tells. With no date in `details`, the video does."""
     setup = GameSetup(
         variant=variant or BACKGAMMON,
-        terms=Terms(variant=variant, dice=DiceKind.THROWN),
+        terms=replace(_ANY_MONEY_RULES, variant=variant, dice=DiceKind.THROWN),
         video=tuple(VideoPart(str(part.path.resolve()), part.start) for part in recording.parts),
     )
     return kept.details(replace(details, date=details.date or recording.date)).applied_to(setup)

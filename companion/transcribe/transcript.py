@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from heapq import merge
+from operator import itemgetter
 from pathlib import Path
 
 from companion.system.errors import BadInput
@@ -13,7 +15,8 @@ from companion.transcribe.save_matches import match_files
 from companion.transcribe.scanning import corners_at
 from companion.transcribe.wording import doubt_words
 from referee.match import Game, GameSetup, Match
-from referee.tracking.lines import Answer, Line, LineKind
+from referee.match.events import Irregular
+from referee.tracking.lines import Answer, Line, LineKind, irregularity_json
 from referee.tracking.offline_decoder import Account, OfflineDecoder
 
 _SAME_MOMENT = 1.0  # seconds
@@ -49,6 +52,11 @@ class Transcript:
         return self._account.lines
 
     @property
+    def irregularities(self) -> Sequence[tuple[int, Irregular]]:
+        """Each with the number of its game."""
+        return self._account.irregularities
+
+    @property
     def matches(self) -> Sequence[Match]:
         """More than one if the players went on after the match was over."""
         return self._account.matches
@@ -56,6 +64,11 @@ class Transcript:
     @property
     def games(self) -> Sequence[Game]:
         return [game for match in self.matches for game in match.games]
+
+    def as_json(self) -> list[Json]:
+        """The lines, with one more for each irregularity."""
+        further = (irregularity_json(event, game) for game, event in self.irregularities)
+        return list(merge(map(Line.as_json, self.lines), further, key=itemgetter("t")))
 
     def setup_of(self, line: Line) -> GameSetup:
         return self.games[min(line.game, len(self.games)) - 1].setup

@@ -30,8 +30,8 @@ def line_words(line: Line, setup: GameSetup) -> str:
             return f"{name} {max(line.dice)}-{min(line.dice)} {moves}{fault}"
         case LineKind.PLAY:
             return f"{name} does not move"
-        case LineKind.DOUBLE:
-            return f"{name} doubles to {line.cube}"
+        case LineKind.DOUBLE | LineKind.BEAVER | LineKind.RACCOON:
+            return f"{name} {line.kind}s to {line.cube}"
         case LineKind.END:
             return f"{name} wins {counted(line.points or 0, 'point')}"
         case _:
@@ -46,6 +46,7 @@ def doubt_words(line: Line, setup: GameSetup) -> str:
 
 def live_words(line: Json) -> str:
     """The words for a line that the live table gives, in JSON."""
-    facts = [line["player"].title(), line["event"], "-".join(map(str, line.get("dice") or ()))]
-    facts += [line.get(key) for key in ("cube", "points", "fault")]
+    facts = [(line["player"] or "").title(), line["event"]]
+    facts += ["-".join(map(str, line.get("dice") or ()))]
+    facts += [line.get(key) for key in ("cube", "points", "fault", "kind")]
     return " ".join(map(str, filter(None, facts))) + " ?" * (line.get("sure") is False)

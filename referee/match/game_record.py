@@ -68,7 +68,7 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
     for entry in game.line[1:]:
         event, known = entry.event, len(entries)
         while irregular and irregular[0].t < event.t:
-            comments.append(record.Comment(known, _irregularity_text(setup, irregular.pop(0))))
+            comments.append(record.Comment(known, irregularity_text(setup, irregular.pop(0))))
         _add(entries, event, before, entry.standing)
         if isinstance(event, ev.OpeningThrown) and not entries:
             first = entry.standing  # with any automatic double
@@ -86,7 +86,7 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
         elif len(entries) > known and (moment := setup.moment_in_video(event.t)):
             comments.append(record.Comment(len(entries) - 1, _video_time(setup, *moment)))
         before = entry.standing
-    comments += (record.Comment(len(entries), _irregularity_text(setup, it)) for it in irregular)
+    comments += (record.Comment(len(entries), irregularity_text(setup, it)) for it in irregular)
     entries += _unplayed_roll(before)
     comments += (record.Comment(len(entries), text) for text in _coach_summary(game))
     return GameRecord(
@@ -110,7 +110,7 @@ def _score_before(game: Game) -> tuple[int, int]:
     return begun.setup.score if is_put_off and isinstance(begun, ev.GameBegun) else setup.score
 
 
-def _irregularity_text(setup: GameSetup, event: ev.Irregular) -> str:
+def irregularity_text(setup: GameSetup, event: ev.Irregular) -> str:
     name = event.side and (setup.name(event.side) or event.side.title())
     dice = "-".join(map(str, event.dice or ()))
     return REMARKS[event.what].format(name=name, dice=dice, cube=event.cube)

@@ -10,7 +10,7 @@ from math import dist, inf
 from referee.tracking.observation import Observation, SeenDie
 
 _MOMENT = 0.25  # seconds
-_SAME_PLACE = 0.035  # a die is about 0.06 across
+SAME_PLACE = 0.035  # a die is about 0.06 across
 _ANOTHER_FACE = 7.0  # nats
 _MAY_RETURN_FOR = 10.0  # seconds; a die that was taken to be lifted may only have been covered
 _POOLED = 3  # views
@@ -31,9 +31,15 @@ class DieTrack:
     there_at: float  # the last time at which it was seen, or could not have been
     has_landed: bool = False
 
-    def fits(self, seen: SeenDie) -> bool:
+    def fits(self, seen: SeenDie, *, is_there: bool) -> bool:
+        """Where a die has gone, the next throw may put another, so its face must agree better."""
         faces = min(a + b for a, b in zip(self.die.costs, seen.costs, strict=True))
-        return dist(self.die.place, seen.place) < _SAME_PLACE and faces <= _ANOTHER_FACE
+        most = _ANOTHER_FACE if is_there else _ANOTHER_FACE / 2
+        return dist(self.die.place, seen.place) < SAME_PLACE and faces <= most
+
+    def may_return(self, t: float, thrown_at: float) -> bool:
+        """Whether it may only have been covered. Not once other dice have come after it."""
+        return self.has_landed and t - self.there_at < _MAY_RETURN_FOR and self.there_at > thrown_at
 
     def with_view(self, seen: SeenDie, t: float) -> "DieTrack":
         if self.has_landed and seen in self.views:
@@ -63,10 +69,11 @@ class DiceTracks:
 
     def after(self, observation: Observation) -> "DiceTracks":
         t, count = observation.t, self._count
-        left = [it for it in self._tracks if self._is_worth_keeping(it, t)]
+        thrown_at = max((it.since for it in self._tracks if it.has_landed), default=-inf)
+        left = [it for it in self._tracks if self._is_there(it) or it.may_return(t, thrown_at)]
         tracks = []
         for seen in observation.dice:
-            fitting = (it for it in left if it.fits(seen))
+            fitting = (it for it in left if it.fits(seen, is_there=self._is_there(it)))
             if track := min(fitting, key=lambda it: dist(it.die.place, seen.place), default=None):
                 left.remove(track)
             else:
@@ -80,6 +87,3 @@ class DiceTracks:
 
     def _is_there(self, track: DieTrack) -> bool:
         return self.t - track.there_at < _MOMENT
-
-    def _is_worth_keeping(self, track: DieTrack, t: float) -> bool:
-        return self._is_there(track) or (track.has_landed and t - track.there_at < _MAY_RETURN_FOR)

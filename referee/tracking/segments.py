@@ -6,10 +6,10 @@ it makes of a match.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import inf
+from math import dist, inf
 
 from referee.rules.position import Side
-from referee.tracking.dice_tracks import KnownDie
+from referee.tracking.dice_tracks import SAME_PLACE, KnownDie
 from referee.tracking.evidence import Costs
 from referee.tracking.observation import Observation, SeenCube
 
@@ -18,6 +18,7 @@ _SHORTEST, _LONGEST = 0.25, 2.5
 _CHARGED_FOR = 1.0  # looking at the same thing for longer does not make it truer
 _LASTING_COVER = 6.0
 _SILENCE = 4.0  # hands at work give a view sooner
+_A_TURN = 6.5
 _MOST_UNDER_AN_ARM = 7  # places
 _PLAIN = 3.0  # nats
 _BY_HITS, _BY_A_PLAY = 2, 8  # counts that differ, for one side
@@ -29,14 +30,25 @@ def _gist(costs: Costs) -> tuple[int, bool]:
 
 
 def has_skipped(before: Observation, after: Observation) -> bool:
-    """Whether views are missing in between: more has changed than in one move by one player."""
+    """Whether views are missing in between: more has changed than hands do in one go."""
     if after.t - before.t < _SILENCE:
         return False
     moved = []
     for side in Side:
         places = zip(before.evidence.costs(side), after.evidence.costs(side), strict=True)
         moved.append(sum(abs(_gist(a)[0] - _gist(b)[0]) for a, b in places if any(a) and any(b)))
-    return min(moved) > _BY_HITS or max(moved) > _BY_A_PLAY
+    deeds = any(moved) + _has_other_dice(before, after) + _has_other_dice(after, before)
+    is_too_much = deeds > (1 if after.t - before.t > _A_TURN else 2)
+    return is_too_much or min(moved) > _BY_HITS or max(moved) > _BY_A_PLAY
+
+
+def _has_other_dice(one: Observation, other: Observation) -> bool:
+    """Whether `one` shows a sure die at a place that is bare in `other`."""
+    return any(
+        all(dist(die.place, each.place) > SAME_PLACE for each in other.dice)
+        for die in one.dice
+        if die.odds > _PLAIN and not other.occlusion.covers(die.place)
+    )
 
 
 @dataclass(frozen=True, slots=True)

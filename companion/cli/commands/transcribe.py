@@ -135,7 +135,7 @@ def _transcribe(
             _review(transcript, kept, args)
     write_match_files(transcript.match_files(args.output), args.output)
     if args.json:
-        print("\n".join(json.dumps(line.as_json()) for line in transcript.lines), flush=True)
+        print("\n".join(map(json.dumps, transcript.as_json())), flush=True)
     elif args.output != STANDARD_OUTPUT:
         show(listing(transcript))
     print(findings(transcript), file=sys.stderr)
@@ -162,7 +162,7 @@ def _follow_live(recording: Recording, setup: GameSetup, args: argparse.Namespac
                 print(json.dumps(line), flush=True)
             elif args.output != STANDARD_OUTPUT:
                 print(words, flush=True)
-            if line["event"] != "warning":
+            if "sure" in line:
                 remarks.append((line["game"], None if line["sure"] else f"In doubt at {words}"))
     if not remarks:
         raise nothing_found(recording, has_board=None)

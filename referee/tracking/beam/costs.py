@@ -31,11 +31,13 @@ MENDED = 0.3
 UNSEEN_MEND = 3.5  # under a hand
 ILLEGAL = 5.0
 FURTHER_CHECKER = 2.5  # each one beyond the first that an illegal play has wrong
+ONE_PLACE = 1.5  # more, if it shows on one place alone, as a misreading does
 OPPONENTS_CHECKER = 3.5
 VANISHED_CHECKER = 7.0
 BACKWARDS = 2.0
 NOT_MOVED = 3.0
 LEFT_TO_STAND = 0.3
+BUTTING_IN = 4.0  # instead, if the opponent moves with no throw while the mover's dice still lie
 MISREAD_STILL = 0.12  # the share of a misfit that is charged again while it lasts
 
 # The cube

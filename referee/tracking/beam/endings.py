@@ -19,7 +19,8 @@ from referee.tracking.beam.view_context import ViewContext
 
 _HAS_MOVED = 2.5  # a misfit of the opponent's checkers
 _USUAL_TURN = 6.0  # seconds
-_LONG_GAP = 12.0
+_LONG_GAP, _LONG_WITH_NO_DICE = 12.0, 8.0
+_THROW_AND_PLAY = 4.0
 _RIVAL_ROLL = 7.0
 
 
@@ -88,7 +89,8 @@ def ended(
     if goes_on and not may_finish and is_possible(variant, after):
         for objecting in _objecting(hypothesis, context, after):
             rolls = plays.illegal_rolls(after)
-            stood = objecting.plus(costs.LEFT_TO_STAND)
+            is_butting_in = turn.throws and not (is_due or hypothesis.owes_throw)
+            stood = objecting.plus(costs.BUTTING_IN if is_butting_in else costs.LEFT_TO_STAND)
             if stood.total < bound and stood.objection:
                 yield _played(stood, context, rolls, is_safe=stood.objection.is_safe)
 
@@ -127,7 +129,7 @@ def _objecting(
         return
     is_safe = not (turn.follows_a_guess or _rests_on_a_misreading(hypothesis, seen))
     is_safe &= not turn.is_overdue or turn.slip is not None or context.is_pressed
-    is_safe &= not _was_in_the_dark(turn, context)
+    is_safe &= not (_was_in_the_dark(turn, context) or _may_be_thrown_again(hypothesis, context))
     t = _end_time(hypothesis, context)
     needs_a_roll = not hypothesis.standing.is_playing
     throw, (start, end) = context.throw_of(hypothesis), context.last_gap
@@ -150,8 +152,16 @@ def _was_in_the_dark(turn: OpenTurn, context: ViewContext) -> bool:
     (start, end), throw = context.last_gap, context.throws.by_id.get(min(turn.throws, default=0))
     if throw and throw.t < start and (throw.lifted_at or inf) > end:
         return False  # the same dice lay there before and after
-    began = throw.t if throw else turn.began
-    return began <= end and end - start > _USUAL_TURN * 2 / 3
+    if throw and throw.t == end:  # the gap had to hold the turn before as well
+        return end - start > _USUAL_TURN
+    return (throw.t if throw else turn.began) <= end and end - start > _THROW_AND_PLAY
+
+
+def _may_be_thrown_again(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+    """Whether a die may have been cocked, with time for another throw that nobody saw."""
+    throw, is_new = context.throw_of(hypothesis), hypothesis.turn.placed_at == context.t
+    is_odd = throw is not None and len(throw.dice) == 2 and throw.roll is None
+    return is_odd and is_new and context.t - context.lately > _THROW_AND_PLAY
 
 
 def _rests_on_a_misreading(hypothesis: BeamHypothesis, seen: Position) -> bool:
@@ -184,7 +194,8 @@ def _played(
         line = replace(line, inferred=not (throw and throw.roll == dice))
         rivals.append(replace(line, dice=turn.first_roll, is_legal=False, lead=GUESS))
     line = with_alternatives(line, [rival for rival in rivals if rival.lead < _RIVAL_ROLL])
-    is_long_gap = context.last_gap[1] - context.last_gap[0] > _LONG_GAP
+    longest = _LONG_GAP if turn.throws else _LONG_WITH_NO_DICE
+    is_long_gap = context.last_gap[1] - context.last_gap[0] > longest
     is_safe &= not (is_long_gap and _ended_in_the_dark(hypothesis, context))
     if not is_safe or (is_long_gap and turn.began < context.last_gap[1] - _USUAL_TURN):
         line = replace(line, lead=min(line.lead, GUESS))

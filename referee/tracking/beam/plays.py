@@ -23,6 +23,7 @@ _FEW_ROLLS = 6
 _TRIED_EXACTLY = 30
 _FAR_BEHIND = 25.0  # the next player may have hit a checker that was played
 _MOST_ASTRAY = 12  # differences from the nearest legal result, in what can still be a play
+_ON_THE_BOARD = ~(0xFF << 8 * OFF | 0xFF << 8 * (PLACES + OFF))  # the bits of a code
 _FAINT = 2.0
 _WORTH_A_LOOK = 2.5  # a misfit
 _NEARLY_HOME = 0.3  # of a side's checkers, outside
@@ -97,8 +98,11 @@ class Plays:
             code, oddness, found = code_of(after), self._oddness(after), []
             pips = pip_count(self.before, self.player) - pip_count(after, self.player)
             for cost, roll in self._about(pips):
-                if astray := min(astray_by(code, other) for other in self._results(roll).values()):
+                legal = self._results(roll).values()
+                if astray := min(astray_by(code, other) for other in legal):
                     further = costs.FURTHER_CHECKER * max(astray / 2 - 1, 0)
+                    is_faint = any(((code ^ it) & _ON_THE_BOARD).bit_count() == 1 for it in legal)
+                    further += costs.ONE_PLACE * is_faint
                     found.append((cost + oddness + further, roll))
             self._illegal[after] = tuple(sorted(found))
         return self._illegal[after]

@@ -56,8 +56,8 @@ def still_lost(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothes
     cost = costs.IDLE_VIEW if hypothesis.is_idle else costs.LOST_VIEW
     is_over = bool(hypothesis.match.games) and hypothesis.is_idle
     is_as_it_ended = is_over and context.board.misfit(hypothesis.standing.position) < _AS_IT_ENDED
-    plays_on = is_as_it_ended and _plays_on(hypothesis, context)
-    if is_as_it_ended:
+    plays_on = is_over and _plays_on(hypothesis, context, is_as_it_ended)
+    if is_as_it_ended or plays_on:
         cost = costs.PLAYED_ON if plays_on else costs.FINAL_VIEW
     cost *= context.board.span * (1 if context.is_open else 0.5)
     cost += costs.DROPPED_AND_KEPT * (plays_on and context.is_cube_touched)
@@ -65,12 +65,15 @@ def still_lost(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothes
     return replace(hypothesis, cost=hypothesis.cost + cost, owes_throw=False)
 
 
-def _plays_on(over: BeamHypothesis, context: ViewContext) -> bool:
+def _plays_on(over: BeamHypothesis, context: ViewContext, is_as_it_ended: bool) -> bool:
     """Whether the game ended with a drop, and the cube or the dice say that it was a take."""
     last = over.match.game.line[-1].event
     if not isinstance(last, ev.Dropped):
         return False
-    return context.just_thrown is not None or is_with(context.cube, last.side)
+    throw, is_kept = context.throws.latest, is_with(context.cube, last.side)
+    if is_as_it_ended:
+        return is_kept or context.just_thrown is not None
+    return is_kept and throw is not None and throw.t > last.t
 
 
 def repaired(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:

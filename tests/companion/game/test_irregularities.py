@@ -1,10 +1,12 @@
 """Irregularities with thrown dice, from the camera's views to the words and the record."""
 
 from dataclasses import replace
+from math import log
 
 import pytest
 
-from companion.game import Act, Cue, Light
+from companion.game import Act, Cue, Light, TableState
+from companion.game.inputs import RulingRequest
 from companion.game.thrown.irregularities import announcement
 from companion.speech import word
 from referee.match import Phase, Terms
@@ -13,6 +15,7 @@ from referee.match.game_record import game_record
 from referee.match.irregularity import Irregularity
 from referee.match.record import Acceptance, Play, Resignation
 from referee.rules.position import START, Side
+from referee.tracking.observation import SeenDie
 from simulation.thrown.by_hand import Club
 
 LIGHT, DARK = Side
@@ -170,6 +173,40 @@ def test_a_throw_that_may_have_been_spoilt_is_thrown_again_in_silence(club, face
     assert (club.plays[-1], club.cues, club.light) == ((DARK, (4, 2)), [], Light.OFF)
 
 
+def put_dice(club, *dice):
+    """Each is its place, its face, and the share of doubt that the reader gives it."""
+    seen = []
+    for place, face, doubt in dice:
+        costs = (0.0 if other == face else log(6 / doubt - 5) for other in range(1, 7))
+        seen.append(SeenDie(place, tuple(costs), cocked=log(doubt / (1 - doubt))))
+    club.put_dice(*seen)
+
+
+IN_THE_OPEN = (-0.6, 0.0), 6, 1e-4
+
+
+@pytest.mark.parametrize(
+    "place", [(-0.84, 0.1), (-0.3, -0.36), (-0.12, 0.0), (-0.5, 0.93), OFFERED]
+)
+def test_a_die_that_may_lean_on_something_or_is_across_the_bar_may_be_thrown_again(club, place):
+    put_dice(club, IN_THE_OPEN, (place, 1, 1e-4))
+    club.lift()
+    club.turn(DARK, (4, 2), "8/4 6/4")
+
+    assert (club.plays[-1], club.cues, club.light) == ((DARK, (4, 2)), [], Light.OFF)
+
+
+@pytest.mark.parametrize("is_valid", [False, True])
+def test_a_setting_says_whether_a_die_on_a_checker_is_valid(is_valid):
+    club = opened(replace(MATCH, dice_on_checkers=is_valid))
+    put_dice(club, IN_THE_OPEN, ((-0.92, 0.6), 1, 0.9))
+    club.lift()
+    club.throw(DARK, 4, 2)
+
+    assert club.cues == [Cue.THROWN_AGAIN] * is_valid
+    assert club.game.standing.dice == ((6, 1) if is_valid else (4, 2))
+
+
 def test_the_starter_of_a_match_may_throw_both_dice_again():
     club = Club(MATCH)
     club.throw(LIGHT, 6, 1)
@@ -250,6 +287,50 @@ def test_the_answer_about_such_a_game_can_come_during_the_next(reset):
     reset.turn(LIGHT, (3, 1), "8/5 6/5")
 
     assert (reset.game.setup.score, len(reset.plays)) == ((1, 0), 2)
+
+
+@pytest.mark.parametrize("is_disturbed", [False, True])
+def test_the_clocks_stand_in_a_break_and_the_board_is_checked_afterwards(club, is_disturbed):
+    assert club.ask(Act.BREAK, number=5) is None
+    reserves = club.console.timekeeper.face.reserves
+    club.wait(200)
+    club.move(DARK, "13/8" * is_disturbed)
+    assert club.console.timekeeper.face.reserves == reserves
+    club.press()
+    club.wait(0.25)
+    assert (club.console.state is TableState.DIFFERS, is_held(club)) == (is_disturbed,) * 2
+    assert (Cue.DIFFERENCE in club.cues) == is_disturbed
+
+    club.move(DARK, "8/13" * is_disturbed)
+    assert club.console.timekeeper.face.is_running
+    club.turn(DARK, (6, 1), "13/7 8/7")
+
+    assert club.plays[1:] == [(DARK, (6, 1))] and not club.events(ev.Warned)
+
+
+def test_players_who_throw_over_a_board_that_differs_after_a_break_are_followed_again(club):
+    club.ask(Act.BREAK, number=5)
+    club.move(LIGHT, "13/11")
+    club.press()
+    club.turn(DARK, (6, 1), "13/7 8/7")
+    club.turn(LIGHT, (4, 2), "8/4 6/4")
+    club.turn(DARK, (4, 2), "8/4 6/4")
+
+    assert club.game.standing.position == club.position
+    assert not club.events(ev.Warned)
+
+
+def test_a_ruling_closes_an_irregularity_and_no_later_throw_undoes_the_ruling(club):
+    club.throw(DARK, 6, 1)
+    club.lift()
+    club.throw(DARK, 5, 5)
+    assert club.ask(Act.RULING, ruling=RulingRequest("play on")) is None
+    assert club.console.irregularity is None
+
+    club.move(DARK, "13/7 8/7")
+    club.lift()
+
+    assert (club.plays[-1], len(club.game.rulings)) == ((DARK, (6, 1)), 1)
 
 
 @pytest.mark.parametrize("what", Irregularity)

@@ -10,10 +10,10 @@ from referee.rules.variants import ACEY_DEUCEY, BACKGAMMON
 from referee.tracking.decoder import LIVE, Decoder
 from referee.tracking.evidence import Evidence
 from referee.tracking.lines import LineKind
-from referee.tracking.observation import Observation, Occlusion
+from referee.tracking.observation import Observation, Occlusion, SeenDie
 from referee.tracking.offline_decoder import OfflineDecoder
 from referee.tracking.pace import Pace
-from simulation.thrown.by_hand import Hands
+from simulation.thrown.by_hand import Filmed
 from simulation.thrown.camera import PERFECT, observed
 from simulation.thrown.moments import Habits
 from simulation.thrown.players import played_match
@@ -32,6 +32,46 @@ def test_no_way_of_filming_gives_a_wrong_line_or_a_false_alarm(way):
     counts = score(script.truth, lines, live=True).counts
     assert counts["wrong"] == counts["false alarm"] == 0
     assert counts["right"] >= 13 and counts["caught"] >= 3 and counts["missed"] <= 1
+
+
+def test_what_happened_between_rests_that_are_far_apart_is_asked_about_and_never_accused():
+    script = first_turns(played_match(73_000, Habits(has_two_pairs=True), games=1), 24)
+    lines = followed_live(SETUP, WAYS["half-the-rests"](script.moments, 0, PERFECT))
+    counts = score(script.truth, lines, live=True).counts
+    assert counts["wrong"] == counts["false alarm"] == 0 and counts["right"] >= 8
+
+
+def warned(hands):
+    return [
+        line["player"] for line in followed_live(SETUP, hands.views) if line["event"] == "warning"
+    ]
+
+
+@pytest.mark.parametrize("face", [3, 4])
+def test_a_die_that_lands_where_an_earlier_one_lay_belongs_to_the_new_throw(face):
+    def die(face, y):
+        return SeenDie((0.5, y), tuple(6.8 * (other != face) for other in range(1, 7)))
+
+    hands = Filmed()
+    hands.show(START)
+    hands.put_dice(die(3, 0.0), die(1, 0.2))
+    hands.move(LIGHT, "8/5 6/5")
+    hands.lift()
+    hands.turn(DARK, (4, 2), "8/4 6/4")
+    hands.put_dice(die(face, 0.0), die(5, -0.3))
+    hands.move(LIGHT, "13/8 13/11")
+    hands.lift()
+    assert warned(hands) == ["light"]
+
+
+def test_a_take_is_not_taken_for_a_drop_while_the_next_play_is_made():
+    hands = Filmed()
+    hands.put_cube(64, (-1.15, 0.0))
+    hands.turn(LIGHT, (3, 1), "8/5 6/5")
+    hands.put_cube(2, (0.5, 0.2))
+    hands.put_cube(2, (-1.15, 0.8))
+    hands.turn(DARK, (2, 2), "13/11 13/11 6/4 6/1")
+    assert warned(hands) == ["dark"]
 
 
 @pytest.mark.parametrize("speed", [1, 15])
@@ -66,7 +106,7 @@ def test_acey_deucey_is_recognised_and_transcribed():
 
 
 def test_later_play_tells_which_pile_hid_a_checker_when_the_video_began():
-    hands = Noted(Position.of({13: 4, 8: 4, 6: 4, 5: 3}, {24: 2, 13: 5, 8: 3, 6: 5}))
+    hands = Filmed(Position.of({13: 4, 8: 4, 6: 4, 5: 3}, {24: 2, 13: 5, 8: 3, 6: 5}))
     hands.show(hands.position)
     for roll, play, reply in [
         ((2, 1), "8/6 8/7", "24/23 24/22"),
@@ -88,17 +128,8 @@ def test_later_play_tells_which_pile_hid_a_checker_when_the_video_began():
     assert [line.is_legal for line in account.lines] == [True] * 4
 
 
-class Noted(Hands):
-    def __init__(self, position=START):
-        super().__init__(position)
-        self.views = []
-
-    def look(self, observation):
-        self.views.append(observation)
-
-
 def test_a_hand_over_the_dice_has_not_lifted_them():
-    hands, decoder = Noted(), Decoder(SETUP, LIVE)
+    hands, decoder = Filmed(), Decoder(SETUP, LIVE)
     hands.show(START)
     hands.turn(LIGHT, (3, 1), "8/5 6/5")
     hands.throw(DARK, 6, 4)
@@ -115,7 +146,7 @@ def test_a_hand_over_the_dice_has_not_lifted_them():
 
 
 def test_dice_that_were_caught_in_flight_are_no_turn():
-    hands = Noted()
+    hands = Filmed()
     hands.show(START)
     hands.turn(LIGHT, (5, 4), "24/20 13/8")
     hands.turn(DARK, (3, 1), "8/5 6/5")
@@ -126,7 +157,7 @@ def test_dice_that_were_caught_in_flight_are_no_turn():
 
 
 def test_a_game_that_is_given_up_while_still_open_may_have_been_a_drop_and_is_asked_about():
-    hands = Noted()
+    hands = Filmed()
     hands.show(START)
     hands.turn(LIGHT, (6, 5), "24/13")
     hands.turn(DARK, (2, 1), "13/11 6/5")

@@ -45,7 +45,10 @@ class Hands:
             place = (0.5 if side is Side.LIGHT else -0.5, number % 23 / 25 - 0.45)
             costs = tuple(lead * (other != face) for other in range(1, 7))
             dice.append(SeenDie(place, costs, **reading))
-        self._dice = (*(self._dice if keep else ()), *dice)
+        self.put_dice(*(self._dice if keep else ()), *dice)
+
+    def put_dice(self, *dice: SeenDie) -> None:
+        self._dice = dice
         self.show(self.position)
 
     def lift(self, count: int | None = None) -> None:
@@ -133,3 +136,14 @@ class Club(Hands):
         outputs = self.console.handle(event)
         self.cues += [output.cue for output in outputs if isinstance(output, Say)]
         return next((output.reason for output in outputs if isinstance(output, Refused)), None)
+
+
+class Filmed(Hands):
+    """Players whose views are kept."""
+
+    def __init__(self, position: Position = BACKGAMMON.start) -> None:
+        super().__init__(position)
+        self.views: list[Observation] = []
+
+    def look(self, observation: Observation) -> None:
+        self.views.append(observation)

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from referee.match import GameSetup
+from referee.match.irregularity import Irregularity
 from referee.tracking.decoder import LIVE, Decoder
+from referee.tracking.lines import irregularity_json
 from referee.tracking.observation import Observation
 from simulation.thrown.moments import Script
 
@@ -43,12 +45,14 @@ def first_turns(script: Script, turns: int) -> Script:
 
 
 def followed_live(setup: GameSetup, views: Iterable[Observation]) -> list[Json]:
-    """The decoder's lines and warnings."""
+    """The decoder's lines, warnings and irregularities."""
     decoder, lines = Decoder(setup, LIVE), []
     for view in views:
         lines += (line.as_json() for line in decoder.see(view))
         if decoder.warning:
             lines.append({"t": view.t, "event": "warning", "player": decoder.warning.player.value})
+        if decoder.irregularity:
+            lines.append(irregularity_json(decoder.irregularity, decoder.best.game_number))
     return lines + [line.as_json() for line in decoder.finish()]
 
 
@@ -81,6 +85,9 @@ def score(truth: list[Json], answers: list[Json], *, live: bool = False) -> Scor
             result.add("asked" if is_asked else "wrong", true)
     for extra in lines:
         result.add("wrong" if extra["sure"] else "asked", extra | {"event": f"+{extra['event']}"})
+    for call in (line for line in answers if line["event"] == "irregularity"):
+        if call["kind"] != Irregularity.SET_UP_AGAIN:  # only a question; no script has others
+            result.add("false alarm", call)
     if live:
         _score_warnings(result, truth, [line for line in answers if line["event"] == "warning"])
     return result
@@ -104,7 +111,7 @@ def _score_warnings(result: Score, truth: list[Json], warnings: list[Json]) -> N
 def _is_recorded(line: Json) -> bool:
     """A turn for which nobody threw may be left out."""
     is_pass = line["event"] == "play" and not line["dice"] and line["sure"]
-    return line["event"] != "warning" and not is_pass
+    return line["event"] not in ("warning", "irregularity") and not is_pass
 
 
 def _is_near(true: Json, line: Json) -> bool:
