@@ -16,6 +16,7 @@ from companion.perception.contract import Corners, Frame, Sight
 from companion.runtime.recent_play import RecentPlay
 from companion.speech import word
 from referee.match import Game, StartingPoint, Terms
+from referee.match.events import Irregular
 from referee.match.seating import Seating
 from referee.rules.position import START, Position
 
@@ -67,6 +68,8 @@ class Snapshot:
     """The box's own play, or a hint."""
     question: Question | None = None
     """With thrown dice: a recent play that is in doubt."""
+    irregularity: Irregular | None = None
+    """With thrown dice: the one that is open."""
     board: Position | None = None
     """What is on the board now, while the view is clear."""
     seating: Seating = field(default_factory=Seating)

@@ -27,5 +27,6 @@ def players_view(whole: Snapshot) -> Snapshot:
         judged_sight=None,
         guidance=Guidance(),
         question=None,
+        irregularity=None,
         with_verdicts=whole,
     )

@@ -71,6 +71,7 @@ class Publisher:
             judged_sight=self._judged_sight if objection else None,
             guidance=console.guidance,
             question=console.question,
+            irregularity=console.irregularity,
             board=console.board,
             seating=console.seating,
             sight=viewer.sight,

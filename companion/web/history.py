@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from companion.game.thrown.irregularities import announcement
+from companion.speech import names_in, word
 from companion.storage import StoredGame
 from companion.web.directing import ruled_json
 from companion.web.responses import Json
 from companion.web.state import game_json, ids_json, ruling_json, steps_json, steps_made
+from companion.web.words import in_each_language
 from referee.formats.json_values import position_to_json
 from referee.match import Entry, GameSetup, Standing
 from referee.match import events as ev
@@ -40,7 +43,7 @@ def story_json(stored: StoredGame) -> Json:
             moment = _moment(game.setup, before, entry)
             moment["index"], moment["has_picture"] = index, index in stored.pictures
             moment["source"] = source if moment["dice"] and moment["side"] else None
-            counts = id(entry) in counting or isinstance(entry.event, ev.BreakBegun)
+            counts = id(entry) in counting or isinstance(entry.event, ev.BreakBegun | ev.Irregular)
             moments.append(moment | {"is_undone": not counts})
         before = entry.standing
     last = {"position": position_to_json(game.standing.position), "moments": moments}
@@ -56,6 +59,9 @@ def _moment(setup: GameSetup, before: Standing, entry: Entry) -> Json:
         if event.fault and side and dice:
             ruling = judge(setup.variant, after.position, side, dice, event.seen)
             details["ruling"] = None if ruling.is_legal else ruling_json(ruling, setup)
+    elif isinstance(event, ev.Irregular):
+        say, names = announcement(event), names_in(setup)
+        details = {"said": in_each_language(lambda code: word(say, code, names)), "dice": None}
     elif isinstance(event, ev.Played) and dice and event.position and not before.position_unknown:
         steps = steps_made(setup.variant, before.position, event.side, dice, event.position)
         shown, details = (

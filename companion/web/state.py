@@ -7,6 +7,7 @@ from itertools import product
 
 from companion.game import Cue, TableState, Verdict
 from companion.game.inputs import VOLUME_STEPS
+from companion.game.thrown.irregularities import announcement
 from companion.runtime.clock_text import clock_json
 from companion.runtime.handle import Snapshot
 from companion.speech import first_telling, names_in, word_ruling
@@ -86,6 +87,7 @@ def state_json(snapshot: Snapshot) -> Json:
         "objection": _objection(objection, game.setup) if objection and game else None,
         "guidance": guidance_json(snapshot),
         "question": game and question and question_json(question, game.setup.variant),
+        "irregularity": _irregularity(snapshot),
         "lying_dice": snapshot.lights.dice,
         "sentence": in_each_language(snapshot.sentence),
         "news": news_json(snapshot),
@@ -218,6 +220,13 @@ def _seen_play(snapshot: Snapshot) -> str | None:
         return None
     now, dice = game.standing, game.standing.dice
     return notation(steps_made(game.setup.variant, now.position, now.player, dice, board))
+
+
+def _irregularity(snapshot: Snapshot) -> Json | None:
+    if (event := snapshot.irregularity) is None:
+        return None
+    sentence = in_each_language(replace(snapshot, said=(announcement(event),)).sentence)
+    return {"kind": event.what, "side": event.side, "sentence": sentence}
 
 
 def _objection(verdict: Verdict, setup: GameSetup) -> Json:

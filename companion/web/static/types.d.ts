@@ -145,6 +145,7 @@ interface State {
   objection: { position: Position; doubts: Spot[]; is_two_turns: boolean; ruling: Ruling | null } | null;
   guidance: Guidance | null;
   question: { side: Side; choices: { dice: Dice | null; notation: string; is_legal: boolean }[] } | null;
+  irregularity: { kind: string; side: Side | null; sentence: Sentence } | null;
   lying_dice: Dice | null;
   sentence: Sentence;
   news: Sentence;
@@ -207,6 +208,7 @@ interface Moment {
   side?: Side | null;
   dice?: Dice | null;
   text?: string | null;
+  said?: Sentence;
   source?: string | null;
   acceptance?: string | null;
   fault?: string | null;

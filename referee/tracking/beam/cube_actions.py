@@ -92,6 +92,8 @@ def _doubled(
         cost += costs.LATE_DOUBLE if context.valid_roll(hypothesis) else costs.THROWN_AGAIN
     if is_with(cube, turn.player.opponent) and context.cube_sighting.came_unseen:
         lead = GUESS  # that may have happened turns ago
+    if (throw := context.throws.latest) and throw.t > turn.began and clear_roll(throw):
+        lead = GUESS  # it may have come after the roll
     doubled = record_cube(hypothesis, context, LineKind.DOUBLE, context.t, lead).plus(cost)
     if plain_face(cube) in (due_face(hypothesis.standing), hypothesis.misturned):
         yield doubled  # the cube was moved and not turned, which need not be a double at all

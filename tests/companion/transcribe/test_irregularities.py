@@ -100,7 +100,7 @@ def test_a_late_double_that_is_taken_all_the_same_is_a_doubt(hands, transcribe):
 
     lines, _, _ = transcribe(hands, "--match", "5")
 
-    assert [line for line in lines if "?" in line][:2] == ["double dark 2?", "take light 2?"]
+    assert "double dark 2?" in lines and "irregularity dark after-roll" in lines
 
 
 def test_a_game_that_is_set_up_again_while_open_is_a_doubt_with_no_result(hands, transcribe):

@@ -59,6 +59,29 @@ def test_a_game_with_no_button_its_question_and_a_result_to_change(new_table, pl
     expect(page.locator("h2")).to_contain_text(["Seen by the camera"])
 
 
+def test_an_irregularity_is_shown_and_a_reset_game_gets_its_result(new_table, players, phone):
+    new_table.act("start", terms={"thrown_dice": True, "length": 5})
+    players.show(START)
+    players.turn(LIGHT, (3, 1), "8/5 6/5")
+    players.throw(DARK, 6, 1)
+    players.lift()
+    players.throw(DARK, 5, 5)
+    page = phone(new_table.page.link)
+    shows(page, "Irregularity")
+    expect(page.locator(".verdict.amber")).to_contain_text("Dark, your first roll stands")
+    players.move(DARK, "13/7 8/7")
+    players.lift()
+    players.turn(LIGHT, (4, 2), "8/4 6/4")
+    players.set_up_one_by_one()
+    for _ in range(3):
+        players.show(START)
+    expect(page.locator(".verdict.amber")).to_contain_text("Who won?")
+    tap(page, "Change the result", "Dark", "Score 1 point")
+    shows(page, "Dark won 1 point")
+    page.goto(page.url.split("#")[0] + "#/game/1")
+    expect(page.get_by_text("Dark, your first roll stands")).to_be_visible()
+
+
 def test_the_camera_tab_warns_of_small_dice_and_sets_the_corners(new_table, players, phone):
     def frame_the_board(width):
         players.perception.outline = (0, 0), (width, 0), (width, width), (0, width)

@@ -36,8 +36,9 @@ def test_no_way_of_filming_gives_a_wrong_line_or_a_false_alarm(way):
 
 def test_what_happened_between_rests_that_are_far_apart_is_asked_about_and_never_accused():
     script = first_turns(played_match(73_000, Habits(has_two_pairs=True), games=1), 24)
-    lines = followed_live(SETUP, WAYS["half-the-rests"](script.moments, 0, PERFECT))
-    counts = score(script.truth, lines, live=True).counts
+    views = WAYS["half-the-rests"](script.moments, 0, PERFECT)
+    filmed = [line for line in script.truth if line["t"] <= views[-1].t]
+    counts = score(filmed, followed_live(SETUP, views), live=True).counts
     assert counts["wrong"] == counts["false alarm"] == 0 and counts["right"] >= 8
 
 

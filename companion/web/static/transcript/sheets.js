@@ -27,7 +27,7 @@ export function amend(title, variant, line, draft, send) {
     const problem = useProblem();
     const [{ kind, player, dice, position, points }, { before }] = [fields.values, draft];
     const details = { play: { position, dice: dice[0] && dice }, end: { points: Number(points) } }[kind];
-    const kinds = ["play", ...(variant.has_cube ? ["double", "take", "drop"] : []), "end"];
+    const kinds = ["play", ...(variant.has_cube ? ["double", "take", "drop", "beaver", "raccoon"] : []), "end"];
     const view = { ...viewpoint(line.seating), hasWaiting: variant.has_waiting_checkers };
     const content = form(
       async () => (await problem.attempt(() => send({ t: draft.t, kind, player, ...details }))) && close(),

@@ -142,7 +142,8 @@ function useStage(game, moment) {
 }
 
 /** @param {Story} game @param {Moment} moment */
-function wordsOf(game, { kind, side, acceptance, notation, fault, source, text, ruled }) {
+function wordsOf(game, { kind, side, acceptance, notation, fault, source, text, ruled, said }) {
+  if (said) return inMyLanguage(said);
   if (ruled) return [t("moment.ruled"), rulingWords(game, ruled)];
   if (kind === "end") return outcomeOf(game);
   if (kind === "warned") return t(fault ? `fault.${fault}` : "status.amber");

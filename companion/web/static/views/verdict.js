@@ -81,6 +81,7 @@ function titleOf(state, game) {
   const name = shortNameOf(game, game.actor);
   const left = state.break?.seconds_left;
   if (left !== undefined) return t(left < 0 ? "break.over" : "break.left", { time: minutesAndSeconds(Math.abs(left)) });
+  if (state.irregularity && !state.objection) return t("moment.irregular");
   if (situation === "game-over") return outcomeOf(game);
   if (situation === "amber" && guidance?.is_box_turn && guidance.steps && state.objection && state.seen) return t("coach.other-play");
   if (isTwoTurns(state)) return t("status.two-turns");
@@ -94,6 +95,7 @@ function sentenceOf(state, game) {
   const { objection, situation } = state;
   const news = inMyLanguage(state.news);
   const [name, other] = [game.actor, opponent(game.actor)].map((side) => shortNameOf(game, side));
+  if (state.irregularity && !objection) return inMyLanguage(state.irregularity.sentence);
   if (isTwoTurns(state)) return t("say.two-turns", { name: other });
   if (situation === "doubled") return `${t("say.doubled", { name: other, value: 2 * game.cube, count: game.cube })} ${news}`.trim();
   if (game.resignation && situation === "resignation") {
