@@ -35,11 +35,12 @@ def rule(parts: Parts, request: RulingRequest | None) -> None:
 
 
 def _game_to_come(parts: Parts) -> Game:
-    """The set-up must be seen, since it tells who sits where, and the score follows the seats."""
+    """A camera must show the set-up, since the score follows the seats that it tells."""
     book, view = parts.book, parts.view
-    is_set_up = view.now is not None and view.now.look is Look.EXPECTED
-    require(is_set_up or not view.camera_works, Reason.NOT_SET_UP)
-    seen = view.now.position if view.now else None
+    latest = view.now or view.earlier
+    has_no_picture = latest is None and not view.advice
+    require(has_no_picture or (latest and latest.look is Look.EXPECTED), Reason.NOT_SET_UP)
+    seen = latest.position if latest else None
     variant = next((v for v in book.next_variants if v.start == seen), book.next_variants[0])
     start = book.start or StartingPoint(variant.start)
     setup = book.next_setup(variant, start, view.seating.light)

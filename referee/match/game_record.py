@@ -105,9 +105,9 @@ def game_record(game: Game, game_id: int | None = None) -> GameRecord:
 
 def _score_before(game: Game) -> tuple[int, int]:
     """A game with a turned cube cannot be shown at the score that calls for the Crawford game."""
-    setup, begun = game.setup, game.line[0].event
+    setup = game.setup
     is_put_off = setup.crawford_follows and not setup.is_crawford
-    return begun.setup.score if is_put_off and isinstance(begun, ev.GameBegun) else setup.score
+    return game.opening_setup.score if is_put_off else setup.score
 
 
 def irregularity_text(setup: GameSetup, event: ev.Irregular) -> str:
@@ -117,7 +117,7 @@ def irregularity_text(setup: GameSetup, event: ev.Irregular) -> str:
 
 
 def _ruling_text(setup: GameSetup, ruling: ev.Ruled) -> str:
-    """Such as "Ruling: score Ann 3, Bo 2. Reason: late"."""
+    """Such as "Ruling: score Ann 3, Bo 2. Reason - late". A `.mat` comment has only one colon."""
     sides = setup.first_plays, setup.first_plays.opponent
     names = [setup.name(side) or side.title() for side in sides]
     facts = []
@@ -132,7 +132,7 @@ def _ruling_text(setup: GameSetup, ruling: ev.Ruled) -> str:
         facts.append(f"cube at {ruling.cube}, {owner or 'in the middle'}")
     reserves = zip(names, ruling.reserves, strict=True)
     facts += (f"{name} has {seconds} s on the clock" for name, seconds in reserves if seconds)
-    return f"{record.RULING_MARK} {'; '.join(facts) or 'no change'}. Reason: {ruling.reason}"
+    return f"{record.RULING_MARK} {'; '.join(facts) or 'no change'}. Reason - {ruling.reason}"
 
 
 def _video_time(setup: GameSetup, path: str, seconds: float) -> str:

@@ -96,11 +96,13 @@ def _kind(game: Game) -> str:
 
 def _state(game: Game) -> str:
     standing, book = game.standing, Book("en", names_in(game.setup))
+    score = ", ".join(f"{book.name(side)} {game.score(side)}" for side in Side)
+    if game.setup.ruled_score:
+        return f"settled by a ruling ({score})"
     if result := standing.result:
         if game.setup.variant.scores_penalties:
             owed = ", ".join(f"{book.name(side)} {game.score(side.opponent)}" for side in Side)
             return f"{book.name(result.winner)} won (penalty points: {owed})"
-        score = ", ".join(f"{book.name(side)} {game.score(side)}" for side in Side)
         points = book.counted("words.points", result.points)
         return f"{book.name(result.winner)} won {points} ({score})"
     if game.is_over:

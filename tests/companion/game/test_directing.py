@@ -177,3 +177,9 @@ def test_a_ruled_length_is_for_one_match():
     rule(table, length=3)
     assert table.said.endswith("Light wins the match, three to one.")
     assert table.console.next_terms.length == 7
+
+
+def test_a_ruling_needs_no_camera():
+    table = Players(terms=Terms(length=7))
+    rule(table, score=(3, 2))
+    assert (scores(table), table.standing.phase) == ((3, 2), Phase.TO_OPEN)

@@ -30,7 +30,7 @@ def test_a_ruling_is_shown_exported_kept_and_undone():
         assert ruling(table, reason=f" {REASON}\n", reserve={"dark": 90}, **values).is_success
         report = check_match(table.http.get("/api/games/1/export").text)
         assert (report.record.score, report.record.length, report.damaged) == ((3, 2), 7, ())
-        assert report.record.games[0].comments[0].text.endswith(f"Reason: {REASON}")
+        assert report.record.games[0].comments[0].text.endswith(f"Reason - {REASON}")
         table.act("break", number=10)
     with Served() as again:
         state = again.http.get("/api/director/state").json()

@@ -55,7 +55,7 @@ def test_a_ruled_match_reads_back_with_its_score_and_reasons(name, as_sgf):
     assert (report.record.score, report.damaged, report.illegal) == (score(match), (), ())
     comments = [comment.text for game in report.record.games for comment in game.comments]
     for ruling in (ruling for game in match.games for ruling in game.rulings):
-        assert any(text.endswith(f"Reason: {ruling.reason}") for text in comments)
+        assert any(text.endswith(f"Reason - {ruling.reason}") for text in comments)
     again = check_match(export_match(report.record, as_sgf=as_sgf).text)
     assert (again.record.score, again.damaged) == (score(match), ())
 
@@ -73,7 +73,7 @@ def test_a_ruling_says_what_it_set():
     (comment,) = match_record(ruled(begun(clock=True), **values).games).games[0].comments
     assert comment.text == (
         "Ruling: score Ann 3, Bo 2; match to 7; cube at 2, owned by Bo; "
-        "Bo has 90 s on the clock. Reason: late"
+        "Bo has 90 s on the clock. Reason - late"
     )
 
 
