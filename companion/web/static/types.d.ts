@@ -385,7 +385,7 @@ interface HallTable {
   is_live: boolean;
   state: (Pick<State, "position" | "player" | "dice" | "clock"> & { game: Game; break: number | null }) | null;
   address?: string;
-  lacks_warnings?: boolean;
+  lacks?: "warnings" | "results" | null;
 }
 
 interface HallResult {

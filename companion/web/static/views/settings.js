@@ -20,7 +20,7 @@ export function SettingsView({ state }) {
     remember("theme", name),
   );
   const phone = [heading(t("tab.more")), card(t("more.phone"), languageChoice(), theme)];
-  if (live.role !== "player") return [phone, watchingCard()];
+  if (live.role !== "player") return [phone, watchingCard(), h(StreamCard, { isDirector: false })];
   const links = [button("watch", t("share.watch"), () => share("watch")), button("pair", t("share.pair"), () => share("pair"))];
   const { isDirector } = live;
   const directing = card(
