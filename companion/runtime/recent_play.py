@@ -9,6 +9,7 @@ import tempfile
 import zipfile
 from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
 from importlib.metadata import version
@@ -43,7 +44,7 @@ class _Step(NamedTuple):
     heard: tuple[Heard, ...]
     rolls: tuple[Dice, ...]
     is_deciding: bool
-    picture: bytes | None  # if it is new, or `known`
+    picture: Future[bytes] | None  # if it is new, or `known`
     outline: Corners | None
     known: tuple[Game, Position] | None  # what the latest picture surely shows
 
@@ -54,7 +55,8 @@ class RecentPlay:
     def __init__(self) -> None:
         self._steps: deque[_Step] = deque(maxlen=_KEPT)
         self._sight: Sight | None = None
-        self._picture = b""  # that sight, as a JPEG
+        self._picture: Future[bytes] | None = None  # that sight, as a JPEG
+        self._encoder = ThreadPoolExecutor(1, "recent play")  # so that no press waits for one
         self._verdict: Verdict | None = None
 
     def note(
@@ -72,7 +74,7 @@ class RecentPlay:
         if not (sight and (is_new or lesson or heard or rolls)):
             return
         if is_new:
-            self._picture = cv2.imencode(".jpg", sight.frame, _QUALITY)[1].tobytes()
+            self._picture = self._encoder.submit(_as_jpeg, sight.frame)
         game, picture = console.game, self._picture if is_new or lesson else None
         known = (game, lesson.position) if lesson and game and not game.is_over else None
         step = _Step(t, heard, (*rolls,), console.is_deciding, picture, sight.outline, known)
@@ -112,6 +114,10 @@ class RecentPlay:
         return json.dumps(summary, indent=1)
 
 
+def _as_jpeg(frame: Frame) -> bytes:
+    return cv2.imencode(".jpg", frame, _QUALITY)[1].tobytes()
+
+
 def _write_film(scratch: Path, steps: list[_Step]) -> Path:
     first, *later = steps
     assert first.known and first.picture
@@ -120,12 +126,13 @@ def _write_film(scratch: Path, steps: list[_Step]) -> Path:
     margin = _MARGIN * np.ptp(corners, axis=0)
     (left, top), (right, bottom) = np.maximum([corners.min(0) - margin, corners.max(0) + margin], 0)
 
-    def cut(picture: bytes) -> Frame:
-        frame = np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR), "u1")
+    def cut(picture: Future[bytes]) -> Frame:
+        jpeg = np.frombuffer(picture.result(), np.uint8)
+        frame = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
         return frame[int(top) : int(bottom), int(left) : int(right)]
 
     frame, start = cut(first.picture), scratch / START_PICTURE
-    start.write_bytes(cv2.imencode(".jpg", frame, _QUALITY)[1].tobytes())
+    start.write_bytes(_as_jpeg(frame))
     table, film = TableStart(game.setup.terms, game=game), scratch / "film"
     t = 0.0
     recorder = Recorder(film, t, table, Timing(), BoardFile(start, position), keeps_all=True)
