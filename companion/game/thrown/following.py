@@ -286,7 +286,7 @@ class Following:
             self._narrator.say(Cue.CHANGE_RESULT)
 
     def _call(self, irregularity: ev.Irregular) -> None:
-        if self._book.open_game:
+        if self._book.live or irregularity.what is Irregularity.SET_UP_AGAIN:
             self._book.record(replace(irregularity, t=self._book.now))
         self._outbox.add(announcement(irregularity))
 

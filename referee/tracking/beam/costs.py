@@ -37,7 +37,7 @@ VANISHED_CHECKER = 7.0
 BACKWARDS = 2.0
 NOT_MOVED = 3.0
 LEFT_TO_STAND = 0.3
-BUTTING_IN = 4.0  # instead, if the opponent moves with no throw while the mover's dice still lie
+BUTTING_IN = 4.0  # the opponent moves with no throw while the mover's dice still lie
 MISREAD_STILL = 0.12  # the share of a misfit that is charged again while it lasts
 
 # The cube

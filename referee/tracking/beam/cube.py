@@ -25,6 +25,7 @@ class CubeSighting(NamedTuple):
     t: float = -inf
     place: Place = (inf, inf)
     face: int | None = None  # the last that was plain to read
+    turned_at: float = -inf
     since: float | None = None  # when it was put down so; -inf if that was before the first view
     came_unseen: bool = False  # it may have come to this place turns ago, or with a void double
     denied: int | None = None  # a face that a person has said means nothing
@@ -41,11 +42,14 @@ class CubeSighting(NamedTuple):
             return self._replace(cube=None, since=since, is_hidden=False)
         face = plain_face(cube) or self.face
         has_moved = dist(cube.place, self.place) > _MIDDLE
-        is_same = not has_moved and self.face in (None, face)
+        turned_at = self.turned_at if self.face in (None, face) else t
+        is_same = not has_moved and turned_at == self.turned_at
         since = since if is_same or self.since is None else t
         came_unseen = t - self.t > _LONG or self.is_void if has_moved else self.came_unseen
         is_void = self.is_void and is_same
-        return CubeSighting(cube, False, t, cube.place, face, since, came_unseen, None, is_void)
+        return CubeSighting(
+            cube, False, t, cube.place, face, turned_at, since, came_unseen, None, is_void
+        )
 
     def was_touched_after(self, t: float) -> bool:
         return self.since is not None and self.since > t

@@ -6,7 +6,6 @@ from dataclasses import replace
 from referee.match import Phase
 from referee.match import events as ev
 from referee.match.irregularity import Irregularity
-from referee.rules.position import Dice
 from referee.tracking.beam import costs
 from referee.tracking.beam.cube import (
     cube_misfit,
@@ -146,20 +145,14 @@ def _as_turned(hypothesis: BeamHypothesis, context: ViewContext, cost: float) ->
 
 
 def _automatic_double(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
-    """A cube in the middle may show 2 from the last game, so it takes a tie or a turn as well."""
-    game, cube = hypothesis.match.game, context.cube
-    standing = game.standing
-    if not (cube and game.doubles_on_a_tie and top_face(cube) == 2 * standing.cube):
+    """A cube in the middle may show 2 from the last game, so it must be turned after a throw."""
+    game, sighting = hypothesis.match.game, context.cube_sighting
+    if not (game.doubles_on_a_tie and plain_face(context.cube) == 2 * game.standing.cube):
         return
-    throws = [it for it in context.throws.by_id.values() if it.t >= hypothesis.turn.began]
-    ties: list[Dice] = [
-        (face, face)
-        for throw in throws
-        for face in range(1, 7)
-        if len(throw.dice) == 2 and throw.rolls[face, face] == min(throw.rolls.values())
-    ]
-    if later := ties[standing.cube.bit_length() - 1 :]:
-        yield hypothesis.then(ev.OpeningThrown(context.t, later[0], ev.Source.SEEN))
-    elif throws and context.cube_sighting.was_touched_after(throws[0].t):
+    since, until = hypothesis.turn.began, sighting.turned_at
+    throws = [throw for throw in context.throws.by_id.values() if since <= throw.t <= until]
+    if ties := [roll for throw in throws if (roll := throw.roll) and roll[0] == roll[1]]:
+        yield hypothesis.then(ev.OpeningThrown(context.t, ties[-1], ev.Source.SEEN))
+    elif throws:
         tie = ev.OpeningThrown(context.t, (1, 1), ev.Source.INFERRED)
         yield hypothesis.then(tie, cost=costs.UNSEEN_OFFER)

@@ -83,14 +83,15 @@ def ended(
         is_due = is_due or any(variant.has_sequel(roll) for _, roll in plays.legal_rolls(after))
     if not (is_due or goes_on):
         return
+    if turn.throws and not (is_due or hypothesis.owes_throw or has_cube_moved(hypothesis, context)):
+        hypothesis = hypothesis.plus(costs.BUTTING_IN)
     if legal := ended_legally(hypothesis, context, bound):
         yield legal
     may_finish = not is_due and news <= _HAS_MOVED and context.is_early(hypothesis, after)
     if goes_on and not may_finish and is_possible(variant, after):
         for objecting in _objecting(hypothesis, context, after):
             rolls = plays.illegal_rolls(after)
-            is_butting_in = turn.throws and not (is_due or hypothesis.owes_throw)
-            stood = objecting.plus(costs.BUTTING_IN if is_butting_in else costs.LEFT_TO_STAND)
+            stood = objecting.plus(costs.LEFT_TO_STAND)
             if stood.total < bound and stood.objection:
                 yield _played(stood, context, rolls, is_safe=stood.objection.is_safe)
 

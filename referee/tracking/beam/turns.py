@@ -131,7 +131,8 @@ def _moves(
     news = board.news(hypothesis.shown, hypothesis.charged, turn.player)
     news += board.new_hits(hypothesis.shown, hypothesis.charged, turn.player.opponent)
     is_lifted = context.are_dice_lifted(hypothesis)
-    is_ending = (is_lifted and not turn.is_overdue) or (hypothesis.owes_throw and turn.throws)
+    has_ended = turn.is_overdue or turn.slip
+    is_ending = (is_lifted and not has_ended) or (hypothesis.owes_throw and turn.throws)
     may_be_hidden = is_ending and (turn.progress is TurnProgress.UNMOVED or not board.is_clear)
     if news < _SOMETHING_NEW and turn.progress is not TurnProgress.MOVING and not may_be_hidden:
         has_other_news = board.news(hypothesis.shown, hypothesis.charged, turn.player.opponent)

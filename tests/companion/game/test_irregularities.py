@@ -377,12 +377,12 @@ def test_where_beavers_are_not_played_the_cube_shows_the_wrong_number():
     assert (club.game.standing.cube, club.cues) == (2, [Cue.WRONG_NUMBER])
 
 
-@pytest.mark.parametrize(("first_throw", "cube"), [((4, 4), 2), (None, 1)])
-def test_an_automatic_double_needs_a_tie_and_the_cube_turned(first_throw, cube):
+@pytest.mark.parametrize(("face_at_first", "cube"), [(64, 2), (2, 1)])
+def test_an_automatic_double_needs_the_cube_to_be_turned_after_the_tie(face_at_first, cube):
     club = Club(MONEY)
-    if first_throw:
-        club.throw(LIGHT, *first_throw)
-        club.lift()
+    club.put_cube(face_at_first, MIDDLE)
+    club.throw(LIGHT, 4, 4)
+    club.lift()
     club.put_cube(2, MIDDLE)
     club.turn(LIGHT, (3, 1), "8/5 6/5")
     club.turn(DARK, (6, 1), "13/7 8/7")
