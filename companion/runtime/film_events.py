@@ -5,7 +5,15 @@ import re
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, Field, PlainValidator, StrictInt, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    StrictInt,
+    ValidationError,
+    create_model,
+)
 
 from companion.game import (
     Act,
@@ -35,7 +43,7 @@ from referee.formats.json_values import dice_from_json, position_from_json
 from referee.match import DiceKind, GameSetup, Opening, Phase, Standing
 from referee.rules.position import START, Dice, Position, Side
 from referee.rules.possible import check_possible
-from referee.rules.variants import ACEY_DEUCEY, Variant, variant_named
+from referee.rules.variants import ACEY_DEUCEY, HOUSE_RULES, Variant, variant_named
 
 FORMAT_VERSION = 2
 FILM_TIMING = Timing(patience=6.0, take_delay=0.0, calls_time=False)
@@ -108,6 +116,11 @@ class _Line(BaseModel):
     details: Json | None = Field(None, alias="with")
 
 
+_SWITCH = Annotated[bool, _AS_WORD], Field(False, description="true or false")
+_HOUSE_RULE_FIELDS: dict[str, Any] = dict.fromkeys(HOUSE_RULES, _SWITCH)
+_WholeLine = create_model("_WholeLine", __base__=_Line, **_HOUSE_RULE_FIELDS)
+
+
 class EventParser:
     """Reads a film's events in order, since a start says how to read those that follow."""
 
@@ -170,7 +183,8 @@ class EventParser:
             self._is_journal = True
             picture = None if line.position is None else self._position(line)
             return FilmEvent(line.t, Tick(line.t), FilmStart(picture, timing, _table(line.table)))
-        setup = GameSetup(variant=variant_named(_required(line.variant, "variant")))
+        rules = {rule: getattr(line, rule) for rule in HOUSE_RULES}
+        setup = GameSetup(variant=variant_named(_required(line.variant, "variant"), **rules))
         setup = setup_from_json(line.setup) if line.setup else setup
         self._variant = setup.variant
         position = None if line.position is None else self._position(line)
@@ -197,13 +211,13 @@ def _line(value: object) -> _Line:
     if not isinstance(value, dict):
         raise BadInput("an event must be a JSON object")
     try:
-        return _Line.model_validate(_folded(value))
+        return _WholeLine.model_validate(_folded(value))
     except ValidationError as error:
         fault = error.errors()[0]
     key = str(fault["loc"][0])
     if fault["type"] == "missing":
         raise BadInput(f'the event has no "{key}"')
-    if not (wanted := getattr(_Line.model_fields.get(key), "description", None)):
+    if not (wanted := getattr(_WholeLine.model_fields.get(key), "description", None)):
         raise BadInput(f'the recorded game is damaged in "{key}"')
     raise BadInput(f'"{key}" must be {wanted}, not {fault["input"]!r:.40}')
 

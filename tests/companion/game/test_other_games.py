@@ -7,6 +7,7 @@ import pytest
 
 from companion.cli.main import main
 from companion.game import Act, Cue
+from companion.runtime.film_events import EventParser
 from companion.storage import Store
 from referee import check_match, legal_results
 from referee.match import Phase, Terms
@@ -185,3 +186,9 @@ def test_a_backgammon_is_stored_exported_and_read_back(home, tmp_path, variant, 
     assert (game.start, game.result) == (start, table.standing.result)
     if suffix == "mat":  # it grumbles at any SGF game that begins from a set position
         assert_same_match(imported(tmp_path, [text])[0], report.record)
+
+
+def test_a_films_start_takes_a_house_rule():
+    line = '{"t": 0, "event": "start", "variant": "tavla", "first": "dark", "no_hit_and_run": true}'
+    event, _ = EventParser().parse(line, 0, "line 1")
+    assert event.input.setup.variant == STRICT_TAVLA

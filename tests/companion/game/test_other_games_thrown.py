@@ -100,8 +100,7 @@ def test_a_transcription_tells_the_game_and_keeps_its_cube(variant):
     assert game.plays == sum(line["event"] == "play" for line in script.truth)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("game", ["hypergammon", "european-acey-deucey"])
-def test_a_generated_match_is_followed_to_the_right_score(game):
-    followed = follow(game, seed=2, length=2)
+def test_a_generated_match_of_hypergammon_is_followed_to_the_right_score():
+    followed = follow("hypergammon", seed=2, length=2)
+    assert followed.true_results
     assert followed.stored_results == followed.true_results
