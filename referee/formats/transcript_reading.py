@@ -1,6 +1,7 @@
 """Reads the plain text that `write_transcript` gives, into score sheets."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ _TURN = re.compile(r"(\d{1,4})\. (.*)")
 _ROLL = re.compile(r"([1-6])-([1-6]) (.*?)(?: \(([a-z].*)\))?")
 _STEP = re.compile(r"(\w+)/(\w+)(\*?)(?:\(([1-9])\))?")
 _RESULT = re.compile(r" wins(?:; .* is penalised)? (\d{1,3}) points?\.?$", re.I)
+_TOTAL = re.compile(r"(score|penalty points): .{1,200} (\d{1,6}), .{1,200} (\d{1,6})", re.I)
 _BOARD = re.compile(r"(?:from|corrected to) (light .*)", re.I)
 _LONGEST_LINE = 2000
 
@@ -40,6 +42,11 @@ def read_transcripts(data: bytes | str) -> list[MatchSheet]:
             continue
         elif names := _GAME.fullmatch(text):
             _begin_game(sheets[-1], (names[1], names[2]), number)
+        elif total := _TOTAL.fullmatch(text):
+            first, second = int(total[2]), int(total[3])
+            _count_up_to(
+                sheets[-1], (first, second) if total[1].lower() == "score" else (second, first)
+            )
         elif sheets[-1].games:
             _read_line(sheets[-1].games[-1], text, number)
         else:
@@ -64,12 +71,30 @@ def _begin_game(sheet: MatchSheet, names: tuple[str, str], line: int) -> None:
     """A transcript gives no score for each game, so it is counted from the results."""
     if names[0].lower() == names[1].lower():
         raise InvalidMatchFile(f"line {line}: the two players have the same name")
-    won = dict.fromkeys(names, 0)
+    won = _points_won(sheet)
+    sheet.games.append(GameSheet(len(sheet.games) + 1, line, (won[names[0]], won[names[1]]), names))
+
+
+def _points_won(sheet: MatchSheet) -> Counter[str]:
+    """By name, after the last game so far."""
+    won: Counter[str] = Counter()
     for last in sheet.games[-1:]:
         for side, name, points in zip(Side, last.names or (), last.score or (), strict=False):
             wins = (e.number for e in last.entries if e.kind is Kind.WIN and e.side is side)
             won[name] = points + sum(wins)
-    sheet.games.append(GameSheet(len(sheet.games) + 1, line, (won[names[0]], won[names[1]]), names))
+    return won
+
+
+def _count_up_to(sheet: MatchSheet, total: tuple[int, int]) -> None:
+    """What the final score has beyond the games' points was won before the first of them."""
+    won, names = _points_won(sheet), next((game.names for game in sheet.games), None) or ()
+    before = Counter({name: n - won[name] for name, n in zip(names, total, strict=False)})
+    if min(before.values(), default=0) < 0:
+        sheet.defect = "the final score is less than the games are worth"
+        return
+    for game in sheet.games:
+        (light, dark), (first, second) = game.names or ("", ""), game.score or (0, 0)
+        game.score = first + before[light], second + before[dark]
 
 
 def _read_line(game: GameSheet, text: str, line: int) -> None:

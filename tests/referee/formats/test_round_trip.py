@@ -96,9 +96,11 @@ def test_a_gammon_after_an_automatic_double(tmp_path, write, jacoby, points):
 @in_each_format
 @pytest.mark.parametrize("variant", [v for v in VARIANTS.values() if v.fits_match_files])
 def test_each_variant_keeps_its_name_and_its_board(tmp_path, write, variant):
-    first = Play(LIGHT, (3, 1), played(variant.start, "24/21 24/23"))
-    reply = Play(DARK, (4, 2), after := played(first.after, "24/20 24/22", DARK))
-    record = MatchRecord((GameRecord(variant.start, (first, reply)),), variant)
+    first = Play(LIGHT, (3, 1), played(variant.start, "24/21 21/20"))
+    reply = Play(DARK, (4, 2), after := played(first.after, "24/20 20/18", DARK))
+    record = MatchRecord(
+        (GameRecord(variant.start, (first, reply)),), variant, uses_cube=variant.has_cube
+    )
     assert check_match(write(record)).record == record
     (match,) = imported(tmp_path, [write(record)])
     assert sorted(match["board"]) == sorted([list(after.light[1:]), list(after.dark[1:])])

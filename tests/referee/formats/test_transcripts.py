@@ -68,3 +68,8 @@ def test_a_wrong_play_a_missing_opposite_and_a_garbled_line_are_reported():
 def test_an_unknown_house_rule_is_refused():
     with pytest.raises(InvalidMatchFile, match="house rule 'kibitzers'"):
         check_match(SHORT.replace("Game 1", "House rule: kibitzers\nGame 1"))
+
+
+def test_a_series_that_began_at_a_score_keeps_it():
+    report = check_match(SHORT + "Penalty points: Ann 7, Ann Lee 2")
+    assert (report.record.games[0].score, report.damaged) == ((2, 7), ())
