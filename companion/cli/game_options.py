@@ -91,7 +91,6 @@ def options_from(args: argparse.Namespace, settings: Settings) -> PlayOptions:
             score = args.score[0], args.score[1]
             terms, start = start_at_score(start, terms, score, bool(args.crawford))
         if args.first:
-            terms = replace(terms, variant=terms.variant or BACKGAMMON)
             usual_start = StartingPoint((terms.variant or BACKGAMMON).start)
             start = replace(start or usual_start, player=Side(args.first))
     except (RefereeError, ValueError) as error:

@@ -6,7 +6,7 @@ from companion.game.cues import Cue
 from companion.game.inputs import RulingRequest
 from companion.game.parts import Parts
 from companion.game.starting import standing_at
-from referee.match import Game, Match, NotAllowed, Reason, StartingPoint
+from referee.match import Game, Match, NotAllowed, Reason
 from referee.match import events as ev
 from referee.match.directing import with_crawford
 from referee.match.refusal import require
@@ -42,7 +42,7 @@ def _game_to_come(parts: Parts) -> Game:
     require(has_no_picture or (latest and latest.look is Look.EXPECTED), Reason.NOT_SET_UP)
     seen = latest.position if latest else None
     variant = next((v for v in book.next_variants if v.start == seen), book.next_variants[0])
-    start = book.start or StartingPoint(variant.start)
+    start = book.start_of(variant)
     setup = book.next_setup(variant, start, view.seating.light)
     return Match().apply(ev.GameBegun(book.now, setup, standing_at(start))).game
 

@@ -72,4 +72,4 @@ def start_at_score(
     start = replace(start or StartingPoint(variant.start), score=score, is_crawford=is_crawford)
     if is_crawford and (start.cube > 1 or start.is_doubled):
         raise BadInput("the Crawford game is played with no cube")
-    return replace(terms, variant=variant), start
+    return terms, start

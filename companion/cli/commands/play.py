@@ -33,7 +33,6 @@ from companion.system.home import profile_path
 from companion.web.opening import add_page_options, open_page, page_settings
 from hardware.system import is_appliance
 from referee.match import GameSetup, Terms
-from referee.rules.variants import variant_named
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -129,6 +128,6 @@ def film_setup(setup: GameSetup, options: PlayOptions) -> GameSetup:
     if setup.terms != Terms() and not options.overrides_saved_game:
         return setup
     terms = options.terms
-    variant = variant_named(setup.variant.name, **terms.house_rules.house_rules)
+    variant = setup.variant.with_house_rules((terms.variant or terms.house_rules).house_rules)
     score = (0, 0) if 0 < terms.length <= max(setup.score) else setup.score
     return replace(setup, variant=variant, terms=replace(terms, variant=None), score=score)

@@ -7,6 +7,7 @@ import pytest
 
 from companion.cli.main import main
 from companion.game import Act, Cue
+from companion.game.given_start import start_at_score
 from companion.runtime.film_events import EventParser
 from companion.storage import Store
 from referee import check_match, legal_results
@@ -192,3 +193,11 @@ def test_a_films_start_takes_a_house_rule():
     line = '{"t": 0, "event": "start", "variant": "tavla", "first": "dark", "no_hit_and_run": true}'
     event, _ = EventParser().parse(line, 0, "line 1")
     assert event.input.setup.variant == STRICT_TAVLA
+
+
+def test_a_match_that_begins_at_a_score_leaves_the_game_to_the_set_up():
+    terms, start = start_at_score(None, Terms(length=5), (2, 1), is_crawford=False)
+    table = Players((3, 1), terms=terms, start=start)
+    table.show(HYPERGAMMON.start)
+    table.press()
+    assert (table.game.setup.variant, table.game.setup.score) == (HYPERGAMMON, (2, 1))
