@@ -15,21 +15,22 @@ from vision.layers import Array
 
 Throw = tuple[Pieces, tuple[int, int]]  # what was read, and the truth
 
-_TURNS_LEARNT = 20
+TURNS_LEARNT = 20
 _CROPS_OF_A_MAKE = 130  # about; the sets do not say which dice are the same
 _FEWEST_CROPS = 60
-_MATCHES_OF_A_MAKE = 4
+_PIXELS_OF_A_PIP = 12
 
 
 def _looks(die: Piece) -> Array:
-    """The colours of its body and its pips."""
+    """The colour of its body, and the hue of its pips. Neither tells the face."""
     top = as_picture(die.crop)[11:29, 11:29] / np.float32(255)
     pixels = cv2.cvtColor(top, cv2.COLOR_BGR2Lab).reshape(-1, 3)
-    body = np.median(pixels, 0)
-    return np.append(body, pixels[np.argsort(-np.linalg.norm(pixels - body, axis=1))[:50]].mean(0))
+    body, hues = np.median(pixels, 0), pixels[:, 1:]
+    least_alike = np.argsort(-np.linalg.norm(hues - body[1:], axis=1))[:_PIXELS_OF_A_PIP]
+    return np.append(body, hues[least_alike].mean(0))
 
 
-def matches(dice: list[Piece], faces: list[int]) -> Iterator[list[Throw]]:
+def matches(dice: list[Piece], faces: list[int], of_a_make: int) -> Iterator[list[Throw]]:
     """Each is played with dice that look alike, and uses a crop once."""
     cv2.setRNGSeed(1)
     looks, count = np.array([_looks(die) for die in dice]), max(len(dice) // _CROPS_OF_A_MAKE, 1)
@@ -37,7 +38,7 @@ def matches(dice: list[Piece], faces: list[int]) -> Iterator[list[Throw]]:
     makes = cv2.kmeans(looks, count, np.empty(0, np.int32), until, 3, cv2.KMEANS_PP_CENTERS)[1]
     shuffled = np.random.default_rng(0).permutation
     for make in np.flatnonzero(np.bincount(makes.ravel()) >= _FEWEST_CROPS):
-        for _ in range(_MATCHES_OF_A_MAKE):
+        for _ in range(of_a_make):
             order = shuffled(np.flatnonzero(makes == make))
             pairs = zip(order[::2], order[1::2], strict=False)
             yield [(Pieces((dice[a], dice[b])), (faces[a], faces[b])) for a, b in pairs]
@@ -55,10 +56,10 @@ def measure(played: Iterator[list[Throw]], network: Network, wrong_turns: int) -
     before, after = Counter[str](), Counter[str]()
     for match in played:
         known = KnownDice(network)
-        for turn, (pieces, (first, second)) in enumerate(match[:_TURNS_LEARNT]):
-            is_wrong = turn >= _TURNS_LEARNT - wrong_turns
+        for turn, (pieces, (first, second)) in enumerate(match[:TURNS_LEARNT]):
+            is_wrong = turn >= TURNS_LEARNT - wrong_turns
             known.learn_roll(pieces, (first % 6 + 1 if is_wrong else first, second))
-        for pieces, roll in match[_TURNS_LEARNT:]:
+        for pieces, roll in match[TURNS_LEARNT:]:
             before += _tally(pieces, roll)
             after += _tally(known.corrected(pieces), roll)
     for name, it in (("before", before), ("after", after)):
@@ -73,11 +74,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_dice_options(parser)
     parser.add_argument("--wrong-turns", type=int, default=0, help="are settled as another roll")
+    parser.add_argument("--matches", type=int, default=4, help="with each make of dice")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     dice, network = chosen_dice(args)
-    played = matches([read_tile(die, network) for die in dice], [die.face for die in dice])
-    measure(played, network, args.wrong_turns)
+    read = [read_tile(die, network) for die in dice]
+    measure(matches(read, [die.face for die in dice], args.matches), network, args.wrong_turns)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ FILTERS = (
     *((np.tile(grey, (3, 1)), 1, 12 * (-1) ** index) for index, grey in enumerate(_GREYS)),
 )
 _NEVER_SURE = -2.5  # log-odds of doubt, which hold the lead under that of a sure die
-_LEAST_CHANCE = 0.002
+LEAST_CHANCE = 0.002
 _FOR_CONFIDENCE = 4  # the power of its best face's chance by which a filter counts
 
 
@@ -49,7 +49,7 @@ def read_through(network: Network, crop: bytes, index: int) -> Array:
     warped = cv2.warpAffine(mixed, warp, (CROP, CROP), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
     outputs = network(crops_to_input(warped[None])[0]).ravel()
     features = outputs[FEATURES] / (np.linalg.norm(outputs[FEATURES]) + 1e-6)
-    return np.concatenate([np.log(softmax(outputs[DIE]) + _LEAST_CHANCE), features])
+    return np.concatenate([np.log(softmax(outputs[DIE]) + LEAST_CHANCE), features])
 
 
 def refiltered(piece: Piece, network: Network = FACE_READER) -> Piece:

@@ -20,7 +20,7 @@ _COLOUR_WEIGHTS = (0.6, 1, 1)  # shadow changes lightness more than hue
 _FEWEST_EXAMPLES = 8
 _TOP = slice(13, 27)  # the pixels of a crop that show only the top face
 _FAINTEST_PIPS = (2.0, 7.5)  # their deviation in grey levels, on a black die and on a white one
-_CONTRADICTED = 7.0  # nats: dice that were seen so plainly to show another roll teach nothing
+_PLAIN = 7.0  # nats: a face that was seen so plainly is not overruled, by a roll or by a make
 _EITHER_WAY = 1.0  # nats: it is unclear which die showed which number
 
 
@@ -54,7 +54,7 @@ class KnownDice:
         return self._makes[int(np.argmin(gaps))] if gaps and min(gaps) < _SAME_MAKE else None
 
     def _corrected(self, piece: Piece) -> Piece:
-        make = self._make_of(piece) if _shows_pips(piece) else None
+        make = self._make_of(piece) if piece.lead < _PLAIN and _shows_pips(piece) else None
         if make is None or len(make.examples) < _FEWEST_EXAMPLES:
             return piece
         return replace(piece, costs=flattened(make.chances(piece.crop, piece.costs), piece.cocked))
@@ -65,13 +65,14 @@ class KnownDice:
 
     def learn_roll(self, pieces: Pieces, roll: tuple[int, int]) -> bool:
         """The two dice among `pieces` are known to show `roll`. Tells if both are of a new make."""
-        dice = pieces.dice
+        # The play vouches for them, however faint they are. Those are the ones most worth learning.
+        dice = [piece for piece in pieces.all if not piece.is_cube]
         if len(dice) != 2 or not all(map(_shows_pips, dice)):
             return False
         first, second = (self._corrected(die).costs for die in dice)
         orders = sorted((first[a - 1] + second[b - 1], (a, b)) for a, b in {roll, roll[::-1]})
         (cost, faces), *other = orders
-        if cost > _CONTRADICTED or any(it - cost < _EITHER_WAY for it, _ in other):
+        if cost > _PLAIN or any(it - cost < _EITHER_WAY for it, _ in other):
             return False
         are_new = bool(self._makes) and not any(map(self._make_of, dice))
         for die, face in zip(dice, faces, strict=True):

@@ -1,7 +1,7 @@
 """What labelled crops teach about one make of dice.
 
-First, which filters show its pips best. Second, how each face looks through them, by kernel
-regression on the face reader's features.
+First, what its pips look like. Second, how far to trust their pattern, and the face reader through
+each filter. Third, how each face looks through those, by kernel regression on its features.
 """
 
 from collections import deque
@@ -13,12 +13,14 @@ import numpy as np
 from vision.dice.faces import body_colour
 from vision.dice.filters import FILTERS, as_picture, read_through, softmax
 from vision.dice.networks import Network
+from vision.dice.pips import PipModel
 from vision.layers import Array
 
 REMEMBERED = 48  # crops
 
 _FILTERS_IN_USE = 4  # beside the first
-_PRIOR_WEIGHTS = np.eye(len(FILTERS))[0] / 2
+# Of each filter, and then of the pips' pattern.
+_PRIOR_WEIGHTS = np.array([0.5] + [0] * (len(FILTERS) - 1) + [0.25])
 _TOWARDS_PRIOR, _TOWARDS_FEW = 3.0, 1.0  # penalties on the weights: squared, and absolute
 _STEPS, _STEP = 150, 0.01
 _WRONG_LABEL = 0.004  # the chance of each face that a crop does not show
@@ -30,8 +32,8 @@ class Example(NamedTuple):
     face: int
 
 
-def _filter_weights(scores: Array, faces: Array) -> Array:
-    """Logistic regression on the examples' scores through each filter, allowing wrong labels."""
+def _source_weights(scores: Array, faces: Array) -> Array:
+    """Logistic regression on the examples' scores from each source, allowing wrong labels."""
     weights, shown = 2 * _PRIOR_WEIGHTS, scores[np.arange(len(faces)), :, faces]
     for _ in range(_STEPS):
         chances = softmax(weights @ scores)
@@ -39,7 +41,7 @@ def _filter_weights(scores: Array, faces: Array) -> Array:
         slope = right / (right + _WRONG_LABEL) @ (shown - (scores @ chances[..., None])[..., 0])
         slope -= _TOWARDS_PRIOR * (weights - _PRIOR_WEIGHTS) + _TOWARDS_FEW
         weights = np.maximum(weights + _STEP * slope, 0)
-    weights[1 + np.argsort(-weights[1:])[_FILTERS_IN_USE:]] = 0
+    weights[1 + np.argsort(-weights[1:-1])[_FILTERS_IN_USE:]] = 0
     weights[0] = max(weights[0], _STEP)
     return np.asarray(weights / min(weights.sum(), 1))  # easy dice must not lose their lead
 
@@ -55,15 +57,17 @@ def _votes(kernel: Array, scores: Array, faces: Array) -> Array:
 
 class _Model:
     def __init__(self, network: Network, examples: deque[Example]) -> None:
-        self._network = network
+        self._network, self._pips = network, PipModel(examples)
         faces = np.array([example.face - 1 for example in examples])
         outputs = np.array([self._read(it.crop, np.arange(len(FILTERS))) for it in examples])
-        weights = _filter_weights(outputs[..., :6], faces)
-        self._filters = np.flatnonzero(weights)
-        self._weights = weights[self._filters]
+        patterns = [[self._pips.scores(example.crop)] for example in examples]
+        scores = np.hstack([outputs[..., :6], patterns])
+        weights = _source_weights(scores, faces)
+        self._filters = np.flatnonzero(weights[:-1])
+        self._weights, self._pips_weight = weights[self._filters], weights[-1]
         self._features = outputs[:, self._filters, 6:]
         kernel = np.array([self._likeness(features) for features in self._features])
-        self._votes = _votes(kernel, weights @ outputs[..., :6], faces)
+        self._votes = _votes(kernel, weights @ scores, faces)
 
     def _read(self, crop: bytes, filters: Array) -> Array:
         return np.array([read_through(self._network, crop, it) for it in filters.tolist()])
@@ -76,7 +80,8 @@ class _Model:
         outputs = self._read(crop, self._filters)
         outputs[0, :6] = np.negative(costs)  # which come of several crops and frames
         votes = self._likeness(outputs[:, 6:]) @ self._votes
-        return softmax(self._weights @ outputs[:, :6] + votes)
+        pattern = self._pips_weight * self._pips.scores(crop)
+        return softmax(self._weights @ outputs[:, :6] + pattern + votes)
 
 
 class Make:

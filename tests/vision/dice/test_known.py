@@ -53,6 +53,11 @@ def test_other_dice_a_cocked_die_and_the_cube_are_left_as_they_were_read():
     assert taught().corrected(pieces) == pieces
 
 
+def test_a_face_that_is_plain_to_see_is_left_as_it_was_read():
+    plain = Pieces((replace(dice(3)[2], costs=(8, 8, 8, 8, 0, 8)),))
+    assert taught().corrected(plain) == plain
+
+
 def test_a_change_of_dice_is_noticed_once_and_the_old_ones_are_kept():
     known = taught()
     turns = [(thrown(roll, pair=1), roll) for roll in ROLLS]
@@ -84,7 +89,7 @@ def test_a_few_wrong_labels_do_not_undo_the_rest():
 
 
 def test_what_is_learnt_comes_back_from_json():
-    known, pieces = taught(), Pieces(tuple(dice(3).values()))
+    known, pieces = taught(), Pieces(tuple(map(misread, dice(3).values())))
     again = KnownDice.from_data(json.loads(json.dumps(known.to_data())))
     assert again.corrected(pieces) == known.corrected(pieces) != pieces
 
