@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 
 import cv2
@@ -83,15 +84,15 @@ def make_table(chance: Chance) -> Array:
     return _jpeg(photograph(chance, linear))
 
 
-def write_shard(folder: Path, seed: int, number: int) -> None:
+def write_shard(folder: Path, seed: int, share: float, number: int) -> None:
     """Does nothing if the shard is there, so that a stopped run goes on where it was."""
     path = folder / f"{number:04}.shard"
     if path.exists():
         return
     cv2.setNumThreads(1)
-    examples = [make_example(Chance(seed, number, index)) for index in range(SHARD)]
+    examples = [make_example(Chance(seed, number, n)) for n in range(ceil(SHARD * share))]
     tables = [
-        make_table(Chance(seed, number, SHARD + index)) for index in range(_TABLES_IN_A_SHARD)
+        make_table(Chance(seed, number, SHARD + n)) for n in range(ceil(_TABLES_IN_A_SHARD * share))
     ]
     folder.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_suffix(".part")

@@ -2,6 +2,7 @@
 
 import pickle
 from importlib.resources import files
+from math import ceil
 from pathlib import Path
 
 import cv2
@@ -27,13 +28,14 @@ _PHOTOS = (
 )
 
 
-def write_shard(folder: Path, seed: int, number: int) -> None:
+def write_shard(folder: Path, seed: int, share: float, number: int) -> None:
     """Does nothing if the shard is there, so that a stopped run goes on where it was."""
     path = folder / f"{number:04}.shots"
     if path.exists():
         return
     cv2.setNumThreads(1)
-    scenes = (random_scene(Chance(seed, number, index)) for index in range(_SCENES_IN_A_SHARD))
+    count = ceil(_SCENES_IN_A_SHARD * share)
+    scenes = (random_scene(Chance(seed, number, index)) for index in range(count))
     photos = [cv2.imread(str(files("skimage") / "data" / name)) for name in _PHOTOS]
     shots = [
         crowded_shot(scene, *counts, photos) for scene in scenes for counts in _SHOTS_OF_A_SCENE

@@ -1,6 +1,7 @@
 """The run for dice: the pool, the finder, and the face reader on generated and then real dice."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 from pathlib import Path
 
 from training.dice import face_dataset, finder_dataset
@@ -41,6 +42,7 @@ class DiceRun:
     real_dice: Path
     start: Path | None = None  # a folder of weights to train further
     bfloat16: bool = False
+    share: float = 1  # of the pictures and the steps
 
     def _generated_only(self) -> list[face_dataset.MarkedShot]:
         """Trains `finder.onnx` and `generated.onnx`, and returns what the latter learnt from."""
@@ -50,7 +52,7 @@ class DiceRun:
             )
         length = _FROM_WEIGHTS if self.start else _FROM_NOTHING
         for number in range(length.shards):
-            write_shard(self.work / "pool", SEED, number)
+            write_shard(self.work / "pool", SEED, self.share, number)
         shots = load_shots(self.work / "pool")
         finding = Recipe(
             DiceFinder,
@@ -61,13 +63,14 @@ class DiceRun:
         if self.start:
             finding = warm_started(self.start / "finder.onnx", finding, shots, _WARM_RATE)
         finder = self.work / "finder.onnx"
-        export(fit(finding, shots, self.work / "finder.pt", SEED, length.finder_steps), finder)
+        steps = ceil(length.finder_steps * self.share)
+        export(fit(finding, shots, self.work / "finder.pt", SEED, steps), finder)
         network = Network(finder)
         marked = [face_dataset.with_mistakes(shot, network) for shot in shots]
         reading = self._face_recipe(face_dataset.FaceBatches())
         if self.start:
             reading = warm_started(self.start / "faces.onnx", reading, marked, _WARM_RATE)
-        self._train_faces("generated", reading, marked, SEED, length.face_steps)
+        self._train_faces("generated", reading, marked, SEED, ceil(length.face_steps * self.share))
         return marked
 
     def _face_recipe(
@@ -100,7 +103,7 @@ class DiceRun:
         dice = load_real_dice(self.real_dice)
         marked = self._generated_only()
         kept = [die for die in dice if not die.is_held_out]
-        self._on_real_dice("faces", kept, marked, _STEPS_ON_REAL_DICE)
+        self._on_real_dice("faces", kept, marked, ceil(_STEPS_ON_REAL_DICE * self.share))
         weights.mkdir(parents=True, exist_ok=True)
         for name in ("finder.onnx", "faces.onnx"):
             (weights / name).write_bytes((self.work / name).read_bytes())
