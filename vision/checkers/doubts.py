@@ -20,7 +20,8 @@ WELL_PLACED = 0.72  # a board with a worse fit may be a point or more out
 _CLOSE_CALL = 1.2
 _CLOSE_IN_A_FULL_SET = 0.3  # fifteen a side seldom comes of a misreading
 _CLOSE_IN_A_POOR_VIEW = 2.5
-_TRACE_OF_A_MISSING_ONE = 3.0
+_TRACE_OF_A_MISSING_ONE = 5.0
+_PLAIN_BY_ITSELF = 4.0  # a die or a cube on a bare point can pass for a checker
 # Log-odds.
 _PERHAPS_COVERED = -1.5
 _HINT_OF_A_PILE = -1.0
@@ -87,13 +88,15 @@ def unsure_places(reading: Reading) -> list[int]:
     regions = place_of_cells(view.cells, row_lengths(reading))
     hidden, margin = hidden_places(view.cells, regions, view.cover), _CLOSE_IN_A_FULL_SET
     unsure = hidden | _may_hide_checkers(reading, bool(hidden.any())) | _may_camouflage_one(reading)
+    leads = np.sort(reading.costs, -1)[..., 1].min(1)
     if (totals != IN_A_SET).any():
         rims = _behind_a_rim(view)
-        unsure |= rims | covered_places(reading)
+        is_faint_and_alone = (reading.counts.sum(1) == 1) & (leads < _PLAIN_BY_ITSELF)
+        unsure |= rims | covered_places(reading) | is_faint_and_alone
         margin = _CLOSE_IN_A_POOR_VIEW if rims.any() else _CLOSE_CALL
     elif (reading.marks.upper & reading.seen).any():  # a fake can make up for a hidden checker
         margin = _CLOSE_CALL
-    unsure |= np.sort(reading.costs, -1)[..., 1].min(1) < margin
+    unsure |= leads < margin
     unsure |= (reading.counts * (totals > IN_A_SET)).any(1)
     unsure[:BAR] |= reading.counts[:BAR].min(1) > 0
     unsure[reading.shares[strays(reading)].argmax(1)] = True

@@ -74,7 +74,15 @@ def test_colours_that_are_much_alike_are_told_apart(number, light, dark):
 
 
 @pytest.mark.parametrize(
-    "board", [35, 68, 90], ids=["emblem ends a row", "checker matches its point", "blocked row"]
+    "board",
+    [35, 68, 90, 1076, 1219],
+    ids=[
+        "emblem ends a row",
+        "checker matches its point",
+        "blocked row",
+        "black on black",
+        "cube on a bare point",
+    ],
 )
 def test_no_point_of_a_board_with_piles_is_wrong_in_silence(board):
     total = sum(map(tally, islice(photos_with_piles(board), 3)), Counter())
