@@ -103,10 +103,14 @@ def _edge(plane: Plane, piece: Piece) -> float:
 
 
 def _has_a_twin(plane: Plane, cube: Piece, pieces: tuple[Piece, ...]) -> bool:
-    """A board has one cube, so two of a kind are dice with numerals, badges or score cards."""
+    """A board has one cube, so two of a kind are dice with numerals, badges or score cards.
+
+    A faint thing with neither number nor logo, such as a hinge, is no twin of a legible cube.
+    """
+    least = float(np.clip(cube.odds - _AS_LIKELY, 0, PLAINLY_THERE))
     return any(
         other.is_cube
-        and other.odds > np.clip(cube.odds - _AS_LIKELY, 0, PLAINLY_THERE)
+        and other.odds > (PLAINLY_THERE if other.legibility < LEGIBLE < cube.lead else least)
         and math.dist(cube.centre, other.centre) > 1.2 * cube.size
         and other.on_field == cube.on_field
         and _size_gap(plane, cube, other) < _SAME_SIZE

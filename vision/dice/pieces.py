@@ -55,6 +55,11 @@ class Piece:
         return sorted(self.costs)[1]
 
     @property
+    def legibility(self) -> float:
+        """How plainly it shows one face or a logo, in nats."""
+        return max(self.lead, self.logo)
+
+    @property
     def is_clear(self) -> bool:
         """Whether it is plainly there and legible, so that another look would add little."""
         return min(self.odds, self.lead) > CLEAR
@@ -85,9 +90,8 @@ class Pieces:
 
 def _claim_to_be_the_cube(cube: Piece) -> float:
     """Legibility counts against coins and badges, and size against dice with numerals."""
-    legibility = max(cube.lead, cube.logo)
     return float(
-        min(cube.odds, 2 * CLEAR) + min(legibility, 2 * CLEAR) + _FOR_SIZE * np.log(cube.size)
+        min(cube.odds, 2 * CLEAR) + min(cube.legibility, 2 * CLEAR) + _FOR_SIZE * np.log(cube.size)
     )
 
 

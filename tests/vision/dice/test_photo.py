@@ -6,8 +6,18 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.dice.tables import LOOK, SCALE, build, cube_at, picture, placement
-from vision.dice import read_pieces
+from tests.vision.dice.tables import (
+    LOGO_LOOK,
+    LOOK,
+    SCALE,
+    WITH_TRAYS,
+    build,
+    cube_at,
+    picture,
+    placement,
+    trays,
+)
+from vision.dice import DiceReader, read_pieces
 from vision.dice.filters import refiltered
 
 
@@ -42,3 +52,15 @@ def test_the_cube_is_read_on_the_frame(axis):
     place = np.array([2.0, 1.0])
     place[axis] = build().outline()[2, axis] - 10 / SCALE
     assert read_pieces(picture(cube_at(16, place)), placement()).cube.face == 16
+
+
+@pytest.mark.parametrize(
+    ("tray", "look", "number", "shows"),
+    [(0, LOOK, 2, 2), (1, LOOK, 64, 64), (0, LOGO_LOOK, 64, None)],
+    ids=["left", "right", "a logo on top, and numbers on the sides"],
+)
+def test_the_cube_is_read_in_a_tray_in_a_photo_and_in_play(tray, look, number, shows):
+    photo = picture(look.cube(number, trays()[tray], seed=number), table=WITH_TRAYS)
+    for read in (read_pieces, DiceReader().read):
+        pieces = read(photo, placement(WITH_TRAYS))
+        assert (pieces.cube.face, pieces.cube.on_field, pieces.dice) == (shows, False, ())

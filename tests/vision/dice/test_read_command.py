@@ -3,7 +3,9 @@ import json
 import cv2
 import pytest
 
+from benchmarks.altered_photos import alterations
 from companion.cli.main import main
+from companion.perception.locating import locate
 from tests.shared import SHARED, needs_shared
 from tests.vision.dice.tables import LOOK, cube_at, die_on_a_checker, picture, placement
 from vision.dice import read_pieces
@@ -43,5 +45,13 @@ def test_real_photos(capsys):
     pairs = list(zip(labels, map(json.loads, capsys.readouterr().out.splitlines()), strict=True))
     dice = [sorted(label["dice"]) == sorted(answer["dice"]) for label, answer in pairs]
     cubes = [label["cube"] == answer["cube"] for label, answer in pairs if label["cube"]]
-    assert sum(dice) >= 0.92 * len(dice)
-    assert sum(cubes) >= 0.8 * len(cubes)
+    assert sum(dice) >= len(dice) - 1
+    assert sum(cubes) >= len(cubes) - 1
+
+
+@needs_shared
+@pytest.mark.slow
+def test_a_clasp_in_the_dark_does_not_make_the_cube_one_of_two_numeral_dice():
+    photo = cv2.imread(str(SHARED / "photos" / "greyfelt-01.jpg"))
+    dark = dict(alterations(photo, locate(photo, None).placement))["dark and noisy"]
+    assert read_pieces(*dark).cube.face == 2
