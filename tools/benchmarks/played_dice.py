@@ -100,7 +100,7 @@ def main() -> None:
     args = parser.parse_args()
     cv2.setNumThreads(1)
     dice, network = chosen_dice(args)
-    read = [read_tile(die, network) for die in dice]
+    read = [read_tile(die, network, is_level=True) for die in dice]
     before, after = Counter[str](), Counter[str]()
     played = matches(read, [die.face for die in dice], args.matches)
     for seed, throws in enumerate(played, FIRST_SEED):

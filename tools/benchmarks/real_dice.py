@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from training.dice.real_dice import TILE_PLANE, RealDie, load_real_dice, top_face
+from vision.dice.classify import NOT_COCKED, cocked_odds
 from vision.dice.faces import DIE, read_face
 from vision.dice.filters import refiltered
 from vision.dice.networks import FACE_READER, Network
@@ -16,11 +17,15 @@ _CROPS = 4  # as a die that is in doubt gets in play
 _MISSES_IN_A_ROW = 12
 
 
-def read_tile(die: RealDie, network: Network) -> Piece:
-    """The face reader's answer alone, with no finder and no board to judge the size by."""
+def read_tile(die: RealDie, network: Network, *, is_level: bool = False) -> Piece:
+    """The face reader's answer alone, with no finder and no board to judge the size by.
+
+    With `is_level` it is as if the finder, too, had seen that the die is not cocked.
+    """
     top = top_face(die.tile, network)
     reading = read_face(die.tile, TILE_PLANE, top.place, top.size, False, _CROPS, network)
     x, y = reading.place.tolist()
+    cocked = cocked_odds(reading, NOT_COCKED) if is_level else reading.cocked
     return Piece(
         is_cube=False,
         centre=(x, y),
@@ -28,8 +33,8 @@ def read_tile(die: RealDie, network: Network) -> Piece:
         place=(0, 0),
         on_field=True,
         odds=reading.odds_of(DIE),
-        costs=reading.costs(DIE, reading.cocked),
-        cocked=reading.cocked,
+        costs=reading.costs(DIE, cocked),
+        cocked=cocked,
         colour=reading.colour,
         crop=reading.crop.tobytes(),
     )

@@ -1,5 +1,6 @@
 """Joins one mark of the finder's and the face reader's answers into a die or a cube."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -33,9 +34,12 @@ PLAINLY_THERE = 2.5
 UNLIKELY = -1.5  # in play, not worth another crop
 _WORTH_LISTING = -3.0
 _NOT_A_CUBE = -4.0
+NOT_COCKED = -4.0
 _CLEAR = 6.0  # nats; a piece that is less clear than this gets a second look
 CUBE_CROPS = 3  # each at another angle
 _CROPS_IN_DOUBT = 4
+_MOST_CENTRINGS = 2
+_CENTRED = 0.08  # edges
 _TOO_LARGE_FOR_A_DIE = 1.4  # times the usual
 _SAME_PIECE = 0.7  # edges
 # Each network's weight, and a constant: fitted on generated boards that were not trained on, and
@@ -48,6 +52,10 @@ _FOR_NO_FACE = 1.5  # nats; glare blanks fewer dice on a table than in training
 _FOR_DISTANCE = 1.0  # nats for each point beyond the usual reach, where score cards and clocks are
 
 
+def cocked_odds(reading: FaceReading, by_the_finder: float) -> float:
+    return _COCKED.reader * reading.cocked + by_the_finder
+
+
 def _with_reading(piece: Piece, reading: FaceReading) -> Piece:
     """The piece as the face reader sees it now. An old mark cannot vouch that it is still there."""
     prior, leaning = piece.finder_odds
@@ -57,7 +65,7 @@ def _with_reading(piece: Piece, reading: FaceReading) -> Piece:
         logo = float(reading.scores[Face.LOGO] - np.logaddexp.reduce(reading.scores[NUMBERS]))
         costs = reading.costs(NUMBERS, logo)
         return replace(piece, costs=costs, logo=logo)
-    cocked = _COCKED.reader * reading.cocked + leaning
+    cocked = cocked_odds(reading, leaning)
     costs = reading.costs(DIE, cocked)
     return replace(piece, costs=costs, cocked=cocked)
 
@@ -107,8 +115,14 @@ def _centred(
         return piece
     if piece.odds > 0:
         crops = max(crops, CUBE_CROPS if piece.is_cube else _CROPS_IN_DOUBT)
-    reading = read_face(picture, plane, reading.place, reading.size, piece.is_cube, crops)
-    return _piece(candidate, reading, plane, sizes)
+    for _ in range(_MOST_CENTRINGS):
+        place = reading.place
+        reading = read_face(picture, plane, place, reading.size, piece.is_cube, crops)
+        piece = _piece(candidate, reading, plane, sizes)
+        is_off_centre = math.dist(place, reading.place) > _CENTRED * reading.size
+        if piece.is_clear or piece.odds < UNLIKELY or not is_off_centre:
+            break
+    return piece
 
 
 def classified(

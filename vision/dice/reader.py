@@ -10,6 +10,7 @@ from typing import NamedTuple
 from vision.board.geometry import Placement, project
 from vision.dice.classify import (
     CUBE_CROPS,
+    NOT_COCKED,
     PLAINLY_THERE,
     UNLIKELY,
     Sizes,
@@ -36,7 +37,6 @@ class _Cached(NamedTuple):
 _WORTH_A_CROP = -1.5
 _AS_A_PARTNER = -3.5
 _TOUCHING = 1.6  # edges
-_NOT_COCKED = -4.0
 _FIELD_ONLY = (0.35, 0.3)  # the reach, in points
 _QUICKER = 0.86  # a zoom that saves a quarter of the search, but would lose small dice
 _LARGE_DIE = 0.37  # points
@@ -135,7 +135,7 @@ class DiceReader:
         marks: list[Candidate] = []
         for reading, kind in sorted(readings, key=lambda pair: -pair[0].odds_of(pair[1])):
             cube_odds = 2.0 * (kind is CUBE)
-            mark = Candidate(reading.place, reading.size, UNLIKELY, cube_odds, _NOT_COCKED)
+            mark = Candidate(reading.place, reading.size, UNLIKELY, cube_odds, NOT_COCKED)
             if reading.odds_of(kind) > UNLIKELY and not any(map(mark.is_at, marks)):
                 marks.append(mark)
         found = [classified(picture, plane, it, 2, sizes) for it in marks[:_NEAR_CANDIDATES]]

@@ -129,8 +129,9 @@ def test_a_die_that_the_finder_passes_over_is_read_where_it_is_known_to_lie(seed
     photo = picture(LOOK.die(6, (3, 0), seed, pair=1))  # red on red wood, inside an inlaid ring
     about = np.array(read(LOOK.die(5, (3, 0), seed)).dice[0].centre)
     pixels = about + np.array([(9, 7), (-4, 6), (-12, -9)])
-    (die,) = DiceReader().read_near(photo, placement(), pixels).all
-    assert (die.face, die.lead > 4) == (6, True)
+    pieces = DiceReader().read_near(photo, placement(), pixels)
+    assert faces(pieces) == [6]
+    assert [die.lead > 4 for die in pieces.all] == [True]
 
 
 @pytest.mark.parametrize("pair", [0, 1])
