@@ -21,6 +21,7 @@ _CLOSE_CALL = 1.2
 _CLOSE_IN_A_FULL_SET = 0.3  # fifteen a side seldom comes of a misreading
 _CLOSE_IN_A_POOR_VIEW = 2.5
 _TRACE_OF_A_MISSING_ONE = 5.0
+_TRACE_BESIDE_A_COVER = 3.0  # under which the missing one more likely is
 _PLAIN_BY_ITSELF = 4.0  # a die or a cube on a bare point can pass for a checker
 # Log-odds.
 _PERHAPS_COVERED = -1.5
@@ -73,12 +74,13 @@ def _may_hide_checkers(reading: Reading, is_covered: bool) -> Array:
     return np.asarray(hiding | np.isin(range(PLACES), unclear))
 
 
-def _may_camouflage_one(reading: Reading) -> Array:
+def _may_camouflage_one(reading: Reading, is_covered: bool) -> Array:
     """The places with a trace of one more checker, of a side that is short of fifteen."""
     one_more = np.minimum(reading.counts + 1, MOST_ON_A_PLACE)[..., None]
     costs = np.take_along_axis(reading.costs, one_more, -1)[..., 0]
     is_short = np.isin(reading.counts.sum(0), range(1, IN_A_SET))
-    return np.asarray(((costs < _TRACE_OF_A_MISSING_ONE) & is_short).any(1))
+    trace = _TRACE_BESIDE_A_COVER if is_covered else _TRACE_OF_A_MISSING_ONE
+    return np.asarray(((costs < trace) & is_short).any(1))
 
 
 def unsure_places(reading: Reading) -> list[int]:
@@ -87,7 +89,9 @@ def unsure_places(reading: Reading) -> list[int]:
         return list(range(PLACES))
     regions = place_of_cells(view.cells, row_lengths(reading))
     hidden, margin = hidden_places(view.cells, regions, view.cover), _CLOSE_IN_A_FULL_SET
-    unsure = hidden | _may_hide_checkers(reading, bool(hidden.any())) | _may_camouflage_one(reading)
+    is_covered = bool(hidden.any())
+    unsure = hidden | _may_hide_checkers(reading, is_covered)
+    unsure |= _may_camouflage_one(reading, is_covered)
     leads = np.sort(reading.costs, -1)[..., 1].min(1)
     if (totals != IN_A_SET).any():
         rims = _behind_a_rim(view)
