@@ -21,7 +21,7 @@ from vision.dice import read_pieces
 from vision.dice.plane import rotation
 from vision.layers import Array, Picture
 
-Photo = tuple[Picture, Placement]
+Photo = tuple[Array, Placement]
 
 _WARPS = {
     "three quarters the size": np.eye(2) * 0.75,
