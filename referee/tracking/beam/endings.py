@@ -19,7 +19,8 @@ from referee.tracking.beam.view_context import ViewContext
 
 _HAS_MOVED = 2.5  # a misfit of the opponent's checkers
 _USUAL_TURN = 6.0  # seconds
-_LONG_GAP, _LONG_WITH_NO_DICE = 12.0, 8.0
+_LONG_GAP = 12.0
+_TWO_QUICK_TURNS = 8.0
 _THROW_AND_PLAY = 4.0
 _RIVAL_ROLL = 7.0
 
@@ -195,9 +196,9 @@ def _played(
         line = replace(line, inferred=not (throw and throw.roll == dice))
         rivals.append(replace(line, dice=turn.first_roll, is_legal=False, lead=GUESS))
     line = with_alternatives(line, [rival for rival in rivals if rival.lead < _RIVAL_ROLL])
-    longest = _LONG_GAP if turn.throws else _LONG_WITH_NO_DICE
-    is_long_gap = context.last_gap[1] - context.last_gap[0] > longest
-    is_safe &= not (is_long_gap and _ended_in_the_dark(hypothesis, context))
+    gap = context.last_gap[1] - context.last_gap[0]
+    is_long_gap = gap > (_LONG_GAP if turn.throws else _TWO_QUICK_TURNS)
+    is_safe &= not (gap > _TWO_QUICK_TURNS and _ended_in_the_dark(hypothesis, context))
     if not is_safe or (is_long_gap and turn.began < context.last_gap[1] - _USUAL_TURN):
         line = replace(line, lead=min(line.lead, GUESS))
     cost += unseen_throw(hypothesis, context)
