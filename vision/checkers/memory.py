@@ -10,7 +10,13 @@ from vision.checkers.marks import FAINTEST
 from vision.checkers.piles import LONG_ROW, with_unseen
 from vision.checkers.places import PLACES
 from vision.checkers.reading import MOST_ON_A_PLACE, Reading, count_costs
-from vision.checkers.regions import cells_in_each, hidden_places, place_of_cells, row_lengths
+from vision.checkers.regions import (
+    blocked_rows,
+    cells_in_each,
+    hidden_places,
+    place_of_cells,
+    row_lengths,
+)
 from vision.checkers.traces import pile_odds
 from vision.layers import Array, cell_of
 
@@ -48,12 +54,17 @@ def _missing(reading: Reading, costs: Array) -> Array:
 def _with_piles(reading: Reading, costs: Array, unseen: Array, traces: Array) -> Array:
     """`unseen` is for each place and colour, and `traces` for each mark."""
     costs, places = costs.copy(), reading.shares.argmax(1)
-    for place, colour in np.argwhere((reading.counts >= LONG_ROW) | (unseen > 0)):
+    blocked = blocked_rows(reading)[:, None] & (reading.counts > 1)
+    for place, colour in np.argwhere((reading.counts >= LONG_ROW) | (unseen > 0) | blocked):
         here = reading.seen & (places == place) & ((reading.dark_odds > 0) == colour)
         is_piled = bool(unseen[place, colour] or reading.marks.upper[here].any())
         row = traces[here]
         costs[place, colour] = with_unseen(
-            costs[place, colour], unseen[place, colour], row, is_piled=is_piled
+            costs[place, colour],
+            unseen[place, colour],
+            row,
+            is_piled=is_piled,
+            is_blocked=blocked[place, colour],
         )
     return costs
 

@@ -17,7 +17,8 @@ _LONE_TRACE = (0.0, 2.0, 8.0)
 _LONE_GAIN = (0.0, 1.0, 2.1)
 _MOST_GAIN = 0.7
 _NO_TRACE = 7.0
-_PILING = {5: 1.1, 4: 2.8}  # people start a second layer when a row is this long
+_FULL_ROW = 5
+_PILING = {_FULL_ROW: 1.1, LONG_ROW: 2.8}  # people start a second layer when a row is this long
 _PILING_EARLY = 5.0
 _PILING_ON = 0.5  # once there is one
 
@@ -26,16 +27,19 @@ def _steps(costs: list[float], count: int) -> Array:
     return np.cumsum((sorted(costs) + [_NO_TRACE] * count)[:count])
 
 
-def with_unseen(costs: Array, unseen: int, traces: Array, *, is_piled: bool) -> Array:
+def with_unseen(
+    costs: Array, unseen: int, traces: Array, *, is_piled: bool, is_blocked: bool = False
+) -> Array:
     """The costs of each count on a point, from those of each number of checkers in plain sight.
 
     `unseen` were hidden there before. `traces` has the `pile_odds` of each checker of the row, or
-    infinity if it is new.
+    infinity if it is new. A row that `is_blocked` can only grow upwards, however short it is.
     """
     spots = np.interp(np.minimum(traces, _TRACE[-1]), _TRACE, _COST)
     if len(traces) > 2 and np.isfinite(traces).all() and quantile(traces, 0.5) < _TRACE[2]:
         spots -= np.interp(traces, _LONE_TRACE, _LONE_GAIN)
-    piling = _PILING_ON if is_piled else _PILING.get(min(len(traces), 5), _PILING_EARLY)
+    length = _FULL_ROW if is_blocked else min(len(traces), _FULL_ROW)
+    piling = _PILING_ON if is_piled else _PILING.get(length, _PILING_EARLY)
     more = _steps((spots[:, 0] + _PILING_ON).tolist(), len(costs)) + piling - _PILING_ON
     # A row that has lost checkers may have lost whole piles.
     fewer = _steps(spots[:, 1].tolist() + [_COST[-1]] * unseen * (len(traces) < 4), unseen)

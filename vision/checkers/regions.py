@@ -9,6 +9,7 @@ from vision.checkers.reading import Reading
 from vision.layers import Array
 
 _CHECKER = 0.18  # where the board is 2 from base to base
+_NO_ROOM = 1.2 * _CHECKER
 _COVERED_CELLS = 4
 _WIDTH = 0.3  # from the middle of a point: its neighbours' checkers stay outside
 
@@ -20,6 +21,12 @@ def row_lengths(reading: Reading) -> Array:
     lengths = np.zeros(PLACES)
     np.maximum.at(lengths, places, np.where(places < COLUMNS, 1 + y, 1 - y) + _CHECKER / 2)
     return lengths
+
+
+def blocked_rows(reading: Reading) -> Array:
+    """For each place: whether the row across from it leaves no room for another checker."""
+    gaps = 2 - row_lengths(reading)[:BAR].reshape(2, COLUMNS).sum(0)
+    return np.append(np.tile(gaps < _NO_ROOM, 2), False)
 
 
 def place_of_cells(cells: Cells, lengths: Array) -> Array:

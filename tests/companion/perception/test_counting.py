@@ -1,9 +1,13 @@
+import cv2
 import numpy as np
 import pytest
 
+from vision.board.geometry import Placement, rectangle
+from vision.board.view import View
 from vision.checkers.colours import Colours
 from vision.checkers.piles import with_unseen
-from vision.checkers.reading import count_costs
+from vision.checkers.reader import BoardReader
+from vision.checkers.reading import Reading, count_costs
 
 FIVE_IN_SIGHT = 10.0 * np.abs(np.arange(16) - 5)
 UNTOUCHED = np.full((5, 2), -6.0)
@@ -36,6 +40,24 @@ def test_one_changed_checker_lets_a_pile_grow_or_shrink_by_one_only():
 def test_a_short_row_is_not_suspected_of_hiding_a_checker():
     two_in_sight = 10.0 * np.abs(np.arange(16) - 2)
     assert with_unseen(two_in_sight, 0, np.full((2, 2), np.inf), is_piled=False)[3] > 4
+
+
+@pytest.mark.parametrize(("across", "may_be_piled"), [(8, True), (5, False)])
+def test_a_short_row_may_hide_a_checker_if_the_row_across_leaves_no_room(across, may_be_piled):
+    picture, length = np.full((720, 960, 3), (60, 110, 50), np.uint8), 52
+    for x in range(12):
+        for base, tip in ((70, 310), (650, 410)):
+            left = 116 + 56 * (x + (x > 5))
+            corners = np.array([(left, base), (left + 56, base), (left + 28, tip)])
+            cv2.fillConvexPoly(picture, corners, ((90, 150, 190), (40, 50, 150))[x % 2])
+    for count, base, way, grey in ((3, 70, 1, 235), (across, 650, -1, 25)):
+        for index in range(count):
+            middle = 256, base + way * (length // 2 + index * length)
+            cv2.circle(picture, middle, length // 2, (grey,) * 3, -1, cv2.LINE_AA)
+            cv2.circle(picture, middle, length // 2 - 1, (110,) * 3, 1, cv2.LINE_AA)
+    view = View.of(picture, Placement.flat(rectangle(116, 70, 844, 650), 1))
+    costs = BoardReader(Reading.of(view).colours).read(view).costs[2, 0]
+    assert (costs.argmin(), costs[4] < 2) == (3, may_be_piled)
 
 
 def test_colours_follow_a_change_of_light():
