@@ -57,7 +57,12 @@ class KnownDice:
         make = self._make_of(piece) if piece.lead < _PLAIN and _shows_pips(piece) else None
         if make is None or len(make.examples) < _FEWEST_EXAMPLES:
             return piece
-        return replace(piece, costs=flattened(make.chances(piece.crop, piece.costs), piece.cocked))
+        learnt = replace(
+            piece, costs=flattened(make.chances(piece.crop, piece.costs), piece.cocked)
+        )
+        # Few crops, or blurred ones, give a weak second opinion. One that agrees is no doubt.
+        is_borne_out = piece.is_sure and learnt.face == piece.face and learnt.lead < piece.lead
+        return piece if is_borne_out else learnt
 
     def corrected(self, pieces: Pieces) -> Pieces:
         """The pieces as the reader gave them, in order, with better costs for the known dice."""

@@ -25,6 +25,7 @@ _TOWARDS_PRIOR, _TOWARDS_FEW = 3.0, 1.0  # penalties on the weights: squared, an
 _STEPS, _STEP = 150, 0.01
 _WRONG_LABEL = 0.004  # the chance of each face that a crop does not show
 _SHARPNESS, _RIDGE, _NATS = 3.0, 0.2, 7.0  # of the kernel regression
+_TEMPERATURE = 1.25  # the weights are fitted to crops that the pips' model has seen
 
 
 class Example(NamedTuple):
@@ -81,7 +82,7 @@ class _Model:
         outputs[0, :6] = np.negative(costs)  # which come of several crops and frames
         votes = self._likeness(outputs[:, 6:]) @ self._votes
         pattern = self._pips_weight * self._pips.scores(crop)
-        return softmax(self._weights @ outputs[:, :6] + pattern + votes)
+        return softmax((self._weights @ outputs[:, :6] + pattern + votes) / _TEMPERATURE)
 
 
 class Make:

@@ -58,6 +58,11 @@ def test_a_face_that_is_plain_to_see_is_left_as_it_was_read():
     assert taught().corrected(plain) == plain
 
 
+def test_a_sure_face_loses_no_lead_to_a_make_that_agrees_with_it():
+    sure = replace(dice(3)[2], costs=(6.9, 0, 6.9, 6.9, 6.9, 6.9), cocked=-3)
+    assert taught().corrected(Pieces((sure,))).all == (sure,)
+
+
 def test_a_change_of_dice_is_noticed_once_and_the_old_ones_are_kept():
     known = taught()
     turns = [(thrown(roll, pair=1), roll) for roll in ROLLS]
