@@ -68,16 +68,17 @@ class Speaker:
     def audible(self) -> bool:
         return self.health.fault is None and self.volume > 0
 
-    def say(self, text: str, *, interrupt: bool = False) -> int:
+    def say(self, text: str, *, interrupt: bool = False, language: str | None = None) -> int:
         """Queues a sentence. Answers a ticket, for which exactly one `Spoken` is always posted.
 
         `interrupt` makes everything said before stale. So does waiting too long for its turn.
+        `language` is for this sentence alone.
         """
         with self._changed:
             if interrupt:
                 self.hush()
             ticket = next(self._tickets)
-            self._enqueue(ticket, text)
+            self._enqueue(ticket, text, language)
         return ticket
 
     def beep(self) -> None:
@@ -108,11 +109,14 @@ class Speaker:
             self._changed.notify_all()
         self._thread.join(2)
 
-    def _enqueue(self, ticket: int | None, content: str | Sound) -> None:
+    def _enqueue(
+        self, ticket: int | None, content: str | Sound, language: str | None = None
+    ) -> None:
+        language = language or self.language
         with self._changed:
             if len(self._waiting) >= MOST_WAITING:
                 self._finish(self._waiting.popleft(), heard=False)
-            self._waiting.append(_Utterance(ticket, content, self.language, time.monotonic()))
+            self._waiting.append(_Utterance(ticket, content, language, time.monotonic()))
             self._changed.notify_all()
 
     def _finish(self, utterance: _Utterance, *, heard: bool) -> None:

@@ -9,7 +9,7 @@ usage: sudo install/install.sh [--user NAME] [--piper] [--uninstall]
 Installs bgref from this checkout as a service, or updates it. Safe to run again.
 
   --user NAME   who runs the service and owns the games; by default whoever ran sudo
-  --piper       also install Piper (GPL-3.0) and fetch its clearer voices (130 MB)
+  --piper       also install Piper (GPL-3.0) and fetch its clearer voices (440 MB)
   --uninstall   remove the program and the service; games and settings stay
   --root DIR    write every file under DIR, for testing; apt-get and systemctl are still called
 END

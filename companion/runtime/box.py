@@ -82,9 +82,9 @@ class Box:
         self.lights.show(display, tumble=tumble)
         self.terminal.show(display)
 
-    def say(self, text: str, *, interrupt: bool = False) -> int:
+    def say(self, text: str, *, interrupt: bool = False, language: str | None = None) -> int:
         """Speaks and prints it. `Spoken` brings the answered ticket back when that is over."""
-        ticket = self.speaker.say(text, interrupt=interrupt)
+        ticket = self.speaker.say(text, interrupt=interrupt, language=language)
         self.terminal.tell(text)
         return ticket
 

@@ -38,7 +38,7 @@ class Outlet:
 
     def draw_board(self, text: str) -> None: ...
 
-    def say(self, text: str, *, interrupt: bool = False) -> None: ...
+    def say(self, text: str, *, interrupt: bool = False, language: str | None = None) -> None: ...
 
     def beep(self) -> None:
         """Cuts speech short, and sounds a tone."""
@@ -82,9 +82,9 @@ class TerminalOutlet(Outlet):
         rows = side_by_side(text.splitlines(), self._beside_board, gap=2)
         self.terminal.show_board("\n".join(rows))
 
-    def say(self, text: str, *, interrupt: bool = False) -> None:
+    def say(self, text: str, *, interrupt: bool = False, language: str | None = None) -> None:
         if self.speaker:
-            self.speaker.say(text, interrupt=interrupt)
+            self.speaker.say(text, interrupt=interrupt, language=language)
         self.terminal.tell(text)
 
     def chime(self) -> None:
@@ -134,8 +134,8 @@ class BoxOutlet(TerminalOutlet):
     def note_spoken(self, ticket: int) -> None:
         self._unspoken.discard(ticket)
 
-    def say(self, text: str, *, interrupt: bool = False) -> None:
-        self._unspoken.add(self._box.say(text, interrupt=interrupt))
+    def say(self, text: str, *, interrupt: bool = False, language: str | None = None) -> None:
+        self._unspoken.add(self._box.say(text, interrupt=interrupt, language=language))
 
     def show(self, display: Display, *, tumble: bool = False) -> None:
         self._box.show(display, tumble=tumble)

@@ -1,6 +1,8 @@
 """Turns the game's outputs into lights, speech and the terminal's board."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from companion.game import (
     Act,
@@ -23,7 +25,7 @@ from companion.game.record_only import lights_for_players, words_for_players
 from companion.runtime.board_text import board_lines
 from companion.runtime.clock_text import break_line, clock_line
 from companion.runtime.outlets import Outlet
-from companion.speech import names_in, word
+from companion.speech import names_in, spoken_languages, word
 from hardware.lights import Display, Lamp
 from referee.match import DiceKind, Terms
 from referee.match.events import Rolled
@@ -61,16 +63,27 @@ class Presenter:
             self._outlet.beep()
         elif has_tone := _accepts_pressed_play(console, outputs):
             self._outlet.chime()
-        if text := self.words(console, outputs):
-            self._outlet.say(text, interrupt=is_reply and not has_tone)
+        interrupt = is_reply and not has_tone
+        for language, sentences in groupby(self._sentences(console, outputs), itemgetter(0)):
+            if text := " ".join(sentence for _, sentence in sentences):
+                self._outlet.say(text, interrupt=interrupt, language=language)
+                interrupt = False
 
     def words(self, console: Console, outputs: Sequence[Output]) -> str:
         """What is said aloud."""
+        return " ".join(sentence for _, sentence in self._sentences(console, outputs))
+
+    def _sentences(self, console: Console, outputs: Sequence[Output]) -> list[tuple[str, str]]:
+        """Each with its language."""
         outlet, names = self._outlet, console.names
         said = heard_by_players(console, outputs)
         if outlet.tones_only and not any(map(_asks_to_be_told, outputs)):
             said = tuple(say for say in said if say.cue not in ROUTINE)
-        return " ".join(word(say, outlet.language, names, outlet.landmarks) for say in said)
+        return [
+            (language, word(say, language, names, outlet.landmarks))
+            for say in said
+            for language in spoken_languages(say, outlet.language)
+        ]
 
     def draw(self, console: Console) -> None:
         if not self._outlet.draws_board:

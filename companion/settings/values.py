@@ -10,13 +10,12 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, TypeAdapter, ValidationError
 
-from companion.speech import languages
+from companion.speech import language_code, languages
 from hardware.cameras.sources import NAMES, OTHER_CHOICES, is_device_or_address, without_passwords
 from hardware.wiring import DIE_GROUPS, HEADER_PIN
 from referee.match.terms import LONGEST_MATCH, LONGEST_NAME
 
 _YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
-_LANGUAGES = {"english": "en", "no": "nb", "norsk": "nb", "norwegian": "nb", "bokmål": "nb"}
 _adapter = cache(TypeAdapter)
 
 
@@ -93,10 +92,7 @@ def _text(value: object) -> str:
 
 
 def _language(value: object) -> str:
-    word = folded(str(value))
-    plain = word.split("_")[0]  # as in nb_NO
-    is_known = word in map(folded, languages())
-    return _choice(word if is_known else _LANGUAGES.get(plain, plain), languages())
+    return _choice(language_code(str(value)), languages())
 
 
 def _names(value: object) -> tuple[str, str]:

@@ -18,6 +18,18 @@ def announcement_words(book: Book, say: Say) -> str:
     return book.text(f"cue.{say.cue}", **words)
 
 
+def spoken_languages(say: Say, language: str) -> tuple[str, ...]:
+    """The languages in which an announcement is spoken, by a box that is set to `language`.
+
+    Someone who does not understand that language must still find their own: the menu says
+    "language" in English too, and each language's name in that language's voice.
+    """
+    item = say.facts.get("item")
+    if isinstance(item, Action) and item.act is Act.LANGUAGE:
+        return (item.text,) if item.text else tuple(dict.fromkeys((language, "en")))
+    return (language,)
+
+
 def _fact(book: Book, cue: Cue, name: str, fact: object) -> str:
     match fact:
         case Side():

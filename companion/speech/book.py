@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ PLURAL_FORMS = {"zero", "one", "two", "few", "many", "other"}
 _QUARTER = 6
 _MOVES_IN_A_DOUBLE = 4
 _SENTENCE_START = re.compile(r"(?:^|(?<=\. ))\w")
+_PLACEHOLDER = re.compile(r"{(\w*)(?::([^{}]*))?}")  # a name, and perhaps a form
 
 
 @cache
@@ -29,16 +30,18 @@ def languages() -> tuple[str, ...]:
 def load(language: str) -> Mapping[str, Any]:
     """A language's phrases by dotted key. Whatever a translation lacks is in English.
 
-    Raises `BadInput` for a file that cannot be read, or a placeholder that English does not have.
+    Raises `BadInput` for a file that cannot be read, a placeholder that English does not have,
+    or a form that the file does not give.
     """
     path, english = FOLDER / f"{language}.toml", {} if language == "en" else load("en")
     try:
         phrases = dict(_flattened(tomllib.loads(path.read_text("utf-8-sig"))))
     except ValueError as error:
         raise BadInput(f"{path} is not TOML in UTF-8: {error}") from None
+    forms = {key.split(".")[1] for key in phrases if key.startswith("forms.")}
     for key in phrases.keys() & english:
-        if unknown := _placeholders(phrases[key]) - _placeholders(english[key]) - {"{count}"}:
-            raise BadInput(f"{path}: {key} has {min(unknown)}, which en.toml does not have there")
+        if mistake := _mistake(key, str(phrases[key]), str(english[key]), forms):
+            raise BadInput(f"{path}: {key} has {mistake}")
     return {
         **english,
         "language": language,
@@ -47,8 +50,15 @@ def load(language: str) -> Mapping[str, Any]:
     } | phrases
 
 
-def _placeholders(phrase: object) -> set[str]:
-    return set(re.findall(r"{\w*}", str(phrase)))
+def _mistake(key: str, phrase: str, english: str, forms: Collection[str]) -> str | None:
+    for name, form in _PLACEHOLDER.findall(phrase):
+        if name != "count" and f"{{{name}}}" not in english:
+            return f"{{{name}}}, which en.toml does not have there"
+        if form and key.startswith("page."):
+            return f"{{{name}:{form}}}, but the page's words take no forms"
+        if form and form not in forms:
+            return f"{{{name}:{form}}}, but the file has no [forms.{form}]"
+    return None
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -62,10 +72,6 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 @cache
 def _plural_form(language: str, count: int) -> str:
     return Locale(language.partition("-")[0]).plural_form(count)
-
-
-def capitalised(text: str) -> str:
-    return _SENTENCE_START.sub(lambda letter: letter[0].upper(), text)
 
 
 class Book:
@@ -86,12 +92,26 @@ class Book:
         return key in self._phrases
 
     def text(self, key: str, /, **words: str) -> str:
-        return str(self._phrases[key]).format(**words)
+        return self._filled(str(self._phrases[key]), words)
 
     def counted(self, key: str, count: int, /, **words: str) -> str:
         forms: dict[str, str] = self._phrases[key]
         form = forms.get(_plural_form(self.language, count), forms["other"])
-        return form.format(count=self.number(count), **words)
+        return self._filled(form, {"count": self.number(count), **words})
+
+    def _filled(self, phrase: str, words: Mapping[str, str]) -> str:
+        return _PLACEHOLDER.sub(lambda blank: self._in_form(words[blank[1]], blank[2]), phrase)
+
+    def _in_form(self, word: str, form: str | None) -> str:
+        """The word in a case or gender; unchanged unless the file's `[forms]` list it."""
+        return str(self._phrases.get(f"forms.{form}.{word}", word) if form else word)
+
+    def capital(self, letter: str) -> str:
+        return self._in_form(letter, "capital").upper()
+
+    def capitalised(self, text: str) -> str:
+        """With a capital letter at the start of each sentence."""
+        return _SENTENCE_START.sub(lambda letter: self.capital(letter[0]), text)
 
     def number(self, number: int) -> str:
         numbers: list[str] = self._phrases["numbers"]
@@ -106,8 +126,10 @@ class Book:
         return self.text("words.and", first=separator.join(parts[:-1]), last=parts[-1])
 
     def roll(self, dice: Sequence[int]) -> str:
-        """Such as "five three" or "double fours"."""
+        """Such as "five three" or "double fours", unless the language has a name for the roll."""
         high, low = max(dice), min(dice)
+        if (named := f"rolls.{high}-{low}") in self:
+            return self.text(named)
         if high == low:
             return self.text("words.double", dice=self.faces(high))
         return self.text("words.roll", first=self.number(high), second=self.number(low))

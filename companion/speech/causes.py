@@ -7,8 +7,9 @@ from companion.speech.book import Book, load
 
 def cause_sentence(message: str, language: str) -> str | None:
     """An error's message as a sentence in `language`; None if that has no words for it."""
-    words = message if language == "en" else _translated(message, Book(language))
-    return f"{words[0].upper()}{words[1:].removesuffix('.')}." if words else None
+    book = Book(language)
+    words = message if language == "en" else _translated(message, book)
+    return f"{book.capital(words[0])}{words[1:].removesuffix('.')}." if words else None
 
 
 def _translated(message: str, book: Book) -> str | None:

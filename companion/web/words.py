@@ -7,19 +7,29 @@ from starlette.responses import JSONResponse, Response
 
 from companion.speech.book import Book, languages, load
 from companion.speech.causes import cause_sentence
+from companion.speech.codes import language_code
+
+_LONGEST_WISH = 200  # characters; a browser names a few languages
 
 
 async def words_route(request: Request) -> Response:
     """The page's words, in the first language of `?wanted=nb-NO,en` that there is a file for."""
-    wanted = [tag.partition("-")[0] for tag in request.query_params.get("wanted", "").split(",")]
-    known = {tag: code for code in languages() for tag in (code, *load(code)["browser-codes"])}
-    language = next((known[tag] for tag in wanted if tag in known), "en")
+    tags = request.query_params.get("wanted", "")[:_LONGEST_WISH].split(",")
+    language = next((code for code in map(language_code, tags) if code in languages()), "en")
     words = {
         key.removeprefix("page."): phrase
         for key, phrase in load(language).items()
         if key.startswith(("page.", "variant."))
     }
-    return JSONResponse({"language": language, "languages": phrase("language"), "words": words})
+    unchecked = [code for code in languages() if load(code).get("unchecked")]
+    return JSONResponse(
+        {
+            "language": language,
+            "languages": phrase("language"),
+            "unchecked": unchecked,
+            "words": words,
+        }
+    )
 
 
 def in_each_language(words: Callable[[str], str]) -> dict[str, str]:

@@ -18,6 +18,16 @@ from typing import Any
 
 assert sys.platform != "win32"  # which also tells mypy
 
+_MAC_VOICES = {
+    "de": "Anna",
+    "el": "Melina",
+    "en": "Samantha",
+    "es": "Paulina",
+    "fr": "Thomas",
+    "nb": "Nora",
+    "tr": "Yelda",
+}
+
 
 class _Posix:
     stop_signals = signal.SIGTERM, signal.SIGINT, signal.SIGHUP
@@ -117,7 +127,7 @@ class MacOS(_Posix):
         return True
 
     def speech_command(self, wav: Path, language: str, words_per_minute: int) -> list[str] | None:
-        voice = {"en": ["-v", "Samantha"], "nb": ["-v", "Nora"]}.get(language, [])
+        voice = ["-v", _MAC_VOICES[language]] if language in _MAC_VOICES else []
         output = ["--file-format=WAVE", "--data-format=LEI16@22050", "-o", str(wav)]
         return ["say", *voice, "-r", str(words_per_minute), *output, "-f", "-"]
 

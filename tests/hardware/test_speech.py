@@ -35,9 +35,10 @@ def test_sentences_are_played_in_order_at_the_volume_on_the_device(sound_card, p
         first = speaker.say("one")
         speaker.language = "nb"
         second = speaker.say("to")
+        third = speaker.say("drei", language="de")
         assert speaker.wait(15)
-    assert posted.events == [Spoken(first, True), Spoken(second, True)]
-    assert voice.rendered == [("one", "en"), ("to", "nb")]
+    assert posted.events == [Spoken(first, True), Spoken(second, True), Spoken(third, True)]
+    assert voice.rendered == [("one", "en"), ("to", "nb"), ("drei", "de")]
     assert Sound.from_wav((sound_card / "played.wav").read_bytes()).samples.max() == 2500
     assert "--device=plughw:CARD=X" in (sound_card / "arguments").read_text()
 
@@ -134,8 +135,19 @@ def test_a_pi_prefers_a_usb_speaker_to_hdmi_and_to_a_webcams_microphone(tmp_path
 
 
 @needs_espeak
-@pytest.mark.parametrize(("text", "language"), [("Light to play", "en"), ("Mørk må slå", "nb")])
-def test_espeak_speaks_both_languages(text, language):
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Light to play", "en"),
+        ("Mørk må slå", "nb"),
+        ("Weiß würfelt", "de"),
+        ("Άσπρα: εξάρες", "el"),
+        ("Aún tienes un dos", "es"),
+        ("À Noir de lancer", "fr"),
+        ("Siyah, şeş beş", "tr"),
+    ],
+)
+def test_espeak_speaks_each_language(text, language):
     sound = Espeak().render(text, language)
     assert 0.5 < sound.seconds < 3
     assert sound.samples.max() > 5000

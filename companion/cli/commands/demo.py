@@ -16,7 +16,7 @@ from companion.runtime.board_text import board_lines
 from companion.runtime.live import stopping_on_signals
 from companion.runtime.outlets import TerminalOutlet
 from companion.settings import load_settings
-from companion.speech import languages
+from companion.speech import language_code, languages
 from companion.speech.voice import voice_of
 from companion.storage import Store
 from companion.web.opening import add_page_options, open_page, page_settings
@@ -27,7 +27,9 @@ from hardware.terminal import Terminal
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fast", action="store_true", help="do not wait, speak or serve the page")
-    parser.add_argument("--language", choices=languages(), help="of the sentences")
+    parser.add_argument(
+        "--language", type=language_code, choices=languages(), help="of the sentences"
+    )
     add_page_options(parser)
 
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from companion.speech import first_telling, languages, word_ruling
+from companion.speech import first_telling, language_code, languages, word_ruling
 from companion.system.errors import BadInput
 from companion.system.streams import json_lines, standard_input
 from referee.errors import InvalidPosition, RefereeError
@@ -22,7 +22,9 @@ LONGEST_LINE = 65_536
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--language", choices=languages(), default="en", help="of the messages")
+    parser.add_argument(
+        "--language", type=language_code, choices=languages(), default="en", help="of the messages"
+    )
     parser.add_argument("--json", action="store_true", help="accepted; the output is always JSON")
     parser.epilog = (
         'A line is {"variant": "backgammon" or another game, "before": POSITION, "player": '

@@ -27,7 +27,7 @@ from companion.runtime.recorder import check_folder
 from companion.runtime.table_start import PlayOptions
 from companion.settings import Settings, load_settings
 from companion.settings.changes import has_new_terms, note_terms_applied
-from companion.speech import languages
+from companion.speech import language_code, languages
 from companion.system.errors import BadInput
 from companion.system.home import profile_path
 from companion.web.opening import add_page_options, open_page, page_settings
@@ -48,7 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="watch a film folder, with its dice; stores nothing",
     )
     box.add_argument("--record", type=Path, metavar="DIR", help="save the session as a film folder")
-    box.add_argument("--language", choices=languages(), help="of the speech")
+    box.add_argument("--language", type=language_code, choices=languages(), help="of the speech")
     add_page_options(parser)
 
 

@@ -17,7 +17,7 @@ from companion.runtime.board_text import board_lines
 from companion.runtime.film_events import FilmEvent
 from companion.runtime.outlets import Outlet
 from companion.settings import load_settings
-from companion.speech import languages
+from companion.speech import language_code, languages
 from companion.storage import Store
 from companion.system.streams import standard_input
 from referee.formats.json_values import position_to_json
@@ -37,7 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="read the events from this file, or with - from standard input",
     )
     parser.add_argument("--save", action="store_true", help="store the game like a live one")
-    parser.add_argument("--language", choices=languages(), default="en", help="of the sentences")
+    parser.add_argument(
+        "--language", type=language_code, choices=languages(), default="en", help="of the sentences"
+    )
 
 
 def run(args: argparse.Namespace) -> int:

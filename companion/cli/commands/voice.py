@@ -3,13 +3,14 @@
 import argparse
 
 from companion.settings import read_settings
+from companion.speech import language_code
 from companion.speech.voice import PIPER_VOICES, fetch_voice
 from companion.system.errors import BadInput
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--language", choices=PIPER_VOICES, type=str.lower, help="only this one; by default all"
+        "--language", choices=PIPER_VOICES, type=language_code, help="only this one; by default all"
     )
     parser.epilog = "Each voice is about 63 MB, from rhasspy/piper-voices on Hugging Face."
 

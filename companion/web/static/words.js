@@ -8,6 +8,8 @@ const LONGEST_SHORT_NAME = 14;
 export let language = "en";
 /** Each language's own name, by its code. @type {Record<string, string>} */
 export let languages = {};
+/** The codes of those that no native speaker has checked. @type {string[]} */
+export let unchecked = [];
 /** @type {Record<string, string | Record<string, string>>} */
 let words = {};
 let plurals = new Intl.PluralRules(language);
@@ -17,7 +19,7 @@ export async function loadWords(chosen = recall("language") ?? "") {
   const wanted = [chosen, ...navigator.languages].join(",");
   const answer = await (await fetch(`/static/words.json?${new URLSearchParams({ wanted })}`)).json();
   if (!answer.words) throw new Error(answer.error);
-  ({ language, languages, words } = answer);
+  ({ language, languages, unchecked, words } = answer);
   document.documentElement.lang = language;
   plurals = new Intl.PluralRules(language);
 }

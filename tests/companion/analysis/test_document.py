@@ -65,7 +65,10 @@ def test_each_decision_has_its_alternatives_and_the_xgid_from_before_it(doubled)
     assert found == [("double", "no-double", "00"), ("drop", "take", "D")]
 
 
-@pytest.mark.parametrize(("language", "words"), [("en", "Right: Take"), ("nb", "Riktig: Ta imot")])
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [("en", "Right: Take"), ("nb", "Riktig: Ta imot"), ("el", "Σωστό: Αποδοχή")],
+)
 def test_the_file_stands_alone_and_names_stay_text(doubled, language, words):
     record, review = doubled
     text = review_document(review, record, language)

@@ -7,13 +7,13 @@ import pytest
 from companion.cli.doctor import software
 from companion.cli.main import main
 from companion.settings import load_settings
-from companion.speech.voice import voice_of
+from companion.speech.voice import PIPER_VOICES, voice_of
 
 
 @pytest.fixture
 def hub(monkeypatch):
     """What Piper's downloader gets for each voice: its content, or an error."""
-    voices = {"en_US-ljspeech-medium": "whole", "no_NO-talesyntese-medium": "whole"}
+    voices = dict.fromkeys(PIPER_VOICES.values(), "whole")
 
     def download_voice(voice, download_dir, force_redownload=False):
         (download_dir / f"{voice}.onnx").write_text(str(voices[voice]))
@@ -58,7 +58,8 @@ def test_a_failed_download_leaves_nothing_and_can_be_tried_again(hub, home, caps
     hub["en_US-ljspeech-medium"] = download
     assert main(["voice"]) == 2
     assert "ljspeech-medium could not be fetched" in capsys.readouterr().err
-    assert [file.name[:2] for file in (home / "voices").iterdir()] == ["no", "no"]
+    kept = sorted(file.name[:2] for file in (home / "voices").iterdir())
+    assert kept == sorted(["de", "el", "es", "fr", "no", "tr"] * 2)
     hub["en_US-ljspeech-medium"] = "whole"
     assert main(["voice", "--language", "en"]) == 0
     assert piper_speaks("en")

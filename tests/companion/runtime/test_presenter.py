@@ -1,6 +1,6 @@
 """What is heard at the table, with each of the speech settings."""
 
-from companion.game import Act
+from companion.game import Act, Action, Cue, Say
 from companion.runtime.outlets import Outlet
 from companion.runtime.presenter import Presenter
 from referee.rules.position import START
@@ -10,8 +10,10 @@ from simulation.players import Players
 class Ear(Outlet):
     def __init__(self, *, landmarks=False, tones_only=False):
         self.landmarks, self.tones_only, self.sounds = landmarks, tones_only, []
+        self.voices = []
 
-    def say(self, text, *, interrupt=False):
+    def say(self, text, *, interrupt=False, language=None):
+        self.voices.append(language)
         self.sounds = [*(() if interrupt else self.sounds), text]
 
     def chime(self):
@@ -48,3 +50,14 @@ def test_tones_only_leaves_warnings_and_what_was_asked_for():
 def test_landmarks_can_be_the_first_telling():
     (words,) = heard(pressed_after("13/9 6/5"), landmarks=True)
     assert words.startswith("Light: That was four, and you have a three. Move the light checker on")
+
+
+def test_someone_who_chose_a_strange_language_can_find_their_own_in_the_menu():
+    def menu_item(**choice):
+        ear, item = Ear(), Say(Cue.MENU_ITEM, {"item": Action(Act.LANGUAGE, **choice)})
+        ear.set_language("el")
+        Presenter(ear).speak(Players().console, [item])
+        return list(zip(ear.sounds, ear.voices, strict=True))
+
+    assert menu_item() == [("Γλώσσα.", "el"), ("Language.", "en")]
+    assert menu_item(text="tr") == [("Türkçe.", "tr")]

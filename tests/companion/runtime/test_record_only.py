@@ -24,7 +24,7 @@ class Senses(Outlet):
     def show(self, display, *, tumble=False):
         self.got.append(display)
 
-    def say(self, text, *, interrupt=False):
+    def say(self, text, *, interrupt=False, language=None):
         self.got.append(text)
 
     def chime(self):

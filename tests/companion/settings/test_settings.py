@@ -115,11 +115,12 @@ def test_a_mistake_is_named_on_one_line_and_the_file_is_untouched(load, home, co
 
 
 def test_a_further_language_is_one_phrase_file(load, tmp_path, monkeypatch, request):
+    for language in "en", "nb":
+        (tmp_path / f"{language}.toml").write_bytes((book.FOLDER / f"{language}.toml").read_bytes())
+    (tmp_path / "pt-br.toml").touch()
     monkeypatch.setattr(book, "FOLDER", tmp_path)
     book.languages.cache_clear()
     request.addfinalizer(book.languages.cache_clear)
-    for language in "en", "nb", "pt-br":
-        (tmp_path / f"{language}.toml").touch()
     for written, language in ("pt_BR", "pt-br"), ("nb_NO", "nb"), ("no", "nb"), ("en-GB", "en"):
         assert load(f"speech.language = '{written}'").speech.language == language
     with pytest.raises(BadInput, match="not one of en, nb, pt-br"):

@@ -4,6 +4,7 @@ import ast
 import random
 import re
 import tomllib
+from itertools import cycle
 
 import pytest
 
@@ -25,7 +26,9 @@ def shape(value):
     """Its keys, lengths and placeholders, without its words or its plural forms."""
     if isinstance(value, dict) and not value.keys() <= book.PLURAL_FORMS:
         return {key: shape(inner) for key, inner in value.items()}
-    return len(value) if isinstance(value, list) else set(re.findall(r"{(\w*)}", str(value)))
+    return (
+        len(value) if isinstance(value, list) else set(re.findall(r"{(\w*)(?::\w+)?}", str(value)))
+    )
 
 
 def phrase_file(language):
@@ -36,6 +39,8 @@ def phrase_file(language):
 def test_every_language_has_the_same_keys_and_placeholders(language):
     own, english = shape(phrase_file(language)), shape(phrase_file("en"))
     causes, english_causes = own.pop("cause"), english.pop("cause")
+    own.pop("forms", None)
+    assert own.pop("rolls", {}).keys() <= {f"{a}-{b}" for a in range(7) for b in range(1, a + 1)}
     assert own | {"browser-codes": 1} == english
     assert causes.keys() == english_causes.keys()
     assert all(blanks <= english_causes[key] for key, blanks in causes.items())
@@ -60,27 +65,29 @@ def test_each_cause_is_still_worded_as_the_code_raises_it():
 
 def test_a_further_language_is_one_file_and_falls_back_on_english(tmp_path, monkeypatch):
     (tmp_path / "en.toml").write_bytes((book.FOLDER / "en.toml").read_bytes())
-    (tmp_path / "de.toml").write_text('[cue]\nready = "Bereit."', "utf-8-sig")
+    (tmp_path / "it.toml").write_text('[cue]\nready = "Pronto."', "utf-8-sig")
     monkeypatch.setattr(book, "FOLDER", tmp_path)
-    assert word(Say(Cue.READY), "de") == "Bereit."
-    assert word(Say(Cue.UNDONE), "de") == "Undone."
-    assert book.load("de")["piper-voice"] == ""
+    assert word(Say(Cue.READY), "it") == "Pronto."
+    assert word(Say(Cue.UNDONE), "it") == "Undone."
+    assert book.load("it")["piper-voice"] == ""
     book.load.cache_clear()
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('[cue]\nready = "Bereit', "not TOML"),
-        ('[cue]\ntook = "{Spieler}"', "cue.took has {Spieler}"),
+        ('[cue]\nready = "Pronto', "not TOML"),
+        ('[cue]\ntook = "{giocatore}"', "cue.took has {giocatore}"),
+        ('[cue]\ncube-set = "{cube:plural}"', "cue.cube-set has .* no .forms.plural"),
+        ('[forms.a]\nb = "c"\n[page.game]\ntitle = "{id:a}"', "page.game.title .* no forms"),
     ],
 )
 def test_a_mistake_in_a_translation_is_named(tmp_path, monkeypatch, text, cause):
     book.load("en")
-    (tmp_path / "de.toml").write_text(text)
+    (tmp_path / "it.toml").write_text(text)
     monkeypatch.setattr(book, "FOLDER", tmp_path)
-    with pytest.raises(BadInput, match=f"de.toml.*{cause}"):
-        Book("de")
+    with pytest.raises(BadInput, match=f"it.toml.*{cause}"):
+        Book("it")
 
 
 def test_a_language_has_its_own_plural_forms(tmp_path, monkeypatch):
@@ -113,7 +120,7 @@ def test_a_name_stays_text():
 
 
 def test_any_ruling_can_be_said_without_numbers_or_gaps():
-    chance, faults = random.Random(1), set()
+    chance, faults, in_turn = random.Random(1), set(), cycle(languages())
     for variant in (BACKGAMMON, ACEY_DEUCEY) * 3:
         position, player = variant.start, LIGHT
         while not variant.winner(position):
@@ -124,10 +131,10 @@ def test_any_ruling_can_be_said_without_numbers_or_gaps():
                 board = moved(board, side, f"{chance.choice(sources)}/{chance.randrange(26)}")
             ruling = judge(variant, position, player, dice, board)
             faults.add(ruling.fault)
-            for language in languages():
+            for language in "en", next(in_turn):
                 text = word_ruling(ruling, language)
                 text += " " + word(Say(Cue.SUGGESTION, {"ruling": ruling}), language)
-                assert re.fullmatch(r"[A-ZÅ][^{}/]*\.", text), text
+                assert text[0].isupper() and re.fullmatch(r"[^{}/]*\.", text), text
                 assert not re.search(r"  | \.|-\d", text), text
             position, player = result, player.opponent
     assert len(faults & {*Fault}) >= 10

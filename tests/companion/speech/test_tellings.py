@@ -6,7 +6,7 @@ import re
 import pytest
 
 from benchmarks.brevity import illegal_rulings, word_counts
-from companion.speech import first_telling, languages, second_telling, word_ruling
+from companion.speech import Book, first_telling, languages, second_telling, word_ruling
 from referee import ACEY_DEUCEY, BACKGAMMON, AceyDeucey, Fault, Position, Shift, Side, judge
 from referee.rules.position import ALL_WAITING, START
 from tests.referee.rules.boards import board, played, put_right
@@ -111,15 +111,16 @@ def test_any_board_gets_whole_sentences_and_a_first_telling_of_at_most_16_words(
                 assert len(first.split()) <= 16, first
                 others = (word_ruling(found, language), second_telling(found, language))
                 for text in (first, first_telling(found, language, landmarks=True), *others):
-                    assert re.fullmatch(r"[A-ZÅ][^{}/]*\.", text), text
-                    assert not re.search(r"  | \.|\d|zero|null", text), text
+                    assert text[0].isupper() and re.fullmatch(r"[^{}/]*\.", text), text
+                    assert not re.search(rf"(?i)  | \.|\d|{Book(language).number(0)}", text), text
     assert len(faults & {*Fault}) >= 10
 
 
 @needs_shared
-@pytest.mark.parametrize("language", languages())
-def test_the_public_faults_are_told_briefly(language):
-    counts = sorted(word_counts(illegal_rulings(SHARED), language))
-    assert len(counts) > 70
-    assert counts[-1] <= 16
-    assert counts[len(counts) // 2] <= 12
+def test_the_public_faults_are_told_briefly():
+    rulings = list(illegal_rulings(SHARED))
+    assert len(rulings) > 70
+    for language in languages():
+        counts = sorted(word_counts(rulings, language))
+        assert counts[-1] <= 16, language
+        assert counts[len(counts) // 2] <= 12, language

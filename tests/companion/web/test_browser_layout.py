@@ -1,4 +1,4 @@
-"""What fits on a phone, in both languages."""
+"""What fits on a phone, in more than one language."""
 
 import re
 
@@ -34,7 +34,12 @@ def test_every_view_in_norwegian_and_dark_fits_a_small_phone_and_names_its_contr
             assert not re.search(r"undefined|null|\b[a-z]+\.[a-z]{4,}", outline), view
         tap(page, "Lyse")
         expect(page.locator("body")).to_have_css("background-color", "rgb(245, 241, 232)")
-        page.get_by_role("group", name="Språk").get_by_label("English").tap()
+        choices = page.get_by_role("group", name="Språk")
+        assert choices.get_by_text("Ελληνικά*").bounding_box()["height"] < 30  # on one line
+        choices.get_by_label("Ελληνικά").tap()
+        expect(page.get_by_text("* Δεν έχει ελεγχθεί").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+        page.get_by_role("group", name="Γλώσσα").get_by_label("English").tap()
         expect(page.locator("h1")).to_have_text("Settings")
 
 

@@ -25,7 +25,15 @@ def test_the_state(table):
     assert (state["player"], state["dice"], state["light"]) == ("dark", [6, 5], "off")
     assert state["position"] == state["seen"] == position_to_json(LEGAL)
     assert state["pips"] == {"light": 163, "dark": 167}
-    assert state["sentence"] == {"en": "Dark, six five.", "nb": "Mørk, seks fem."}
+    assert state["sentence"] == {
+        "de": "Schwarz, sechs fünf.",
+        "el": "Μαύρα: έξι πέντε.",
+        "en": "Dark, six five.",
+        "es": "Negras, seis cinco.",
+        "fr": "Noir, six cinq.",
+        "nb": "Mørk, seks fem.",
+        "tr": "Siyah, şeş beş.",
+    }
     assert state["game"]["ids"]["xgid"] == xgid(Situation(LEGAL, DARK, (6, 5)))
 
 

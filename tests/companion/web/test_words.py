@@ -24,13 +24,19 @@ SOURCE = "\n".join(
 
 @pytest.mark.parametrize(
     ("wanted", "language", "history"),
-    [(",nn-NO,en", "nb", "Historikk"), ("en,nb", "en", "History"), ("xx", "en", "History")],
+    [
+        (",nn-NO,en", "nb", "Historikk"),
+        ("en,nb", "en", "History"),
+        ("xx", "en", "History"),
+        ("xx,DE-at,en", "de", "Verlauf"),
+    ],
 )
 def test_the_page_gets_the_first_wanted_language_that_there_is(table, wanted, language, history):
     with table.client() as unpaired:
         found = unpaired.get("/static/words.json", params={"wanted": wanted}).json()
     assert (found["language"], found["words"]["tab.games"]) == (language, history)
-    assert found["languages"] == {"en": "English", "nb": "Norsk"}
+    assert found["languages"].items() >= {"en": "English", "nb": "Norsk", "el": "Ελληνικά"}.items()
+    assert found["unchecked"] == ["de", "el", "es", "fr", "nb", "tr"]
 
 
 @pytest.mark.parametrize(

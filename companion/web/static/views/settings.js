@@ -8,7 +8,7 @@ import { recall, remember } from "../prefs.js";
 import { redraw } from "../screen.js";
 import { h } from "../vendor.js";
 import { attempt, button, card, confirmFirst, heading, remark } from "../widgets.js";
-import { inMyLanguage, language, languages, loadWords, t } from "../words.js";
+import { inMyLanguage, language, languages, loadWords, t, unchecked } from "../words.js";
 import { share } from "./share.js";
 import { StreamCard } from "./stream.js";
 
@@ -39,10 +39,23 @@ export function SettingsView({ state }) {
 }
 
 export function languageChoice() {
-  return choice(t("more.language"), Object.entries(languages), language, async (code) => {
+  return amongLanguages(t("more.language"), language, async (code) => {
     if (await attempt(() => loadWords(code).catch(unreachable))) remember("language", code);
     redraw();
   });
+}
+
+/**
+ * Each language goes by its own name, so that anyone can find theirs.
+ * @param {string} legend @param {string} chosen @param {(code: string) => unknown} onChoose
+ */
+function amongLanguages(legend, chosen, onChoose) {
+  /** @type {import("../forms.js").Options<string>} */
+  const options = Object.entries(languages).map(([code, name]) => [
+    code,
+    h("data", { value: code, lang: code }, name, unchecked.includes(code) && "*"),
+  ]);
+  return h("div", {}, choice(legend, options, chosen, onChoose), h("small", {}, `* ${t("more.unchecked")}`));
 }
 
 /** A phone that is paired already only has to stop using the watch-only link. */
@@ -75,7 +88,7 @@ function boxCard(state) {
   return card(
     t("more.box"),
     Object.values(state.faults).map(inMyLanguage).map(remark),
-    choice(t("more.spoken"), Object.entries(languages), state.language, (text) => ask("language", { text })),
+    amongLanguages(t("more.spoken"), state.language, (text) => ask("language", { text })),
     choice(
       t("more.volume"),
       [1, 2, 3, 4, 5].map((step) => [step, step]),
