@@ -18,7 +18,7 @@ from training.pictures.chance import Chance
 from vision.checkers.doubts import unsure_places
 from vision.checkers.places import BAR
 
-_FIRST_UNTUNED = 1000
+_FIRST_UNTUNED = 2000
 _PHOTOS_OF_A_BOARD = 3
 _PLAYS_APART = 12
 _MOST_PLAYS = 90
@@ -55,7 +55,7 @@ def tally(photo: Photo) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=_FIRST_UNTUNED)
-    parser.add_argument("--boards", type=int, default=120)
+    parser.add_argument("--boards", type=int, default=160)
     args = parser.parse_args()
     cv2.setNumThreads(1)
     boards = range(args.first, args.first + args.boards)
