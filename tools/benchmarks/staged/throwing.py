@@ -113,6 +113,8 @@ class ThrowingFilm:
             return look.cube(piece.face, aim, seed, foot=build.height)
         if isinstance(piece, Die) and piece.is_behind_a_checker:
             aim = self._behind_a_checker(aim, size)
+        elif isinstance(piece, Die) and piece.is_cocked:
+            aim = self._against_a_checker(aim, size)
         place = self._free_place(aim, size)
         if isinstance(piece, Cube):
             return look.cube(piece.face, place, seed)
@@ -121,10 +123,21 @@ class ThrowingFilm:
 
     def _behind_a_checker(self, aim: Array, size: float) -> Array:
         """Against the nearest one, on the side that the camera does not see."""
+        nearest = self._nearest_checker(aim)
+        return self._touching(nearest, nearest - self._scene.view.foot, size)
+
+    def _against_a_checker(self, aim: Array, size: float) -> Array:
+        """A cocked die needs something to lean on."""
+        nearest = self._nearest_checker(aim)
+        return self._touching(nearest, aim - nearest, size)
+
+    def _nearest_checker(self, aim: Array) -> Array:
         centres = (np.array([checker.x, checker.y]) for checker in self._checkers.all)
-        nearest = min(centres, key=lambda centre: float(np.linalg.norm(centre - aim)), default=aim)
+        return min(centres, key=lambda centre: float(np.linalg.norm(centre - aim)), default=aim)
+
+    def _touching(self, checker: Array, direction: Array, size: float) -> Array:
         gap = self._scene.build.diameter / 2 + 0.71 * size
-        return np.asarray(nearest + unit(nearest - self._scene.view.foot) * gap)
+        return np.asarray(checker + unit(direction) * gap)
 
     def _free_place(self, aim: Array, size: float) -> Array:
         """As near as may be."""
