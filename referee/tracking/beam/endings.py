@@ -132,6 +132,7 @@ def _objecting(
     is_safe = not (turn.follows_a_guess or _rests_on_a_misreading(hypothesis, seen))
     is_safe &= not turn.is_overdue or turn.slip is not None or context.is_pressed
     is_safe &= not (_was_in_the_dark(turn, context) or _may_be_thrown_again(hypothesis, context))
+    is_safe &= not plays.vanished_with(dice, seen)  # it may match its point, and be there after all
     t = _end_time(hypothesis, context)
     needs_a_roll = not hypothesis.standing.is_playing
     throw, (start, end) = context.throw_of(hypothesis), context.last_gap

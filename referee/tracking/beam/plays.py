@@ -59,6 +59,12 @@ def vanished(before: Position, after: Position, side: Side) -> int:
     return 0 if gone > 0 and is_bearing_off else abs(gone)
 
 
+def _lacks_one(code: int, legal: int) -> bool:
+    """Whether a position is a legal one but for a checker that is not on the board."""
+    difference = (code ^ legal) & _ON_THE_BOARD
+    return difference.bit_count() == 1 and bool(difference & legal)
+
+
 class Plays:
     """One player's turn from one position, with what is known of the roll."""
 
@@ -101,11 +107,20 @@ class Plays:
                 legal = self._results(roll).values()
                 if astray := min(astray_by(code, other) for other in legal):
                     further = costs.FURTHER_CHECKER * max(astray / 2 - 1, 0)
-                    is_faint = any(((code ^ it) & _ON_THE_BOARD).bit_count() == 1 for it in legal)
-                    further += costs.ONE_PLACE * is_faint
+                    further += costs.ONE_UNSEEN * any(_lacks_one(code, it) for it in legal)
+                    further += costs.VANISHED_CHECKER * self.vanished_with(roll, after)
                     found.append((cost + oddness + further, roll))
             self._illegal[after] = tuple(sorted(found))
         return self._illegal[after]
+
+    def vanished_with(self, roll: Dice, after: Position) -> int:
+        """The checkers that are gone or have come back, with no bear-off that this roll suggests."""
+        before, player = self.before, self.player
+        pips = pip_count(before, player) - pip_count(after, player)
+        gone = after.counts(player)[OFF] - before.counts(player)[OFF]
+        is_from_outside = gone > 0 and pips > sum(dice_to_play(roll)) + HOME
+        own = vanished(before, after, player) or int(is_from_outside)
+        return own + vanished(before, after, player.opponent)
 
     def cost(self, after: Position, slip: float = costs.ILLEGAL) -> float:
         """Of the best roll for `after`, where an illegal play costs `slip`."""
@@ -189,12 +204,8 @@ class Plays:
             return costs.NOT_MOVED
         was, now = before.counts(player.opponent), after.counts(player.opponent)
         touched = sum(max(now[place] - was[place], 0) for place in range(BAR))
-        lost = sum(vanished(before, after, side) for side in Side)
-        return (
-            costs.OPPONENTS_CHECKER * touched
-            + costs.VANISHED_CHECKER * lost
-            + costs.BACKWARDS * steps_back(before, after, player)
-        )
+        backwards = steps_back(before, after, player)
+        return costs.OPPONENTS_CHECKER * touched + costs.BACKWARDS * backwards
 
 
 def plays_from(variant: Variant, before: Position, player: Side, rolls: RollCosts) -> Plays:

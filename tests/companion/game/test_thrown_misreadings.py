@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from companion.game import Cue, Finish, Light
 from referee.match import events as ev
-from referee.rules.position import BAR, START, Side
+from referee.rules.position import BAR, START, Position, Side
 from simulation.thrown.by_hand import Club
 
 LIGHT, DARK = Side
@@ -13,9 +13,9 @@ LIGHT, DARK = Side
 class MisreadClub(Club):
     """`misread` changes each observation before the console gets it."""
 
-    def __init__(self, misread):
+    def __init__(self, misread, position=None, player=None):
         self.misread = misread
-        super().__init__()
+        super().__init__(position=position, player=player)
 
     def look(self, observation):
         super().look(self.misread(observation))
@@ -106,3 +106,15 @@ def test_plays_are_judged_while_hit_checkers_wait_beside_the_board():
     club.turn(DARK, (4, 1), "25/21 13/12")
 
     assert club.light is Light.RED
+
+
+def test_a_straggler_that_lands_unseen_on_a_point_of_its_colour_is_not_taken_for_borne_off():
+    def camouflaged(seen):
+        return with_costs(seen, DARK, 13, lambda count: 11 * count)
+
+    club = MisreadClub(camouflaged, Position.of({6: 8, 5: 7}, {16: 2, 6: 7, 5: 6}), DARK)
+    club.turn(DARK, (5, 3), "16/11 16/13")
+    club.turn(LIGHT, (2, 1), "6/4 6/5")
+
+    assert not club.events(ev.Warned)
+    assert club.game.standing.position == club.position

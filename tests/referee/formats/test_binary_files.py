@@ -143,8 +143,8 @@ def test_a_missing_play_is_damage_and_accuses_nobody():
 
 
 def test_another_game_is_refused_by_name():
-    with pytest.raises(InvalidMatchFile, match="Hypergammon"):
-        changed((0, 96, "i", 2))
+    with pytest.raises(InvalidMatchFile, match="variation 7"):
+        changed((0, 96, "i", 7))
     match = bgf_match(replace(SHORT, games=(GameRecord(ENDGAME, result=Result(LIGHT, 1)),)))
     with pytest.raises(InvalidMatchFile, match="game mode 2"):
         check_match(bgf_file(match | {"gameMode": 2}))
