@@ -114,7 +114,7 @@ class Plays:
         return self._illegal[after]
 
     def vanished_with(self, roll: Dice, after: Position) -> int:
-        """The checkers that are gone or have come back, with no bear-off that this roll suggests."""
+        """The checkers that are gone or have come back, other than by a bear-off with this roll."""
         before, player = self.before, self.player
         pips = pip_count(before, player) - pip_count(after, player)
         gone = after.counts(player)[OFF] - before.counts(player)[OFF]
