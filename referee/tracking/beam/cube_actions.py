@@ -89,7 +89,9 @@ def _doubled(
         return
     if turn.throws:
         cost += costs.LATE_DOUBLE if context.valid_roll(hypothesis) else costs.THROWN_AGAIN
-    if is_with(cube, turn.player.opponent) and context.cube_sighting.came_unseen:
+    sighting = context.cube_sighting
+    is_new = sighting.was_touched_after(turn.began - _AS_THE_TURN_BEGAN)
+    if is_with(cube, turn.player.opponent) and (sighting.came_unseen or not is_new):
         lead = GUESS  # that may have happened turns ago
     if (throw := context.throws.latest) and throw.t > turn.began and clear_roll(throw):
         lead = GUESS  # it may have come after the roll

@@ -38,12 +38,21 @@ def roll_costs(first: tuple[float, ...], second: tuple[float, ...]) -> dict[Dice
     return {roll: log(best / chance) for roll, chance in chances.items()}
 
 
-def _face_costs(die: KnownDie) -> tuple[float, ...]:
-    """The reader's odds are fair for a die that is hard to read, and too modest for a clear one."""
-    most = max(4 + 1.7 * die.odds, 1)  # a face is no surer than that the thing is a die
-    capped = [min(cost, most) for cost in die.costs]
-    clearness = min(max((sorted(capped)[1] - _FAINT) / (_CLEAR - _FAINT), 0), 1)
-    return tuple(cost + clearness * _UNDERSTATED * max(cost - _FAINT, 0) for cost in capped)
+def _face_costs(dice: Sequence[KnownDie]) -> list[tuple[float, ...]]:
+    """The reader's odds are fair for dice that are hard to read, and too modest for clear ones.
+
+    What makes one die hard to read, such as glare, misleads on its partner too.
+    """
+    # A face is no surer than that the thing is a die.
+    capped = [[min(cost, max(4 + 1.7 * die.odds, 1)) for cost in die.costs] for die in dice]
+    leads = [sorted(costs)[1] for costs in capped]
+    mean = sum(leads) / len(leads)
+    return [_sharpened(costs, min(lead, mean)) for costs, lead in zip(capped, leads, strict=True)]
+
+
+def _sharpened(costs: list[float], lead: float) -> tuple[float, ...]:
+    clearness = min(max((lead - _FAINT) / (_CLEAR - _FAINT), 0), 1)
+    return tuple(cost + clearness * _UNDERSTATED * max(cost - _FAINT, 0) for cost in costs)
 
 
 ANY_ROLL: RollCosts = roll_costs(_UNREAD, _UNREAD)
@@ -60,7 +69,7 @@ class Throw:
 
     @cached_property
     def rolls(self) -> RollCosts:
-        faces = [_face_costs(die) for die in self.dice]
+        faces = _face_costs(self.dice)
         return roll_costs(faces[0], faces[1] if len(faces) > 1 else _UNREAD)
 
     @property

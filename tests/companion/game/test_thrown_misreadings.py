@@ -5,6 +5,7 @@ from dataclasses import replace
 from companion.game import Cue, Finish, Light
 from referee.match import events as ev
 from referee.rules.position import BAR, START, Position, Side
+from referee.tracking.observation import SeenDie
 from simulation.thrown.by_hand import Club
 
 LIGHT, DARK = Side
@@ -118,3 +119,18 @@ def test_a_straggler_that_lands_unseen_on_a_point_of_its_colour_is_not_taken_for
 
     assert not club.events(ev.Warned)
     assert club.game.standing.position == club.position
+
+
+def test_a_die_beside_an_illegible_one_must_be_very_clear_to_accuse():
+    def five(lead, y):
+        return SeenDie((0.5, y), tuple(lead * (face != 5) for face in range(1, 7)))
+
+    club = Club()
+    club.turn(LIGHT, (3, 1), "8/5 6/5")
+    club.put_dice(five(5, 0.1), five(1, 0.3))
+    club.move(DARK, "24/21 13/9")
+    club.lift()
+    assert not club.events(ev.Warned)
+
+    club.turn(LIGHT, (6, 1), "13/7 8/7")
+    assert club.plays[1:] == [(DARK, (4, 3)), (LIGHT, (6, 1))]

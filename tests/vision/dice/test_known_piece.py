@@ -41,6 +41,16 @@ def test_a_die_that_tips_over_where_it_was_first_seen_has_rolled_on():
     assert die.has_rolled_on(picture_of(two, 0.3))
 
 
+@pytest.mark.parametrize(("lead", "is_there"), [(0.5, False), (4, True)])
+def test_a_clear_die_is_gone_once_its_place_shows_no_face_however_alike(lead, is_there):
+    die = die_in(picture_of(showing((0, 0))))
+    die.likeness = SimpleNamespace(of=lambda *_: 0.65)
+    faint = replace(DIE, odds=-1.2, costs=(0, *[lead] * 5))
+    reader = SimpleNamespace(reread=lambda *_: Pieces((faint,)))
+
+    assert die.is_still_there(reader, picture_of(showing(), 4)) == is_there
+
+
 @pytest.mark.parametrize(("odds", "is_there"), [(-10, False), (-3, True)])
 def test_bold_points_that_look_the_same_keep_only_a_die_that_could_be_there(odds, is_there):
     frame = np.zeros((720, 1280, 3), np.uint8)
