@@ -74,7 +74,7 @@ def compare_ways(turns: int) -> None:
 
 
 def _renamed(line: Json) -> Json:
-    swapped = line | {"player": Side(line["player"]).opponent.value}
+    swapped = line | {"player": line["player"] and Side(line["player"]).opponent.value}
     if position := line.get("position"):
         swapped["position"] = {"light": position["dark"], "dark": position["light"]}
     return swapped
