@@ -87,7 +87,8 @@ class Results:
     def add(self, table: str, match: BoxMatch) -> Result:
         known = self._results.get(match.uid)
         file = match.file or (known and known.file)
-        result = self._results[match.uid] = Result(**dict(match) | {"table": table, "file": file})
+        result = Result.model_validate(dict(match) | {"table": table, "file": file})
+        self._results[match.uid] = result
         if result != known:
             self._unsaved.add(match.uid)
         return result

@@ -98,7 +98,7 @@ class DelayedChances:
         if stakes:
             chance = stakes[0] + (cube.best + 1) / 2 * (stakes[1] - stakes[0])
         chance, player = round(min(max(chance, 0.0), 1.0), 3), turn.situation.player
-        shares = {player: chance, player.opponent: round(1 - chance, 3)}
+        shares = {player.value: chance, player.opponent.value: round(1 - chance, 3)}
         return {"game": turn.game, "play": turn.play, "of_match": bool(stakes), **shares}
 
 
