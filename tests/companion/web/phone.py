@@ -28,6 +28,8 @@ def tap(page, *targets):
     """Each a name or a locator. Two taps in one place are kept apart, or they would be one."""
     for target in targets:
         locator = control(page, target) if isinstance(target, str | re.Pattern) else target
+        if locator.get_attribute("aria-disabled") == "true":
+            locator.tap(trial=True)  # the page may scroll while this waits for the button
         box = locator.evaluate(
             "one => (one.scrollIntoViewIfNeeded(), one.getBoundingClientRect().toJSON())"
         )
