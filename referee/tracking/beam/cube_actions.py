@@ -60,9 +60,8 @@ def void_double(hypothesis: BeamHypothesis, context: ViewContext) -> Irregularit
     if not (cube and face and is_on_the_field(cube) and game.setup.uses_cube):
         return None
     is_turned = standing.cube < face != hypothesis.misturned and face != due_face(standing)
-    is_new = context.cube_sighting.was_touched_after(turn.began - _AS_THE_TURN_BEGAN)
     is_in_play = standing.phase in (Phase.TO_ROLL, Phase.TO_PLAY) and not standing.redoubler
-    if not (is_turned and is_new and is_in_play):
+    if not (is_turned and _was_touched_this_turn(hypothesis, context) and is_in_play):
         return None
     if game.setup.is_crawford:
         return Irregularity.CRAWFORD
@@ -81,6 +80,10 @@ def void_double(hypothesis: BeamHypothesis, context: ViewContext) -> Irregularit
     return Irregularity.DEAD_CUBE if is_dead else None
 
 
+def _was_touched_this_turn(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+    return context.cube_sighting.was_touched_after(hypothesis.turn.began - _AS_THE_TURN_BEGAN)
+
+
 def _doubled(
     hypothesis: BeamHypothesis, context: ViewContext, lead: float | None
 ) -> Iterator[BeamHypothesis]:
@@ -89,9 +92,8 @@ def _doubled(
         return
     if turn.throws:
         cost += costs.LATE_DOUBLE if context.valid_roll(hypothesis) else costs.THROWN_AGAIN
-    sighting = context.cube_sighting
-    is_new = sighting.was_touched_after(turn.began - _AS_THE_TURN_BEGAN)
-    if is_with(cube, turn.player.opponent) and (sighting.came_unseen or not is_new):
+    is_old = context.cube_sighting.came_unseen or not _was_touched_this_turn(hypothesis, context)
+    if is_with(cube, turn.player.opponent) and is_old:
         lead = GUESS  # that may have happened turns ago
     if (throw := context.throws.latest) and throw.t > turn.began and clear_roll(throw):
         lead = GUESS  # it may have come after the roll

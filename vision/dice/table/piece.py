@@ -98,9 +98,11 @@ class KnownPiece:
         if view.odds > THERE and self._shows_another_face(view):
             return False
         likeness = self.likeness.of(picture.frame, piece)
-        has_lost_its_face = view.lead < LEGIBLE and self.piece.lead > CLEAR_FACE
-        least = THERE if has_lost_its_face else _GONE
-        least = least if likeness > _ALIKE else max(THERE, self._least_when_touched)
+        if likeness > _ALIKE:
+            has_lost_its_face = view.lead < LEGIBLE and self.piece.lead > CLEAR_FACE
+            least = THERE if has_lost_its_face else _GONE
+        else:
+            least = max(THERE, self._least_when_touched)
         has_a_face = likeness > _ALIKE or view.lead > min(LEGIBLE, self.piece.lead / 2)
         if has_a_face and view.odds > max(THERE, least):
             self._add(view)
