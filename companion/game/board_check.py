@@ -38,9 +38,7 @@ class BoardCheck:
 
     def look(self, game: Game, now: Assessment, *, may_speak: bool) -> None:
         """Call it with each clear view while the check is pending."""
-        is_unfinished = (
-            now.look is Look.UNDER_WAY and self._view.tracker.ruling_on(now.position).is_unfinished
-        )
+        is_unfinished = now.look is Look.UNDER_WAY and now.ruling.is_unfinished
         if now.look is Look.EXPECTED or is_unfinished:
             if self.differs:
                 self._narrator.say(Cue.MATCHES)

@@ -1,14 +1,16 @@
-"""What the camera has shown lately, and what the tracker makes of it."""
+"""What the camera has shown lately, and what the decoder makes of it."""
 
 from companion.game.scorebook import Scorebook
-from referee.match import DiceKind
+from referee.match import DiceKind, GameSetup
 from referee.match.seating import Seating
 from referee.rules.position import Position, Side
-from referee.tracking.assessment import Assessment, Look, compare
-from referee.tracking.misreadings import Misreadings
+from referee.rules.variants import BACKGAMMON
+from referee.tracking.assessment import Assessment, Look
+from referee.tracking.beam.board_fit import BoardFit, Charged
+from referee.tracking.decoder import NARROW, Decoder
+from referee.tracking.distances import set_up_distance
 from referee.tracking.observation import Observation
-from referee.tracking.routes import set_up_distance
-from referee.tracking.turn_tracker import TurnTracker
+from referee.tracking.weighing import assess_set_up
 
 REACH_SECONDS = 0.5  # a hand that came in this lately cannot have changed the play yet
 ALARM_SECONDS = 4.0  # how long a wrong board must rest before it gets a light
@@ -24,13 +26,13 @@ class BoardView:
         self.camera_works = True
         self.is_stirred = True
         self.advice: tuple[str, ...] = ()
-        self.misread: Misreadings = {}  # since "it was legal"
+        self.misread: Charged = {}  # since "it was legal"
         self._observation: Observation | None = None  # None in motion, or with no readable board
         self._last_clear: Observation | None = None
         self.disturbed_at = 0.0  # when the last clear view ended
         self._rested_since = 0.0
         self._basis: tuple[object, ...] = ()
-        self._tracker: TurnTracker | None = None
+        self._decoder = Decoder(GameSetup(variant=BACKGAMMON), NARROW)  # it stands on the record
         self._assessed: list[Assessment] = []
 
     @property
@@ -92,12 +94,15 @@ class BoardView:
         """Seconds for which the board has shown the same position."""
         return 0.0 if self.is_stirred else self._scorebook.now - self._rested_since
 
-    @property
-    def tracker(self) -> TurnTracker:
-        """For the present turn. There must be a game."""
-        self._follow_match()
-        self._tracker = self._tracker or TurnTracker(self._scorebook.match, self.misread)
-        return self._tracker
+    def note_truth(self, seen: Assessment, position: Position) -> None:
+        """The players say that this view was of `position`, so its misfits are the reader's."""
+        self.misread = BoardFit.at_rest(seen.observation.evidence).vouched_for(position)
+
+    def note_acceptance(self, accepted: Assessment) -> None:
+        """A place that is read right again is trusted again."""
+        if self.misread:
+            board = BoardFit.at_rest(accepted.observation.evidence)
+            self.misread = board.still_misread(accepted.position, self.misread)
 
     def is_current(self, assessment: Assessment) -> bool:
         return assessment.observation is self._observation
@@ -109,7 +114,7 @@ class BoardView:
         known = next((each for each in self._assessed if each.observation is observation), None)
         if known is None:
             is_live = self._scorebook.live is not None
-            known = self.tracker.assess(observation) if is_live else self._as_setup(observation)
+            known = self._decoder.assess(observation) if is_live else self._as_setup(observation)
             self._assessed = [known, *self._assessed][:_KEPT_ASSESSMENTS]
         return known
 
@@ -119,16 +124,18 @@ class BoardView:
         basis = (book.match, self.misread, *(() if book.live else book.next_starts))
         is_same = len(basis) == len(self._basis)
         if not (is_same and all(a is b for a, b in zip(basis, self._basis, strict=True))):
-            self._basis, self._tracker, self._assessed = basis, None, []
+            self._basis, self._assessed = basis, []
+            if book.live:
+                self._decoder.go_on_from(book.match, book.now, misread=self.misread)
 
     def _as_setup(self, observation: Observation) -> Assessment:
         def remoteness(pair: tuple[Assessment, Position]) -> tuple[bool, bool, int]:
             found, start = pair
             return found.look is not Look.EXPECTED, *set_up_distance(start, found.position)
 
-        book, evidence = self._scorebook, observation.evidence
+        book = self._scorebook
         found = (
-            (compare(observation, evidence.with_piles(variant.piles), (start,)), start)
+            (assess_set_up(observation, start, variant.piles), start)
             for variant, start in zip(book.next_variants, book.next_starts, strict=True)
         )
         return min(found, key=remoteness)[0]

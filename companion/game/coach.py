@@ -106,8 +106,7 @@ class Coach:
         advice = self._tutors_advice
         if not (advice and advice.sound_plays and judged and judged.look is Look.EXPECTED):
             return False
-        is_mended = judged.route is not None and judged.route.mends_misread
-        is_blunder = judged.position not in advice.sound_plays and not is_mended
+        is_blunder = judged.position not in advice.sound_plays and not judged.mends_misread
         return is_blunder and self._warn(judged.position, Cue.TUTOR_PLAY)
 
     @property

@@ -17,10 +17,12 @@ from referee.rules.faults import judge
 from referee.rules.position import Dice, Position
 from referee.rules.possible import is_possible
 from referee.rules.ruling import Fault, Ruling
-from referee.tracking.assessment import Assessment, Look, is_empty
-from referee.tracking.misreadings import misreadings
+from referee.tracking.assessment import Assessment, Look
+from referee.tracking.beam.presses import forced_play, play_events
+from referee.tracking.distances import displaced, is_empty
 from referee.tracking.observation import Observation
-from referee.tracking.routes import displaced
+
+_MOST_OTHERS = 7  # results of a play; each multiplies those that the next is weighed against
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,23 +79,21 @@ class Judge:
 
     def accept(self, game: Game, judged: Assessment, dice: Dice | None) -> Verdict:
         """Takes the finished legal play that was found."""
-        route, position, view = judged.route, judged.position, self._view
-        assert route is not None
-        if view.misread:
-            still = misreadings(judged.observation.evidence, position)
-            view.misread = {spot: still[spot] for spot in view.misread if spot in still}
-        if route.mends_misread:
-            self._narrator.say(Cue.MISREAD, player=route.player.opponent)
+        ended, position, view = judged.ended, judged.position, self._view
+        assert ended is not None
+        view.note_acceptance(judged)
+        if judged.mends_misread:
+            self._narrator.say(Cue.MISREAD, player=game.standing.player.opponent)
             self._outbox.add(Forget())
-        if judged.is_plain and view.is_current(judged) and not view.misread:
+        if judged.is_plain and view.is_current(judged):
             self._outbox.add(Learn(judged.observation.id, position))
-        has_moved = position != route.before
+        has_moved = position != ended.standing.position
         if game.standing.phase is Phase.OWES_DOUBLE and has_moved:
-            self._narrator.say(Cue.DOUBLE_WAS, roll=route.dice)
+            self._narrator.say(Cue.DOUBLE_WAS, roll=ended.turn.roll)
         verdict = _verdict(Call.LEGAL, judged)
         self._outbox.add(verdict)
-        self._end_play(route.events(self._book.now, position), dice)
-        if judged.finding.hit_beside_board and has_moved:
+        self._end_play(play_events(ended, self._book.now), dice)
+        if judged.hit_beside_board and has_moved:
             self._narrator.say(Cue.HIT_BESIDE)
         return verdict
 
@@ -102,7 +102,7 @@ class Judge:
         now, earlier = self._view.now, self.objection
         verdict = Verdict(Call.UNSURE, game.standing.position)
         if now:
-            verdict = replace(_verdict(Call.UNSURE, now), doubts=now.finding.doubts)
+            verdict = replace(_verdict(Call.UNSURE, now), doubts=now.doubts)
         is_repeat = earlier is not None and earlier.call is Call.UNSURE
         self._raise_objection(game, verdict, now, is_news=not is_repeat)
 
@@ -111,25 +111,27 @@ class Judge:
     ) -> None:
         """The players say it was legal: takes the likeliest legal result, and reads it back."""
         judged = self._best_view()
-        likeliest = self._view.tracker.likeliest_legal(judged) if judged else None
+        likeliest = judged.as_legal() if judged else None
         self._outbox.add(Forget())
         if judged is None or likeliest is None:
             self._accept_unseen(game, dice)
             return
-        route, position, others = likeliest
-        self._view.misread = misreadings(judged.observation.evidence, position)
-        ruling = judge(route.variant, route.before, route.player, route.dice, position)
+        ended, others = likeliest
+        before, turn = ended.standing.position, ended.turn
+        assert turn.roll is not None
+        self._view.note_truth(judged, ended.shown)
+        ruling = judge(game.setup.variant, before, turn.player, turn.roll, ended.shown)
         self._narrator.say(Cue.TAKEN_AS, ruling=ruling)
         if others:
             self._narrator.say(Cue.NEXT_SETTLES)
-        self._end_play(route.events(self._book.now, position, acceptance, others), dice)
+        self._end_play(play_events(ended, self._book.now, acceptance, others[:_MOST_OTHERS]), dice)
 
     def accept_as(
         self, game: Game, position: Position, acceptance: Acceptance, dice: Dice | None
     ) -> None:
         """Takes a legal play that is known, though the camera does not show it."""
         if judged := self._best_view():
-            self._view.misread = misreadings(judged.observation.evidence, position)
+            self._view.note_truth(judged, position)
         self._outbox.add(Forget())
         standing, t = game.standing, self._book.now
         self._end_play((ev.Played(t, standing.player, standing.dice, position, acceptance),), dice)
@@ -150,12 +152,12 @@ class Judge:
     def _let_stand(self, game: Game, judged: Assessment, dice: Dice | None) -> None:
         standing, t = game.standing, self._book.now
         self._outbox.add(Forget())
-        if both := judged.both_turns:
+        if judged.look is Look.TWO_TURNS and (both := judged.ended):
             roll = next(event for event in both.events if isinstance(event, ev.Rolled))
             self._narrator.say(Cue.BOTH_STAND, opponent=roll.side, roll=roll.dice)
             self._end_play(tuple(replace(event, t=t) for event in both.events), dice)
             return
-        used = standing.dice or self._view.tracker.ruling_on(judged.position).dice
+        used = standing.dice or judged.ruling.dice
         self._narrator.say(Cue.STANDS)
         play = ev.Played(t, standing.player, used, judged.position, Acceptance.LET_STAND)
         self._end_play((play,), dice)
@@ -179,9 +181,12 @@ class Judge:
         return view.clear or view.assess(held.observation if held else None) or view.now or earlier
 
     def _accept_unseen(self, game: Game, dice: Dice | None) -> None:
-        play = self._view.tracker.unseen_play(self._book.now)
+        """A play that nobody saw. If it was forced, its result is known all the same."""
+        standing = game.standing
+        roll, position = forced_play(self._book.match) or (standing.dice, None)
+        play = ev.Played(self._book.now, standing.player, roll, position, Acceptance.UNCHECKED)
         self._narrator.say(Cue.UNCHECKED)
-        self._outbox.add(Verdict(Call.UNSURE, play.position or game.standing.position))
+        self._outbox.add(Verdict(Call.UNSURE, position or standing.position))
         self._end_play((play,), dice)
 
     def _pick_up(self, game: Game, judged: Assessment, dice: Dice | None) -> None:
@@ -199,7 +204,7 @@ class Judge:
 
     def _object(self, game: Game, judged: Assessment) -> None:
         """A press over a clear view of a play that is unfinished or illegal."""
-        ruling = self._view.tracker.ruling_on(judged.position)
+        ruling = judged.ruling
         is_repeat = self._has_objected_to(judged.position)
         telling = self._telling(game, ruling, is_repeat=is_repeat)
         if game.standing.dice is None and ruling.fault is Fault.NOT_MOVED:

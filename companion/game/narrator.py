@@ -3,13 +3,14 @@
 from companion.game.board_view import BoardView
 from companion.game.cues import Cue, Difference
 from companion.game.outputs import Outbox
-from referee.match import DiceKind, Game, GameSetup, Phase, Terms
+from referee.match import DiceKind, Game, GameSetup, Match, Phase, Terms
 from referee.match.assistance import Coaching
 from referee.match.events import Ruled
 from referee.rules.position import BAR, OFF, Position, Side, Spot
 from referee.rules.steps import HOME, places
 from referee.rules.variants import Variant
 from referee.tracking.assessment import Look
+from referee.tracking.beam.presses import forced_play
 
 _SIDES = {"light": Side.LIGHT, "dark": Side.DARK}
 
@@ -45,7 +46,8 @@ class Narrator:
                 self.say(cue, player=player, roll=standing.dice)
             else:
                 self.say(Cue.ANY_DOUBLE, player=player)
-            has_no_move = self._view.tracker.has_no_move
+            forced = forced_play(Match((game,)))
+            has_no_move = forced is not None and forced[1] == standing.position
             if _should_explain_bear_off(game, has_no_move):
                 self.say(Cue.EXACT_NUMBER)
             if has_no_move and not game.waits_for_box:  # the box says so itself
@@ -153,9 +155,9 @@ class Narrator:
 
     def why_unclear(self) -> None:
         view, now = self._view, self._view.now
-        if now and now.finding.doubts:
+        if now and now.doubts:
             cue = Cue.HIDDEN if now.look is Look.HIDDEN else Cue.UNSURE
-            spot, mover = now.finding.doubts[0], view.mover
+            spot, mover = now.doubts[0], view.mover
             if mover is spot.side.opponent and OFF < spot.point < BAR:
                 spot = Spot(spot.side.opponent, BAR - spot.point)
             is_repeat, self._doubted = self._doubted == (now.position, spot), (now.position, spot)

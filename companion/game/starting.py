@@ -12,7 +12,7 @@ from referee.match import Game, GameSetup, Phase, Standing, StartingPoint
 from referee.rules.position import ALL_WAITING, Position, Side
 from referee.rules.variants import BACKGAMMON, Variant
 from referee.tracking.assessment import Assessment, Look
-from referee.tracking.routes import set_up_distance
+from referee.tracking.distances import set_up_distance
 
 
 class Starter:

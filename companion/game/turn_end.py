@@ -100,5 +100,5 @@ class PressWait:
             return None if now.is_partly_hidden else now  # that hand may be holding the answer
         if game and game.standing.is_playing:
             green = earlier if reach <= _EARLY_REACH_SECONDS else None
-            return view.tracker.without_reply(now, green, press.dice) or now
+            return now.without_reply(green, press.dice) or now
         return now

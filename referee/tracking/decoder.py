@@ -1,4 +1,4 @@
-"""The decoder: follows a match from observations alone, with no roll given and no press needed."""
+"""The decoder: follows a match from observations, and from any rolls and presses that there are."""
 
 from dataclasses import replace
 from math import inf
@@ -7,17 +7,19 @@ from referee.match import DiceKind, Game, GameSetup, Match, Phase
 from referee.match.events import Event, Irregular, Rolled, Source
 from referee.rules.position import Dice, Position, Side
 from referee.rules.variants import Variant
+from referee.tracking.assessment import Assessment
 from referee.tracking.beam import costs, recovery
 from referee.tracking.beam.answers import agreeing, deadline
-from referee.tracking.beam.board_fit import BoardFit, code_of
+from referee.tracking.beam.board_fit import BoardFit, Charged, code_of
 from referee.tracking.beam.cube import CubeSighting
 from referee.tracking.beam.endings import ended_legally
 from referee.tracking.beam.plays import results
+from referee.tracking.beam.presses import with_alternatives_on_record
 from referee.tracking.beam.pruning import merged, settle, with_doubts_from
 from referee.tracking.beam.record import fresh_turn, leeway
-from referee.tracking.beam.state import BeamHypothesis, Objection, TurnProgress
+from referee.tracking.beam.state import Hypothesis, Objection, TurnProgress
 from referee.tracking.beam.step import explained
-from referee.tracking.beam.throws import ThrowingHabits, Throws
+from referee.tracking.beam.throws import ROLLS, ThrowingHabits, Throws
 from referee.tracking.beam.view_context import Breadth, ViewContext
 from referee.tracking.beam.which_game import possible_games, usual_game
 from referee.tracking.dice_tracks import DiceTracks
@@ -31,8 +33,8 @@ from referee.tracking.policy import (
     past_its_objection,
     roll_lesson_in,
 )
-from referee.tracking.routes import ROLLS
 from referee.tracking.segments import Segments, has_skipped
+from referee.tracking.weighing import assess_turn
 
 NARROW = Breadth(hypotheses=4, beam=7.0, plays=3, open_lines=2, bridges=1)
 LIVE = Breadth(hypotheses=10, beam=12.0, plays=4, open_lines=3, bridges=3)
@@ -52,7 +54,7 @@ class Decoder:
         self.breadth, self._start = breadth, start
         self.answers: list[Answer] = []
         """In the order of their times."""
-        self.hypotheses = [BeamHypothesis(Match())]
+        self.hypotheses = [Hypothesis(Match())]
         self.warning: Objection | None = None
         """The illegal play that this view made sure of. Each turn gets at most one."""
         self.irregularity: Irregular | None = None
@@ -73,7 +75,7 @@ class Decoder:
         self.begin_with(setup, 0.0)
 
     @property
-    def best(self) -> BeamHypothesis:
+    def best(self) -> Hypothesis:
         return self.hypotheses[0]
 
     @property
@@ -145,24 +147,31 @@ class Decoder:
         )
         return min(choices, key=lambda choice: choice[0])[1:]
 
+    def misfits_of(self, position: Position) -> Charged:
+        """Where the last view differs from it."""
+        return self._context.board.charge(position, {})[1] if self._context else {}
+
     def go_on_from(
-        self, match: Match, t: float, roll: Dice | None = None, *, is_misread: bool = False
+        self, match: Match, t: float, roll: Dice | None = None, misread: Charged | None = None
     ) -> None:
         """The game in `match` is as the players say, though the board may not show it yet.
 
-        `roll` was seen, and may yet be thrown again. With `is_misread` the board does show it.
+        `roll` was seen, and may yet be thrown again. `misread` is what the reader gets wrong.
         """
         self.setup = match.game.setup
-        known = BeamHypothesis(match, game_number=max(self.best.game_number, 1))
-        known = replace(known, cube_charged=costs.LOST)  # nor need the cube have been moved yet
-        if is_misread and self._context:
-            known = replace(known, charged=self._context.board.charge(known.shown, {})[1])
+        known = Hypothesis(match, game_number=max(self.best.game_number, 1))
+        # Nor need the cube have been moved yet.
+        known = replace(known, charged=misread or {}, cube_charged=costs.LOST)
         turn = fresh_turn(known, t)._replace(follows_a_guess=not match.game.is_at_opening)
         turn, latest = turn._replace(roll=turn.roll or roll), self._throws.latest
         if turn.roll and latest and latest.lifted_at is None:
             turn = turn._replace(throws=(latest.id,))
         sides = Side if known.standing.phase is Phase.TO_OPEN else (turn.player,)
-        following = [known.in_turn(turn._replace(player=side)) for side in sides]
+        following = [
+            each.in_turn(turn._replace(player=side))
+            for each in with_alternatives_on_record(known)
+            for side in sides
+        ]
         self.hypotheses = [*following, replace(following[0], lost_since=t, cost=costs.BLINDED)]
         self.warning, self._policy = None, WarningPolicy()
         self.irregularity, self._irregularities = None, IrregularityPolicy()
@@ -172,13 +181,17 @@ class Decoder:
         """No game is under way, and the next one has this setup."""
         self.setup = replace(setup, terms=replace(setup.terms, dice=DiceKind.THROWN))
         number = self.best.game_number
-        self.hypotheses = [BeamHypothesis(Match(), lost_since=t, game_number=number)]
+        self.hypotheses = [Hypothesis(Match(), lost_since=t, game_number=number)]
         self._irregularities = IrregularityPolicy()
         self._segments = self._segments.broken()
 
     def lose_sight(self, t: float) -> None:
         """Anything may happen before the next view."""
         self._blind_since = t if self._blind_since is None else self._blind_since
+
+    def assess(self, observation: Observation) -> Assessment:
+        """What a press on this view would mean, where the record has the roll. Nothing changes."""
+        return assess_turn([h for h in self.hypotheses if h.lost_since is None], observation)
 
     def see(self, observation: Observation, *, is_pressed: bool = False) -> list[Line]:
         """The lines that this view settles. With `is_pressed`, the player says the turn is over."""
@@ -272,7 +285,7 @@ class Decoder:
             if answer.happened and since <= deadline(answer) < until:
                 self.hypotheses = merged(agreeing(h, context, answer) for h in self.hypotheses)
 
-    def _closed(self, hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+    def _closed(self, hypothesis: Hypothesis, context: ViewContext) -> Hypothesis:
         if hypothesis.is_idle:
             return hypothesis
         differences = context.board.differences(code_of(hypothesis.shown))

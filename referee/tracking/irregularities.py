@@ -7,7 +7,7 @@ from referee.match.events import Irregular
 from referee.match.irregularity import Irregularity
 from referee.tracking.beam.cube import due_face, place_misfit, plain_face
 from referee.tracking.beam.cube_actions import void_double
-from referee.tracking.beam.state import BeamHypothesis, TurnProgress
+from referee.tracking.beam.state import Hypothesis, TurnProgress
 from referee.tracking.beam.view_context import ViewContext
 from referee.tracking.lines import SURE_LEAD
 
@@ -33,7 +33,7 @@ class IrregularityPolicy:
     _suspected: Irregular | None = None  # its time is since when
 
     def after(
-        self, hypotheses: list[BeamHypothesis], context: ViewContext, t: float
+        self, hypotheses: list[Hypothesis], context: ViewContext, t: float
     ) -> tuple["IrregularityPolicy", Irregular | None]:
         """With the irregularity that is sure at `t`, if there is a new one."""
         best = hypotheses[0]
@@ -57,7 +57,7 @@ class IrregularityPolicy:
         return IrregularityPolicy(found, turn, called), found
 
 
-def _in(hypothesis: BeamHypothesis, context: ViewContext) -> list[Irregular]:
+def _in(hypothesis: Hypothesis, context: ViewContext) -> list[Irregular]:
     """The irregularities that a hypothesis needs to explain this view, all at time 0."""
     standing, turn, found = hypothesis.standing, hypothesis.turn, []
     if what := void_double(hypothesis, context):
@@ -71,7 +71,7 @@ def _in(hypothesis: BeamHypothesis, context: ViewContext) -> list[Irregular]:
     return found
 
 
-def _has(hypothesis: BeamHypothesis, context: ViewContext, found: Irregular) -> bool:
+def _has(hypothesis: Hypothesis, context: ViewContext, found: Irregular) -> bool:
     if not hypothesis.match.games:
         return False
     if found.what is Irregularity.WRONG_NUMBER and due_face(hypothesis.standing) == found.cube:
@@ -79,7 +79,7 @@ def _has(hypothesis: BeamHypothesis, context: ViewContext, found: Irregular) -> 
     return any((it.what, it.side) == (found.what, found.side) for it in _in(hypothesis, context))
 
 
-def _is_plain(found: Irregular, hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+def _is_plain(found: Irregular, hypothesis: Hypothesis, context: ViewContext) -> bool:
     """Whether all that it rests on is in sight, and clearly read."""
     match found.what:
         case Irregularity.WRONG_NUMBER:
@@ -94,7 +94,7 @@ def _is_plain(found: Irregular, hypothesis: BeamHypothesis, context: ViewContext
     return True
 
 
-def _still_holds(found: Irregular, hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+def _still_holds(found: Irregular, hypothesis: Hypothesis, context: ViewContext) -> bool:
     turn, cube = hypothesis.turn, context.cube_sighting.cube
     if found.what in VOID_DOUBLES:
         return bool(cube and place_misfit(cube, hypothesis.standing))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from referee.rules.position import Position, Side
-from referee.tracking.beam.state import BeamHypothesis, Noted, Objection, TurnProgress
+from referee.tracking.beam.state import Hypothesis, Noted, Objection, TurnProgress
 from referee.tracking.beam.view_context import ViewContext
 from referee.tracking.observation import SettledRoll
 
@@ -26,7 +26,7 @@ class WarningPolicy:
     _suspected: tuple[Position, float] | None = None  # and since when
 
     def after(
-        self, hypotheses: list[BeamHypothesis], context: ViewContext, t: float
+        self, hypotheses: list[Hypothesis], context: ViewContext, t: float
     ) -> tuple["WarningPolicy", Objection | None]:
         """With the illegal play that is sure at `t`, if there is a new one."""
         best, objection = hypotheses[0], hypotheses[0].objection
@@ -47,9 +47,7 @@ class WarningPolicy:
         return policy, objection if is_sure else None
 
 
-def past_its_objection(
-    hypothesis: BeamHypothesis, context: ViewContext, t: float
-) -> BeamHypothesis:
+def past_its_objection(hypothesis: Hypothesis, context: ViewContext, t: float) -> Hypothesis:
     """An objection to a play that was left to stand lasts only while a warning may come of it."""
     objection = hypothesis.objection
     is_past = objection and hypothesis.turn.slip is None
@@ -58,7 +56,7 @@ def past_its_objection(
     return hypothesis
 
 
-def lesson_in(hypotheses: list[BeamHypothesis], context: ViewContext) -> Position | None:
+def lesson_in(hypotheses: list[Hypothesis], context: ViewContext) -> Position | None:
     """What the view showed, if that is sure enough for the reader to learn from."""
     best = hypotheses[0]
     if not (context.is_open and _is_at_rest(best)) or best.turn.slip:
@@ -76,5 +74,5 @@ def roll_lesson_in(noted: Noted) -> SettledRoll | None:
     return SettledRoll(line.dice, tuple(die.place for die in throw.dice))
 
 
-def _is_at_rest(hypothesis: BeamHypothesis) -> bool:
+def _is_at_rest(hypothesis: Hypothesis) -> bool:
     return hypothesis.lost_since is None and hypothesis.turn.progress is not TurnProgress.MOVING

@@ -16,8 +16,11 @@ from companion.perception.contract import Frame, Sight
 from companion.perception.perception import Perception
 from companion.perception.pictures import load_picture
 from companion.replay.film_folder import DEMO_FILM
-from referee import BACKGAMMON, Side, legal_results
-from referee.tracking.weighing import weigh
+from referee import BACKGAMMON, Side
+from referee.match import GameSetup, Match, Phase, Standing
+from referee.match.events import GameBegun
+from referee.tracking.decoder import NARROW, Decoder
+from referee.tracking.observation import Observation
 from vision.board.geometry import rectangle, rectify
 
 _REPEATS = 40
@@ -43,7 +46,10 @@ def _milliseconds(work: Callable[[], object]) -> float:
 def _time_one_reading(film: Path) -> None:
     frame, perception, start = load_picture(film / "start.jpg"), Perception(None), BACKGAMMON.start
     perception.calibrate(frame)
-    results, clock = legal_results(BACKGAMMON, start, Side.LIGHT, (4, 2)), iter(range(10**6))
+    setup, clock = GameSetup(variant=BACKGAMMON), iter(range(10**6))
+    begun = GameBegun(0, setup, Standing(start, Side.LIGHT, Phase.TO_PLAY, (4, 2)))
+    decoder = Decoder(setup, NARROW)
+    decoder.go_on_from(Match().apply(begun), 0)
     blank = np.zeros_like(frame)
 
     def watch(picture: Frame = frame) -> object:
@@ -54,7 +60,7 @@ def _time_one_reading(film: Path) -> None:
         watch(blank), watch()
         sight = perception.watch(frame, next(clock), between_games=False)
         assert isinstance(sight, Sight) and sight.evidence
-        weigh(sight.evidence, start, Side.LIGHT, results)
+        decoder.assess(Observation(0, sight.t, sight.evidence))
         return sight.outline
 
     square = rectify(frame, np.array(read()), rectangle(0, 0, _SIDE, _SIDE), (_SIDE, _SIDE))

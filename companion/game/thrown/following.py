@@ -198,7 +198,8 @@ class Following:
         if book.live and self.is_on:
             match, roll = self._sync.start()
             dice = roll.dice if roll else None
-            decoder.go_on_from(match, self._now, dice, is_misread=is_misread)
+            misread = decoder.misfits_of(match.game.standing.position) if is_misread else None
+            decoder.go_on_from(match, self._now, dice, misread)
             self._stored_game = decoder.best.game_number
         elif self.is_on:
             decoder.begin_with(

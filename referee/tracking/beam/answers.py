@@ -14,7 +14,7 @@ from referee.tracking.beam.record import (
     record_cube,
     record_play,
 )
-from referee.tracking.beam.state import BeamHypothesis
+from referee.tracking.beam.state import Hypothesis
 from referee.tracking.beam.throws import ANY_ROLL
 from referee.tracking.beam.unseen_turns import expected_turns, through
 from referee.tracking.beam.view_context import ViewContext, larger_first
@@ -28,7 +28,7 @@ def deadline(answer: Answer) -> float:
     return answer.t + (2 if answer.kind is LineKind.END else 1) * leeway(answer.kind)
 
 
-def agreeing(hypothesis: BeamHypothesis, context: ViewContext, answer: Answer) -> BeamHypothesis:
+def agreeing(hypothesis: Hypothesis, context: ViewContext, answer: Answer) -> Hypothesis:
     """With the line that the answer gives, or at a cost that ends it if it cannot have that."""
     if hypothesis.answered >= answer.t:
         return hypothesis
@@ -41,9 +41,7 @@ def agreeing(hypothesis: BeamHypothesis, context: ViewContext, answer: Answer) -
     return forced.plus(_FORCED)
 
 
-def _forced(
-    hypothesis: BeamHypothesis, context: ViewContext, answer: Answer
-) -> BeamHypothesis | None:
+def _forced(hypothesis: Hypothesis, context: ViewContext, answer: Answer) -> Hypothesis | None:
     if answer.kind is LineKind.PLAY:
         return _with_play(hypothesis, context, answer)
     if hypothesis.turn.placed:
@@ -57,9 +55,7 @@ def _forced(
     return record_cube(hypothesis, context, answer.kind, answer.t)
 
 
-def _with_play(
-    hypothesis: BeamHypothesis, context: ViewContext, answer: Answer
-) -> BeamHypothesis | None:
+def _with_play(hypothesis: Hypothesis, context: ViewContext, answer: Answer) -> Hypothesis | None:
     after, dice = answer.position or hypothesis.shown, answer.dice and larger_first(answer.dice)
     if hypothesis.standing.phase is Phase.DOUBLED:
         hypothesis = record_cube(hypothesis, context, LineKind.TAKE, hypothesis.turn.began, GUESS)

@@ -4,21 +4,23 @@ A slot is one side's count on one place: light's 26 places, and then dark's. A r
 slot wrong goes on getting it wrong, so a misfit is charged in full once and lightly after that.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import inf
 from operator import getitem
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from referee.rules.position import BAR, CHECKERS, Position, Side
 from referee.tracking.beam import costs
+from referee.tracking.beam.slips import Expectation, likeliest_slip
 from referee.tracking.evidence import NO_IDEA, Costs, Evidence
-from referee.tracking.weighing import weigh
 
 PLACES = BAR + 1
 _MOST_FOR_A_SLOT = 11.0
 _BESIDE_THE_BOARD = 2.0  # a checker belongs on the bar, and is not seen there
 _ALSO_UNSEEN = 1.5
 _MISCOLOURED = 2.0
+_ANOTHER_BOARD = 24.0  # a misfit at which a change of colour is no glare
 _NEGLIGIBLE = 0.2
 _HAND_IN_VIEW, _BESIDE_A_HAND = 0.8, 0.5  # weights of a place
 _FAINT = 3.0
@@ -75,31 +77,46 @@ def _visibility(hidden: frozenset[int]) -> list[float]:
 
 class BoardFit:
     def __init__(
-        self, evidence: Evidence, confirmed: Position | None = None, span: float = 1
+        self,
+        evidence: Evidence,
+        confirmed: Position | None = None,
+        span: float = 1,
+        most: float = _MOST_FOR_A_SLOT,
     ) -> None:
         """`confirmed` is what the last clear view showed, if that is sure.
 
-        `span` is the share that this view pays of what is charged by the second.
+        `span` is the share that this view pays of what is charged by the second, and `most` what
+        one slot can cost.
         """
         self.evidence, self.span = evidence, span
-        self.is_clear = not evidence.hidden
+        self.is_clear, self._excuses_glare = not evidence.hidden, True
         rows = (*evidence.light, *evidence.dark)
         weights = _visibility(evidence.hidden)
         self._read = [row.index(min(row)) for row in rows]
         self._seen = [max(row) > 0 for row in rows]
         known = confirmed.light + confirmed.dark if confirmed else (-1,) * len(rows)
         self._rows = [
-            _bounded(_firmer(row) if read == count <= _NO_PILE else row, slot, weights[slot])
+            _bounded(_firmer(row) if read == count <= _NO_PILE else row, slot, weights[slot], most)
             for slot, (row, read, count) in enumerate(zip(rows, self._read, known, strict=True))
         ]
         self._missing = [
-            weight * min(cost, _MOST_FOR_A_SLOT)
+            weight * min(cost, most)
             for weight, cost in zip(weights, evidence.missing, strict=False)
         ]
         self._code = int.from_bytes(bytes(self._read).translate(_CODE), "little")
         is_counted = (row[-1] > 0 or row[-2] > 0 for row in rows)  # neither hidden nor a pile
         self._mask = int.from_bytes(bytes(0xFF * counted for counted in is_counted), "little")
         self._misfits: dict[Position, tuple[Misfit, ...]] = {}
+
+    @classmethod
+    def at_rest(cls, evidence: Evidence, *, is_set_up: bool = False) -> Self:
+        """Of a board that the players have left to be judged, so that its reading counts in full.
+
+        Unlike a play, a set-up can really have a colour wrong.
+        """
+        board = cls(evidence, span=0, most=inf)
+        board._excuses_glare = not is_set_up
+        return board
 
     @property
     def checkers(self) -> int:
@@ -178,13 +195,45 @@ class BoardFit:
         self, near: Position, before: Position, mover: Side, ignored: frozenset[int] = frozenset()
     ) -> Position:
         """The likeliest position, legal or not, with the `ignored` slots as in `near`."""
-        evidence = self.evidence
+        evidence = self.excusing([near, before], {})
         if ignored:
             exact = Evidence.exactly(near)
             pairs = zip(evidence.light + evidence.dark, exact.light + exact.dark, strict=True)
             rows = tuple(pair[slot in ignored] for slot, pair in enumerate(pairs))
             evidence = replace(evidence, light=rows[:PLACES], dark=rows[PLACES:])
-        return weigh(evidence, before, mover, (near,)).position
+        slip = likeliest_slip(evidence, near, Expectation(before, mover, near.__eq__))
+        return slip.position if slip.trails_by < 0 else near
+
+    def excusing(self, expected: Sequence[Position], charged: Charged) -> Evidence:
+        """The evidence as a search for slips takes it, from the first of the `expected` positions.
+
+        A count costs less where glare, a known misreading or a hit checker beside the board would
+        explain what was read.
+        """
+        rows, near = [list(row) for row in self.evidence.light + self.evidence.dark], expected[0]
+        for slot, side in ((BAR, Side.LIGHT), (PLACES + BAR, Side.DARK)):
+            owed = max(position.counts(side)[BAR] for position in expected)
+            rows[slot][: owed + 1] = self._rows[slot][: owed + 1]
+        for slot, old in charged.items():
+            if 0 <= (count := self._read[slot] - old.surplus) <= CHECKERS:
+                again = Misfit(slot, count, old.surplus, rows[slot][count])
+                rows[slot][count] = self._price(again, charged)
+        misfits, counts = self.misfits(near), near.light + near.dark
+        if sum(misfit.cost for misfit in misfits) <= _ANOTHER_BOARD:
+            for slot, count, *_ in misfits:
+                if self._is_glare(counts, slot):
+                    rows[slot][count] = min(rows[slot][count], _MISCOLOURED)
+        light, dark = (tuple(map(tuple, half)) for half in (rows[:PLACES], rows[PLACES:]))
+        return replace(self.evidence, light=light, dark=dark)
+
+    def vouched_for(self, position: Position) -> Charged:
+        """Its misfits, paid for however they grow, since the players say that it is the truth."""
+        misread = (it for it in self.misfits(position) if not it.is_beside_the_board)
+        return {misfit.slot: misfit._replace(cost=inf) for misfit in misread}
+
+    def still_misread(self, position: Position, charged: Charged) -> Charged:
+        """Those of `charged` that this view has too, if it shows `position`."""
+        return {it.slot: charged[it.slot] for it in self.misfits(position) if _credit(it, charged)}
 
     def _price(self, misfit: Misfit, charged: Charged) -> float:
         credit = min(_credit(misfit, charged), misfit.cost)
@@ -216,6 +265,8 @@ class BoardFit:
 
     def _is_glare(self, counts: tuple[int, ...], slot: int) -> bool:
         """A held point cannot change hands in one turn, so one that seems to is miscoloured."""
+        if not (self._excuses_glare and 0 < slot % PLACES < BAR):
+            return False
         held, other = (slot, _facing(slot)) if counts[slot] else (_facing(slot), slot)
         return not self._read[held] and self._read[other] == counts[held] > 1
 
@@ -225,12 +276,10 @@ def _firmer(row: Costs) -> Costs:
     return tuple([cost if cost <= _FAINT else 2 * cost - _FAINT for cost in row])
 
 
-def _bounded(row: Costs, slot: int, weight: float) -> Costs:
+def _bounded(row: Costs, slot: int, weight: float, most: float) -> Costs:
     if not any(row):
         return NO_IDEA
-    bounded = [
-        weight * cost if cost < _MOST_FOR_A_SLOT else weight * _MOST_FOR_A_SLOT for cost in row
-    ]
+    bounded = [weight * cost if cost < most else weight * most for cost in row]
     if slot % PLACES == BAR:
         for count in range(1, CHECKERS + 1):
             bounded[count] = min(bounded[count], bounded[count - 1] + _BESIDE_THE_BOARD)

@@ -38,6 +38,7 @@ BACKWARDS = 2.0
 NOT_MOVED = 3.0
 LEFT_TO_STAND = 0.3
 BUTTING_IN = 4.0  # the opponent moves with no throw while the mover's dice still lie
+PLAY_MISREAD = 5.0  # a play that was accepted at a press was really another legal one
 MISREAD_STILL = 0.12  # the share of a misfit that is charged again while it lasts
 
 # The cube

@@ -17,7 +17,7 @@ from referee.tracking.beam.cube import (
     top_face,
 )
 from referee.tracking.beam.record import GUESS, record_cube
-from referee.tracking.beam.state import BeamHypothesis, TurnProgress
+from referee.tracking.beam.state import Hypothesis, TurnProgress
 from referee.tracking.beam.valid_rolls import clear_roll
 from referee.tracking.beam.view_context import ViewContext
 from referee.tracking.lines import LineKind
@@ -27,12 +27,12 @@ _SAME_MOMENT = 8.0  # seconds
 _AS_THE_TURN_BEGAN = 2.0  # seconds; a turn can be seen to end only when the cube has moved
 
 
-def has_cube_moved(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+def has_cube_moved(hypothesis: Hypothesis, context: ViewContext) -> bool:
     misfit = cube_misfit(context.cube, hypothesis.standing, hypothesis.misturned)
     return misfit > _SOMETHING_NEW and hypothesis.match.game.setup.uses_cube
 
 
-def cube_actions(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
+def cube_actions(hypothesis: Hypothesis, context: ViewContext) -> Iterator[Hypothesis]:
     """No action comes first."""
     yield hypothesis
     standing, turn = hypothesis.standing, hypothesis.turn
@@ -53,7 +53,7 @@ def cube_actions(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[B
         yield from _doubled(hypothesis, context, lead)
 
 
-def void_double(hypothesis: BeamHypothesis, context: ViewContext) -> Irregularity | None:
+def void_double(hypothesis: Hypothesis, context: ViewContext) -> Irregularity | None:
     """Why the double that the cube plainly shows does not count, if there is such a one."""
     game, turn, cube = hypothesis.match.game, hypothesis.turn, context.cube
     standing, face = game.standing, plain_face(cube)
@@ -80,13 +80,13 @@ def void_double(hypothesis: BeamHypothesis, context: ViewContext) -> Irregularit
     return Irregularity.DEAD_CUBE if is_dead else None
 
 
-def _was_touched_this_turn(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+def _was_touched_this_turn(hypothesis: Hypothesis, context: ViewContext) -> bool:
     return context.cube_sighting.was_touched_after(hypothesis.turn.began - _AS_THE_TURN_BEGAN)
 
 
 def _doubled(
-    hypothesis: BeamHypothesis, context: ViewContext, lead: float | None
-) -> Iterator[BeamHypothesis]:
+    hypothesis: Hypothesis, context: ViewContext, lead: float | None
+) -> Iterator[Hypothesis]:
     turn, cube, cost = hypothesis.turn, context.cube, costs.DOUBLE
     if turn.throws and not context.are_dice_lifted(hypothesis):
         return
@@ -107,16 +107,16 @@ def _doubled(
 
 
 def _taken(
-    doubled: BeamHypothesis, context: ViewContext, lead: float | None, cost: float
-) -> Iterator[BeamHypothesis]:
+    doubled: Hypothesis, context: ViewContext, lead: float | None, cost: float
+) -> Iterator[Hypothesis]:
     taken = record_cube(doubled, context, LineKind.TAKE, context.t, lead).plus(cost)
     yield _as_turned(taken, context, costs.MISTURNED_AT_A_TAKE)
     yield from _redoubled(doubled.plus(cost), context, LineKind.BEAVER, lead)
 
 
 def _redoubled(
-    hypothesis: BeamHypothesis, context: ViewContext, kind: LineKind, lead: float | None
-) -> Iterator[BeamHypothesis]:
+    hypothesis: Hypothesis, context: ViewContext, kind: LineKind, lead: float | None
+) -> Iterator[Hypothesis]:
     """Only the number on the cube tells a beaver or a raccoon from a take."""
     event = ev.Beavered if kind is LineKind.BEAVER else ev.Raccooned
     face = context.cube and top_face(context.cube)
@@ -125,9 +125,7 @@ def _redoubled(
         yield record_cube(hypothesis, context, kind, context.t, lead).plus(costs.REDOUBLE)
 
 
-def _dropped(
-    hypothesis: BeamHypothesis, context: ViewContext, lead: float | None
-) -> BeamHypothesis:
+def _dropped(hypothesis: Hypothesis, context: ViewContext, lead: float | None) -> Hypothesis:
     """A cube that has not gone back says nothing for a drop, whatever number it shows."""
     standing, cube, cost = hypothesis.standing, context.cube, costs.DROP
     if standing.redoubler and standing.cube_owner and is_with(cube, standing.cube_owner):
@@ -137,7 +135,7 @@ def _dropped(
     return record_cube(hypothesis, context, LineKind.DROP, context.t, lead).plus(cost)
 
 
-def _as_turned(hypothesis: BeamHypothesis, context: ViewContext, cost: float) -> BeamHypothesis:
+def _as_turned(hypothesis: Hypothesis, context: ViewContext, cost: float) -> Hypothesis:
     """After a cube action: a wrong number on the cube is paid for once."""
     cube, standing = context.cube, hypothesis.standing
     face, due = plain_face(cube), due_face(standing)
@@ -148,7 +146,7 @@ def _as_turned(hypothesis: BeamHypothesis, context: ViewContext, cost: float) ->
     return replace(hypothesis, misturned=face).plus(cost)
 
 
-def _automatic_double(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
+def _automatic_double(hypothesis: Hypothesis, context: ViewContext) -> Iterator[Hypothesis]:
     """A cube in the middle may show 2 from the last game, so it must be turned after a throw."""
     game, sighting = hypothesis.match.game, context.cube_sighting
     if not (game.doubles_on_a_tie and plain_face(context.cube) == 2 * game.standing.cube):

@@ -13,7 +13,7 @@ from referee.tracking.beam.board_fit import PLACES, side_of
 from referee.tracking.beam.cube_actions import has_cube_moved
 from referee.tracking.beam.plays import Ranked
 from referee.tracking.beam.record import GUESS, play_line, record_play, with_alternatives
-from referee.tracking.beam.state import BeamHypothesis, Objection, OpenTurn, TurnProgress
+from referee.tracking.beam.state import Hypothesis, Objection, OpenTurn, TurnProgress
 from referee.tracking.beam.turns import slip_cost, unseen_throw
 from referee.tracking.beam.view_context import ViewContext
 
@@ -25,7 +25,7 @@ _THROW_AND_PLAY = 4.0
 _RIVAL_ROLL = 7.0
 
 
-def waiting(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
+def waiting(hypothesis: Hypothesis, context: ViewContext) -> Iterator[Hypothesis]:
     """The ways in which the turn is still open after this view."""
     turn, board = hypothesis.turn, context.board
     if turn.placed and not turn.slip and hypothesis.match.game.setup.variant.winner(turn.placed):
@@ -57,9 +57,7 @@ def waiting(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHy
         yield from _objecting(hypothesis, context, turn.placed)
 
 
-def ended(
-    hypothesis: BeamHypothesis, context: ViewContext, bound: float
-) -> Iterator[BeamHypothesis]:
+def ended(hypothesis: Hypothesis, context: ViewContext, bound: float) -> Iterator[Hypothesis]:
     """The ways in which the turn is over, at a cost below `bound`."""
     standing, turn, after = hypothesis.standing, hypothesis.turn, hypothesis.shown
     if turn.progress is TurnProgress.MOVING or standing.phase is Phase.DOUBLED:
@@ -98,8 +96,8 @@ def ended(
 
 
 def ended_legally(
-    hypothesis: BeamHypothesis, context: ViewContext, bound: float = inf
-) -> BeamHypothesis | None:
+    hypothesis: Hypothesis, context: ViewContext, bound: float = inf
+) -> Hypothesis | None:
     rolls = context.plays(hypothesis).legal_rolls(hypothesis.shown)
     if not rolls or hypothesis.cost + rolls[0][0] > bound:
         return None
@@ -107,20 +105,20 @@ def ended_legally(
     return replace(played, objection=None) if hypothesis.turn.slip else played
 
 
-def _has_dice(hypothesis: BeamHypothesis) -> bool:
+def _has_dice(hypothesis: Hypothesis) -> bool:
     turn = hypothesis.turn
     return bool(turn.throws or turn.roll) or hypothesis.standing.is_bonus
 
 
-def _is_called(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+def _is_called(hypothesis: Hypothesis, context: ViewContext) -> bool:
     """Whether the player has shown that the turn is over."""
     has_slipped = hypothesis.turn.slip is not None
     return context.is_pressed or has_slipped or context.are_dice_lifted(hypothesis)
 
 
 def _objecting(
-    hypothesis: BeamHypothesis, context: ViewContext, seen: Position
-) -> Iterator[BeamHypothesis]:
+    hypothesis: Hypothesis, context: ViewContext, seen: Position
+) -> Iterator[Hypothesis]:
     turn, plays = hypothesis.turn, context.plays(hypothesis)
     if not (rolls := plays.illegal_rolls(seen)):
         return
@@ -160,14 +158,14 @@ def _was_in_the_dark(turn: OpenTurn, context: ViewContext) -> bool:
     return (throw.t if throw else turn.began) <= end and end - start > _THROW_AND_PLAY
 
 
-def _may_be_thrown_again(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+def _may_be_thrown_again(hypothesis: Hypothesis, context: ViewContext) -> bool:
     """Whether a die may have been cocked, with time for another throw that nobody saw."""
     throw, is_new = context.throw_of(hypothesis), hypothesis.turn.placed_at == context.t
     is_odd = throw is not None and len(throw.dice) == 2 and throw.roll is None
     return is_odd and is_new and context.t - context.lately > _THROW_AND_PLAY
 
 
-def _rests_on_a_misreading(hypothesis: BeamHypothesis, seen: Position) -> bool:
+def _rests_on_a_misreading(hypothesis: Hypothesis, seen: Position) -> bool:
     """Whether the position that the turn began from was in doubt where it matters."""
     before, turn = hypothesis.standing.position, hypothesis.turn
     was, now = before.light + before.dark, seen.light + seen.dark
@@ -177,12 +175,12 @@ def _rests_on_a_misreading(hypothesis: BeamHypothesis, seen: Position) -> bool:
 
 
 def _played(
-    hypothesis: BeamHypothesis,
+    hypothesis: Hypothesis,
     context: ViewContext,
     rolls: Ranked,
     *,
     is_safe: bool = True,
-) -> BeamHypothesis:
+) -> Hypothesis:
     turn, plays = hypothesis.turn, context.plays(hypothesis)
     is_bonus = hypothesis.standing.is_bonus
     throw = None if is_bonus else context.throw_of(hypothesis)
@@ -217,7 +215,7 @@ def _played(
     return record_play(hypothesis.plus(cost), context, line, throw)
 
 
-def _end_time(hypothesis: BeamHypothesis, context: ViewContext) -> float:
+def _end_time(hypothesis: Hypothesis, context: ViewContext) -> float:
     turn, throw = hypothesis.turn, context.throw_of(hypothesis)
     if turn.slip and turn.slip == hypothesis.shown and hypothesis.objection:
         return hypothesis.objection.t
@@ -232,7 +230,7 @@ def _end_time(hypothesis: BeamHypothesis, context: ViewContext) -> float:
     )
 
 
-def _ended_in_the_dark(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+def _ended_in_the_dark(hypothesis: Hypothesis, context: ViewContext) -> bool:
     """Whether neither the play nor its end was seen."""
     (start, end), turn, throw = context.last_gap, hypothesis.turn, context.throw_of(hypothesis)
     was_seen_later = throw is not None and (throw.lifted_at is None or throw.lifted_at > end)

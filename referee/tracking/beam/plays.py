@@ -85,6 +85,10 @@ class Plays:
     def likeliest_roll(self) -> Dice:
         return self._rolls[0][1]
 
+    @property
+    def likely_rolls(self) -> list[Dice]:
+        return [roll for _, roll in self._likely[:_FEW_ROLLS]]
+
     def legal_rolls(self, after: Position) -> Ranked:
         """The rolls with which `after` is legal. Those far behind the best are left out."""
         if after not in self._legal:
@@ -133,13 +137,11 @@ class Plays:
 
     def is_on_the_way(self, position: Position) -> bool:
         """Whether a legal play of a likely roll passes through `position`, or ends there."""
-        rolls = self._likely[:_FEW_ROLLS]
-        return any(
-            is_on_the_way(self.variant, self.before, self.player, r, position) for _, r in rolls
-        )
+        turn = self.variant, self.before, self.player
+        return any(is_on_the_way(*turn, roll, position) for roll in self.likely_rolls)
 
-    def candidates(self, board: BoardFit, misread: frozenset[int], most: int) -> list[Position]:
-        """The legal results that fit best, and what the view shows if that is something else."""
+    def best_fitting(self, board: BoardFit, most: int) -> list[Position]:
+        """The legal results that fit a view best, in order."""
         choices = self._choices(board.pips_played(self.before, self.player))
         near = [entry for entry in choices if board.differences(entry[0]) <= _MOST_ASTRAY]
         if len(near) > _TRIED_EXACTLY:
@@ -148,7 +150,11 @@ class Plays:
             min(choices, key=lambda entry: board.differences(entry[0]))
         ]
         fits = sorted((board.misfit(p) + cost, n) for n, (_, cost, p) in enumerate(near))
-        found = [near[n][2] for fit, n in fits[:most] if fit < fits[0][0] + _FAR_BEHIND]
+        return [near[n][2] for fit, n in fits[:most] if fit < fits[0][0] + _FAR_BEHIND]
+
+    def candidates(self, board: BoardFit, misread: frozenset[int], most: int) -> list[Position]:
+        """The legal results that fit best, and what the view shows if that is something else."""
+        found = self.best_fitting(board, most)
         best = found[0]
         if board.misfit(best) < _WORTH_A_LOOK or board.differences(code_of(best)) > _MOST_ASTRAY:
             return found

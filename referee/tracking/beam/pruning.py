@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from referee.tracking.beam.record import with_alternatives
-from referee.tracking.beam.state import BeamHypothesis, Noted
+from referee.tracking.beam.state import Hypothesis, Noted
 from referee.tracking.beam.view_context import Breadth
 from referee.tracking.lines import Line, LineKind
 
@@ -13,19 +13,19 @@ _SAME_TURN = 12.0  # seconds
 _KEPT_OF_EACH_KIND = 2
 
 
-def merged(hypotheses: Iterable[BeamHypothesis]) -> list[BeamHypothesis]:
+def merged(hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
     """Best first, and only the best of those that expect the same from now on."""
-    best: dict[tuple[object, ...], BeamHypothesis] = {}
+    best: dict[tuple[object, ...], Hypothesis] = {}
     for hypothesis in sorted(hypotheses, key=lambda hypothesis: hypothesis.total):
         key = hypothesis.key
         best[key] = with_doubts_from(rival, hypothesis) if (rival := best.get(key)) else hypothesis
     return list(best.values())
 
 
-def pruned(hypotheses: Iterable[BeamHypothesis], breadth: Breadth) -> list[BeamHypothesis]:
+def pruned(hypotheses: Iterable[Hypothesis], breadth: Breadth) -> list[Hypothesis]:
     """Best first. However badly they do, some that follow a game stay, and some that do not."""
     best, *others = merged(hypotheses)
-    kept: list[BeamHypothesis] = []
+    kept: list[Hypothesis] = []
     kinds = [best.lost_since is None]
     for other in others:
         kind = other.lost_since is None
@@ -41,13 +41,13 @@ def pruned(hypotheses: Iterable[BeamHypothesis], breadth: Breadth) -> list[BeamH
     return [best, *kept]
 
 
-def _has_played(best: BeamHypothesis, idle: BeamHypothesis) -> bool:
+def _has_played(best: Hypothesis, idle: Hypothesis) -> bool:
     """Whether a game has begun beyond doubt, so that it can never be taken for no game."""
     has_plays = bool(best.match.games and best.match.game.plays)
     return has_plays and idle.total > best.total + _WORTH_NOTING
 
 
-def with_doubts_from(winner: BeamHypothesis, loser: BeamHypothesis) -> BeamHypothesis:
+def with_doubts_from(winner: Hypothesis, loser: Hypothesis) -> Hypothesis:
     """`winner`, less sure of each line that `loser` tells otherwise."""
     behind = loser.total - winner.total
     if behind >= _WORTH_NOTING or winner.noted is loser.noted or not winner.noted:
@@ -66,9 +66,7 @@ def with_doubts_from(winner: BeamHypothesis, loser: BeamHypothesis) -> BeamHypot
     return replace(winner, noted=tuple(noted))
 
 
-def settle(
-    hypotheses: list[BeamHypothesis], open_lines: int
-) -> tuple[list[Noted], list[BeamHypothesis]]:
+def settle(hypotheses: list[Hypothesis], open_lines: int) -> tuple[list[Noted], list[Hypothesis]]:
     """Takes off the lines that all agree on, and the oldest of more than `open_lines`."""
     settled = []
     while hypotheses[0].noted:

@@ -11,7 +11,7 @@ from referee.tracking.beam import costs
 from referee.tracking.beam.concessions import is_hopeless, likely_outcomes
 from referee.tracking.beam.cube import due_face
 from referee.tracking.beam.plays import results
-from referee.tracking.beam.state import BeamHypothesis, Noted, OpenTurn
+from referee.tracking.beam.state import Hypothesis, Noted, OpenTurn
 from referee.tracking.beam.throws import Throw
 from referee.tracking.beam.view_context import ViewContext, larger_first
 from referee.tracking.lines import SURE_LEAD, Answer, Line, LineKind
@@ -36,12 +36,12 @@ def leeway(kind: LineKind) -> float:
     return _SAME_LINE.get(kind, _SAME_LINE[None])
 
 
-def line_for(hypothesis: BeamHypothesis, t: float, kind: LineKind, player: Side) -> Line:
+def line_for(hypothesis: Hypothesis, t: float, kind: LineKind, player: Side) -> Line:
     began = hypothesis.turn.began
     return Line(max(t, began), kind, hypothesis.game_number, player, began)
 
 
-def play_line(hypothesis: BeamHypothesis, t: float, after: Position) -> Line:
+def play_line(hypothesis: Hypothesis, t: float, after: Position) -> Line:
     line = line_for(hypothesis, t, LineKind.PLAY, hypothesis.turn.player)
     return replace(line, before=hypothesis.standing.position, position=after)
 
@@ -56,8 +56,8 @@ def with_alternatives(line: Line, others: list[Line]) -> Line:
 
 
 def record_play(
-    hypothesis: BeamHypothesis, context: ViewContext, line: Line, throw: Throw | None = None
-) -> BeamHypothesis:
+    hypothesis: Hypothesis, context: ViewContext, line: Line, throw: Throw | None = None
+) -> Hypothesis:
     """Also judges the play. The next turn begins, or the game ends."""
     standing, variant = hypothesis.standing, hypothesis.match.game.setup.variant
     if (answer := _answer_about(hypothesis, context, line)) and answer.happened:
@@ -82,12 +82,12 @@ def record_play(
 
 
 def record_cube(
-    hypothesis: BeamHypothesis,
+    hypothesis: Hypothesis,
     context: ViewContext,
     kind: LineKind,
     t: float,
     lead: float | None = None,
-) -> BeamHypothesis:
+) -> Hypothesis:
     standing = hypothesis.standing
     line = line_for(
         hypothesis, t, kind, standing.dropper if kind is LineKind.DROP else standing.actor
@@ -100,12 +100,12 @@ def record_cube(
 
 
 def record_concession(
-    hypothesis: BeamHypothesis, context: ViewContext, t: float, *, is_seen: bool = True
-) -> BeamHypothesis:
+    hypothesis: Hypothesis, context: ViewContext, t: float, *, is_seen: bool = True
+) -> Hypothesis:
     standing, variant = hypothesis.standing, hypothesis.match.game.setup.variant
     if standing.phase is Phase.DOUBLED or (standing.redoubler and not hypothesis.turn.throws):
         return record_cube(hypothesis, context, LineKind.DROP, t, None if is_seen else GUESS)
-    lines: list[tuple[Line, BeamHypothesis]] = []
+    lines: list[tuple[Line, Hypothesis]] = []
     for outcome in likely_outcomes(variant, standing.position, standing.player)[:4]:
         over = hypothesis.then(ev.Conceded(t, outcome.winner.opponent, outcome.level))
         lines.append((replace(_end_line(over, t), conceded=True, lead=outcome.cost), over))
@@ -131,14 +131,14 @@ def record_concession(
     return replace(_note(over, context, line), lost_since=t, outlook=0.0, objection=None)
 
 
-def fresh_turn(hypothesis: BeamHypothesis, t: float) -> OpenTurn:
+def fresh_turn(hypothesis: Hypothesis, t: float) -> OpenTurn:
     standing = hypothesis.standing
     plain = (old for old in hypothesis.charged.values() if old.cost > _MISREAD)
     misread = frozenset(old.slot for old in plain if not old.is_beside_the_board)
     return OpenTurn(standing.player, t, roll=standing.dice, misread=misread)
 
 
-def _next_turn(hypothesis: BeamHypothesis, context: ViewContext, t: float) -> BeamHypothesis:
+def _next_turn(hypothesis: Hypothesis, context: ViewContext, t: float) -> Hypothesis:
     if hypothesis.is_idle:
         over = _note(hypothesis, context, _end_line(hypothesis, t))
         return replace(over, lost_since=t, outlook=0.0, turn=OpenTurn(hypothesis.turn.player, t))
@@ -151,7 +151,7 @@ def _next_turn(hypothesis: BeamHypothesis, context: ViewContext, t: float) -> Be
     return replace(hypothesis, turn=turn, outlook=0.0)
 
 
-def _end_line(over: BeamHypothesis, t: float) -> Line:
+def _end_line(over: Hypothesis, t: float) -> Line:
     result = over.standing.result
     assert result is not None
     line = replace(line_for(over, t, LineKind.END, result.winner), points=result.points)
@@ -160,7 +160,7 @@ def _end_line(over: BeamHypothesis, t: float) -> Line:
     return replace(line, lead=GUESS) if is_disputed else line
 
 
-def _answer_about(hypothesis: BeamHypothesis, context: ViewContext, line: Line) -> Answer | None:
+def _answer_about(hypothesis: Hypothesis, context: ViewContext, line: Line) -> Answer | None:
     for answer in context.answers:
         is_about_it = answer.kind is line.kind and abs(answer.t - line.t) <= leeway(line.kind)
         is_open = not answer.happened or answer.t > hypothesis.answered
@@ -170,8 +170,8 @@ def _answer_about(hypothesis: BeamHypothesis, context: ViewContext, line: Line) 
 
 
 def _note(
-    hypothesis: BeamHypothesis, context: ViewContext, line: Line, throw: Throw | None = None
-) -> BeamHypothesis:
+    hypothesis: Hypothesis, context: ViewContext, line: Line, throw: Throw | None = None
+) -> Hypothesis:
     answer = _answer_about(hypothesis, context, line)
     if answer and not answer.happened:
         hypothesis = hypothesis.plus(costs.AGAINST_AN_ANSWER)

@@ -17,7 +17,7 @@ from referee.tracking.beam.endings import ended_legally
 from referee.tracking.beam.plays import steps_back, vanished
 from referee.tracking.beam.position_from_view import position_in, positions_in
 from referee.tracking.beam.record import GUESS, record_concession
-from referee.tracking.beam.state import BeamHypothesis, Noted, OpenTurn, TurnProgress
+from referee.tracking.beam.state import Hypothesis, Noted, OpenTurn, TurnProgress
 from referee.tracking.beam.unseen_turns import across, with_lying_dice, with_unknown_turns
 from referee.tracking.beam.view_context import ViewContext
 from referee.tracking.beam.which_game import game_set_up, usual_game
@@ -34,7 +34,7 @@ _TIME_FOR_A_SET_UP = 20.0  # seconds
 _TIME_FOR_A_TURN = 6.0
 
 
-def losing_track(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+def losing_track(hypothesis: Hypothesis, context: ViewContext) -> Hypothesis:
     if context.blind_since is not None:
         brevity = max(1 - context.seconds_blind / _TIME_FOR_A_TURN, 0)
         cost = costs.BLINDED + brevity * (costs.LOST / 2)
@@ -43,7 +43,7 @@ def losing_track(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypoth
     return replace(hypothesis, lost_since=context.t, cost=hypothesis.cost + cost)
 
 
-def after_a_gap(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+def after_a_gap(hypothesis: Hypothesis, context: ViewContext) -> Hypothesis:
     """A board that has changed during a long gap has seldom seen just a turn or two."""
     if hypothesis.lost_since is not None or context.blind_since is None:
         return hypothesis
@@ -52,7 +52,7 @@ def after_a_gap(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothe
     return hypothesis.plus(min(max(turns - 1.5, 0) * 4, costs.LOST) * has_changed)
 
 
-def still_lost(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+def still_lost(hypothesis: Hypothesis, context: ViewContext) -> Hypothesis:
     cost = costs.IDLE_VIEW if hypothesis.is_idle else costs.LOST_VIEW
     is_over = bool(hypothesis.match.games) and hypothesis.is_idle
     is_as_it_ended = is_over and context.board.misfit(hypothesis.standing.position) < _AS_IT_ENDED
@@ -65,7 +65,7 @@ def still_lost(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothes
     return replace(hypothesis, cost=hypothesis.cost + cost, owes_throw=False)
 
 
-def _plays_on(over: BeamHypothesis, context: ViewContext, is_as_it_ended: bool) -> bool:
+def _plays_on(over: Hypothesis, context: ViewContext, is_as_it_ended: bool) -> bool:
     """Whether the game ended with a drop, and the cube or the dice say that it was a take."""
     last = over.match.game.line[-1].event
     if not isinstance(last, ev.Dropped):
@@ -76,7 +76,7 @@ def _plays_on(over: BeamHypothesis, context: ViewContext, is_as_it_ended: bool) 
     return is_kept and throw is not None and throw.t > last.t
 
 
-def repaired(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
+def repaired(hypothesis: Hypothesis, context: ViewContext) -> Iterator[Hypothesis]:
     """A board that has differed for a whole turn may be right, and the record wrong."""
     turn, standing, board = hypothesis.turn, hypothesis.standing, context.board
     is_between_turns = standing.phase is Phase.TO_ROLL and turn.progress is TurnProgress.UNMOVED
@@ -103,7 +103,7 @@ def is_cleared(context: ViewContext) -> bool:
     return context.is_open and context.board.checkers <= _STRAGGLERS
 
 
-def given_up(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+def given_up(hypothesis: Hypothesis, context: ViewContext) -> Hypothesis:
     """With its game over. One in which nobody has played yet was no game."""
     t = context.t if hypothesis.lost_since is None else hypothesis.lost_since
     if not hypothesis.is_idle and hypothesis.turn.placed and hypothesis.turn.throws:
@@ -121,9 +121,7 @@ def given_up(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis
     )
 
 
-def new_games(
-    hypothesis: BeamHypothesis, context: ViewContext, variant: Variant
-) -> list[BeamHypothesis]:
+def new_games(hypothesis: Hypothesis, context: ViewContext, variant: Variant) -> list[Hypothesis]:
     """From the start position, once for each side that may begin."""
     idle, start = given_up(hypothesis, context), variant.start
     begun = _begun(idle, context, variant, Standing(start, Side.LIGHT, Phase.TO_OPEN))
@@ -135,9 +133,7 @@ def new_games(
     return [begun.in_turn(turn._replace(player=side)) for side in Side]
 
 
-def ways_back(
-    hypothesis: BeamHypothesis, context: ViewContext, bound: float
-) -> Iterator[BeamHypothesis]:
+def ways_back(hypothesis: Hypothesis, context: ViewContext, bound: float) -> Iterator[Hypothesis]:
     """Those that may cost less than `bound`. None has explained this view yet."""
     board, variant = context.board, usual_game(hypothesis, context.first_setup)
     if not hypothesis.is_idle and hypothesis.lost_since != context.t:
@@ -166,9 +162,7 @@ def _may_be_between_turns(context: ViewContext) -> bool:
     return bool(context.just_thrown or context.just_lifted)
 
 
-def _to_the_board_as_read(
-    hypothesis: BeamHypothesis, context: ViewContext
-) -> Iterator[BeamHypothesis]:
+def _to_the_board_as_read(hypothesis: Hypothesis, context: ViewContext) -> Iterator[Hypothesis]:
     variant, board = usual_game(hypothesis, context.first_setup), context.board
     near = variant.start if hypothesis.is_idle else hypothesis.standing.position
     seen = position_in(board.evidence, near)
@@ -210,8 +204,8 @@ def _is_early(variant: Variant, seen: Position) -> bool:
 
 
 def _joined(
-    hypothesis: BeamHypothesis, context: ViewContext, variant: Variant, seen: Position
-) -> Iterator[BeamHypothesis]:
+    hypothesis: Hypothesis, context: ViewContext, variant: Variant, seen: Position
+) -> Iterator[Hypothesis]:
     """A game whose beginning was not filmed."""
     cost = costs.JOINED + (2 * costs.UNSEEN_SET_UP if hypothesis.match.games else 0)
     setup, latest = _next_setup(hypothesis, context, variant), context.throws.latest
@@ -232,7 +226,7 @@ def _joined(
             yield replace(begun, noted=noted, owes_throw=False).plus(costs.SPOILT_THROW)
 
 
-def _next_setup(hypothesis: BeamHypothesis, context: ViewContext, variant: Variant) -> GameSetup:
+def _next_setup(hypothesis: Hypothesis, context: ViewContext, variant: Variant) -> GameSetup:
     seat, first = context.observation.evidence.seating.light, context.first_setup
     if (
         not hypothesis.match.games
@@ -249,8 +243,8 @@ def _next_setup(hypothesis: BeamHypothesis, context: ViewContext, variant: Varia
 
 
 def _begun(
-    idle: BeamHypothesis, context: ViewContext, variant: Variant, standing: Standing
-) -> BeamHypothesis:
+    idle: Hypothesis, context: ViewContext, variant: Variant, standing: Standing
+) -> Hypothesis:
     setup = _next_setup(idle, context, variant)
     if idle.match.games and not idle.match.game.leads_on_to(variant):
         idle = replace(idle, match=Match(), earlier=(*idle.earlier, idle.match))

@@ -1,16 +1,15 @@
-"""A hypothesis about a match that is followed by sight, with the turn that is under way."""
+"""One way in which the match may really stand, with the turn that is under way."""
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from math import inf
 from typing import NamedTuple, Self
 
-from referee.match import Match, Phase
+from referee.match import Match, Phase, Standing
 from referee.match.events import Event
 from referee.rules.position import Dice, Position, Side
 from referee.tracking.beam.board_fit import Charged
 from referee.tracking.beam.throws import Throw
-from referee.tracking.hypothesis import Hypothesis
 from referee.tracking.lines import Line
 
 _PLAIN_MISFIT = 8.0
@@ -61,9 +60,10 @@ class Noted(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class BeamHypothesis(Hypothesis):
-    """Its `events` are those that no line accounts for yet."""
-
+class Hypothesis:
+    match: Match
+    events: tuple[Event, ...] = ()  # those in `match` that no line accounts for yet
+    cost: float = 0.0  # in nats
     turn: OpenTurn = field(default_factory=lambda: OpenTurn(Side.LIGHT, 0.0))
     noted: tuple[Noted, ...] = ()  # the lines that are not settled yet
     charged: Charged = field(default_factory=dict)
@@ -76,6 +76,10 @@ class BeamHypothesis(Hypothesis):
     game_number: int = 0
     earlier: tuple[Match, ...] = ()  # matches that were won before this one began
     answered: float = -inf  # the time of the last answer that it has followed
+
+    @property
+    def standing(self) -> Standing:
+        return self.match.game.standing
 
     @property
     def total(self) -> float:
@@ -123,6 +127,11 @@ class BeamHypothesis(Hypothesis):
             return True
         own = self.objection
         return bool(own and own.player is objection.player and abs(own.t - objection.t) < _SAME_END)
+
+    def then(self, *events: Event, cost: float = 0.0) -> Self:
+        """Raises `NotAllowed` if the match does not allow these events."""
+        match = self.match.apply(*events)
+        return replace(self, match=match, events=(*self.events, *events), cost=self.cost + cost)
 
     def plus(self, cost: float) -> Self:
         return replace(self, cost=self.cost + cost) if cost else self

@@ -11,7 +11,7 @@ from referee.tracking.beam.cube_actions import void_double
 from referee.tracking.beam.endings import ended, waiting
 from referee.tracking.beam.pruning import merged, pruned
 from referee.tracking.beam.record import GUESS
-from referee.tracking.beam.state import BeamHypothesis, TurnProgress
+from referee.tracking.beam.state import Hypothesis, TurnProgress
 from referee.tracking.beam.throws import disagreement
 from referee.tracking.beam.turns import least_misfit, within_the_turn
 from referee.tracking.beam.view_context import ViewContext
@@ -24,7 +24,7 @@ _WORTH_FINDING = 4.0  # nats behind
 _UNEXPLAINED = 10.5
 
 
-def explained(hypotheses: list[BeamHypothesis], context: ViewContext) -> list[BeamHypothesis]:
+def explained(hypotheses: list[Hypothesis], context: ViewContext) -> list[Hypothesis]:
     """The hypotheses after this view, best first."""
     if context.throws.new:
         hypotheses = [replace(hypothesis, owes_throw=True) for hypothesis in hypotheses]
@@ -44,7 +44,7 @@ def explained(hypotheses: list[BeamHypothesis], context: ViewContext) -> list[Be
     return pruned([h for h in scored if not is_unfounded(h, context)], context.breadth)
 
 
-def _with_dice_back(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+def _with_dice_back(hypothesis: Hypothesis, context: ViewContext) -> Hypothesis:
     """Dice that lie where they lay were only missed for a moment."""
     turn = hypothesis.turn
     if turn.is_overdue and turn.throws and not context.are_dice_lifted(hypothesis):
@@ -52,7 +52,7 @@ def _with_dice_back(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHyp
     return hypothesis
 
 
-def _seated(hypothesis: BeamHypothesis, context: ViewContext) -> list[BeamHypothesis]:
+def _seated(hypothesis: Hypothesis, context: ViewContext) -> list[Hypothesis]:
     """Until the first play, the board may be set up anew: other colours, or another game."""
     if hypothesis.standing.phase is not Phase.TO_OPEN:
         return [hypothesis]
@@ -66,10 +66,10 @@ def _seated(hypothesis: BeamHypothesis, context: ViewContext) -> list[BeamHypoth
 
 
 def _followed(
-    hypotheses: Iterable[BeamHypothesis], context: ViewContext, best: float
-) -> list[BeamHypothesis]:
+    hypotheses: Iterable[Hypothesis], context: ViewContext, best: float
+) -> list[Hypothesis]:
     """Through as many turns as may have ended since the last view. `best` is the total to beat."""
-    scored: list[BeamHypothesis] = []
+    scored: list[Hypothesis] = []
     beam, frontier = context.breadth.beam, list(hypotheses)
     for _ in range(_TURNS_AT_ONCE):
         grown = []
@@ -95,18 +95,18 @@ def _followed(
     return scored + [_as_it_stands(hypothesis, context) for hypothesis in frontier]
 
 
-def _least_misfit(hypothesis: BeamHypothesis, context: ViewContext) -> float:
+def _least_misfit(hypothesis: Hypothesis, context: ViewContext) -> float:
     turn = hypothesis.turn
     if turn.progress is TurnProgress.MOVING:
         return context.board.charge(hypothesis.shown, hypothesis.charged, turn.player)[0]
     return least_misfit(hypothesis, context, hypothesis.shown)
 
 
-def _as_it_stands(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+def _as_it_stands(hypothesis: Hypothesis, context: ViewContext) -> Hypothesis:
     return (recovery.still_lost if hypothesis.is_idle else _scored)(hypothesis, context)
 
 
-def _scored(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+def _scored(hypothesis: Hypothesis, context: ViewContext) -> Hypothesis:
     turn, board, noted = hypothesis.turn, context.board, hypothesis.noted
     moving = turn.player if turn.progress is TurnProgress.MOVING else None
     cost, charged = board.charge(hypothesis.shown, hypothesis.charged, moving)

@@ -9,7 +9,12 @@ from referee.match.seating import Seat, Seating
 from referee.rules.position import Dice, Side
 from referee.tracking.dice_tracks import KnownDie
 from referee.tracking.observation import Place
-from referee.tracking.routes import ROLLS
+
+ROLLS: tuple[Dice, ...] = (
+    *((a, b) for a in range(2, 7) for b in range(1, a)),
+    *((face, face) for face in range(1, 7)),
+)
+"""Each roll once. Doubles come last, since they are half as likely."""
 
 RollCosts = Mapping[Dice, float]
 Colour = tuple[float, ...]

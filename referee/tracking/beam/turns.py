@@ -7,7 +7,7 @@ from referee.match import Phase
 from referee.rules.position import BAR, Position
 from referee.tracking.beam import costs
 from referee.tracking.beam.cube_actions import cube_actions
-from referee.tracking.beam.state import BeamHypothesis, OpenTurn, TurnProgress
+from referee.tracking.beam.state import Hypothesis, OpenTurn, TurnProgress
 from referee.tracking.beam.throws import Throw, disagreement
 from referee.tracking.beam.valid_rolls import clear_roll
 from referee.tracking.beam.view_context import ViewContext, larger_first
@@ -18,8 +18,8 @@ _A_SURE_DIE = 4.0  # odds
 
 
 def within_the_turn(
-    hypothesis: BeamHypothesis, context: ViewContext, bound: float
-) -> Iterator[BeamHypothesis]:
+    hypothesis: Hypothesis, context: ViewContext, bound: float
+) -> Iterator[Hypothesis]:
     """The ways on that do not end the turn: no change, and others that may cost under `bound`."""
     for after_cube in cube_actions(hypothesis, context):
         if after_cube.is_idle or after_cube.standing.phase is Phase.DOUBLED:
@@ -30,7 +30,7 @@ def within_the_turn(
                 yield with_outlook(after_moves, context)
 
 
-def with_outlook(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+def with_outlook(hypothesis: Hypothesis, context: ViewContext) -> Hypothesis:
     turn, outlook = hypothesis.turn, 0.0
     if turn.progress is not TurnProgress.UNMOVED:
         outlook = unseen_throw(hypothesis, context)
@@ -42,7 +42,7 @@ def with_outlook(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypoth
     return hypothesis if outlook == hypothesis.outlook else replace(hypothesis, outlook=outlook)
 
 
-def unseen_throw(hypothesis: BeamHypothesis, context: ViewContext) -> float:
+def unseen_throw(hypothesis: Hypothesis, context: ViewContext) -> float:
     turn = hypothesis.turn
     needs_none = turn.throws or turn.roll or hypothesis.standing.phase is Phase.OWES_DOUBLE
     if needs_none:
@@ -62,7 +62,7 @@ def slip_cost(turn: OpenTurn) -> float:
     return 0.0 if turn.slip == turn.placed else costs.ILLEGAL / 2
 
 
-def least_misfit(hypothesis: BeamHypothesis, context: ViewContext, played: Position) -> float:
+def least_misfit(hypothesis: Hypothesis, context: ViewContext, played: Position) -> float:
     """What this view costs at least after that play, though the next may be under way in it."""
     player = hypothesis.turn.player
     has_bonus = hypothesis.match.game.setup.variant.earns_bonus((1, 2))
@@ -71,7 +71,7 @@ def least_misfit(hypothesis: BeamHypothesis, context: ViewContext, played: Posit
     return min(context.board.charge(played, hypothesis.charged, mover)[0] for mover in movers)
 
 
-def _throws(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHypothesis]:
+def _throws(hypothesis: Hypothesis, context: ViewContext) -> Iterator[Hypothesis]:
     """The new throw may be this player's. If not, it is left for the next turn to explain."""
     yield hypothesis
     turn, new, phase = hypothesis.turn, context.throws.new, hypothesis.standing.phase
@@ -79,7 +79,7 @@ def _throws(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHy
     if not (new and hypothesis.owes_throw):
         return
 
-    def claiming(throws: tuple[int, ...], cost: float, slip: Position | None) -> BeamHypothesis:
+    def claiming(throws: tuple[int, ...], cost: float, slip: Position | None) -> Hypothesis:
         claimed = turn._replace(throws=throws, is_overdue=False, slip=slip)
         return replace(hypothesis, turn=claimed, owes_throw=False, cost=hypothesis.cost + cost)
 
@@ -109,9 +109,7 @@ def _throws(hypothesis: BeamHypothesis, context: ViewContext) -> Iterator[BeamHy
     yield claimed.in_turn(claimed.turn._replace(first_roll=first_roll))
 
 
-def _thrown_early(
-    hypothesis: BeamHypothesis, context: ViewContext, new: Throw
-) -> Iterator[BeamHypothesis]:
+def _thrown_early(hypothesis: Hypothesis, context: ViewContext, new: Throw) -> Iterator[Hypothesis]:
     """The opponent has thrown, and the mover may still finish."""
     turn, old = hypothesis.turn, context.throw_of(hypothesis)
     if not (old and old.lies_beside(new) and new.odds > _A_SURE_DIE):
@@ -123,9 +121,7 @@ def _thrown_early(
         yield replace(early, owes_throw=False)
 
 
-def _moves(
-    hypothesis: BeamHypothesis, context: ViewContext, bound: float
-) -> Iterator[BeamHypothesis]:
+def _moves(hypothesis: Hypothesis, context: ViewContext, bound: float) -> Iterator[Hypothesis]:
     yield hypothesis
     turn, board, before = hypothesis.turn, context.board, hypothesis.standing.position
     news = board.news(hypothesis.shown, hypothesis.charged, turn.player)
@@ -153,9 +149,7 @@ def _moves(
     yield from _placements(hypothesis, context, bound)
 
 
-def _placements(
-    hypothesis: BeamHypothesis, context: ViewContext, bound: float
-) -> Iterator[BeamHypothesis]:
+def _placements(hypothesis: Hypothesis, context: ViewContext, bound: float) -> Iterator[Hypothesis]:
     turn, before = hypothesis.turn, hypothesis.standing.position
     cost = hypothesis.cost + unseen_throw(hypothesis, context)
     if cost > bound:

@@ -12,7 +12,7 @@ from referee.tracking.beam.bridging import BridgedTurn, bridge
 from referee.tracking.beam.cube import cube_as_seen
 from referee.tracking.beam.plays import steps_back
 from referee.tracking.beam.record import GUESS, play_line, record_cube, record_play
-from referee.tracking.beam.state import BeamHypothesis, Noted
+from referee.tracking.beam.state import Hypothesis, Noted
 from referee.tracking.beam.throws import ANY_ROLL, RollCosts
 from referee.tracking.beam.view_context import ViewContext
 from referee.tracking.lines import LineKind
@@ -23,9 +23,7 @@ _MOST_TURNS = 60
 _FULL_WIDTH_TURNS = 6
 
 
-def across(
-    hypothesis: BeamHypothesis, context: ViewContext, goal: Position
-) -> Iterator[BeamHypothesis]:
+def across(hypothesis: Hypothesis, context: ViewContext, goal: Position) -> Iterator[Hypothesis]:
     """To the position that is on the board now, once with each side on roll."""
     expected = expected_turns(hypothesis, context, goal, context.t)
     last_roll = context.just_lifted.rolls if context.just_lifted else ANY_ROLL
@@ -34,7 +32,7 @@ def across(
         yield with_lying_dice(found, context)
 
 
-def with_lying_dice(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHypothesis:
+def with_lying_dice(hypothesis: Hypothesis, context: ViewContext) -> Hypothesis:
     """Dice that landed while the game was lost belong to the turn that it is found in."""
     if hypothesis.owes_throw or context.just_thrown is None:
         return hypothesis
@@ -42,14 +40,14 @@ def with_lying_dice(hypothesis: BeamHypothesis, context: ViewContext) -> BeamHyp
 
 
 def through(
-    hypothesis: BeamHypothesis,
+    hypothesis: Hypothesis,
     context: ViewContext,
     goal: Position,
     last: Side,
     t: float,
     expected: float,
     last_roll: RollCosts,
-) -> BeamHypothesis:
+) -> Hypothesis:
     """With about `expected` turns, of which `last` plays the last one, to `goal` at `t`."""
     if hypothesis.standing.phase is Phase.DOUBLED:
         hypothesis = record_cube(
@@ -82,9 +80,7 @@ def through(
     return hypothesis.in_turn(hypothesis.turn._replace(follows_a_guess=True, misread=frozenset()))
 
 
-def with_unknown_turns(
-    hypothesis: BeamHypothesis, context: ViewContext, until: float
-) -> BeamHypothesis:
+def with_unknown_turns(hypothesis: Hypothesis, context: ViewContext, until: float) -> Hypothesis:
     """For a game's end that nobody saw. Nothing shows what was played, so there are no events."""
     turn, pace = hypothesis.turn, context.habits.seconds_a_turn
     noted: list[Noted] = []
@@ -96,9 +92,7 @@ def with_unknown_turns(
     return replace(hypothesis, noted=(*hypothesis.noted, *noted))
 
 
-def expected_turns(
-    hypothesis: BeamHypothesis, context: ViewContext, goal: Position, t: float
-) -> float:
+def expected_turns(hypothesis: Hypothesis, context: ViewContext, goal: Position, t: float) -> float:
     """From the pips that were played, and from the time that it took."""
     before = hypothesis.standing.position
     hits = sum(steps_back(before, goal, side) for side in Side)
@@ -111,7 +105,7 @@ def expected_turns(
 
 
 def _likeliest_turns(
-    hypothesis: BeamHypothesis,
+    hypothesis: Hypothesis,
     context: ViewContext,
     goal: Position,
     last: Side,

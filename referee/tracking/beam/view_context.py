@@ -11,7 +11,7 @@ from referee.tracking.beam import costs
 from referee.tracking.beam.board_fit import BoardFit
 from referee.tracking.beam.cube import CubeSighting
 from referee.tracking.beam.plays import Plays, bonus_rolls, plays_from
-from referee.tracking.beam.state import BeamHypothesis
+from referee.tracking.beam.state import Hypothesis
 from referee.tracking.beam.throws import (
     ANY_ROLL,
     RollCosts,
@@ -91,18 +91,18 @@ class ViewContext:
             return dict.fromkeys(Side, 0.0)
         return self.habits.thrower_costs(self.throws.new, self.observation.evidence.seating)
 
-    def throw_of(self, hypothesis: BeamHypothesis) -> Throw | None:
+    def throw_of(self, hypothesis: Hypothesis) -> Throw | None:
         """The dice of its turn, where they were last seen."""
         numbers = hypothesis.turn.throws
         return self.throws.by_id.get(numbers[-1]) if numbers else None
 
-    def are_dice_lifted(self, hypothesis: BeamHypothesis) -> bool:
+    def are_dice_lifted(self, hypothesis: Hypothesis) -> bool:
         if not hypothesis.turn.throws:
             return False
         throw = self.throw_of(hypothesis)
         return throw is None or throw.lifted_at is not None
 
-    def valid_roll(self, hypothesis: BeamHypothesis) -> Dice | None:
+    def valid_roll(self, hypothesis: Hypothesis) -> Dice | None:
         """The first roll of its turn that was beyond doubt a valid one."""
         throw, game = self.throw_of(hypothesis), hypothesis.match.game
         if hypothesis.turn.first_roll or not throw or throw.t <= self.last_gap[1]:
@@ -110,13 +110,13 @@ class ViewContext:
         on_checkers = game.setup.terms.dice_on_checkers
         return valid_roll(throw, game.standing.position, on_checkers=on_checkers)
 
-    def standing_roll(self, hypothesis: BeamHypothesis) -> Dice | None:
+    def standing_roll(self, hypothesis: Hypothesis) -> Dice | None:
         """The roll that no further throw replaces. Only a match is so strict."""
         game = hypothesis.match.game
         is_strict = game.setup.is_match and game.standing.phase is not Phase.TO_OPEN
         return self.valid_roll(hypothesis) if is_strict else None
 
-    def is_early(self, hypothesis: BeamHypothesis, position: Position) -> bool:
+    def is_early(self, hypothesis: Hypothesis, position: Position) -> bool:
         """Whether the new throw may have landed on a play that has come as far as `position`."""
         old, new = self.throw_of(hypothesis), self.throws.new
         if not (old and new and old.lies_beside(new)) or hypothesis.turn.slip:
@@ -125,7 +125,7 @@ class ViewContext:
         is_unopened = hypothesis.standing.phase is Phase.TO_OPEN and position == plays.before
         return not is_unopened and plays.is_on_the_way(position)
 
-    def plays(self, hypothesis: BeamHypothesis) -> Plays:
+    def plays(self, hypothesis: Hypothesis) -> Plays:
         standing, turn = hypothesis.standing, hypothesis.turn
         key = (
             standing.position,
@@ -140,7 +140,7 @@ class ViewContext:
             plays = self._plays[key] = plays_from(variant, standing.position, turn.player, rolls)
         return plays
 
-    def candidates(self, hypothesis: BeamHypothesis) -> list[Position]:
+    def candidates(self, hypothesis: Hypothesis) -> list[Position]:
         """Where the checkers may rest after this turn."""
         plays, misread = self.plays(hypothesis), hypothesis.turn.misread
         if (plays, misread) not in self._candidates:
@@ -152,7 +152,7 @@ class ViewContext:
             self._candidates[plays, misread] = plays.candidates(self.board, misread, most)
         return self._candidates[plays, misread]
 
-    def rolls(self, hypothesis: BeamHypothesis) -> RollCosts:
+    def rolls(self, hypothesis: Hypothesis) -> RollCosts:
         standing, turn = hypothesis.standing, hypothesis.turn
         if turn.roll:
             return {larger_first(turn.roll): 0.0}

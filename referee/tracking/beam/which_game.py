@@ -5,19 +5,19 @@ from referee.match import events as ev
 from referee.match.open_games import open_games
 from referee.match.record import Acceptance
 from referee.rules.variants import Variant
-from referee.tracking.beam.state import BeamHypothesis
+from referee.tracking.beam.state import Hypothesis
 from referee.tracking.beam.view_context import ViewContext
 
 _SET_UP = 12.0  # the misfit of a start position that may only be misread
 _MOST_HIDDEN = 8  # places, in a set-up that is recognised
 
 
-def usual_game(hypothesis: BeamHypothesis, first: GameSetup) -> Variant:
+def usual_game(hypothesis: Hypothesis, first: GameSetup) -> Variant:
     """The game that is under way, or else the one that is played if no set-up says otherwise."""
     return hypothesis.match.game.setup.variant if hypothesis.match.games else first.variant
 
 
-def possible_games(hypothesis: BeamHypothesis, first: GameSetup) -> tuple[Variant, ...]:
+def possible_games(hypothesis: Hypothesis, first: GameSetup) -> tuple[Variant, ...]:
     """Those that may begin next, or instead of one that has only been set up."""
     played = [game for game in hypothesis.match.games[-2:] if game.plays or game.is_over]
     if played:
@@ -28,7 +28,7 @@ def possible_games(hypothesis: BeamHypothesis, first: GameSetup) -> tuple[Varian
     return games if series or first.variant in games else (first.variant,)
 
 
-def game_set_up(hypothesis: BeamHypothesis, context: ViewContext) -> Variant | None:
+def game_set_up(hypothesis: Hypothesis, context: ViewContext) -> Variant | None:
     """The game whose start position is on the board, if there is one."""
     board, games = context.board, possible_games(hypothesis, context.first_setup)
     if len(board.evidence.hidden) >= _MOST_HIDDEN:
@@ -42,7 +42,7 @@ def game_set_up(hypothesis: BeamHypothesis, context: ViewContext) -> Variant | N
     return best if misfits[best] < _SET_UP else None
 
 
-def is_unfounded(hypothesis: BeamHypothesis, context: ViewContext) -> bool:
+def is_unfounded(hypothesis: Hypothesis, context: ViewContext) -> bool:
     """Whether it takes an empty board for a game that did not open with a roll and a legal play.
 
     Every board is empty before it is set up, and the dice often lie on it.

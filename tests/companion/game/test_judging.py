@@ -5,10 +5,8 @@ import pytest
 from companion.game import Act, Learn, Recorded, Say, Verdict
 from referee.match import DiceKind
 from referee.match.record import Result
-from referee.rules.position import START, Position, Spot
-from referee.tracking import turn_tracker
+from referee.rules.position import START, Position
 from referee.tracking.evidence import Evidence
-from referee.tracking.weighing import Clarity, Interpretation
 from simulation.players import DARK, EMPTY, LIGHT, Players, moved, torn_between
 
 POINT_MADE = moved(START, LIGHT, "8/5 6/5")
@@ -21,26 +19,12 @@ def table():
     return Players.at(START, (3, 1), (6, 2))
 
 
-@pytest.fixture
-def doubt(monkeypatch):
-    """Makes the weighing doubtful about one view, whatever its thresholds are."""
-    weigh, unclear = turn_tracker.weigh, []
-
-    def weigh_doubtfully(evidence, before, mover, expected):
-        finding = weigh(evidence, before, mover, expected)
-        if evidence.light in unclear:
-            return Interpretation(
-                Clarity.DOUBTFUL, finding.position, (Spot(LIGHT, 5),), finding.likeliest
-            )
-        return finding
-
-    def doubtful(first, second):
-        evidence = torn_between(first, second)
-        unclear.append(evidence.light)
-        return evidence
-
-    monkeypatch.setattr(turn_tracker, "weigh", weigh_doubtfully)
-    return doubtful
+def doubt(legal, illegal):
+    """A view that leans towards the illegal play, but too little to accuse anybody."""
+    torn, exact = torn_between(legal, illegal), Evidence.exactly(illegal)
+    pairs = zip(torn.light, exact.light, strict=True)
+    leaning = (tuple(min(a + 2, b) for a, b in zip(*rows, strict=True)) for rows in pairs)
+    return Evidence(tuple(leaning), exact.dark)
 
 
 @pytest.mark.parametrize(
@@ -261,7 +245,7 @@ def test_the_last_checker_ends_the_game_without_a_press():
     assert (table.call, table.game.plays) == (None, 1)
 
 
-def test_a_last_checker_that_is_only_lifted_or_doubtful_ends_nothing(doubt):
+def test_a_last_checker_that_is_only_lifted_or_doubtful_ends_nothing():
     table = Players.at(LAST_CHECKERS, (3, 1))
     finish = moved(LAST_CHECKERS, LIGHT, "3/off 1/off")
     table.show(finish)
@@ -283,13 +267,10 @@ def test_a_board_that_is_swept_right_after_the_last_checker_still_ends_the_game(
     assert (table.call, table.standing.result) == ("legal", Result(LIGHT, 1))
 
 
-def test_a_hit_checker_beside_the_board_counts_as_on_the_bar_with_a_reminder(monkeypatch):
+def test_a_hit_checker_beside_the_board_counts_as_on_the_bar_with_a_reminder():
     hit = moved(BLOT, LIGHT, "8/5 6/5")
     table = Players.at(BLOT, (3, 1))
     table.reach()
-    monkeypatch.setattr(
-        turn_tracker, "weigh", lambda *_: Interpretation(Clarity.CLEAR, hit, (), (hit,), True)
-    )
     table.rest_on(moved(hit, DARK, "bar/off"))
     table.press()
     assert (table.call, table.standing.position.dark[25]) == ("legal", 1)
@@ -297,7 +278,7 @@ def test_a_hit_checker_beside_the_board_counts_as_on_the_bar_with_a_reminder(mon
     assert table.outputs(Learn) == []
 
 
-def test_a_doubt_is_looked_at_again_and_may_clear(table, doubt):
+def test_a_doubt_is_looked_at_again_and_may_clear(table):
     table.reach()
     table.see(doubt(POINT_MADE, moved(START, LIGHT, "8/4 6/5")))
     table.press()
@@ -307,9 +288,9 @@ def test_a_doubt_is_looked_at_again_and_may_clear(table, doubt):
     assert table.call == "legal"
 
 
-def test_tidying_is_asked_for_only_at_a_press_whose_verdict_depends_on_it(table, doubt):
+def test_tidying_is_asked_for_only_at_a_press_whose_verdict_depends_on_it(table):
     table.reach()
-    table.see(doubt(POINT_MADE, moved(START, LIGHT, "8/4 6/5")))
+    table.see(doubt(POINT_MADE, moved(START, LIGHT, "8/6 6/5")))
     table.wait(30)
     assert (table.said, table.light) == ("", "off")
     for place in ("Light's five point", "the second point from the bar in Light's home board"):

@@ -11,9 +11,10 @@ from benchmarks.staged.script import SEED
 from benchmarks.staged.studio import Studio
 from companion.perception.contract import Sight
 from companion.replay.film_folder import DEMO_FILM
-from referee import Side
 from referee.rules.position import START
-from referee.tracking.weighing import Clarity, check_board
+from referee.tracking.assessment import Look
+from referee.tracking.observation import Observation
+from referee.tracking.weighing import assess_set_up
 from training.pictures.chance import Chance
 
 START_JPG = DEMO_FILM / "start.jpg"
@@ -62,5 +63,4 @@ class Watcher:
 
 
 def shows(sight, position):
-    finding = check_board(sight.evidence, [position], Side.LIGHT)
-    return finding.clarity is Clarity.CLEAR and finding.position == position
+    return assess_set_up(Observation(0, 0.0, sight.evidence), position, ()).look is Look.EXPECTED

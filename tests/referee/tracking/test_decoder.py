@@ -9,10 +9,10 @@ from referee import BACKGAMMON, legal_results
 from referee.formats.json_values import position_from_json
 from referee.match import GameSetup, Terms
 from referee.rules.position import Side
+from referee.tracking.beam.throws import ROLLS
 from referee.tracking.decoder import LIVE, Decoder
 from referee.tracking.evidence import Evidence
 from referee.tracking.observation import Observation
-from referee.tracking.routes import ROLLS
 from simulation.thrown.camera import PERFECT, observed
 from simulation.thrown.moments import Habits
 from simulation.thrown.players import played_match
