@@ -40,6 +40,8 @@ class Perception:
     def watch(
         self, frame: Frame, t: float, *, between_games: bool = False
     ) -> Sight | MotionStarted | None:
+        if not self._watcher.takes_frame(t):
+            return None
         self._board.fit_to(frame)
         board = self._board.follower.board_number
         has_moved = self._pose.has_moved(frame, t)

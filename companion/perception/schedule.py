@@ -5,6 +5,8 @@ from math import inf
 
 from vision.camera.stillness import Stillness
 
+THROWN_RATE = 5  # frames a second that are watched with thrown dice, as a rule
+
 # In seconds.
 _SHORTEST = 0.26  # between two readings; the decoder takes closer views for one moment
 _PAST_HANDS = 1.0  # while they keep moving

@@ -10,6 +10,7 @@ from companion.perception.known_board import KnownBoard
 from companion.perception.numbering import by_lights_points, pieces_of, table_axes
 from companion.perception.orientation import Orientation, OrientationState
 from companion.perception.pose import Pose
+from companion.perception.schedule import THROWN_RATE
 from companion.perception.watcher import CheckersRead, Watcher
 from referee.rules.position import Position
 from referee.tracking.evidence import Evidence
@@ -19,6 +20,7 @@ from vision.dice.table.picture import TablePicture
 from vision.dice.table.watch import DiceWatch
 from vision.layers import Array
 
+_EARLY = 0.05  # ticks; rounding must not put a frame into the one before
 _OF_EACH_COLOUR = 3  # checkers, from which the colours can be learned again
 
 
@@ -34,6 +36,7 @@ class ThrownWatcher(Watcher):
     def __init__(self, board: KnownBoard, pose: Pose, last_known: Evidence | None = None) -> None:
         super().__init__(board, pose)
         self._dice, self._orientation = DiceWatch(), Orientation(board.known, last_known)
+        self._tick: int | None = None  # of the last frame, at the usual rate
         pose.stillness.pools_past_motion = True
 
     @classmethod
@@ -56,6 +59,10 @@ class ThrownWatcher(Watcher):
             return None
         profile = replace(Profile.of(last.impression.reading, last.home), dice=self._board.dice)
         return Checkpoint(profile, self._orientation.state, self._board.follower.other_boards)
+
+    def takes_frame(self, t: float) -> bool:
+        last, self._tick = self._tick, int(THROWN_RATE * t + _EARLY)
+        return last != self._tick or self.wants_more_frames
 
     def watch(self, t: float, *, has_moved: bool, between_games: bool) -> Sight | None:
         """A game may begin at any time, so `between_games` changes nothing."""

@@ -35,11 +35,15 @@ class Watcher(ABC):
         self._between_games = False
         self.start_afresh()
 
+    def takes_frame(self, t: float) -> bool:
+        """Whether a frame at this time is worth watching. Ask it once of each."""
+        return True
+
     @abstractmethod
     def watch(
         self, t: float, *, has_moved: bool, between_games: bool
     ) -> Sight | MotionStarted | None:
-        """Takes every frame, once the pose has had it."""
+        """Takes each frame that is worth it, once the pose has had it."""
 
     @abstractmethod
     def look(self) -> Sight | None: ...

@@ -1,17 +1,18 @@
-"""Decodes on a thread of its own, a few frames ahead of whoever reads them."""
+"""Decodes on a thread of its own, a little ahead of whoever reads them."""
 
 import contextlib
 import queue
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 
+from companion.transcribe.recording import Recording
 from hardware.cameras.frames import Shot
 
-_FRAMES_AHEAD = 2
+_FRAMES_AHEAD = 1
 
 
-class FrameRequests:
+class _FrameRequests:
     """A yes or no for each frame, from its reader to the decoder.
 
     It always arrives the same number of frames later, so the same video gives the same frames
@@ -19,7 +20,7 @@ class FrameRequests:
     """
 
     def __init__(self) -> None:
-        # One frame is being read, some wait, and one is being decoded.
+        # One frame is being read, one waits, and one is being decoded.
         self._wishes = deque([False] * (_FRAMES_AHEAD + 2))
 
     def send(self, wish: bool) -> None:
@@ -30,7 +31,15 @@ class FrameRequests:
 
 
 @contextlib.contextmanager
-def prefetched(shots: Generator[Shot, None, None]) -> Iterator[Iterator[Shot]]:
+def prefetched(
+    recording: Recording,
+    rate: float,
+    start: float = 0.0,
+    wants_more: Callable[[], bool] = lambda: False,
+) -> Iterator[Iterator[Shot]]:
+    """As `Recording.shots` gives them. `wants_more` is asked once each has been dealt with."""
+    requests = _FrameRequests()
+    shots = recording.shots(rate, start, wants_more=requests.receive)
     waiting: queue.Queue[Shot | Exception | None] = queue.Queue(_FRAMES_AHEAD)
     unwanted = threading.Event()
 
@@ -50,6 +59,7 @@ def prefetched(shots: Generator[Shot, None, None]) -> Iterator[Iterator[Shot]]:
             if isinstance(item, Exception):
                 raise item
             yield item
+            requests.send(wants_more())
 
     thread = threading.Thread(target=decode, name="decoder", daemon=True)
     thread.start()

@@ -10,9 +10,10 @@ import numpy as np
 
 from companion.perception.contract import Sight
 from companion.perception.perception import Perception
+from companion.perception.schedule import THROWN_RATE
 from companion.transcribe.cache import Bookmark, Cache
 from companion.transcribe.codec import Json, checkpoint_from_json, checkpoint_to_json
-from companion.transcribe.prefetch import FrameRequests, prefetched
+from companion.transcribe.prefetch import prefetched
 from companion.transcribe.progress import Progress
 from companion.transcribe.recording import Recording
 from referee.match import GameSetup
@@ -23,7 +24,6 @@ from referee.tracking.evidence import Evidence
 from referee.tracking.observation import Observation
 from referee.tracking.pace import Pace
 
-RATE = 5  # frames a second at the table
 _SURVEY_RATE = 2.5
 _SURVEY_SPEED = 5.0  # a survey takes its frames to lie this much further apart, and reads most
 _BOOKMARK_EVERY = (10.0, 180.0)  # seconds at the table, at first and at most
@@ -61,7 +61,7 @@ def _survey(recording: Recording, progress: Progress) -> Bookmark:
     """
     perception, pace, checkpoint, has_board = _perception(None), Pace(), None, False
     unknown_views = 0
-    with prefetched(recording.shots(_SURVEY_RATE)) as shots:
+    with prefetched(recording, _SURVEY_RATE) as shots:
         for shot in shots:
             sight = perception.watch(shot.frame, shot.t * _SURVEY_SPEED)
             if isinstance(sight, Sight) and (observation := sight.observation(0, shot.t)):
@@ -92,9 +92,8 @@ class _Scan:
     def run(self, progress: Progress) -> None:
         recording, start = self._recording, self._cache.bookmark.t
         progress.restart()
-        part, more_frames = recording.part_at(start), FrameRequests()
-        wanted = recording.shots(RATE * self._speed, start, wants_more=more_frames.receive)
-        with prefetched(wanted) as shots:
+        part, rate = recording.part_at(start), THROWN_RATE * self._speed
+        with prefetched(recording, rate, start, self._wants_more_frames) as shots:
             for shot in shots:
                 if self._checkpoint:
                     self._mark(shot.t)
@@ -102,10 +101,12 @@ class _Scan:
                     self._lose_sight(shot.t)
                     self._perception.interrupt()
                 self._take(self._perception.watch(shot.frame, shot.t * self._speed))
-                more_frames.send(self._perception.wants_more_frames)
                 progress.show(shot.t)
         self._take(self._perception.look())
         self._mark(recording.seconds, is_end=True)
+
+    def _wants_more_frames(self) -> bool:
+        return self._perception.wants_more_frames
 
     def _take(self, sight: object) -> None:
         if not isinstance(sight, Sight):

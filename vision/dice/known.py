@@ -81,9 +81,10 @@ class KnownDice:
             return False
         are_new = bool(self._makes) and not any(map(self._make_of, dice))
         for die, face in zip(dice, faces, strict=True):
-            make = self._make_of(die) or Make(self._network, ())
+            make = self._make_of(die) or Make(self._network)
+            make.add(Example(die.crop, face))
             others = [it for it in self._makes if it is not make]
-            self._makes = [*others, make.with_example(Example(die.crop, face))][-_MOST_MAKES:]
+            self._makes = [*others, make][-_MOST_MAKES:]
         return are_new
 
     def to_data(self) -> list[list[dict[str, str | int]]]:
@@ -94,7 +95,7 @@ class KnownDice:
     def from_data(cls, data: object) -> "KnownDice":
         """Raises `ValueError` if `data` is not what `to_data` gives."""
         known, makes = cls(), TypeAdapter(list[list[_StoredExample]]).validate_python(data)
-        known._makes = [Make(FACE_READER, tuple(it.example() for it in m)) for m in makes if m]
+        known._makes = [Make(FACE_READER, (it.example() for it in m)) for m in makes if m]
         return known
 
 

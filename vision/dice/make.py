@@ -5,7 +5,7 @@ each filter. Third, how each face looks through those, by kernel regression on i
 """
 
 from collections import deque
-from functools import cached_property
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from vision.layers import Array
 
 REMEMBERED = 48  # crops
 
+_WORTH_A_FIT = 0.15  # the share of them that is new; a fit costs as much as a reading
 _FILTERS_IN_USE = 4  # beside the first
 # Of each filter, and then of the pips' pattern.
 _PRIOR_WEIGHTS = np.array([0.5] + [0] * (len(FILTERS) - 1) + [0.25])
@@ -88,22 +89,27 @@ class _Model:
 class Make:
     """The latest labelled crops of dice of one colour."""
 
-    def __init__(self, network: Network, examples: tuple[Example, ...]) -> None:
+    def __init__(self, network: Network, examples: Iterable[Example] = ()) -> None:
         self._network = network
-        self.examples = deque(examples, maxlen=REMEMBERED)
+        self.examples: deque[Example] = deque(maxlen=REMEMBERED)
+        self._colours: deque[tuple[float, float, float]] = deque(maxlen=REMEMBERED)
+        self._model: _Model | None = None
+        self._unfitted = 0  # examples that the model has not seen
+        for example in examples:
+            self.add(example)
 
-    def with_example(self, example: Example) -> "Make":
-        return Make(self._network, (*self.examples, example))
+    def add(self, example: Example) -> None:
+        self.examples.append(example)
+        self._colours.append(body_colour(as_picture(example.crop)))
+        self._unfitted += 1
 
-    @cached_property
+    @property
     def colour(self) -> Array:
         """Of the body, in CIELAB."""
-        return np.asarray(np.median([body_colour(as_picture(it.crop)) for it in self.examples], 0))
-
-    @cached_property
-    def _model(self) -> _Model:
-        return _Model(self._network, self.examples)
+        return np.asarray(np.median(self._colours, 0))
 
     def chances(self, crop: bytes, costs: tuple[float, ...]) -> Array:
         """Of each face, for a die to which the face reader gave these costs."""
+        if self._model is None or self._unfitted > _WORTH_A_FIT * len(self.examples):
+            self._model, self._unfitted = _Model(self._network, self.examples), 0
         return self._model.chances(crop, costs)

@@ -13,7 +13,7 @@ _WEIGHTS = Path(__file__).parent / "weights"
 _one_at_a_time = threading.Lock()
 
 
-@lru_cache(maxsize=5)
+@lru_cache(maxsize=3)
 def _loaded(weights: Path, shape: tuple[int, ...]) -> cv2.dnn.Net:
     """One for each shape of input, because a change of shape costs more than a run."""
     return cv2.dnn.readNetFromONNX(np.frombuffer(weights.read_bytes(), np.uint8))

@@ -14,7 +14,8 @@ import cv2
 from companion.cli.date_option import day
 from companion.cli.output import show
 from companion.cli.variant_options import add_variant_options, chosen_variant
-from companion.runtime.thrown_run import ThrownRun
+from companion.perception.perception import Perception
+from companion.perception.schedule import THROWN_RATE
 from companion.storage.export import names_sgf
 from companion.system.errors import BadInput
 from companion.transcribe.answers import AnswerFile, MatchDetails
@@ -34,7 +35,6 @@ from companion.transcribe.starting import first_setup, nothing_found
 from companion.transcribe.transcript import Transcript
 from companion.transcribe.wording import counted, live_words
 from companion.web.opening import add_page_options
-from hardware.cameras.frames import FRAMES_PER_SECOND
 from referee.match import Match
 from referee.match.terms import GameSetup
 
@@ -154,8 +154,11 @@ def _review(transcript: Transcript, kept: AnswerFile, args: argparse.Namespace) 
 
 
 def _follow_live(recording: Recording, setup: GameSetup, args: argparse.Namespace) -> Matches:
-    table, remarks = ThrownRun(setup), []
-    with prefetched(recording.shots(FRAMES_PER_SECOND)) as shots:
+    from companion.runtime.thrown_run import ThrownRun  # the table is slow to load
+
+    perception = Perception()
+    table, remarks = ThrownRun(setup, perception), []
+    with prefetched(recording, THROWN_RATE, 0, lambda: perception.wants_more_frames) as shots:
         for line in table.follow(shots):
             words = f"{recording.moment(line['t'])} {live_words(line)}"
             if args.json:

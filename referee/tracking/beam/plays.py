@@ -29,7 +29,7 @@ _WORTH_A_LOOK = 2.5  # a misfit
 _NEARLY_HOME = 0.3  # of a side's checkers, outside
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)
 def results(variant: Variant, before: Position, player: Side, roll: Dice) -> Mapping[Position, int]:
     """The legal results, each with its code."""
     return {result: code_of(result) for result in legal_results(variant, before, player, roll)}

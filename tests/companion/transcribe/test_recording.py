@@ -11,7 +11,7 @@ import pytest
 
 from companion.system.errors import BadInput
 from companion.transcribe.clips import clip
-from companion.transcribe.prefetch import FrameRequests, prefetched
+from companion.transcribe.prefetch import prefetched
 from companion.transcribe.progress import Progress
 from companion.transcribe.recording import Recording
 from tests.companion.transcribe.videos import write_video
@@ -61,12 +61,11 @@ def test_a_slow_reader_gets_the_same_frames_as_a_quick_one(tmp_path):
     recording = Recording([write_video(tmp_path / "a.mp4", timed(4))])
 
     def times_read(pause):
-        wish, times = FrameRequests(), []
-        with prefetched(recording.shots(5, wants_more=wish.receive)) as shots:
+        times = []
+        with prefetched(recording, 5, wants_more=lambda: 1 < times[-1] < 2) as shots:
             for shot in shots:
                 times.append(shot.t)
                 time.sleep(pause)
-                wish.send(1 < shot.t < 2)
         return times
 
     assert times_read(0) == times_read(0.01) and len(times_read(0)) > 21

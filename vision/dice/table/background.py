@@ -41,8 +41,10 @@ class Arrivals:
     is_wide: bool  # a change is too large to be a thing, and may hold one
 
     def apart_from(self, known: Sequence[Array]) -> Array:
-        """Spots all over the things, innermost first, but for pieces at the `known` spots."""
-        rest = (self.things & ~discs(self.things, known, _DIE_RADIUS)).astype(np.uint8)
+        """Spots all over the things, innermost first, but for checkers and the `known` pieces."""
+        taken = discs(self.things, known, _DIE_RADIUS)
+        taken |= discs(self.things, self.checkers, _CHECKER_RADIUS - 2)
+        rest = (self.things & ~taken).astype(np.uint8)
         _, blobs, stats, _ = cv2.connectedComponentsWithStats(rest)
         rest &= stats[blobs.astype(int), cv2.CC_STAT_AREA] >= _DIE_CELLS[0]
         depths = cv2.distanceTransform(rest, cv2.DIST_L2, 3)

@@ -94,6 +94,8 @@ class KnownPiece:
 
     def is_still_there(self, reader: DiceReader, picture: TablePicture) -> bool:
         piece = self._seen_from(picture.placement)
+        if self.has_rested and piece.is_sure and self.likeness.is_unchanged(picture.frame, piece):
+            return True
         (view,) = reader.reread(picture.frame, picture.placement, Pieces((piece,))).all
         if view.odds > THERE and self._shows_another_face(view):
             return False

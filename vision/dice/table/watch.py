@@ -17,7 +17,7 @@ from vision.layers import Array, Picture
 _FOR_DICE = 4.0  # even if nothing seems to have come
 _FOR_THE_CUBE = 30.0
 _FOR_A_PARTNER = 6.0  # for so long after a throw, each reading searches for a single die's partner
-_MOST_SPOTS = 24
+_MOST_SPOTS = 8
 _TOO_MANY_SPOTS = 150  # that is the light, or a shaken camera
 
 
