@@ -24,6 +24,8 @@ LEAST_FIT = 0.4  # below this, what was found is not a backgammon board
 _ANOTHER_BOARD = 0.6
 _GOOD_FIT = 0.75
 _SURE_FIT = 0.9
+_AS_FAINT = 0.15  # between two fits
+_HALF = 0.6  # of an area, at most
 _SEARCH_SIDES = (192, 288, 144, 448)
 _UPRIGHT = (rectangle(-1, -1, 1, 1) * FINDER_FILL + 1) * FINDER_SIDE / 2
 _USUAL_BAR = 0.9
@@ -146,6 +148,13 @@ def _prominence(view: View) -> float:
     return float(view.fit * shown**2 * area(view.placement.corners) ** 0.15)
 
 
+def _is_half_of(view: View, other: View) -> bool:
+    """Where the points are faint, one half with its grain or its rows can pass for a board."""
+    corners, whole = view.placement.corners, other.placement
+    is_part = whole.overlaps(corners) and area(corners) < _HALF * area(whole.corners)
+    return is_part and view.fit < min(other.fit + _AS_FAINT, _GOOD_FIT)
+
+
 def find_near(picture: Picture, placement: Placement) -> View | None:
     """Finds a board again that has moved a little. Its top stays its top."""
     closer = _look_closer(picture, placement)
@@ -168,7 +177,8 @@ def find_boards(picture: Picture) -> list[View]:
         if side != _SEARCH_SIDES[0] and any(view.fit > _GOOD_FIT for view in views):
             break
     boards: list[View] = []
-    for view in sorted(views, key=_prominence, reverse=True):
+    wholes = (view for view in views if not any(_is_half_of(view, other) for other in views))
+    for view in sorted(wholes, key=_prominence, reverse=True):
         is_apart = not any(view.placement.overlaps(it.placement.corners) for it in boards)
         if not boards or (is_apart and view.fit > _ANOTHER_BOARD):
             boards.append(view)

@@ -17,11 +17,15 @@ _MOSTLY_COVERED = 0.3
 _CLEAR = 0.02  # of the playing area, covered
 _PLAIN_FIT = 0.85
 _BETTER, _FAR_BETTER = 0.03, 0.15
-_RETRIES = (1, 2, 4, 8, 16)  # views
 
 
 def _covered(view: View) -> float:
     return float(view.cover[view.cells.in_field].mean())
+
+
+def _fit_in_sight(view: View) -> float:
+    """A table of a skin's colour passes for an arm, and hides that the board was placed on it."""
+    return view.fit * (1 - _covered(view))
 
 
 class Follower:
@@ -109,12 +113,14 @@ class Follower:
     def _placed_better(self, frame: Picture, here: View) -> View:
         """Searches in the first clear view, and sooner too: a wrong place may never look clear."""
         self._provisional_views += 1
-        is_clear = _covered(here) < _CLEAR
-        if not is_clear and (here.fit > WELL_PLACED or self._provisional_views not in _RETRIES):
+        is_clear, is_retry = _covered(here) < _CLEAR, self._provisional_views.bit_count() == 1
+        if not (is_clear or (is_retry and _fit_in_sight(here) < _PLAIN_FIT)):
             return here
         self._is_provisional = not is_clear
+        # With no hand in the way a search is trusted, since half a board can fit as well as all.
+        lead = -_FAR_BETTER if is_clear else _BETTER
         found = self._find(frame)
-        if found is None or found.fit < here.fit + (-_BETTER if is_clear else _BETTER):
+        if found is None or _fit_in_sight(found) < _fit_in_sight(here) + lead:
             return here
         view = View.of(frame, found.placement.facing_like(here.placement))
         self.hold(view.placement, view.canvas, view.fit)

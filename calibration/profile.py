@@ -1,7 +1,7 @@
 """A calibrated board, and the file in which it is kept.
 
-The file holds a picture of the board with where its checkers are, and pictures of its dice. It has
-nothing that a network computed, so it stays good when the networks are trained again.
+The file holds a picture of the board with where its checkers are, and pictures of its dice and
+cube. It has nothing that a network computed, so it outlasts a change of weights.
 """
 
 import base64
@@ -17,7 +17,7 @@ from vision.board.geometry import Placement
 from vision.board.view import View
 from vision.checkers.colours import Colours, looks_of
 from vision.checkers.reading import Reading
-from vision.dice import KnownDice
+from vision.dice import KnownCube, KnownDice
 from vision.layers import CANVAS, Array, Picture, cell_of
 from vision.networks import run_reader
 
@@ -39,6 +39,7 @@ class Profile:
     dark: Array
     by_hand: bool = False  # the players gave the corners
     dice: KnownDice = field(default_factory=KnownDice)
+    cube: KnownCube = field(default_factory=KnownCube)
 
     @classmethod
     def of(cls, reading: Reading, home: Home, *, by_hand: bool = False) -> "Profile":
@@ -78,6 +79,7 @@ class Profile:
             "dark": (self.dark / CANVAS).round(4).tolist(),
             "picture": base64.b64encode(jpeg.tobytes()).decode(),
             "dice": self.dice.to_data(),
+            "cube": self.cube.to_data(),
         }
         return json.dumps(content).encode()
 
@@ -109,7 +111,7 @@ class Profile:
             on_canvas = not home or all(
                 len(p) and ((p >= 0) & (p < 1)).all() for p in (light, dark)
             )
-            if not (placement.is_sound() and on_canvas and min(width, height) > 0):
+            if not (placement.can_be_read() and on_canvas and min(width, height) > 0):
                 raise ProfileError("is damaged: its measurements are impossible")
             return cls(
                 (width, height),
@@ -120,6 +122,7 @@ class Profile:
                 dark * CANVAS,
                 content.get("by_hand") is True,
                 KnownDice.from_data(content.get("dice", [])),
+                KnownCube.from_data(content.get("cube", [])),
             )
         except ProfileError:
             raise

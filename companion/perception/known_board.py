@@ -1,4 +1,4 @@
-"""What has been learned of the board: its colours, its direction of play, its corners and dice."""
+"""What has been learned of the board: its colours, direction of play, corners, dice and cube."""
 
 import logging
 from dataclasses import replace
@@ -19,7 +19,7 @@ from vision.board.geometry import Placement
 from vision.board.view import View
 from vision.checkers.reader import BoardReader
 from vision.checkers.reading import Reading
-from vision.dice import KnownDice, Pieces
+from vision.dice import KnownCube, KnownDice, Pieces
 
 _log = logging.getLogger(__name__)
 _NEARLY_SET_UP = 12  # checkers too many and too few
@@ -38,7 +38,7 @@ class KnownBoard:
         self._shape: tuple[int, ...] | None = None
         self._unconfirmed: Setup | None = None  # nearly right, and learned if the referee agrees
         self._rolls = 0  # learnt in this run
-        self.follower, self.dice = Follower(), KnownDice()
+        self.follower, self.dice, self.cube = Follower(), KnownDice(), KnownCube()
         self.known: tuple[BoardReader, Home] | None = None
         if self._profile:
             self.adopt(self._profile)
@@ -46,7 +46,7 @@ class KnownBoard:
     def adopt(self, profile: Profile) -> None:
         """Before the first frame."""
         self._profile, self.follower.stays_near = profile, profile.by_hand
-        self.dice = profile.dice
+        self.dice, self.cube = profile.dice, profile.cube
         if profile.home:
             self.known = BoardReader(profile.colours()), profile.home
 
@@ -89,6 +89,9 @@ class KnownBoard:
             return False
         self._learn_or_warn(setup)
         return True
+
+    def with_pieces(self, profile: Profile) -> Profile:
+        return replace(profile, dice=self.dice, cube=self.cube)
 
     def learn_roll(self, dice: Pieces, roll: Dice) -> None:
         self.dice.learn_roll(dice, roll)
@@ -182,7 +185,7 @@ class KnownBoard:
             _log.warning("%s", error)
 
     def _save(self, profile: Profile) -> None:
-        profile = replace(profile, dice=self.dice)
+        profile = self.with_pieces(profile)
         try:
             if self._path:
                 write_atomically(self._path, profile.to_bytes())

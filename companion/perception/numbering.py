@@ -15,7 +15,7 @@ from referee.tracking.observation import Occlusion, Place, SeenCube, SeenDie
 from vision.board.geometry import Placement, project
 from vision.checkers.memory import Impression
 from vision.checkers.reading import Reading
-from vision.dice import KnownDice, Pieces
+from vision.dice import KnownCube, KnownDice, Piece, Pieces
 from vision.dice.table.picture import TablePicture
 from vision.dice.table.pieces import KnownPieces
 from vision.layers import Array
@@ -66,23 +66,26 @@ def table_axes(home: Home) -> tuple[int, int]:
     return 1 if home.is_on_right else -1, 1 if home.is_at_bottom else -1
 
 
-def pieces_of(known: KnownPieces, dice: KnownDice, picture: TablePicture, home: Home) -> SeenPieces:
+def pieces_of(
+    known: KnownPieces, dice: KnownDice, cube: KnownCube, picture: TablePicture, home: Home
+) -> SeenPieces:
     across, down = table_axes(home)
 
     def on_table(place: Place) -> Place:
         return across * place[0], down * place[1]
 
-    seen = tuple(
-        SeenDie(on_table(it.place), it.costs, it.odds, it.colour, it.cocked)
-        for it in dice.corrected(Pieces(tuple(known.in_sight))).all
-        if not it.is_cube
-    )
-    cubes = (SeenCube(on_table(it.place), it.costs, it.odds) for it in known.in_sight if it.is_cube)
+    def seen_die(die: Piece) -> SeenDie:
+        crop = die.crop if dice.awaits_lessons(die) else b""
+        return SeenDie(on_table(die.place), die.costs, die.odds, die.colour, die.cocked, crop=crop)
+
+    lying = dice.corrected(Pieces(tuple(it for it in known.in_sight if not it.is_cube)))
+    corrected = (cube.corrected(it) for it in known.in_sight if it.is_cube)
+    cubes = (SeenCube(on_table(it.place), it.costs, it.odds) for it in corrected if it.odds > 0)
     size = (Occlusion.SIDE, Occlusion.SIDE)  # the grid reaches as far as the canvas does
     cells = cv2.resize(picture.unseen * np.uint8(2), size, interpolation=cv2.INTER_AREA) > 1
     bits = int.from_bytes(np.packbits(cells[::down, ::across], bitorder="little"), "little")
     bits |= Occlusion.at(on_table(it.place) for it in known.hidden).bits
-    return SeenPieces(seen, next(cubes, None), Occlusion(bits))
+    return SeenPieces(tuple(map(seen_die, lying.all)), next(cubes, None), Occlusion(bits))
 
 
 def as_seen_from_above(variant: Variant, totals: Array) -> Array:

@@ -70,6 +70,7 @@ class Orientation:
         self._placement: Placement | None = None  # in that view
         self._covered_views = 0  # since then
         self._was_cleared = False  # of one colour, since the last set-up
+        self._is_just_set_up = False  # an exact set-up was learnt, and play has hardly begun
 
     @property
     def seating(self) -> Seating:
@@ -168,6 +169,7 @@ class Orientation:
         """A start position that is not the one seen last."""
         start, differences = nearest_start(reading.counts.sum(1))
         if differences > _NEARLY_SET_UP:
+            self._is_just_set_up = False
             return None
         home = self.known[1] if self.known and self.state.is_from_setup else None
         if home and self._counts is not None:
@@ -184,10 +186,13 @@ class Orientation:
         if _is_all_at_the_back(start) and is_in_play and self.known and setup.home != self.known[1]:
             return None
         # One that is misread, or played from already, still shows the colours and the direction.
-        return setup if setup.is_exact or setup.home is not home else None
+        # A first play onto a pile looks like a set-up too, and must not be learnt as one.
+        is_new = setup.is_exact and not (self._is_just_set_up and setup.differences)
+        return setup if is_new or setup.home is not home else None
 
     def _adopt(self, setup: Setup) -> None:
         reader = BoardReader(setup.colours)
+        self._is_just_set_up = setup.is_exact
         if setup.is_exact:
             reader.accept(reader.read(setup.reading.view), setup.held)
         self.known, self._counts = (reader, setup.home), setup.held[setup.home.places]

@@ -16,6 +16,7 @@ from referee.rules.position import Position
 from referee.tracking.evidence import Evidence
 from referee.tracking.observation import SettledRoll
 from vision.board.view import View
+from vision.dice import Pieces
 from vision.dice.table.picture import TablePicture
 from vision.dice.table.watch import DiceWatch
 from vision.layers import Array
@@ -57,7 +58,7 @@ class ThrownWatcher(Watcher):
         last = self._checkers
         if last is None or last.impression.reading.counts.sum(0).min() < _OF_EACH_COLOUR:
             return None
-        profile = replace(Profile.of(last.impression.reading, last.home), dice=self._board.dice)
+        profile = self._board.with_pieces(Profile.of(last.impression.reading, last.home))
         return Checkpoint(profile, self._orientation.state, self._board.follower.other_boards)
 
     def takes_frame(self, t: float) -> bool:
@@ -91,6 +92,8 @@ class ThrownWatcher(Watcher):
         self._board.follower.keep(impression.reading.view)
 
     def learn_roll(self, roll: SettledRoll) -> None:
+        if roll.cube_face and (cube := Pieces(tuple(self._dice.pieces.in_sight)).cube):
+            self._board.cube.learn(cube, roll.cube_face)
         if known := self._orientation.known:
             across, down = table_axes(known[1])
             dice = self._dice.pieces.dice_at((across * x, down * y) for x, y in roll.places)
@@ -145,7 +148,7 @@ class ThrownWatcher(Watcher):
             sight,
             evidence=replace(sight.evidence, seating=self._orientation.seating),
             advice=sight.advice + (Advice.DICE_UNREADABLE,) * pieces.are_dice_often_unread,
-            pieces=pieces_of(pieces, self._board.dice, picture, home),
+            pieces=pieces_of(pieces, self._board.dice, self._board.cube, picture, home),
         )
 
     def _checkers_in(self, view: View, motion: Array, is_steady: bool) -> CheckersRead | None:

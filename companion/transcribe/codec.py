@@ -11,6 +11,7 @@ from companion.perception.thrown_watcher import Checkpoint
 from referee.match.seating import Seat, Seating
 from referee.tracking.evidence import Costs, Evidence
 from referee.tracking.observation import Observation, Occlusion, SeenCube, SeenDie
+from vision.dice.examples import crop_from_text, crop_to_text
 
 Json = dict[str, Any]
 _STEPS = 10  # to a nat
@@ -41,6 +42,7 @@ def _piece_to_json(piece: SeenDie | SeenCube) -> Json:
 
 def _piece_fields(content: Json) -> Json:
     fields = {key: tuple(part) if isinstance(part, list) else part for key, part in content.items()}
+    fields |= {"crop": crop_from_text(fields["crop"])} if "crop" in fields else {}
     return {**fields, "costs": _costs(fields["costs"])}
 
 
@@ -59,6 +61,7 @@ def observation_to_json(observation: Observation) -> Json:
         "dice": [
             _piece_to_json(die)
             | {"cocked": round(die.cocked, 1), "colour": list(map(round, die.colour))}
+            | ({"crop": crop_to_text(die.crop)} if die.crop else {})
             for die in observation.dice
         ],
         "cube": observation.cube and _piece_to_json(observation.cube),

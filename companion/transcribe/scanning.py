@@ -103,6 +103,8 @@ class _Scan:
                 self._take(self._perception.watch(shot.frame, shot.t * self._speed))
                 progress.show(shot.t)
         self._take(self._perception.look())
+        last = self._perception.checkpoint()  # for what it knows of the dice
+        self._checkpoint = checkpoint_to_json(last) if last else self._cache.bookmark.checkpoint
         self._mark(recording.seconds, is_end=True)
 
     def _wants_more_frames(self) -> bool:
@@ -146,4 +148,5 @@ class _Scan:
     def _mark(self, t: float, *, is_end: bool = False) -> None:
         faults, checkpoint = tuple(self._recording.faults), self._checkpoint
         self._cache.mark(Bookmark(t, is_end, self._corners, faults, self._speed, checkpoint))
-        self._perception, self._checkpoint = _perception(checkpoint), None
+        if not is_end:
+            self._perception, self._checkpoint = _perception(checkpoint), None

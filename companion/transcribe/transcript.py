@@ -11,6 +11,7 @@ from companion.transcribe.answers import AnswerFile
 from companion.transcribe.cache import Cache
 from companion.transcribe.codec import Json
 from companion.transcribe.recording import Recording
+from companion.transcribe.rereading import reread
 from companion.transcribe.save_matches import match_files
 from companion.transcribe.scanning import corners_at
 from companion.transcribe.wording import doubt_words
@@ -30,12 +31,13 @@ class Transcript:
     ) -> None:
         self.recording, self._cache, self._kept = recording, cache, kept
         self._speed = cache.bookmark.speed or 1.0
+        self._views = reread(cache.observations, cache.bookmark.checkpoint)
         self.set_up(setup)
 
     def set_up(self, setup: GameSetup) -> None:
         """Works everything out again, with this setup for the first game."""
         self.setup = setup
-        self._decoder = OfflineDecoder(setup, self._cache.observations, self._speed)
+        self._decoder = OfflineDecoder(setup, self._views, self._speed)
         self.first_lines = self._decoder.account().lines
         """As they were before any answer."""
         self._account = self._account_with(self.answers)

@@ -298,7 +298,8 @@ class Decoder:
     def _settle(self, open_lines: int) -> list[Line]:
         settled, self.hypotheses = settle(self.hypotheses, open_lines)
         self.settled_events = tuple(event for noted in settled for event in noted.events)
-        self.settled_rolls = tuple(filter(None, map(roll_lesson_in, settled)))
+        lessons = (roll_lesson_in(noted, self.best, self._sighting) for noted in settled)
+        self.settled_rolls = tuple(filter(None, lessons))
         for line, throw, _ in settled:
             if line.kind is LineKind.PLAY and line.dice and not line.unseen:
                 self._habits = self._habits.with_turn(line.player, throw, line.t - line.began)

@@ -1,7 +1,7 @@
 """What one view of the table shows: checkers, dice and the cube, with nothing decided."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from referee.rules.position import Dice
@@ -25,6 +25,8 @@ class SeenDie:
     odds: float = 10.0  # that it is a die at all, in nats
     colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # CIELAB, to tell two pairs apart
     cocked: float = -10.0  # odds that it leans, or lies on a checker
+    # Its picture, while the reader has yet to learn such dice. Only the reader looks at it.
+    crop: bytes = field(default=b"", repr=False, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class SettledRoll:
 
     dice: Dice
     places: tuple[Place, ...]
+    cube_face: int | None = None  # what the cube should show, if it has lain untouched since
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from referee.rules.position import Position, Side
+from referee.tracking.beam.cube import CubeSighting, due_face, place_misfit
 from referee.tracking.beam.state import Hypothesis, Noted, Objection, TurnProgress
 from referee.tracking.beam.view_context import ViewContext
-from referee.tracking.observation import SettledRoll
+from referee.tracking.observation import CUBE_FACES, SettledRoll
 
 # In nats.
 _TO_ACCUSE = 1.8  # on top of what an illegal play costs
@@ -66,12 +67,22 @@ def lesson_in(hypotheses: list[Hypothesis], context: ViewContext) -> Position | 
     return best.shown if is_sure and context.board.misfit(best.shown) < _TEACHABLE_MISFIT else None
 
 
-def roll_lesson_in(noted: Noted) -> SettledRoll | None:
+def roll_lesson_in(noted: Noted, best: Hypothesis, cube: CubeSighting) -> SettledRoll | None:
     """An illegal play, or a turn with no move, bears nothing out."""
     line, throw, _ = noted
     if not (throw and line.dice and line.sure and line.is_legal) or line.position == line.before:
         return None
-    return SettledRoll(line.dice, tuple(die.place for die in throw.dice))
+    is_the_same = best.game_number == line.game and not cube.was_touched_after(line.began)
+    face = _due_face(best, cube) if is_the_same else None
+    return SettledRoll(line.dice, tuple(die.place for die in throw.dice), face)
+
+
+def _due_face(best: Hypothesis, cube: CubeSighting) -> int | None:
+    """The number on top, if the cube lies where the game has it."""
+    if best.is_idle or best.misturned or cube.is_void or not best.match.game.setup.uses_cube:
+        return None
+    is_in_place = cube.cube is not None and place_misfit(cube.cube, best.standing) == 0
+    return face if is_in_place and (face := due_face(best.standing)) in CUBE_FACES else None
 
 
 def _is_at_rest(hypothesis: Hypothesis) -> bool:

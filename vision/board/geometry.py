@@ -10,6 +10,7 @@ import numpy as np
 from vision.layers import AREA, CANVAS, MARGIN, Array, Picture
 
 COLUMNS_IN_A_HALF = 6
+_MOST_OVERLAP = 0.5  # points by which the halves of a board with no bar may seem to overlap
 _USUAL_LENS = 1.0  # focal length over the picture's longer side
 
 
@@ -121,8 +122,18 @@ class Placement:
         widths = np.linalg.norm(self.halves[:, (1, 2)] - self.halves[:, (0, 3)], axis=-1)
         return float(widths.mean()) / COLUMNS_IN_A_HALF
 
-    def is_sound(self) -> bool:
+    @property
+    def bar(self) -> float:
+        """Its width, in points."""
+        inner_edge = project(homography(self.halves[0], HALF), self.halves[1, (0, 3)])
+        return float(inner_edge[:, 0].mean()) - COLUMNS_IN_A_HALF
+
+    def can_be_read(self) -> bool:
         return all(map(is_clockwise_quadrilateral, (self.corners, *self.halves))) and self.pitch > 3
+
+    def is_sound(self) -> bool:
+        """Whether a real board could lie so."""
+        return self.can_be_read() and self.bar > -_MOST_OVERLAP
 
     def canvas(self, picture: Picture) -> Picture:
         return rectify(picture, self.corners, CANVAS_CORNERS, CANVAS)

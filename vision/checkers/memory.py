@@ -28,6 +28,8 @@ _SAME_COLOUR = 1.5  # for a checker that lies where one lay, in another light
 _UNCHANGED = 14.0  # nats against each checker more or less on a place that looks as it did
 _SAME_ODDS = 4.0
 _SAME_SPOT = 7  # pixels
+_UNMOVED = 3  # pixels
+_MAY_BELONG, _PAST_THE_EDGE = 0.02, 1e-5  # a place's share of a mark
 _PLAIN = 4.0  # log-odds
 _PLAIN_UPPER = 1.0
 
@@ -90,17 +92,22 @@ def _checker_cells(reading: Reading) -> Array:
     return np.asarray(cv2.dilate(cells, np.ones((5, 5), np.uint8)) > 0)
 
 
-def _real_marks(reading: Reading, held: Array) -> Array:
-    """Which marks are the checkers that each place is known to hold, if they can be told."""
-    real = np.zeros(len(reading.marks), bool)
-    usable = ~reading.marks.upper | (reading.marks.odds > _PLAIN_UPPER)
-    chances = reading.chances.sum(2)
-    for place in np.flatnonzero(held.sum(1)):
-        likeliest = np.argsort(-chances[:, place] * ~real)[: held[place].sum()]
-        real[likeliest[reading.shares[likeliest, place] > 0.02]] = True
+def _real_marks(reading: Reading, held: Array) -> tuple[Array, Array]:
+    """Which marks are the checkers that are known to be there, and the place of each mark."""
+    marks, shares, chances = reading.marks, reading.shares, reading.chances.sum(2)
+    real, places = np.zeros(len(marks), bool), shares.argmax(1)
+    totals = held.sum(1)
+    # Each place has its own marks first, and then plain ones that lie just past its edge.
+    for fits in (shares > _MAY_BELONG, (shares > _PAST_THE_EDGE) & (marks.odds > _PLAIN)[:, None]):
+        for place in np.flatnonzero(totals):
+            wanted = totals[place] - (real & (places == place)).sum()
+            free = np.flatnonzero(fits[:, place] & ~real)
+            likeliest = free[np.argsort(-chances[free, place])[:wanted]]
+            real[likeliest], places[likeliest] = True, place
+    usable = ~marks.upper | (marks.odds > _PLAIN_UPPER)
     # In a long row, a checker that is missing lies on another; it is not a smudge further on.
-    in_long_row = held.sum(1)[reading.shares.argmax(1)] > LONG_ROW + 1
-    return np.asarray(real & usable & ~(in_long_row & (reading.marks.odds < -2)))
+    in_long_row = totals[places] > LONG_ROW + 1
+    return real & usable & ~(in_long_row & (marks.odds < -2)), places
 
 
 class Memory:
@@ -117,8 +124,8 @@ class Memory:
         )
         self._was_clear &= reading.view.cells.shown & ~_checker_cells(reading)
         self._lengths = row_lengths(reading)
-        self.real = _real_marks(reading, held)
-        places = reading.shares.argmax(1)
+        self.real, places = _real_marks(reading, held)
+        self._places = places
         self.dark = np.where(held[places].min(1) == 0, held[places, 1] > 0, reading.dark_odds > 0)
         self._in_sight = np.zeros((PLACES, 2), int)
         np.add.at(self._in_sight, (places[self.real], self.dark[self.real].astype(int)), 1)
@@ -130,7 +137,8 @@ class Memory:
         row, column = cell_of(marks.places)
         known = self._known[reading.shares.argmax(1)]
         same = known & (cv2.dilate(change, np.ones((3, 3), np.uint8))[row, column] < 1)
-        near = np.linalg.norm(marks.places[:, None] - self._marks.places, axis=-1) < _SAME_SPOT
+        distances = np.linalg.norm(marks.places[:, None] - self._marks.places, axis=-1)
+        near = distances < _SAME_SPOT
         alike = near & (marks.upper[:, None] == self._marks.upper)
         twins = alike & self.real
         # A checker can match its point so well that only the reader notices it come or go.
@@ -147,7 +155,12 @@ class Memory:
         paired = np.flatnonzero(known & twins.any(1))
         pairs = np.column_stack([twins[paired].argmax(1) if len(paired) else paired, paired])
         traces[paired] = pile_odds(self._reading, reading, pairs, amounts[paired])
-        return replace(reading, marks=replace(marks, odds=odds), dark_odds=dark_odds), traces
+        # A checker that lies between two points stays on the one that it was accepted on.
+        now, then = np.nonzero(twins & (distances < _UNMOVED) & known[:, None])
+        shares = reading.shares.copy()
+        shares[now] = np.eye(PLACES)[self._places[then]] * shares[now].sum(1, keepdims=True)
+        marks = replace(marks, odds=odds)
+        return replace(reading, marks=marks, dark_odds=dark_odds, shares=shares), traces
 
     def impression(self, reading: Reading, judged: Reading, motion: Array) -> Impression:
         change = self._appearance.change(reading.view.canvas)

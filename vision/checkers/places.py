@@ -17,7 +17,8 @@ PLACES = 25
 
 _USUAL_LENGTH = 0.175  # of a checker, where the board is 2 from base to base
 _USUAL_THICKNESS = 0.2  # points
-_STRADDLE = 28  # log-odds for each point's width that a checker lies past the edge of a point
+_STRADDLE = 20  # log-odds for each point's width that a checker lies past the edge of a point
+_PAST_THE_RIM = 28  # the same at the edge of the board
 _COLOUR_CHANGE = 4.0
 
 
@@ -78,7 +79,7 @@ def place_shares(marks: Marks, dark: Array, view: View) -> Array:
     x = x - _parallax(x, marks.places, plain) * (1 + 0.8 * marks.upper)
     from_bar = np.where(half, x, COLUMNS_IN_A_HALF - x)
     on_bar = probability(marks.on_bar + np.clip(10 * (0.1 - from_bar), -30, 5))
-    on_board = probability(_STRADDLE * (COLUMNS_IN_A_HALF + 0.1 - from_bar))
+    on_board = probability(_PAST_THE_RIM * (COLUMNS_IN_A_HALF + 0.1 - from_bar))
     on_board *= probability(100 * (1.06 + 0.06 * marks.upper - np.abs(y)))
 
     past_edges = probability(_STRADDLE * (x[:, None] - np.arange(1, COLUMNS_IN_A_HALF)))

@@ -1,44 +1,24 @@
 """Learns this table's dice from the rolls that play has settled, and reads them better for it."""
 
-import base64
 from dataclasses import replace
 
 import cv2
 import numpy as np
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import TypeAdapter
 
+from vision.dice.examples import Example, StoredExample, StoredExamples, colour_gap
 from vision.dice.faces import body_colour
 from vision.dice.filters import as_picture
-from vision.dice.layers import CROP
-from vision.dice.make import Example, Make
+from vision.dice.make import Make
 from vision.dice.networks import FACE_READER, Network
-from vision.dice.pieces import Piece, Pieces, flattened
+from vision.dice.pieces import DIE_FACES, Piece, Pieces, flattened
 
 _MOST_MAKES = 4
-_SAME_MAKE = 32.0  # in CIELAB
-_COLOUR_WEIGHTS = (0.6, 1, 1)  # shadow changes lightness more than hue
 _FEWEST_EXAMPLES = 8
 _TOP = slice(13, 27)  # the pixels of a crop that show only the top face
 _FAINTEST_PIPS = (2.0, 7.5)  # their deviation in grey levels, on a black die and on a white one
 _PLAIN = 7.0  # nats: a face that was seen so plainly is not overruled, by a roll or by a make
 _EITHER_WAY = 1.0  # nats: it is unclear which die showed which number
-
-
-class _StoredExample(BaseModel):
-    png: str = Field(max_length=20_000)
-    face: int = Field(ge=1, le=6)
-
-    def example(self) -> Example:
-        encoded = np.frombuffer(base64.b64decode(self.png), np.uint8)
-        crop = cv2.imdecode(encoded, cv2.IMREAD_COLOR) if len(encoded) else None
-        if crop is None or crop.shape != (CROP, CROP, 3):
-            raise ValueError(f"a stored die is no picture of {CROP} by {CROP} pixels")
-        return Example(crop.tobytes(), self.face)
-
-
-def _stored(example: Example) -> dict[str, str | int]:
-    png = cv2.imencode(".png", as_picture(example.crop))[1]
-    return {"png": base64.b64encode(png.tobytes()).decode(), "face": example.face}
 
 
 class KnownDice:
@@ -50,12 +30,19 @@ class KnownDice:
 
     def _make_of(self, die: Piece) -> Make | None:
         colour = body_colour(as_picture(die.crop))
-        gaps = [np.linalg.norm((it.colour - colour) * _COLOUR_WEIGHTS) for it in self._makes]
-        return self._makes[int(np.argmin(gaps))] if gaps and min(gaps) < _SAME_MAKE else None
+        gaps = [colour_gap(it.colour, colour) for it in self._makes]
+        return self._makes[int(np.argmin(gaps))] if gaps and min(gaps) < 1 else None
+
+    def _learnt_make_of(self, die: Piece) -> Make | None:
+        make = self._make_of(die)
+        return make if make and len(make.examples) >= _FEWEST_EXAMPLES else None
+
+    def awaits_lessons(self, piece: Piece) -> bool:
+        """Whether it is a die that could be read better once more of its make have been seen."""
+        return _may_be_corrected(piece) and self._learnt_make_of(piece) is None
 
     def _corrected(self, piece: Piece) -> Piece:
-        make = self._make_of(piece) if piece.lead < _PLAIN and _shows_pips(piece) else None
-        if make is None or len(make.examples) < _FEWEST_EXAMPLES:
+        if not (make := _may_be_corrected(piece) and self._learnt_make_of(piece)):
             return piece
         learnt = replace(
             piece, costs=flattened(make.chances(piece.crop, piece.costs), piece.cocked)
@@ -87,16 +74,19 @@ class KnownDice:
             self._makes = [*others, make][-_MOST_MAKES:]
         return are_new
 
-    def to_data(self) -> list[list[dict[str, str | int]]]:
-        """For JSON. It holds pictures, not features, so it outlasts a change of weights."""
-        return [[_stored(example) for example in make.examples] for make in self._makes]
+    def to_data(self) -> list[StoredExamples]:
+        return [[example.to_data() for example in make.examples] for make in self._makes]
 
     @classmethod
     def from_data(cls, data: object) -> "KnownDice":
         """Raises `ValueError` if `data` is not what `to_data` gives."""
-        known, makes = cls(), TypeAdapter(list[list[_StoredExample]]).validate_python(data)
-        known._makes = [Make(FACE_READER, (it.example() for it in m)) for m in makes if m]
+        known, makes = cls(), TypeAdapter(list[list[StoredExample]]).validate_python(data)
+        known._makes = [Make(FACE_READER, (it.example(DIE_FACES) for it in m)) for m in makes if m]
         return known
+
+
+def _may_be_corrected(piece: Piece) -> bool:
+    return piece.lead < _PLAIN and _shows_pips(piece)
 
 
 def _shows_pips(piece: Piece) -> bool:

@@ -6,10 +6,10 @@ each filter. Third, how each face looks through those, by kernel regression on i
 
 from collections import deque
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 
+from vision.dice.examples import Example
 from vision.dice.faces import body_colour
 from vision.dice.filters import FILTERS, as_picture, read_through, softmax
 from vision.dice.networks import Network
@@ -27,11 +27,6 @@ _STEPS, _STEP = 150, 0.01
 _WRONG_LABEL = 0.004  # the chance of each face that a crop does not show
 _SHARPNESS, _RIDGE, _NATS = 3.0, 0.2, 7.0  # of the kernel regression
 _TEMPERATURE = 1.25  # the weights are fitted to crops that the pips' model has seen
-
-
-class Example(NamedTuple):
-    crop: bytes
-    face: int
 
 
 def _source_weights(scores: Array, faces: Array) -> Array:

@@ -24,7 +24,7 @@ _AROUND_A_HAND = 3
 _NEW_FOR = 3
 _WAITED_FOR = 3  # a thing that has proved to be no die by then becomes part of the board
 # Nats for a die, whatever it looks like.
-_ARRIVED = 4.0
+ARRIVED = 4.0
 _CHANGED = 1.0
 _ALWAYS_THERE = -3.0
 
@@ -60,7 +60,7 @@ class Arrivals:
             return _ALWAYS_THERE
         if is_marked(self.uncovered, spot):
             return -_CHANGED
-        return _ARRIVED if is_marked(grown(self.things), spot) else _CHANGED
+        return ARRIVED if is_marked(grown(self.things), spot) else _CHANGED
 
 
 class Background:
@@ -72,14 +72,20 @@ class Background:
         self._since_changed: Array = np.zeros((), int)  # for each cell, in readings
         self._waited: Array = np.zeros((), int)
 
-    def compare(self, impression: Impression, lifted: Sequence[Array]) -> Arrivals:
+    def changes(self, impression: Impression) -> Array:
+        """The cells that look different; all of them in the first reading."""
+        if self._appearance is None:
+            return np.ones_like(impression.covered)
+        return np.asarray(self._appearance.change(impression.reading.view.canvas) > 1)
+
+    def compare(self, impression: Impression, changes: Array, lifted: Sequence[Array]) -> Arrivals:
         """`lifted` are the spots of pieces that have just gone, with their shadows."""
         reading, hand = impression.reading, grown(impression.covered, _AROUND_A_HAND)
         checkers, earlier = reading.marks.places[reading.seen], self._checkers
         if self._appearance is None:
             nowhere = np.zeros_like(hand)
             return Arrivals(hand, nowhere, ~nowhere, nowhere, checkers, is_wide=True)
-        changed = (self._appearance.change(reading.view.canvas) > 1) & ~hand
+        changed = changes & ~hand
         self._since_changed = (self._since_changed + 1) * ~grown(changed)
         stayed = np.linalg.norm(checkers[:, None] - earlier, axis=-1) < _SAME_SPOT
         gone = earlier[~stayed.any(0)]

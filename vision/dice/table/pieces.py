@@ -6,8 +6,10 @@ from dataclasses import replace
 from itertools import count
 from math import dist
 
+from vision.board.cells import is_marked
 from vision.dice import DiceReader, Piece, Pieces
 from vision.dice.likeness import Likeness
+from vision.dice.table.background import ARRIVED
 from vision.dice.table.picture import TablePicture
 from vision.dice.table.piece import BARE, CLEAR_FACE, LEGIBLE, PLAIN, SAME_PLACE, THERE, KnownPiece
 from vision.layers import Array
@@ -77,12 +79,14 @@ class KnownPieces:
         are_taken = bool(dice) and all(it.looks_different(picture) for it in dice)
         return are_taken or any(it.has_rolled_on(picture) for it in dice)
 
-    def check(self, picture: TablePicture) -> list[KnownPiece]:
-        """Drops what has gone, and answers it."""
+    def check(self, picture: TablePicture, changes: Array) -> list[KnownPiece]:
+        """Drops what has gone, and answers it. `changes` are the cells unlike the bare board."""
         kept = []
         for it in self._known:
             it.is_hidden = picture.hides(it.spot)
-            if it.is_hidden or it.is_still_there(self._reader, picture):
+            # An inlay can look so like a die that only the board's earlier look tells.
+            is_bare = it.is_die and it.gain == ARRIVED and not is_marked(changes, it.spot)
+            if it.is_hidden or (not is_bare and it.is_still_there(self._reader, picture)):
                 it.has_rested |= not it.is_hidden
                 kept.append(it)
         lifted = [it for it in self._known if it not in kept]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.board.cells import grown
 from vision.board.geometry import project
 from vision.checkers.memory import Impression
 from vision.dice import DiceReader
@@ -32,10 +33,11 @@ class DiceWatch:
         seen = replace(seen, covered=self._mask.obscured(seen, motion))
         pieces, placement = self.pieces, seen.reading.view.placement
         picture, had_dice = TablePicture(frame, placement, seen.covered, t), pieces.dice_count
-        lifted = pieces.check(picture)
+        changes = self._background.changes(seen)
+        lifted = pieces.check(picture, grown(changes))
         # A die that was caught in flight comes to rest close by, and has arrived all the same.
         emptied = [it.spot for it in lifted if not it.may_be_rolling(t)]
-        arrivals = self._background.compare(seen, emptied)
+        arrivals = self._background.compare(seen, changes, emptied)
         may_hide_a_roll = arrivals.is_wide and pieces.dice_count < 2
         has_arrivals = may_hide_a_roll or len(arrivals.apart_from(pieces.spots)) > 0
         since = t - self._searched_at
