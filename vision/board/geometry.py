@@ -10,7 +10,8 @@ import numpy as np
 from vision.layers import AREA, CANVAS, MARGIN, Array, Picture
 
 COLUMNS_IN_A_HALF = 6
-_MOST_OVERLAP = 0.5  # points by which the halves of a board with no bar may seem to overlap
+# In points. A lens or a fold distorts the bar by less; more comes of taking one point for the next.
+_MOST_OVERLAP, _MOST_TAPER = 0.5, 0.8
 _USUAL_LENS = 1.0  # focal length over the picture's longer side
 
 
@@ -123,17 +124,19 @@ class Placement:
         return float(widths.mean()) / COLUMNS_IN_A_HALF
 
     @property
-    def bar(self) -> float:
-        """Its width, in points."""
+    def bar(self) -> Array:
+        """Its width at each end, in points."""
         inner_edge = project(homography(self.halves[0], HALF), self.halves[1, (0, 3)])
-        return float(inner_edge[:, 0].mean()) - COLUMNS_IN_A_HALF
+        return np.asarray(inner_edge[:, 0] - COLUMNS_IN_A_HALF)
 
     def can_be_read(self) -> bool:
         return all(map(is_clockwise_quadrilateral, (self.corners, *self.halves))) and self.pitch > 3
 
     def is_sound(self) -> bool:
         """Whether a real board could lie so."""
-        return self.can_be_read() and self.bar > -_MOST_OVERLAP
+        return self.can_be_read() and bool(
+            self.bar.mean() > -_MOST_OVERLAP and np.ptp(self.bar) < _MOST_TAPER
+        )
 
     def canvas(self, picture: Picture) -> Picture:
         return rectify(picture, self.corners, CANVAS_CORNERS, CANVAS)

@@ -64,9 +64,11 @@ class KnownCube:
         if self._is_of_another_colour(cube) and not cube.is_clear:
             return replace(cube, odds=cube.odds - _FOR_ANOTHER_COLOUR)
         gains = np.array([self._gain(cube.crop, face) for face in CUBE_FACES])
+        if gains.max() <= 0:  # it may only be off centre
+            return cube
         costs = np.subtract(cube.costs, gains)
         costs = np.minimum(costs - costs.min(), np.maximum(cube.costs, _MOST_LEAD))
-        odds = cube.odds + _FOR_A_MATCH * max(float(gains.max()), 0) / _FOR_A_FACE
+        odds = cube.odds + _FOR_A_MATCH * float(gains.max()) / _FOR_A_FACE
         return replace(cube, odds=odds, costs=tuple(costs.tolist()))
 
     def _gain(self, crop: bytes, face: int) -> float:
