@@ -28,6 +28,7 @@ CHANGED_MIND = 2.0
 RESTED = 3.0
 CHANGED_AFTER_LIFTING = 4.0
 MENDED = 0.3
+MENDED_AT_ONCE = 2.5
 UNSEEN_MEND = 3.5  # under a hand
 ILLEGAL = 5.0
 FURTHER_CHECKER = 2.5  # each one beyond the first that an illegal play has wrong

@@ -124,8 +124,9 @@ def _objecting(
         return
     cost, dice = rolls[0]
     outlook = cost + unseen_throw(hypothesis, context)
+    is_guessed = not context.is_open and (turn.slip is None or turn.is_slip_guessed)
     if turn.slip == seen:
-        yield replace(hypothesis, outlook=outlook)
+        yield replace(hypothesis, turn=turn._replace(is_slip_guessed=is_guessed), outlook=outlook)
         return
     is_safe = not (turn.follows_a_guess or _rests_on_a_misreading(hypothesis, seen))
     is_safe &= not turn.is_overdue or turn.slip is not None or context.is_pressed
@@ -141,7 +142,7 @@ def _objecting(
     )
     yield replace(
         hypothesis,
-        turn=turn._replace(slip=seen),
+        turn=turn._replace(slip=seen, is_slip_guessed=is_guessed),
         objection=objection,
         cost=hypothesis.cost + slip_cost(turn) + costs.ILLEGAL * _was_in_the_dark(turn, context),
         outlook=outlook,

@@ -55,7 +55,11 @@ def steps_back(before: Position, after: Position, side: Side) -> int:
 def vanished(before: Position, after: Position, side: Side) -> int:
     """The checkers that left the board with no sign of a bear-off, or came back to it."""
     gone = after.counts(side)[OFF] - before.counts(side)[OFF]
-    is_bearing_off = sum(places(after, side)[HOME + 1 :]) <= _NEARLY_HOME * before.checkers(side)
+    outside = places(after, side)[HOME + 1 :]
+    # One checker far back is easily overlooked, but not several.
+    is_bearing_off = (
+        sum(outside) <= _NEARLY_HOME * before.checkers(side) and sum(outside[HOME:]) < 2
+    )
     return 0 if gone > 0 and is_bearing_off else abs(gone)
 
 

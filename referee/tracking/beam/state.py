@@ -34,6 +34,7 @@ class OpenTurn(NamedTuple):
     early_throw: int | None = None  # the opponent's, which stands for the next turn
     is_overdue: bool = False  # the dice were seen to be gone, and the turn went on all the same
     slip: Position | None = None  # the illegal play with which it seemed to end
+    is_slip_guessed: bool = False  # it has only been seen past the hand that took the dice
     misread: frozenset[int] = frozenset()  # slots that did not fit when it began
     follows_a_guess: bool = False
 

@@ -59,7 +59,7 @@ def slip_cost(turn: OpenTurn) -> float:
     """Of ending this turn on an illegal play. Whoever has slipped once may mend it wrongly."""
     if turn.slip is None:
         return costs.ILLEGAL
-    return 0.0 if turn.slip == turn.placed else costs.ILLEGAL / 2
+    return 0.0 if turn.is_slip_guessed or turn.slip == turn.placed else costs.ILLEGAL / 2
 
 
 def least_misfit(hypothesis: Hypothesis, context: ViewContext, played: Position) -> float:
@@ -155,7 +155,10 @@ def _placements(hypothesis: Hypothesis, context: ViewContext, bound: float) -> I
     if cost > bound:
         return
     if turn.progress is not TurnProgress.MOVING:
-        yield hypothesis.in_turn(turn._replace(progress=TurnProgress.MOVING, placed=None))
+        # What shows when the hand has gone is far likelier the slip itself than its mending.
+        is_too_soon = turn.slip and turn.is_slip_guessed and context.is_open
+        moving = turn._replace(progress=TurnProgress.MOVING, placed=None, is_slip_guessed=False)
+        yield hypothesis.in_turn(moving, costs.MENDED_AT_ONCE if is_too_soon else 0.0)
     for after in context.candidates(hypothesis):
         is_new = after not in (before, turn.placed)
         if is_new and cost + least_misfit(hypothesis, context, after) < bound:

@@ -16,7 +16,7 @@ _CLEAR = 5.0  # the lead of a face
 # A usual board, in the units of a `Place`: across, and along the points.
 _HALF_THE_BAR = 0.07
 _CHECKER = (1 - _HALF_THE_BAR) / 6, 0.2
-_LEANS_FROM = 0.08, 0.12  # between a die's centre and an edge
+_LEANS_FROM = 0.08, 0.17  # between a die's centre and an edge; rows have gaps
 _LONGEST_ROW = 5
 
 
