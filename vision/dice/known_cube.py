@@ -15,24 +15,23 @@ from vision.dice.examples import Example, StoredExample, StoredExamples, colour_
 from vision.dice.faces import body_colour
 from vision.dice.filters import as_picture
 from vision.dice.layers import CROP
-from vision.dice.pieces import CUBE_FACES, Piece
+from vision.dice.pieces import CLEAR, CUBE_FACES, Piece
 from vision.layers import Array
 
 _VIEWS_OF_A_FACE = 2
 _PRINT, _WITH_LEEWAY = slice(13, 27), slice(10, 30)  # of a crop
 _TURNS = [cv2.getRotationMatrix2D(((CROP - 1) / 2,) * 2, angle, 1) for angle in range(0, 360, 15)]
 # Correlations.
-_ANOTHER_FACE, _SAME_FACE, _SAME_VIEW = 0.8, 0.95, 0.98
+_ANOTHER_FACE, _SAME_FACE, _SAME_VIEW = 0.74, 0.94, 0.98
 # In nats.
-_FOR_A_FACE = 3.0
+_FOR_A_FACE = 4.0
 _FOR_A_MATCH, _FOR_ANOTHER_COLOUR = 2.0, 4.0  # on the odds that it is the cube
-_MAY_BE = 1.5  # a face that the reader puts further behind may have been left wrong by the players
 _MOST_LEAD = 4.0  # too little to call a wrong number by, since a lesson can be wrong
 
 
 def _detail(crop: bytes) -> Array:
     grey = cv2.cvtColor(as_picture(crop), cv2.COLOR_BGR2GRAY).astype(np.float32)
-    return np.asarray(cv2.GaussianBlur(grey, (0, 0), 0.6) - cv2.GaussianBlur(grey, (0, 0), 3))
+    return np.asarray(cv2.GaussianBlur(grey, (0, 0), 1) - cv2.GaussianBlur(grey, (0, 0), 3))
 
 
 @lru_cache(maxsize=8 * _VIEWS_OF_A_FACE * len(CUBE_FACES))
@@ -49,8 +48,8 @@ class KnownCube:
 
     def learn(self, cube: Piece, face: int) -> None:
         """The game says that it should show `face`. A cube of another colour replaces the last."""
-        if not cube.crop or cube.costs[CUBE_FACES.index(face)] > _MAY_BE:
-            return
+        if not cube.crop or cube.costs[CUBE_FACES.index(face)] > CLEAR:
+            return  # the players may have left it showing another
         known = [] if self._is_of_another_colour(cube) else self._examples
         same = [it for it in known if it.face == face]
         if all(_likeness(cube.crop, it.crop) < _SAME_VIEW for it in same):

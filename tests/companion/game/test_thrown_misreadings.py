@@ -5,7 +5,9 @@ from dataclasses import replace
 from companion.game import Cue, Finish, Light
 from referee.match import events as ev
 from referee.rules.position import BAR, START, Position, Side
-from referee.tracking.observation import SeenDie
+from referee.rules.steps import Step, apply_steps
+from referee.tracking.evidence import Evidence
+from referee.tracking.observation import Observation, SeenDie
 from simulation.thrown.by_hand import Club
 
 LIGHT, DARK = Side
@@ -134,3 +136,28 @@ def test_a_die_beside_an_illegible_one_must_be_very_clear_to_accuse():
 
     club.turn(LIGHT, (6, 1), "13/7 8/7")
     assert club.plays[1:] == [(DARK, (4, 3)), (LIGHT, (6, 1))]
+
+
+def test_a_slip_that_was_first_seen_past_a_hand_is_called_when_the_hand_has_gone():
+    club = Club()
+    club.turn(LIGHT, (2, 1), "13/11 6/5")
+    club.throw(DARK, 4, 3)
+    slip = apply_steps(club.position, DARK, [Step(24, 20), Step(13, 9)])
+
+    club.look(Observation(90, club.t + 1.0, Evidence.exactly(slip, hidden=[3, 4, 5, 6])))
+    assert not club.events(ev.Warned)
+    club.look(Observation(91, club.t + 1.4, Evidence.exactly(slip)))
+
+    assert [warning.seen for warning in club.events(ev.Warned)] == [slip]
+
+
+def test_two_unseen_checkers_are_no_early_bear_off_while_three_stand_far_back():
+    def camouflaged(seen):
+        return with_costs(seen, DARK, 1, lambda count: 10 * count)
+
+    start = Position.of({6: 5, 5: 5, 4: 5}, {24: 3, 13: 1, 6: 2, 5: 4, 4: 2, 2: 3})
+    club = MisreadClub(camouflaged, start, DARK)
+    club.turn(DARK, (4, 4), "13/9 9/5 5/1 5/1")
+    club.throw(LIGHT, 2, 1)
+
+    assert not club.events(ev.Warned)

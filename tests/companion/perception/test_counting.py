@@ -14,6 +14,21 @@ UNTOUCHED = np.full((5, 2), -6.0)
 ONE_TOUCHED = np.vstack([(4.0, 4.0), UNTOUCHED[1:]])
 
 
+def bare_board():
+    picture = np.full((720, 960, 3), (60, 110, 50), np.uint8)
+    for x in range(12):
+        for base, tip in ((70, 310), (650, 410)):
+            left = 116 + 56 * (x + (x > 5))
+            corners = np.array([(left, base), (left + 56, base), (left + 28, tip)])
+            cv2.fillConvexPoly(picture, corners, ((90, 150, 190), (40, 50, 150))[x % 2])
+    return picture
+
+
+def draw_checker(picture, middle, grey):
+    cv2.circle(picture, middle, 26, (grey,) * 3, -1, cv2.LINE_AA)
+    cv2.circle(picture, middle, 25, (110,) * 3, 1, cv2.LINE_AA)
+
+
 def test_counts_cost_what_their_chances_say():
     costs = count_costs(np.array([[0.99], [0.5], [0.1]]), sureness=10)[0]
     chances = np.array([0.0045, 0.4505, 0.4955, 0.0495])
@@ -44,17 +59,10 @@ def test_a_short_row_is_not_suspected_of_hiding_a_checker():
 
 @pytest.mark.parametrize(("across", "may_be_piled"), [(8, True), (5, False)])
 def test_a_short_row_may_hide_a_checker_if_the_row_across_leaves_no_room(across, may_be_piled):
-    picture, length = np.full((720, 960, 3), (60, 110, 50), np.uint8), 52
-    for x in range(12):
-        for base, tip in ((70, 310), (650, 410)):
-            left = 116 + 56 * (x + (x > 5))
-            corners = np.array([(left, base), (left + 56, base), (left + 28, tip)])
-            cv2.fillConvexPoly(picture, corners, ((90, 150, 190), (40, 50, 150))[x % 2])
+    picture = bare_board()
     for count, base, way, grey in ((3, 70, 1, 235), (across, 650, -1, 25)):
         for index in range(count):
-            middle = 256, base + way * (length // 2 + index * length)
-            cv2.circle(picture, middle, length // 2, (grey,) * 3, -1, cv2.LINE_AA)
-            cv2.circle(picture, middle, length // 2 - 1, (110,) * 3, 1, cv2.LINE_AA)
+            draw_checker(picture, (256, base + way * (26 + index * 52)), grey)
     view = View.of(picture, Placement.flat(rectangle(116, 70, 844, 650), 1))
     costs = BoardReader(Reading.of(view).colours).read(view).costs[2, 0]
     assert (costs.argmin(), costs[4] < 2) == (3, may_be_piled)
@@ -73,3 +81,30 @@ def test_a_trace_alone_does_not_make_a_sixth_checker():
     costs = with_unseen(FIVE_IN_SIGHT, 0, traces, is_piled=False)
     assert costs.argmin() == 5
     assert costs[6] < 1
+
+
+@pytest.mark.parametrize(
+    ("shifts", "is_sound"),
+    [((0, 0), True), ((-0.9, -0.9), True), ((-2, -2), False), ((0.5, -0.9), False)],
+    ids=["as it lies", "no bar", "overlapping halves", "a tapering bar"],
+)
+def test_a_placement_must_have_the_shape_of_a_board(shifts, is_sound):
+    halves = Placement.flat(rectangle(116, 70, 844, 650), 1).halves.copy()
+    halves[1, (0, 3), 0] += 56 * np.array(shifts)
+    assert Placement(halves).is_sound() == is_sound
+
+
+@pytest.mark.parametrize("place", [2, 3])
+def test_a_checker_between_two_points_stays_on_the_one_that_it_was_accepted_on(place):
+    picture = bare_board()
+    for x, y, grey in ((284, 96, 235), (144, 624, 25), (144, 572, 25), (816, 96, 235)):
+        draw_checker(picture, (x, y), grey)
+    view = View.of(picture, Placement.flat(rectangle(116, 70, 844, 650), 1))
+    reader, held = BoardReader(Reading.of(view).colours), np.zeros((25, 2), int)
+    held[place, 0], held[11, 0], held[12, 1] = 1, 1, 2
+    reader.accept(reader.read(view), held)
+
+    for x in (256, 312):  # so both places are read anew
+        draw_checker(picture, (x, 148), 235)
+    costs = reader.read(View.of(picture, view.placement)).costs[:, 0]
+    assert (costs[place].argmin(), costs[5 - place].argmin()) == (2, 1)

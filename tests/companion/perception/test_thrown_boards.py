@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 
 from benchmarks.staged.throwing import ThrowingFilm
-from benchmarks.thrown import BOARD_SEED
+from benchmarks.thrown import BOARD_SEED, habits_of
 from calibration.framing import Advice
+from companion.perception.pose import Pose
 from referee.rules.position import START, Position
 from simulation.thrown.moments import Die, Moment
+from simulation.thrown.players import played_match
+from simulation.thrown.scoring import first_turns
 from tests.companion.perception.thrown import sights, watching_dice
 from training.pictures.chance import Chance
 
@@ -84,3 +87,42 @@ def test_a_board_with_faint_points_keeps_its_shape_when_the_checkers_leave_them(
     moments = [*SET_UP, *(Moment(13 + 4 * n, few, (), None) for n, few in enumerate(home))]
     seen = sights(watching_dice(), filmed(72055, moments))
     assert np.ptp([sight.outline for sight in seen if sight.t > 8], axis=0).max() < 10
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(74007, id="one half fits as well as the whole board"),
+        pytest.param(74026, id="the table has the colour of skin"),
+    ],
+)
+@pytest.mark.slow
+def test_a_board_that_is_easy_to_misplace_ends_up_where_it_lies(seed):
+    script = played_match(seed, habits_of(seed, in_pictures=True), games=1)
+    film = ThrowingFilm(Chance(BOARD_SEED, seed))
+    shots = [(shot.t, shot.frame) for shot in film.shots(first_turns(script, 1).moments)]
+    outline = np.array(sights(watching_dice(), shots)[-1].outline)
+    assert np.linalg.norm(outline[:, None] - film.corners, axis=-1).min(0).max() < 25
+
+
+def test_a_first_play_onto_a_pile_is_not_learnt_as_the_set_up():
+    played = Position.of({24: 2, 13: 5, 8: 3, 6: 5}, {24: 2, 13: 4, 8: 3, 6: 6})
+    moments = [*SET_UP[:2], *(Moment(t, played, (), None) for t in (9, 13))]
+    costs = observations(74027, moments)[-1].evidence.dark[13]
+    assert costs.index(0) == 4
+
+
+@pytest.mark.slow
+def test_a_die_on_an_inlay_that_looks_like_one_is_seen_to_go():
+    moments = played_match(73111, habits_of(73111, in_pictures=True), games=1).moments
+    until_lifted = [moment for moment in moments if moment.t < 54]
+    assert [bool(moment.dice) for moment in until_lifted[-2:]] == [True, False]
+    assert observations(73111, until_lifted)[-1].dice == ()
+
+
+def test_every_second_frame_is_watched_while_the_dice_are_plain(monkeypatch):
+    watched, has_moved = [], Pose.has_moved
+    monkeypatch.setattr(Pose, "has_moved", lambda *it: watched.append(it[2]) or has_moved(*it))
+    frame = filmed(71033, SET_UP[:1])[-1][1]
+    sights(watching_dice(), [(n / 10, frame) for n in range(10)])
+    assert watched == [0.0, 0.2, 0.4, 0.6, 0.8]

@@ -54,10 +54,10 @@ def with_a_double(seen, t=8.5):
     ]
 
 
-def note_as_read(video, seen):
+def note_as_read(video, seen, checkpoint=None):
     recording = Recording([video])
     with contextlib.closing(Cache(folder_of(recording))) as cache:
         for observation in seen:
             cache.add(observation)
         corners = ((0, 250, 110, 1250, 150, 1250, 970, 250, 950),)
-        cache.mark(Bookmark(recording.seconds, True, corners, speed=1.0))
+        cache.mark(Bookmark(recording.seconds, True, corners, speed=1.0, checkpoint=checkpoint))

@@ -13,6 +13,7 @@ from referee.tracking.beam.throws import ROLLS
 from referee.tracking.decoder import LIVE, Decoder
 from referee.tracking.evidence import Evidence
 from referee.tracking.observation import Observation
+from simulation.thrown.by_hand import Filmed
 from simulation.thrown.camera import PERFECT, observed
 from simulation.thrown.moments import Habits
 from simulation.thrown.players import played_match
@@ -70,3 +71,27 @@ def test_a_take_is_asked_about_if_the_cube_was_out_of_sight_for_some_turns():
     views = [replace(view, cube=None) if 5 < view.t < taken + 15 else view for view in views]
     first = next(line for line in followed(views, habits) if line.kind == "double")
     assert first.t > taken and not first.sure
+
+
+def test_a_settled_roll_says_what_the_cube_shows_unless_that_has_been_touched_since():
+    table, decoder, faces = Filmed(), Decoder(GameSetup(variant=BACKGAMMON), LIVE), []
+    table.put_cube(64, (-1.15, 0.0))
+    table.turn(Side.LIGHT, (3, 1), "8/5 6/5")
+    table.turn(Side.DARK, (4, 2), "8/4 6/4")
+    table.turn(Side.LIGHT, (6, 1), "13/7 8/7")
+    table.turn(Side.DARK, (5, 3), "8/3 6/3")
+    table.put_cube(2, (0.5, 0.0))
+    table.put_cube(2, (-1.15, -0.8))
+    for side, dice, steps in [
+        *((side, (6, 5), "24/13") for side in Side),
+        *((side, (2, 1), "13/10") for side in Side),
+        *((side, (4, 3), "13/6") for side in Side),
+    ]:
+        table.turn(side, dice, steps)
+    for view in table.views:
+        decoder.see(view)
+        faces += [(roll.dice, roll.cube_face) for roll in decoder.settled_rolls]
+
+    before, after = faces[:4], faces[4:]
+    assert before[0] == ((3, 1), 64) and {face for _, face in before} <= {64, None}
+    assert after and {face for _, face in after} == {2}

@@ -47,6 +47,11 @@ class ThrowingFilm:
         bare = self._picture()
         self._hands = [self._hand_over(bare) for _ in range(_HANDS)]
 
+    @property
+    def corners(self) -> Array:
+        """Of the playing area, in the latest frame."""
+        return self._studio.corners
+
     def shots(self, moments: Iterable[Moment]) -> Iterator[Shot]:
         """Ten frames a second until each moment's time, and one more if the rest then lasts."""
         t, rest = 0.0, None
