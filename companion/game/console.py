@@ -307,7 +307,7 @@ class Console:
         if is_greeting and not (is_waiting or is_menu_open):
             parts.greeter.look(parts.book.now)
         if parts.following.is_on:
-            parts.check.end()  # the tracker finds its own place
+            parts.check.end()  # the decoder finds its own place
             if parts.following.awaits_a_given_start and now and now.look is Look.EXPECTED:
                 parts.starter.start_if_ready(now)
             return

@@ -7,8 +7,9 @@ from itertools import islice
 from referee.match import GameSetup
 from referee.rules.position import BAR, Position
 from referee.rules.variants import TOLD_BY_SET_UP
-from referee.tracking.beam.board_fit import PLACES, BoardFit
+from referee.tracking.beam.board_fit import BoardFit
 from referee.tracking.beam.position_from_view import positions_in
+from referee.tracking.beam.slots import PLACES
 from referee.tracking.decoder import LIVE, Decoder
 from referee.tracking.evidence import Costs
 from referee.tracking.observation import Observation

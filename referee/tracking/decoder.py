@@ -10,13 +10,14 @@ from referee.rules.variants import Variant
 from referee.tracking.assessment import Assessment
 from referee.tracking.beam import costs, recovery
 from referee.tracking.beam.answers import agreeing, deadline
-from referee.tracking.beam.board_fit import BoardFit, Charged, code_of
+from referee.tracking.beam.board_fit import BoardFit, Charged
 from referee.tracking.beam.cube import CubeSighting
 from referee.tracking.beam.endings import ended_legally
 from referee.tracking.beam.plays import results
 from referee.tracking.beam.presses import with_alternatives_on_record
 from referee.tracking.beam.pruning import merged, settle, with_doubts_from
 from referee.tracking.beam.record import fresh_turn, leeway
+from referee.tracking.beam.slots import code_of
 from referee.tracking.beam.state import Hypothesis, Objection, TurnProgress
 from referee.tracking.beam.step import explained
 from referee.tracking.beam.throws import ROLLS, ThrowingHabits, Throws

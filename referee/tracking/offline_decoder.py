@@ -9,9 +9,9 @@ from referee.match import GameSetup, Match
 from referee.match.events import Event, GameBegun, Irregular
 from referee.tracking.backward import filled_in, likeliest_game, likeliest_start
 from referee.tracking.beam.answers import deadline
-from referee.tracking.beam.board_fit import code_of
 from referee.tracking.beam.plays import results
 from referee.tracking.beam.record import GUESS, leeway
+from referee.tracking.beam.slots import code_of
 from referee.tracking.beam.view_context import larger_first
 from referee.tracking.decoder import WIDE, Decoder
 from referee.tracking.lines import Answer, Line, LineKind

@@ -1,7 +1,7 @@
 """How well the checkers in one view fit a position.
 
-A slot is one side's count on one place: light's 26 places, and then dark's. A reader that gets a
-slot wrong goes on getting it wrong, so a misfit is charged in full once and lightly after that.
+A reader that gets a slot wrong goes on getting it wrong, so a misfit is charged in full once and
+lightly after that.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,9 +13,9 @@ from typing import NamedTuple, Self
 from referee.rules.position import BAR, CHECKERS, Position, Side
 from referee.tracking.beam import costs
 from referee.tracking.beam.slips import Expectation, likeliest_slip
+from referee.tracking.beam.slots import PLACES, code_of_counts, facing, side_of
 from referee.tracking.evidence import NO_IDEA, Costs, Evidence
 
-PLACES = BAR + 1
 _MOST_FOR_A_SLOT = 11.0
 _BESIDE_THE_BOARD = 2.0  # a checker belongs on the bar, and is not seen there
 _ALSO_UNSEEN = 1.5
@@ -26,8 +26,6 @@ _HAND_IN_VIEW, _BESIDE_A_HAND = 0.8, 0.5  # weights of a place
 _FAINT = 3.0
 _NO_PILE = 4  # checkers; in a longer row one may come or go unseen
 _FADING = 0.6
-# In this code the bits in which two counts differ are as many as the checkers, up to eight.
-_CODE = bytes(((1 << n) - 1 if n <= 8 else 0xFF << n - 8) & 0xFF for n in range(16)).ljust(256)
 
 
 class Misfit(NamedTuple):
@@ -44,26 +42,6 @@ class Misfit(NamedTuple):
 
 Charged = Mapping[int, Misfit]
 """By slot, the misfits that a hypothesis has already paid for."""
-
-
-def code_of(position: Position) -> int:
-    """A number in which each checker that stands elsewhere changes two bits."""
-    return int.from_bytes(bytes(position.light + position.dark).translate(_CODE), "little")
-
-
-def astray_by(code: int, other: int) -> int:
-    """The differences between two positions on the side that has more, so a hit counts once."""
-    dark, light = divmod(code ^ other, 1 << 8 * PLACES)
-    return max(light.bit_count(), dark.bit_count())
-
-
-def side_of(slot: int) -> Side:
-    return Side.LIGHT if slot < PLACES else Side.DARK
-
-
-def _facing(slot: int) -> int:
-    """The other side's slot on the same point."""
-    return 2 * PLACES - 1 - slot
 
 
 def _visibility(hidden: frozenset[int]) -> list[float]:
@@ -103,7 +81,7 @@ class BoardFit:
             weight * min(cost, most)
             for weight, cost in zip(weights, evidence.missing, strict=False)
         ]
-        self._code = int.from_bytes(bytes(self._read).translate(_CODE), "little")
+        self._code = code_of_counts(self._read)
         is_counted = (row[-1] > 0 or row[-2] > 0 for row in rows)  # neither hidden nor a pile
         self._mask = int.from_bytes(bytes(0xFF * counted for counted in is_counted), "little")
         self._misfits: dict[Position, tuple[Misfit, ...]] = {}
@@ -248,11 +226,11 @@ class BoardFit:
             return misfit.cost
         bar = slot - slot % PLACES + BAR
         is_barred = self._read[bar] > position.counts(moving.opponent)[BAR]
-        is_hit = is_barred or self._read[_facing(slot)] > 0
+        is_hit = is_barred or self._read[facing(slot)] > 0
         return costs.CHECKER_UNDER_WAY if is_hit else costs.BLOT_IN_THE_HAND
 
     def _cost(self, counts: tuple[int, ...], slot: int) -> float:
-        cost, other = self._rows[slot][counts[slot]], _facing(slot)
+        cost, other = self._rows[slot][counts[slot]], facing(slot)
         if not 0 < slot % PLACES < BAR:
             return cost
         if self._is_glare(counts, slot):
@@ -267,7 +245,7 @@ class BoardFit:
         """A held point cannot change hands in one turn, so one that seems to is miscoloured."""
         if not (self._excuses_glare and 0 < slot % PLACES < BAR):
             return False
-        held, other = (slot, _facing(slot)) if counts[slot] else (_facing(slot), slot)
+        held, other = (slot, facing(slot)) if counts[slot] else (facing(slot), slot)
         return not self._read[held] and self._read[other] == counts[held] > 1
 
 

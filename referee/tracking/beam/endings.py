@@ -9,10 +9,10 @@ from referee.match.order import is_closed_out
 from referee.rules.position import BAR, Position
 from referee.rules.possible import is_possible
 from referee.tracking.beam import costs
-from referee.tracking.beam.board_fit import PLACES, side_of
 from referee.tracking.beam.cube_actions import has_cube_moved
 from referee.tracking.beam.plays import Ranked
 from referee.tracking.beam.record import GUESS, play_line, record_play, with_alternatives
+from referee.tracking.beam.slots import facing, side_of
 from referee.tracking.beam.state import Hypothesis, Objection, OpenTurn, TurnProgress
 from referee.tracking.beam.turns import slip_cost, unseen_throw
 from referee.tracking.beam.view_context import ViewContext
@@ -171,7 +171,7 @@ def _rests_on_a_misreading(hypothesis: Hypothesis, seen: Position) -> bool:
     before, turn = hypothesis.standing.position, hypothesis.turn
     was, now = before.light + before.dark, seen.light + seen.dark
     own = sum(side_of(slot) is turn.player for slot in turn.misread)
-    touched = (s for slot in turn.misread for s in (slot, 2 * PLACES - 1 - slot))
+    touched = (s for slot in turn.misread for s in (slot, facing(slot)))
     return own > 1 or any(was[slot] != now[slot] for slot in touched)
 
 

@@ -11,7 +11,8 @@ from referee.rules.position import BAR, OFF, Dice, Position, Side
 from referee.rules.steps import HOME, pip_count, places
 from referee.rules.variants import Variant
 from referee.tracking.beam import costs
-from referee.tracking.beam.board_fit import PLACES, BoardFit, astray_by, code_of
+from referee.tracking.beam.board_fit import BoardFit
+from referee.tracking.beam.slots import PLACES, astray_by, code_of
 from referee.tracking.beam.throws import RollCosts
 
 Ranked = tuple[tuple[float, Dice], ...]

@@ -10,13 +10,13 @@ from referee.rules.possible import is_possible
 from referee.rules.steps import pip_count
 from referee.rules.variants import Variant
 from referee.tracking.beam import costs
-from referee.tracking.beam.board_fit import code_of
 from referee.tracking.beam.concessions import is_hopeless
 from referee.tracking.beam.cube import cube_as_seen, is_with
 from referee.tracking.beam.endings import ended_legally
 from referee.tracking.beam.plays import steps_back, vanished
 from referee.tracking.beam.position_from_view import position_in, positions_in
 from referee.tracking.beam.record import GUESS, record_concession
+from referee.tracking.beam.slots import code_of
 from referee.tracking.beam.state import Hypothesis, Noted, OpenTurn, TurnProgress
 from referee.tracking.beam.unseen_turns import across, with_lying_dice, with_unknown_turns
 from referee.tracking.beam.view_context import ViewContext
