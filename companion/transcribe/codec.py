@@ -42,7 +42,7 @@ def _piece_to_json(piece: SeenDie | SeenCube) -> Json:
 
 def _piece_fields(content: Json) -> Json:
     fields = {key: tuple(part) if isinstance(part, list) else part for key, part in content.items()}
-    fields |= {"crop": crop_from_text(fields["crop"])} if "crop" in fields else {}
+    fields |= {"crop": crop_from_text(content["crop"])} if "crop" in content else {}
     return {**fields, "costs": _costs(fields["costs"])}
 
 
