@@ -20,14 +20,6 @@ from companion.web.keys import Keys, chosen_key, key_path, link_file, stored_key
 if TYPE_CHECKING:
     from companion.web.server import PageServer
 
-_LAST_PORT = 65_535
-
-
-def add_page_options(parser: argparse.ArgumentParser) -> None:
-    page = parser.add_argument_group("the page")
-    page.add_argument("--host", help="the address to listen on; 0.0.0.0 lets phones in")
-    page.add_argument("--port", type=_port, help="0 takes any that is free")
-
 
 def with_phones(settings: PageSettings) -> PageSettings:
     host = "0.0.0.0" if is_loopback(settings.host) else settings.host
@@ -113,9 +105,3 @@ def _cause(error: Exception, settings: PageSettings) -> str:
     if not isinstance(error, OSError):
         return str(error) if isinstance(error, BadInput) else described(error)
     return f"{cannot_listen(error, settings.host, settings.port)}; see --host and --port"
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and len(text) <= 5 and int(text) <= _LAST_PORT):
-        raise argparse.ArgumentTypeError(f"a port is a number from 0 to {_LAST_PORT}")
-    return int(text)

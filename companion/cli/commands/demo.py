@@ -7,6 +7,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from companion.cli.page_options import add_page_options
 from companion.game import Call
 from companion.replay.demo_guide import DemoGuide
 from companion.replay.demo_run import DemoRun
@@ -19,7 +20,7 @@ from companion.settings import load_settings
 from companion.speech import language_code, languages
 from companion.speech.voice import voice_of
 from companion.storage import Store
-from companion.web.opening import add_page_options, open_page, page_settings
+from companion.web.opening import open_page, page_settings
 from hardware.keyboard import Keyboard
 from hardware.speaker import Speaker
 from hardware.terminal import Terminal

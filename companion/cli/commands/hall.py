@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 
+from companion.cli.page_options import add_page_options
 from companion.hall.links import TableLink, read_links
 from companion.hall.results import Results, results_folder
 from companion.hall.server import HallServer
@@ -13,7 +14,6 @@ from companion.system.errors import BadInput
 from companion.system.home import home_folder
 from companion.web.addresses import cannot_listen, is_loopback, link_with, qr_text, url_of
 from companion.web.keys import Keys, chosen_key, link_file, stored_key
-from companion.web.opening import add_page_options
 
 _PORT = 8090  # clear of a table's 8080 and 8081 on the same machine
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from companion.cli.commands.camera_option import add_camera_option, with_camera
 from companion.cli.commands.coach_options import add_coach_options
 from companion.cli.game_options import add_game_options, options_from
+from companion.cli.page_options import add_page_options
 from companion.game import Begin
 from companion.perception.contract import Perceiver
 from companion.replay.film_camera import FilmCamera
@@ -30,7 +31,7 @@ from companion.settings.changes import has_new_terms, note_terms_applied
 from companion.speech import language_code, languages
 from companion.system.errors import BadInput
 from companion.system.home import profile_path
-from companion.web.opening import add_page_options, open_page, page_settings
+from companion.web.opening import open_page, page_settings
 from hardware.system import is_appliance
 from referee.match import GameSetup, Terms
 

@@ -13,6 +13,7 @@ import cv2
 
 from companion.cli.date_option import day
 from companion.cli.output import show
+from companion.cli.page_options import add_page_options
 from companion.cli.variant_options import add_variant_options, chosen_variant
 from companion.perception.perception import Perception
 from companion.perception.schedule import THROWN_RATE
@@ -34,7 +35,6 @@ from companion.transcribe.scanning import scan
 from companion.transcribe.starting import first_setup, nothing_found
 from companion.transcribe.transcript import Transcript
 from companion.transcribe.wording import counted, live_words
-from companion.web.opening import add_page_options
 from referee.match import Match
 from referee.match.terms import GameSetup
 
