@@ -153,8 +153,9 @@ class Follower:
         if not search:
             return None
         found = self._search(frame, here, flips)
-        # A hand or a shadow can spoil the fit of a board that has not moved at all.
-        if here and (not self._beats(found, here, is_close) if found else here.fit >= LEAST_FIT):
+        # A hand, a shadow or bare faint points can spoil the fit of a board that has not moved.
+        least = LEAST_FIT / 2 if is_close else LEAST_FIT
+        if here and (not self._beats(found, here, is_close) if found else here.fit >= least):
             found = here
             if is_close:  # so the next view in this light needs no search
                 self._usual_fit = min(self._usual_fit, max(here.fit / 0.95, WELL_PLACED))

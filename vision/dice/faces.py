@@ -22,7 +22,7 @@ _CUBE_CROPS = [(2.4 * index, CUBE_ZOOM + 0.06 * (index % 3)) for index in range(
 _SMALLEST_CUBES = (0.3, 0.44)  # points: from none to many
 _SMALLEST_WITH_LOGOS = (0.45, 0.7)
 _TOO_SMALL = 8.0  # nats
-_FOR_A_LOGO = 0.8  # nats; a cube lies centred, logo up, more often at a table than in training
+_FOR_A_LOGO = 1.5  # nats; a cube lies centred, logo up, more often at a table than in training
 _TEMPERATURE = 1.15  # real dice are less like the generated ones than those are like each other
 _BODY = slice(round(CROP / 2 * (1 - 0.75 / CROP_SPAN)), round(CROP / 2 * (1 + 0.75 / CROP_SPAN)), 2)
 

@@ -94,9 +94,10 @@ def test_a_few_wrong_labels_do_not_undo_the_rest():
 
 
 def test_what_is_learnt_comes_back_from_json():
-    known, pieces = taught(), Pieces(tuple(map(misread, dice(3).values())))
-    again = KnownDice.from_data(json.loads(json.dumps(known.to_data())))
-    assert again.corrected(pieces) == known.corrected(pieces) != pieces
+    data = taught().to_data()
+    again = KnownDice.from_data(json.loads(json.dumps(data)))
+    assert again.to_data() == data and len(data[0]) == 18
+    assert faces_after(again) == [1, 2, 3, 4, 5, 6]
 
 
 @pytest.mark.parametrize(

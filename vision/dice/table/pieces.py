@@ -87,7 +87,7 @@ class KnownPieces:
             # An inlay can look so like a die that only the board's earlier look tells.
             is_bare = it.is_die and it.gain == ARRIVED and not is_marked(changes, it.spot)
             if it.is_hidden or (not is_bare and it.is_still_there(self._reader, picture)):
-                it.has_rested |= not it.is_hidden
+                it.has_rested |= not it.is_hidden and picture.t > it.found_at
                 kept.append(it)
         lifted = [it for it in self._known if it not in kept]
         for it in kept:
