@@ -58,7 +58,7 @@ def test_dice_are_listed_from_when_they_land_until_they_are_lifted(frames):
 def test_dice_that_were_first_read_in_flight_are_plain_dice_where_they_come_to_rest():
     shots = takewhile(lambda shot: shot.t < 12.7, Recording([DEMO]).shots(10, start=10))
     frames, perception = [(shot.t, shot.frame) for shot in shots], watching_dice()
-    sights(perception, (shot for shot in frames if shot[0] < 11.45))
+    sights(perception, ((t, frame) for t, frame in frames if t < 11.15 or t == 11.4))
     rolling = perception.look_again()
     at_rest = sights(perception, (shot for shot in frames if shot[0] > 11.45))[-1]
     assert rolling.pieces.dice and rolling.pieces.dice != at_rest.pieces.dice
