@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -16,6 +17,7 @@ import cv2
 import numpy as np
 
 from benchmarks.reading import ONLY_DECODE
+from companion.perception.schedule import THROWN_RATE
 from companion.transcribe.recording import Recording
 
 _TIMES_AS_LONG = 10
@@ -107,20 +109,28 @@ def _as_from_a_phone(video: Path, copy: Path) -> Path:
     return copy
 
 
+def _cpu_to_decode(video: Path) -> float:
+    """The frames that `--live` watches, which are fewer than OpenCV reads."""
+    began = time.process_time()
+    deque(Recording([video]).shots(THROWN_RATE), maxlen=0)
+    return time.process_time() - began
+
+
 def _measure_all(folders: list[Path]) -> None:
     decoding = transcribing = following = Cost()
-    seconds = 0.0
+    seconds = own_decoding = 0.0
     for folder in folders:
         video = folder / "video.mp4"
         match = ("--match", str(json.loads((folder / "video.json").read_text())["match"]))
         seconds += Recording([video]).seconds
         decoding += _cost_of("-c", ONLY_DECODE, video)
+        own_decoding += _cpu_to_decode(video)
         transcribing += _transcribing(video, *match)
         following += _transcribing(video, *match, "--live")
     _report("transcribe", transcribing, seconds, decoding)
     _report("transcribe --live", following, seconds, decoding)
     # A camera's frames need no decoding.
-    share = (following.cpu - decoding.cpu) / seconds
+    share = (following.cpu - own_decoding) / seconds
     estimates = (f"{share * slower:.0%} of a {pi} core" for pi, slower in _PI_CORES.items())
     print(
         f"following without the decoding: {share:.1%} of a core here; about", ", ".join(estimates)
