@@ -106,9 +106,11 @@ class ThrownWatcher(Watcher):
 
     def _is_due(self, t: float) -> bool:
         stillness, schedule, sight = self._stillness, self._schedule, self._sight
-        if not stillness.has_sharp_picture or schedule.is_too_soon(t):
+        # Whatever a broadcast cuts away to may be softer than the board, and must still be noticed.
+        is_cut_away = bool(sight and sight.evidence) and stillness.activity.is_blanketed
+        if not (stillness.has_sharp_picture or is_cut_away) or schedule.is_too_soon(t):
             return False
-        if sight is None or (sight.evidence and stillness.activity.is_blanketed):
+        if sight is None or is_cut_away:
             return True
         has_roll = self._dice.pieces.dice_count == 2 and sight.evidence is not None
         if schedule.is_due_in_motion(

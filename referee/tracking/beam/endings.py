@@ -22,6 +22,7 @@ _USUAL_TURN = 6.0  # seconds
 _LONG_GAP = 12.0
 _TWO_QUICK_TURNS = 8.0
 _THROW_AND_PLAY = 4.0
+_TO_MISS_THE_DICE = 0.8  # after a gap, since a hand may be in the way at first
 _RIVAL_ROLL = 7.0
 
 
@@ -136,7 +137,8 @@ def _objecting(
     needs_a_roll = not hypothesis.standing.is_playing
     throw, (start, end) = context.throw_of(hypothesis), context.last_gap
     called = throw.lifted_at if throw and throw.lifted_at and not context.is_pressed else t
-    called = start if start <= called <= end else called
+    is_just_after = not context.is_pressed and end < called <= end + _TO_MISS_THE_DICE
+    called = start if start <= called <= end or is_just_after else called
     objection = Objection(
         t, turn.player, plays.before, dice, seen, plays.is_read, needs_a_roll, is_safe, called
     )

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from companion.game import Cue, Finish, Light
+from companion.game import Cue, Finish, Light, Seen
 from referee.match import events as ev
 from referee.rules.position import BAR, START, Position, Side
 from referee.rules.steps import Step, apply_steps
 from referee.tracking.evidence import Evidence
-from referee.tracking.observation import Observation, SeenDie
+from referee.tracking.observation import Observation, Occlusion, SeenDie
 from simulation.thrown.by_hand import Club
 
 LIGHT, DARK = Side
@@ -161,3 +161,18 @@ def test_two_unseen_checkers_are_no_early_bear_off_while_three_stand_far_back():
     club.throw(LIGHT, 2, 1)
 
     assert not club.events(ev.Warned)
+
+
+def test_dice_that_went_during_a_cut_away_bring_no_late_warning_though_a_hand_hid_them_at_first():
+    club = Club()
+    club.turn(LIGHT, (3, 1), "8/5 6/5")
+    club.throw(DARK, 4, 2)
+    club.move(DARK, "13/9 13/10")
+    slip, t = Evidence.exactly(club.position), club.t
+
+    club.console.handle(Seen(t + 0.5, None))
+    club.look(Observation(90, t + 3.0, slip, occlusion=Occlusion(2 ** (Occlusion.SIDE**2) - 1)))
+    for number, later in enumerate((3.4, 3.8), 91):
+        club.look(Observation(number, t + later, slip))
+
+    assert club.light is Light.AMBER and not club.events(ev.Warned)

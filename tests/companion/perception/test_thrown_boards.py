@@ -1,5 +1,6 @@
 """Perception with thrown dice, on generated boards that are hard to start on."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -126,3 +127,12 @@ def test_every_second_frame_is_watched_while_the_dice_are_plain(monkeypatch):
     frame = filmed(71033, SET_UP[:1])[-1][1]
     sights(watching_dice(), [(n / 10, frame) for n in range(10)])
     assert watched == [0.0, 0.2, 0.4, 0.6, 0.8]
+
+
+def test_a_cut_away_to_a_soft_picture_is_noticed_at_once():
+    shots = filmed(71033, SET_UP)
+    end, board = shots[-1]
+    elsewhere = cv2.GaussianBlur(np.roll(board[::-1, :, ::-1], 300, 1), (0, 0), 12)
+    shots += [(end + n / 10, board if n < 20 else elsewhere) for n in range(1, 26)]
+    last = sights(watching_dice(), shots)[-1]
+    assert last.t >= end + 2 and last.evidence is None
