@@ -8,7 +8,7 @@ import numpy as np
 from vision.board.change import Appearance
 from vision.checkers.marks import FAINTEST
 from vision.checkers.piles import LONG_ROW, with_unseen
-from vision.checkers.places import PLACES
+from vision.checkers.places import COLUMNS, PLACES
 from vision.checkers.reading import MOST_ON_A_PLACE, Reading, count_costs
 from vision.checkers.regions import (
     blocked_rows,
@@ -92,6 +92,11 @@ def _checker_cells(reading: Reading) -> Array:
     return np.asarray(cv2.dilate(cells, np.ones((5, 5), np.uint8)) > 0)
 
 
+def _in_one_row(places: Array, others: Array) -> Array:
+    """Where opposite rows touch, it is their colours that tell them apart, and not the history."""
+    return np.asarray(places // COLUMNS == others // COLUMNS)
+
+
 def _real_marks(reading: Reading, held: Array) -> tuple[Array, Array]:
     """Which marks are the checkers that are known to be there, and the place of each mark."""
     marks, shares, chances = reading.marks, reading.shares, reading.chances.sum(2)
@@ -104,6 +109,7 @@ def _real_marks(reading: Reading, held: Array) -> tuple[Array, Array]:
             free = np.flatnonzero(fits[:, place] & ~real)
             likeliest = free[np.argsort(-chances[free, place])[:wanted]]
             real[likeliest], places[likeliest] = True, place
+    places = np.where(_in_one_row(places, shares.argmax(1)), places, shares.argmax(1))
     usable = ~marks.upper | (marks.odds > _PLAIN_UPPER)
     # In a long row, a checker that is missing lies on another; it is not a smudge further on.
     in_long_row = totals[places] > LONG_ROW + 1
@@ -156,7 +162,8 @@ class Memory:
         pairs = np.column_stack([twins[paired].argmax(1) if len(paired) else paired, paired])
         traces[paired] = pile_odds(self._reading, reading, pairs, amounts[paired])
         # A checker that lies between two points stays on the one that it was accepted on.
-        now, then = np.nonzero(twins & (distances < _UNMOVED) & known[:, None])
+        beside = _in_one_row(reading.shares.argmax(1)[:, None], self._places)
+        now, then = np.nonzero(twins & beside & (distances < _UNMOVED) & known[:, None])
         shares = reading.shares.copy()
         shares[now] = np.eye(PLACES)[self._places[then]] * shares[now].sum(1, keepdims=True)
         marks = replace(marks, odds=odds)
